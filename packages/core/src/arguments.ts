@@ -1,0 +1,36 @@
+import { inspect } from 'node:util';
+
+/** The longest delay that Node's timers can hold. */
+export const MAX_TIMEOUT = 2 ** 31 - 1;
+
+export function invalidArgument(name: string, expected: string, value: unknown): TypeError {
+  const message = `${name} must be ${expected}, not ${inspect(value, { maxStringLength: 80, depth: 0 })}`;
+  return Object.assign(new TypeError(message), { code: 'ERR_INVALID_ARG_TYPE', hint: `Pass ${expected}.` });
+}
+
+export function checkInteger(name: string, value: unknown, min: number, max: number): number {
+  const expected = `an integer from ${min} to ${max}`;
+  if (typeof value !== 'number') throw invalidArgument(name, expected, value);
+  if (Number.isInteger(value) && value >= min && value <= max) return value;
+  const error = new RangeError(`${name} must be ${expected}, not ${value}`);
+  throw Object.assign(error, { code: 'ERR_OUT_OF_RANGE', hint: `Pass ${expected}.` });
+}
+
+/** Takes a numeric string too, as `node:net` does, since ports often come from the environment. */
+export function checkPort(value: unknown, min: 0 | 1): number {
+  return checkInteger('port', typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value, min, 65535);
+}
+
+export function checkHost(name: string, value: unknown): string {
+  if (typeof value !== 'string' || value === '') throw invalidArgument(name, 'an IP address or a host name', value);
+  return value.replace(/^\[(.*)\]$/, '$1');
+}
+
+export function checkObject(name: string, value: unknown): void {
+  if (typeof value !== 'object' || value === null) throw invalidArgument(name, 'an object', value);
+}
+
+export function checkSignal(value: unknown): void {
+  if (value === undefined || (typeof value === 'object' && value !== null && 'aborted' in value)) return;
+  throw invalidArgument('signal', 'an AbortSignal', value);
+}

@@ -1,0 +1,55 @@
+import { isIP } from 'node:net';
+import { formatAddress, LOOPBACK } from './address.js';
+import {
+  checkHost,
+  checkInteger,
+  checkObject,
+  checkPort,
+  checkSignal,
+  invalidArgument,
+  MAX_TIMEOUT,
+} from './arguments.js';
+import type { ConnectOptions, DialOptions, TransportAddress } from './contract.js';
+import { VerblineError } from './errors.js';
+import { parseMsType } from './ms-type.js';
+import { escapeText } from './text.js';
+
+/** The arguments of `connect`, checked. A target with no type suits any backend. */
+export interface Dial extends DialOptions {
+  targets: { type: string | undefined; host: string; port: number }[];
+}
+
+export function checkDial(target: ConnectOptions | readonly TransportAddress[], extra: DialOptions = {}): Dial {
+  checkObject("connect's options", target);
+  checkObject("connect's options", extra);
+  const { signal, timeout, localAddress, allowHalfOpen, type }: DialOptions = { ...target, ...extra };
+  checkSignal(signal);
+  if (timeout !== undefined) checkInteger('timeout', timeout, 1, MAX_TIMEOUT);
+  if (localAddress !== undefined && !isIP(localAddress)) {
+    throw invalidArgument('localAddress', 'an IP address', localAddress);
+  }
+  const given: readonly Partial<TransportAddress>[] = Array.isArray(target) ? target : [{ ...target, type }];
+  if (given.length === 0) throw invalidArgument("connect's addresses", 'an array with at least one entry', target);
+  const targets = given.map((entry) => {
+    checkObject('an address', entry);
+    return {
+      type: backendName(entry.type),
+      host: checkHost('host', entry.host ?? LOOPBACK),
+      port: checkPort(entry.port, 1),
+    };
+  });
+  return { signal, timeout, localAddress, allowHalfOpen, type: backendName(type), targets };
+}
+
+function backendName(type: string | undefined): string | undefined {
+  return type === undefined ? undefined : parseMsType(type).join(',');
+}
+
+export function noCommonType(ours: string, { targets, type }: Dial): VerblineError {
+  const theirs = targets.map((target) => `${target.type} at ${formatAddress(target)}`).join(', ');
+  const wanted = type === undefined ? '' : `, ${type} was asked for,`;
+  const message = `No ms_type in common: this end has ${ours}${wanted} and the peer has ${theirs}`;
+  return new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', escapeText(message, 500), {
+    hint: 'Give both ends the same ms_type, or a list such as async+rdma,async+posix.',
+  });
+}

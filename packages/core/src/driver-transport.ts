@@ -1,0 +1,192 @@
+import { errorMonitor } from 'node:events';
+import { formatAddress, LOOPBACK, resolveHost } from './address.js';
+import { checkHost, checkObject, checkPort } from './arguments.js';
+import type { ConnectRequest, Driver } from './backend.js';
+import type {
+  Connection,
+  ConnectOptions,
+  DialOptions,
+  Listener,
+  ListenOptions,
+  Transport,
+  TransportAddress,
+} from './contract.js';
+import { startDeadline, untilAborted } from './deadline.js';
+import { diagnostic } from './diagnostics.js';
+import { checkDial, noCommonType } from './dial.js';
+import { abortError, addHint, closedError, socketError } from './errors.js';
+import { QueueingListener } from './listener.js';
+import type { TransportStats } from './stats.js';
+
+function peerOf({ type, remoteAddress = '?', remotePort = 0 }: Connection): string {
+  return `${type} ${formatAddress({ host: remoteAddress, port: remotePort })}`;
+}
+
+const publishListen = diagnostic<TransportAddress>('listener:open', (at) => `${at.type} ${formatAddress(at)}`);
+const publishOpen = diagnostic<{ connection: Connection; direction: 'accepted' | 'dialled' }>(
+  'connection:open',
+  ({ connection, direction }) => `${direction} ${peerOf(connection)}`,
+);
+const publishClose = diagnostic<{ connection: Connection; error: Error | undefined }>(
+  'connection:close',
+  ({ connection, error }) => `${peerOf(connection)} ${error?.message ?? 'cleanly'}`,
+);
+const publishDialError = diagnostic<TransportAddress & { error: Error }>(
+  'connect:error',
+  ({ type, error }) => `${type} ${error.message}`,
+);
+
+/** In milliseconds. */
+export interface Timeouts {
+  ready: number;
+  close: number;
+}
+
+/** Makes a `Transport` of a backend's driver, and so holds the rules that all backends share. */
+export class DriverTransport implements Transport {
+  readonly type: string;
+  readonly #driver: Driver;
+  readonly #timeouts: Timeouts;
+  readonly #listeners = new Set<Listener>();
+  readonly #connections = new Set<Connection>();
+  readonly #dials = new Set<AbortController>();
+  readonly #totals = { accepted: 0, dialled: 0, failedDials: 0, bytesRead: 0, bytesWritten: 0 };
+  #closing: Promise<void> | undefined;
+
+  constructor(type: string, driver: Driver, timeouts: Timeouts) {
+    this.type = type;
+    this.#driver = driver;
+    this.#timeouts = timeouts;
+  }
+
+  async listen(options: ListenOptions = {}): Promise<Listener> {
+    checkObject("listen's options", options);
+    const name = checkHost('host', options.host ?? LOOPBACK);
+    const port = checkPort(options.port ?? 0, 0);
+    const listener = new QueueingListener();
+    try {
+      const [host] = await resolveHost(name);
+      if (this.#closing) throw closedError('transport');
+      const acceptor = await this.#driver.listen({
+        host: host as string,
+        port,
+        allowHalfOpen: options.allowHalfOpen ?? false,
+        onConnection: (connection) => listener.offer(this.#track(connection, 'accepted')),
+        onError: (error) => listener.fail(addHint(error)),
+      });
+      const address = { type: this.type, host: acceptor.address.address, port: acceptor.address.port };
+      listener.bound(acceptor, [address]);
+      publishListen(address);
+    } catch (error) {
+      throw addHint(error);
+    }
+    if (this.#closing) {
+      await listener.close();
+      throw closedError('transport');
+    }
+    this.#listeners.add(listener);
+    return listener.once('close', () => this.#listeners.delete(listener));
+  }
+
+  async connect(target: ConnectOptions | readonly TransportAddress[], options?: DialOptions): Promise<Connection> {
+    const dial = checkDial(target, options);
+    const { signal, localAddress, allowHalfOpen = false, timeout = this.#timeouts.ready } = dial;
+    if (this.#closing) throw closedError('transport');
+    if (signal?.aborted) throw abortError(signal);
+    const peer = dial.targets.find(({ type = this.type }) => type === this.type);
+    if (!peer || (dial.type ?? this.type) !== this.type) throw noCommonType(this.type, dial);
+
+    const attempt = new AbortController();
+    const abort = (): void => attempt.abort(abortError(signal as AbortSignal));
+    const cancelDeadline = startDeadline(timeout, () => {
+      const detail = `no ${this.type} connection within ${timeout} ms`;
+      attempt.abort(socketError('ETIMEDOUT', 'connect', peer, { detail, hint: this.#driver.timeoutHint }));
+    });
+    signal?.addEventListener('abort', abort);
+    this.#dials.add(attempt);
+    const { host, port } = peer;
+    const dialling = this.#dialEach({ host, port, localAddress, allowHalfOpen, signal: attempt.signal });
+    try {
+      const connection = await untilAborted(dialling, attempt.signal);
+      attempt.signal.throwIfAborted();
+      return this.#track(connection, 'dialled');
+    } catch (error) {
+      dialling.then((late) => late.on('error', ignore).destroy(), ignore);
+      this.#totals.failedDials++;
+      publishDialError({ type: this.type, host, port, error: error as Error });
+      throw addHint(error);
+    } finally {
+      cancelDeadline();
+      signal?.removeEventListener('abort', abort);
+      this.#dials.delete(attempt);
+    }
+  }
+
+  stats(): TransportStats {
+    const totals = { ...this.#totals };
+    for (const connection of this.#connections) addBytes(totals, connection);
+    const open = { listeners: this.#listeners.size, connections: this.#connections.size };
+    return { type: this.type, ...open, ...totals, fallbacks: 0, ports: [], ...this.#driver.stats?.() };
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** Tries each address of a host name in turn, and reports the first failure if all fail. */
+  async #dialEach(request: ConnectRequest): Promise<Connection> {
+    const failures: unknown[] = [];
+    for (const host of await resolveHost(request.host)) {
+      request.signal.throwIfAborted();
+      try {
+        return await this.#driver.connect({ ...request, host });
+      } catch (error) {
+        failures.push(error);
+      }
+    }
+    throw failures[0];
+  }
+
+  #track(connection: Connection, direction: 'accepted' | 'dialled'): Connection {
+    this.#totals[direction]++;
+    this.#connections.add(connection);
+    connection.on(errorMonitor, addHint).once('close', () => {
+      this.#connections.delete(connection);
+      addBytes(this.#totals, connection);
+      publishClose({ connection, error: connection.errored ?? undefined });
+    });
+    publishOpen({ connection, direction });
+    return connection;
+  }
+
+  async #close(): Promise<void> {
+    for (const attempt of this.#dials) attempt.abort(closedError('transport'));
+    await Promise.all([...this.#listeners].map((listener) => listener.close()));
+    const cancelDeadline = startDeadline(this.#timeouts.close, () => {
+      for (const connection of this.#connections) connection.destroy();
+    });
+    await Promise.all([...this.#connections].map(flushAndClose));
+    cancelDeadline();
+    await this.#driver.close?.();
+  }
+}
+
+function ignore(): void {}
+
+function addBytes(totals: { bytesRead: number; bytesWritten: number }, connection: Connection): void {
+  totals.bytesRead += connection.bytesRead;
+  totals.bytesWritten += connection.bytesWritten;
+}
+
+function flushAndClose(connection: Connection): Promise<void> {
+  return new Promise((resolve) => {
+    // A peer that closes at the same moment may reset it, which must not end a process that is shutting down.
+    connection.on('error', ignore).once('close', () => resolve());
+    if (!connection.destroyed) connection.destroySoon();
+  });
+}

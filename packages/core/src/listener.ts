@@ -1,0 +1,89 @@
+import type { AddressInfo } from 'node:net';
+import type { Acceptor } from './backend.js';
+import type { Connection, Listener, ListenerEvents, TransportAddress } from './contract.js';
+import { Emitter } from './emitter.js';
+
+const MAX_WAITING = 1024;
+
+function ignore(): void {}
+
+/** The `Listener` of every transport: holds early connections, and closes once. */
+export class QueueingListener extends Emitter<ListenerEvents> implements Listener {
+  readonly #waiting = new Set<Connection>();
+  #acceptor!: Acceptor;
+  #addresses: TransportAddress[] = [];
+  #closing: Promise<void> | undefined;
+
+  /** Completes the listener once its port is bound. Connections may have been offered before. */
+  bound(acceptor: Acceptor, addresses: TransportAddress[]): this {
+    this.#acceptor = acceptor;
+    this.#addresses = addresses;
+    return this;
+  }
+
+  offer(connection: Connection): void {
+    if (!this.#closing && this.#waiting.size === 0 && this.emit('connection', connection)) return;
+    // Nobody owns it yet, so its failure concerns nobody.
+    connection.on('error', ignore);
+    if (this.#closing || this.#waiting.size >= MAX_WAITING) {
+      connection.resetAndDestroy();
+      return;
+    }
+    this.#waiting.add(connection);
+    connection.once('close', () => this.#waiting.delete(connection));
+  }
+
+  fail(error: Error): void {
+    if (this.#closing) return;
+    void this.close();
+    process.nextTick(() => this.emit('error', error));
+  }
+
+  address(): AddressInfo {
+    return { ...this.#acceptor.address };
+  }
+
+  addresses(): TransportAddress[] {
+    return this.#addresses.map((address) => ({ ...address }));
+  }
+
+  ref(): this {
+    this.#acceptor.ref();
+    return this;
+  }
+
+  unref(): this {
+    this.#acceptor.unref();
+    return this;
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  protected override handlerAdded(event: keyof ListenerEvents): void {
+    // An immediate, so that whoever awaits one connection has asked for the next before it is handed over.
+    if (event === 'connection' && this.#waiting.size > 0) setImmediate(() => this.#handOver());
+  }
+
+  #handOver(): void {
+    for (const connection of this.#waiting) {
+      if (this.listenerCount('connection') === 0) return;
+      this.#waiting.delete(connection);
+      if (!connection.destroyed) this.emit('connection', connection.off('error', ignore));
+    }
+  }
+
+  async #close(): Promise<void> {
+    for (const connection of this.#waiting) if (!connection.destroyed) connection.resetAndDestroy();
+    this.#waiting.clear();
+    await this.#acceptor.close();
+    await new Promise((resolve) => process.nextTick(resolve));
+    this.emit('close');
+  }
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { Backend, Warning } from './backend.js';
+import type { Transport } from './contract.js';
+import { warningSink } from './diagnostics.js';
+import { DriverTransport } from './driver-transport.js';
+import { VerblineError } from './errors.js';
+import { parseSettings } from './parse-settings.js';
+import { setting } from './setting.js';
+
+/** The settings that hold for every backend. */
+export const transportSettings = z.object({
+  ms_connection_ready_timeout: setting.number({
+    default: 10,
+    min: 0.001,
+    max: 86400,
+    description: 'Seconds that setting up a connection may take.',
+  }),
+  ms_close_timeout: setting.number({
+    default: 3,
+    max: 86400,
+    description: 'Seconds for which closing a transport flushes its connections before it destroys them.',
+  }),
+});
+
+export interface OpenOptions {
+  /** Hears what the operator should know, such as a lowered setting. The default is `process.emitWarning`. */
+  onWarning?: (warning: Warning) => void;
+}
+
+/** Checks a backend's settings, probes it, and gives its transport. Rejects if the backend cannot run here. */
+export async function openBackend(
+  backend: Backend,
+  settings: object = {},
+  options: OpenOptions = {},
+): Promise<Transport> {
+  const common = parseSettings(transportSettings, settings);
+  const own = parseSettings(backend.settings, settings);
+  const probe = await backend.probe(own);
+  if (!probe.usable) {
+    const message = `${backend.name} cannot run: ${probe.reason}`;
+    throw new VerblineError(probe.code ?? 'ERR_VERBLINE_UNAVAILABLE', message, { hint: probe.hint });
+  }
+  const ready = Math.ceil(common.ms_connection_ready_timeout * 1000);
+  const driver = backend.create(own, { warn: warningSink(options.onWarning), readyTimeout: ready });
+  return new DriverTransport(backend.name, driver, { ready, close: common.ms_close_timeout * 1000 });
+}

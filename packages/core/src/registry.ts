@@ -1,0 +1,50 @@
+import { invalidArgument } from './arguments.js';
+import type { Backend } from './backend.js';
+import { VerblineError } from './errors.js';
+import { escapeText, nearest } from './text.js';
+
+const USE_TCP = 'Use async+posix for TCP.';
+const ADVICE = new Map([
+  ['simple', `Ceph removed its simple messenger. ${USE_TCP}`],
+  ['random', `That is a testing mode of Ceph. ${USE_TCP}`],
+  ['tcp', USE_TCP],
+  ['async+tcp', USE_TCP],
+  ['xio', 'Ceph removed its Accelio messenger. Use async+rdma for InfiniBand or RoCE, or async+iwarp.'],
+  ['async+dpdk', 'There is no DPDK backend. Use async+posix, or async+rdma or async+iwarp to bypass the kernel.'],
+  ...['roce', 'async+roce', 'async+ib', 'async+verbs'].map((name) => [name, 'Use async+rdma.'] as const),
+]);
+
+/** The backends that an `ms_type` may name. A later backend replaces an earlier one of the same name. */
+export class BackendRegistry {
+  readonly #byName = new Map<string, Backend>();
+
+  constructor(backends: Iterable<Backend>) {
+    for (const backend of backends) {
+      const complete = typeof backend?.probe === 'function' && typeof backend.create === 'function';
+      if (!complete || !backend.settings?.shape) {
+        throw invalidArgument('a backend', 'an object with name, settings (a zod object), probe and create', backend);
+      }
+      if (!/^async\+[a-z0-9_-]+$/.test(backend.name)) {
+        throw invalidArgument("a backend's name", "in lower case and of the form 'async+word'", backend.name);
+      }
+      this.#byName.set(backend.name, backend);
+    }
+  }
+
+  get backends(): Backend[] {
+    return [...this.#byName.values()];
+  }
+
+  get(name: string): Backend {
+    const backend = this.#byName.get(name);
+    if (backend) return backend;
+    const known = [...this.#byName.keys()];
+    const guess = nearest(name, known) ?? nearest(`async+${name}`, known);
+    const advice = ADVICE.get(name) ?? (guess ? `Did you mean ${guess}?` : 'Use one of these, or pass its backend.');
+    throw new VerblineError(
+      'ERR_VERBLINE_MS_TYPE',
+      `ms_type "${escapeText(name)}" is not known; the backends are ${known.join(', ')}`,
+      { hint: advice },
+    );
+  }
+}
