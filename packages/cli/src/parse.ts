@@ -1,0 +1,40 @@
+// Readers of option values, for commander. Sizes and counts are read as ceph.conf reads them.
+import { parseAddress, type Setting, setting } from '@verbline/core';
+import { InvalidArgumentError } from 'commander';
+
+function reader(schema: Setting<number | undefined>): (text: string) => number {
+  return (text) => {
+    const { data, error } = schema.safeParse(text);
+    if (data === undefined) throw new InvalidArgumentError(`It ${error?.issues[0]?.message}.`);
+    return data;
+  };
+}
+
+const plain = { default: undefined, description: '' };
+
+export const integer = (min: number, max?: number) => reader(setting.integer({ ...plain, min, max }));
+export const size = (min: number, max?: number) => reader(setting.size({ ...plain, min, max }));
+export const port = integer(0, 65535);
+
+/** Takes `5`, `0.5`, `5s`, `200ms` or `2m`, up to a week. */
+export function seconds(min: number): (text: string) => number {
+  return (text) => {
+    const [, digits, unit = 's'] = /^(\d+\.?\d*|\.\d+)(ms|s|m|h)?$/.exec(text.trim()) ?? [];
+    const value = Number(digits) * ({ ms: 0.001, s: 1, m: 60, h: 3600 }[unit] as number);
+    if (value >= min && value <= 604800) return value;
+    throw new InvalidArgumentError(`It must be from ${min} to 604800 seconds, such as 5, 0.5 or 200ms.`);
+  };
+}
+
+export function address(text: string): { host: string; port: number } {
+  try {
+    return parseAddress(text);
+  } catch (error) {
+    throw new InvalidArgumentError((error as { hint: string }).hint);
+  }
+}
+
+/** Takes values between commas. */
+export function list<Value>(read: (text: string) => Value): (text: string) => Value[] {
+  return (text) => text.split(',').map(read);
+}
