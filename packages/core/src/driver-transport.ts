@@ -42,6 +42,8 @@ export interface Timeouts {
   close: number;
 }
 
+export const DEFAULT_TIMEOUTS: Timeouts = { ready: 10_000, close: 3000 };
+
 /** Makes a `Transport` of a backend's driver, and so holds the rules that all backends share. */
 export class DriverTransport implements Transport {
   readonly type: string;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Backend, Warning } from './backend.js';
 import type { Transport } from './contract.js';
 import { warningSink } from './diagnostics.js';
-import { DriverTransport } from './driver-transport.js';
+import { DEFAULT_TIMEOUTS, DriverTransport } from './driver-transport.js';
 import { VerblineError } from './errors.js';
 import { parseSettings } from './parse-settings.js';
 import { setting } from './setting.js';
@@ -10,13 +10,13 @@ import { setting } from './setting.js';
 /** The settings that hold for every backend. */
 export const transportSettings = z.object({
   ms_connection_ready_timeout: setting.number({
-    default: 10,
+    default: DEFAULT_TIMEOUTS.ready / 1000,
     min: 0.001,
     max: 86400,
     description: 'Seconds that setting up a connection may take.',
   }),
   ms_close_timeout: setting.number({
-    default: 3,
+    default: DEFAULT_TIMEOUTS.close / 1000,
     max: 86400,
     description: 'Seconds for which closing a transport flushes its connections before it destroys them.',
   }),

@@ -3,6 +3,7 @@ import type { Backend } from './backend.js';
 import { VerblineError } from './errors.js';
 import { escapeText, nearest } from './text.js';
 
+const BACKEND_NAME = /^async\+[a-z0-9_-]+$/;
 const USE_TCP = 'Use async+posix for TCP.';
 const ADVICE = new Map([
   ['simple', `Ceph removed its simple messenger. ${USE_TCP}`],
@@ -24,7 +25,7 @@ export class BackendRegistry {
       if (!complete || !backend.settings?.shape) {
         throw invalidArgument('a backend', 'an object with name, settings (a zod object), probe and create', backend);
       }
-      if (!/^async\+[a-z0-9_-]+$/.test(backend.name)) {
+      if (!BACKEND_NAME.test(backend.name)) {
         throw invalidArgument("a backend's name", "in lower case and of the form 'async+word'", backend.name);
       }
       this.#byName.set(backend.name, backend);
@@ -33,6 +34,11 @@ export class BackendRegistry {
 
   get backends(): Backend[] {
     return [...this.#byName.values()];
+  }
+
+  /** Whether a name is free for an outside backend, and is no slip of the pen for one that is here. */
+  couldBeAdded(name: string): boolean {
+    return BACKEND_NAME.test(name) && !ADVICE.has(name) && nearest(name, this.#byName.keys()) === undefined;
   }
 
   get(name: string): Backend {

@@ -1,1 +1,30 @@
-export { createTransport } from './create-transport.js';
+export type { Config, Origin } from '@verbline/config';
+export type {
+  Acceptor,
+  Backend,
+  BackendContext,
+  Connection,
+  ConnectionStats,
+  ConnectOptions,
+  ConnectRequest,
+  DialOptions,
+  Driver,
+  Listener,
+  ListenerEvents,
+  ListenOptions,
+  ListenRequest,
+  PortStats,
+  ProbeResult,
+  RdmaConnectionStats,
+  RdmaCounts,
+  RdmaTransportStats,
+  Transport,
+  TransportAddress,
+  TransportStats,
+  Warning,
+} from '@verbline/core';
+export { formatAddress, parseAddress, VerblineError } from '@verbline/core/lean';
+export { type ConfigOptions, createStack, createTransport, loadConfig } from './entry.js';
+export type { FallbackEvent } from './list-transport.js';
+export type { Settings, SettingValues } from './settings.js';
+export type { Stack, StackOptions, TransportOptions } from './stack.js';

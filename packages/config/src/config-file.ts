@@ -1,0 +1,62 @@
+import { errorCode } from '@verbline/core/internal';
+import type { Identity } from './identity.js';
+import { type IniRemark, parseIni } from './ini.js';
+import { type JsonFile, parseJson } from './json.js';
+import type { Assignment } from './origin.js';
+import type { Problem } from './problems.js';
+import { readTextFile, type TextFile } from './text-file.js';
+
+export interface ConfigFile extends JsonFile {
+  path: string;
+  format: 'ini' | 'json';
+  refusedByCeph: IniRemark[];
+}
+
+/** Ceph's search path. */
+export const SEARCH_PATH = [
+  '$data_dir/config',
+  '/etc/ceph/$cluster.conf',
+  '$home/.ceph/$cluster.conf',
+  '$cluster.conf',
+];
+
+/** Reads the first of `paths` that exists. One that exists but cannot be read is an error, and is not passed over. */
+export async function readFirstFile(paths: string[], required: boolean): Promise<ConfigFile | undefined> {
+  const missing: unknown[] = [];
+  for (const path of paths) {
+    try {
+      return parseFile(path, await readTextFile(path));
+    } catch (error) {
+      if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR') throw error;
+      missing.push(error);
+    }
+  }
+  if (required && missing.length > 0) throw missing[0];
+  return undefined;
+}
+
+function parseFile(path: string, { text, encoding }: TextFile): ConfigFile {
+  if (/\.json$/i.test(path) || text.trimStart().startsWith('{')) {
+    return { path, format: 'json', ...parseJson(text), refusedByCeph: [] };
+  }
+  const file = parseIni(text);
+  if (encoding !== 'utf-8') file.refusedByCeph.unshift({ line: 1, message: 'it is in UTF-16' });
+  return { path, format: 'ini', ...file };
+}
+
+/** The entries that apply to a name, weakest first. */
+export function entriesFor({ entries }: ConfigFile, { type, id }: Identity): ConfigFile['entries'] {
+  return ['global', type, `${type}.${id}`].flatMap((name) => entries.filter(({ section }) => section === name));
+}
+
+export function fileAssignments(file: ConfigFile, identity: Identity): Assignment[] {
+  return entriesFor(file, identity).map(({ key, value, line, section }) => ({
+    value,
+    origin: { layer: 'file', key, file: file.path, line, section },
+  }));
+}
+
+export function fileProblems({ path, errors }: ConfigFile): Problem[] {
+  const hint = 'Correct the line, or remove it.';
+  return errors.map(({ line, message }) => ({ origin: { layer: 'file', key: '', file: path, line }, message, hint }));
+}

@@ -1,0 +1,138 @@
+import { normalizeKey } from './keys.js';
+
+export interface IniEntry {
+  /** As `normalizeSection` gives it. Keys above the first header belong to `global`. */
+  section: string;
+  /** As `normalizeKey` gives it. */
+  key: string;
+  value: string;
+  line: number;
+  /** Why Ceph would ignore this line, if it would. */
+  ignoredByCeph?: string;
+}
+
+/** Its message never quotes the line, which may hold a secret. */
+export interface IniRemark {
+  line: number;
+  message: string;
+}
+
+export interface IniFile {
+  entries: IniEntry[];
+  errors: IniRemark[];
+  /** What we read, but for which Ceph refuses the whole file. */
+  refusedByCeph: IniRemark[];
+}
+
+const CLOSING_QUOTES = new Map(Object.entries({ '"': '"', "'": "'", '“': '”', '‘': '’' }));
+
+/** The type is in lower case. An id keeps its case, as in Ceph, unless the type was in capitals too. */
+export function normalizeSection(name: string): string {
+  const trimmed = name.trim();
+  return /^[^.]*[A-Z]/.test(trimmed) ? trimmed.toLowerCase() : trimmed;
+}
+
+/** Reads the syntax of ceph.conf and of keyrings. */
+export function parseIni(text: string): IniFile {
+  return new IniReader(text).read();
+}
+
+class IniReader {
+  readonly #lines: string[];
+  readonly #file: IniFile = { entries: [], errors: [], refusedByCeph: [] };
+  #next = 0;
+  /** Where the statement being read begins. */
+  #line = 0;
+  #header: string | undefined;
+
+  constructor(text: string) {
+    this.#lines = text.split(/\r\n|\r|\n/);
+  }
+
+  read(): IniFile {
+    while (this.#next < this.#lines.length) {
+      const written = this.#lines[this.#next++] as string;
+      const statement = written.trimStart();
+      this.#line = this.#next;
+      if (statement === '' || statement[0] === '#' || statement[0] === ';') continue;
+      if (statement[0] === '[') this.#readHeader(statement, written !== statement);
+      else this.#readAssignment(statement);
+    }
+    this.#line = this.#lines.length;
+    if (this.#lines.at(-1) !== '') this.#cephRefuses('there is no newline at the end of the file');
+    return this.#file;
+  }
+
+  #readHeader(statement: string, indented: boolean): void {
+    const [, name, rest = ''] = /^\[([^\]]*)\](.*)$/s.exec(statement) ?? [];
+    if (indented && this.#header === undefined) this.#cephRefuses('the first section header is indented');
+    if (!name?.trim() || !/^\s*([#;]|$)/.test(rest)) this.#fail('a section header must be [name], alone on its line');
+    this.#header = name ?? '';
+  }
+
+  #readAssignment(statement: string): void {
+    const end = statement.search(/[=#;]/);
+    if (end < 1 || statement[end] !== '=') {
+      this.#fail('expected "key = value", a [section] or a comment');
+      return;
+    }
+    if (this.#header === undefined && this.#file.entries.length === 0) {
+      this.#cephRefuses('a key stands above the first section header');
+    }
+    const spelling = statement.slice(0, end);
+    const key = normalizeKey(spelling);
+    const value = this.#readValue(statement.slice(end + 1).trimStart());
+    if (value === undefined) return;
+    const header = this.#header ?? 'global';
+    const entry: IniEntry = { section: normalizeSection(header), key, value, line: this.#line };
+    if (entry.section !== header) entry.ignoredByCeph = `its section is not spelt [${entry.section}]`;
+    else if (spelling.trim().replace(/[ \t]+/g, '_') !== key) entry.ignoredByCeph = `the key is not spelt ${key}`;
+    this.#file.entries.push(entry);
+  }
+
+  #readValue(start: string): string | undefined {
+    let [rest, at, value] = [start, 0, ''];
+    let closingQuote: string | undefined;
+    let blankSoFar = true;
+    while (at < rest.length) {
+      const character = rest[at++] as string;
+      if (character === '\\' && this.#continues(rest, at)) {
+        [rest, at] = [this.#lines[this.#next++] ?? '', 0];
+        continue;
+      }
+      if (character === closingQuote) {
+        if (/^\s*([#;]|$)/.test(rest.slice(at))) return value.trim();
+        return this.#fail('text follows the closing quote; quote the whole value or none of it');
+      }
+      if (character === '#' || character === ';') {
+        if (closingQuote === undefined) break;
+        this.#cephRefuses(`a quoted value holds ${character} with no backslash before it`);
+      }
+      if (blankSoFar && CLOSING_QUOTES.has(character)) closingQuote = CLOSING_QUOTES.get(character);
+      else value += character === '\\' ? rest[at++] : character;
+      blankSoFar &&= character.trim() === '';
+    }
+    return closingQuote === undefined ? value.trim() : this.#fail('the quote is not closed');
+  }
+
+  /** Blanks after the backslash cannot be seen, so they are forgiven where the next line is no statement by itself. */
+  #continues(line: string, afterBackslash: number): boolean {
+    if (afterBackslash === line.length) return true;
+    const blanksToEnd = /\s+$/y;
+    blanksToEnd.lastIndex = afterBackslash;
+    if (!blanksToEnd.test(line)) return false;
+    if (/=|^\s*($|[#;]|\[[^:]*$)/.test(this.#lines[this.#next] ?? '')) return false;
+    this.#cephRefuses('blanks follow the backslash that continues the line');
+    return true;
+  }
+
+  #fail(message: string): undefined {
+    this.#file.errors.push({ line: this.#line, message });
+  }
+
+  #cephRefuses(message: string): void {
+    if (this.#file.refusedByCeph.at(-1)?.line !== this.#line) {
+      this.#file.refusedByCeph.push({ line: this.#line, message });
+    }
+  }
+}

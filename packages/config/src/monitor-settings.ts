@@ -1,0 +1,34 @@
+import { setting } from '@verbline/core';
+import { z } from 'zod';
+import { parseMonHost, splitList } from './addresses.js';
+import { checkedText } from './checked-text.js';
+
+function monitors(description: string) {
+  const allowed = 'a list of hosts, each like 192.0.2.1, mon-a:3300 or [v2:192.0.2.1:3300,v1:192.0.2.1:6789]';
+  return checkedText({ description, allowed, accepts: (text) => parseMonHost(text) !== undefined });
+}
+
+function listOf(words: string[], options: { default: string; description: string }) {
+  const accepts = (text: string) => splitList(text.toLowerCase()).every((word) => words.includes(word));
+  return checkedText({ ...options, allowed: `a list of ${words.join(', ')}`, accepts });
+}
+
+/** What a client of Ceph's monitors takes from the file. */
+export const monitorSettings = z.object({
+  mon_host: monitors('The monitors.'),
+  mon_host_override: monitors('Monitors to use in place of mon_host.'),
+  keyring: setting.text({
+    default: '/etc/ceph/$cluster.$name.keyring,/etc/ceph/$cluster.keyring,/etc/ceph/keyring,/etc/ceph/keyring.bin',
+    description: 'Keyring files, of which the first that exists is used.',
+  }),
+  key: setting.text({ default: '', description: 'The cephx secret, in place of a keyring.' }),
+  keyfile: setting.text({ default: '', description: 'A file that holds the cephx secret, in place of a keyring.' }),
+  auth_client_required: listOf(['cephx', 'none', 'gss'], {
+    default: 'cephx, none',
+    description: 'Ways to authenticate to a monitor, by preference.',
+  }),
+  ms_mon_client_mode: listOf(['secure', 'crc'], {
+    default: 'secure crc',
+    description: 'Connection modes to offer a monitor, by preference.',
+  }),
+});

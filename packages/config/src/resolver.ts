@@ -1,0 +1,115 @@
+import { inspect } from 'node:util';
+import type { z } from 'zod';
+import type { Catalog, Definition } from './catalog.js';
+import { expand } from './identity.js';
+import { isSecret, withoutOwnPrefix } from './keys.js';
+import type { Assignment, Origin } from './origin.js';
+import type { Problem } from './problems.js';
+import type { Sources } from './sources.js';
+
+export interface Resolved {
+  /** As its schema gives it; for a key with no schema, as `input`. */
+  value: unknown;
+  /** As it was written, with metavariables expanded. Undefined for a default. */
+  input: unknown;
+  origin: Origin;
+}
+
+const MAX_NESTING = 32;
+/** Characters that metavariables may add to one value, and to all together. */
+const MAX_ADDED = 64 * 1024;
+const MAX_ADDED_IN_ALL = 4 * 1024 * 1024;
+
+class ExpansionFault extends Error {}
+
+/** Finds the strongest assignment to each key, expands it and checks it. */
+export class Resolver {
+  readonly problems: Problem[] = [];
+  readonly assigned = new Map<string, Assignment>();
+  readonly #catalog: Catalog;
+  readonly #variables: Sources['variables'];
+  readonly #resolved = new Map<string, Resolved | undefined>();
+  readonly #underWay: string[] = [];
+  #addedInAll = 0;
+
+  constructor({ assignments, variables }: Sources, catalog: Catalog) {
+    this.#catalog = catalog;
+    this.#variables = variables;
+    for (const assignment of assignments) this.assigned.set(withoutOwnPrefix(assignment.origin.key), assignment);
+    for (const key of new Set([...this.assigned.keys(), ...catalog.keys()])) {
+      try {
+        this.resolve(key);
+      } catch (error) {
+        if (!(error instanceof ExpansionFault)) throw error;
+        const origin = this.assigned.get(key)?.origin ?? { layer: 'default', key };
+        const hint = 'Write the value out in full, or take the metavariable away.';
+        this.problems.push({ origin, message: `${origin.key}: ${error.message}`, hint });
+        for (const failed of this.#underWay.splice(0)) this.#resolved.set(failed, undefined);
+      }
+    }
+  }
+
+  resolve(key: string): Resolved | undefined {
+    if (this.#resolved.has(key)) return this.#resolved.get(key);
+    const [assignment, definition] = [this.assigned.get(key), this.#catalog.get(key)];
+    if (!assignment && !definition) return undefined;
+    if (this.#underWay.includes(key)) {
+      const loop = [...this.#underWay.slice(this.#underWay.indexOf(key)), key];
+      throw new ExpansionFault(`metavariables form a loop: ${loop.map((name) => `$${name}`).join(' -> ')}`);
+    }
+    if (this.#underWay.push(key) > MAX_NESTING) {
+      throw new ExpansionFault(`metavariables are nested more than ${MAX_NESTING} deep`);
+    }
+    // Ceph writes "as ms_type" as an empty ms_public_type or ms_cluster_type.
+    const isSet = assignment && !(assignment.value === '' && /^ms_(public_|cluster_)?type$/.test(key));
+    const resolved = isSet ? this.#check(key, assignment, definition) : this.#fallBack(key, definition);
+    this.#underWay.pop();
+    this.#resolved.set(key, resolved);
+    return resolved;
+  }
+
+  #fallBack(key: string, definition: Definition | undefined): Resolved | undefined {
+    if (definition?.inherits) return this.resolve(definition.inherits);
+    const value = this.#expand(definition?.schema.safeParse(undefined).data);
+    return { value, input: undefined, origin: { layer: 'default', key } };
+  }
+
+  #check(key: string, { value: written, origin }: Assignment, definition: Definition | undefined): Resolved {
+    let input = isSecret(key) ? written : this.#expand(written);
+    if (!definition) return { value: input, input, origin };
+    if (Array.isArray(input) && !definition.schema.safeParse(input).success && input.every(isText)) {
+      input = input.join(',');
+    }
+    const result = definition.schema.safeParse(input);
+    const fault = result.success ? definition.group.check?.(key, result.data) : { message: reasons(result.error) };
+    if (fault) {
+      const shown = isSecret(key) ? '' : ` = ${inspect(input, { maxStringLength: 80, depth: 0, compact: true })}`;
+      this.problems.push({ ...fault, origin, message: `${origin.key}${shown}: ${fault.message}` });
+    }
+    return { value: result.data, input, origin };
+  }
+
+  #expand(value: unknown): unknown {
+    const variables = this.#variables;
+    if (typeof value !== 'string' || !variables) return value;
+    let added = 0;
+    return expand(value, (name) => {
+      // A secret is never copied into a value that may be shown.
+      const found = variables.get(name) ?? (isSecret(name) ? undefined : this.resolve(name)?.value);
+      if (found === undefined) return undefined;
+      const text = String(found);
+      added += text.length;
+      this.#addedInAll += text.length;
+      if (added <= MAX_ADDED && this.#addedInAll <= MAX_ADDED_IN_ALL) return text;
+      throw new ExpansionFault('metavariables expand to more than the limit of 64 KiB for a value and 4 MiB in all');
+    });
+  }
+}
+
+function isText(value: unknown): boolean {
+  return typeof value === 'string';
+}
+
+function reasons(error: z.ZodError): string {
+  return error.issues.map(({ message }) => message).join('; ');
+}

@@ -1,0 +1,44 @@
+import { createReadStream } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { VerblineError } from '@verbline/core';
+import { errorCode, escapeText } from '@verbline/core/internal';
+
+const MAX_BYTES = 1024 * 1024;
+
+const REASONS = new Map([
+  ['ENOENT', ['there is no such file', 'Check the path.']],
+  ['EISDIR', ['it is a directory', 'Name the file in it.']],
+  ['EACCES', ['this user may not read it', 'Give the user read access to the file and its directories.']],
+]);
+
+export interface TextFile {
+  text: string;
+  encoding: 'utf-8' | 'utf-16le' | 'utf-16be';
+}
+
+/** Reads UTF-8 or UTF-16, of at most 1 MiB. A file that cannot be read rejects with the system's code. */
+export async function readTextFile(path: string): Promise<TextFile> {
+  const name = escapeText(path, 500);
+  const bytes = await buffer(createReadStream(path, { end: MAX_BYTES })).catch((cause) => {
+    const code = errorCode(cause) ?? 'EIO';
+    const [reason = code, hint = 'Check the path.'] = REASONS.get(code) ?? [];
+    throw new VerblineError(code, `Cannot read ${name}: ${reason}`, { hint, cause });
+  });
+  if (bytes.length > MAX_BYTES) {
+    throw new VerblineError('ERR_VERBLINE_CONFIG', `${name} is larger than the limit of 1 MiB`, {
+      hint: 'Check that this is the right file.',
+    });
+  }
+  const encoding = encodingOf(bytes);
+  const text = new TextDecoder(encoding).decode(bytes);
+  if (!text.includes('\0')) return { text, encoding };
+  throw new VerblineError('ERR_VERBLINE_CONFIG', `${name} is not text in UTF-8 or UTF-16`, {
+    hint: 'Check that this is the right file, and save it as UTF-8.',
+  });
+}
+
+/** UTF-16 begins with its byte-order mark, or with an ASCII character, one half of which is zero. */
+function encodingOf([first, second]: Buffer): TextFile['encoding'] {
+  if (first === 0xff || second === 0) return 'utf-16le';
+  return first === 0xfe || first === 0 ? 'utf-16be' : 'utf-8';
+}

@@ -1,0 +1,28 @@
+// Apart from the schema, so that a program with no settings reaches TCP without loading zod.
+import type { Socket } from 'node:net';
+import type { Connection, ConnectionStats, Driver } from '@verbline/core';
+import { dialTcp, listenTcp } from '@verbline/core/lean';
+
+export const POSIX_TYPE = 'async+posix';
+
+export const POSIX_DEFAULTS = { ms_tcp_nodelay: true, ms_tcp_listen_backlog: 1024 };
+
+function stats(this: Socket): ConnectionStats {
+  return { type: POSIX_TYPE, bytesRead: this.bytesRead, bytesWritten: this.bytesWritten };
+}
+
+/** The socket itself is the connection, so nothing is added for each byte. */
+function asConnection(socket: Socket): Connection {
+  return Object.assign(socket, { type: POSIX_TYPE, stats }) as Connection;
+}
+
+export function createPosixDriver({
+  ms_tcp_nodelay: noDelay,
+  ms_tcp_listen_backlog: backlog,
+} = POSIX_DEFAULTS): Driver {
+  return {
+    listen: (request) =>
+      listenTcp(request, { noDelay, backlog }, (socket) => request.onConnection(asConnection(socket))),
+    connect: async (request) => asConnection(await dialTcp(request, { noDelay })),
+  };
+}

@@ -1,0 +1,78 @@
+import { isIP } from 'node:net';
+import { checkedText, parseAddressVectors } from '@verbline/config/internal';
+import { setting } from '@verbline/core';
+import { DEFAULT_MS_TYPE, transportSettings } from '@verbline/core/internal';
+import { z } from 'zod';
+import { parseSubnets } from './subnets.js';
+
+function subnets(description: string) {
+  const allowed = 'a list of subnets, such as 192.0.2.0/24';
+  return checkedText({ description, allowed, accepts: (text) => parseSubnets(text) !== undefined });
+}
+
+function address(description: string) {
+  return checkedText({
+    description,
+    allowed: 'an IP address, with or without a port',
+    accepts(text) {
+      const [vector, another] = parseAddressVectors(text) ?? [];
+      return vector !== undefined && another === undefined && vector.every(({ host }) => isIP(host));
+    },
+  });
+}
+
+function interfaces(network: string) {
+  return setting.text({ default: '', description: `Interfaces to which the choice within ${network} is limited.` });
+}
+
+function port(fallback: number, description: string) {
+  return setting.integer({ default: fallback, min: 1, max: 65535, description });
+}
+
+const MS_TYPE = { allowed: 'a backend, or a list of backends by preference', default: DEFAULT_MS_TYPE };
+
+/** What chooses a transport and holds for any backend. Each also has a form for one network. */
+export const choiceSettings = z.object({
+  ms_type: z
+    .string({ error: `must be ${MS_TYPE.allowed}` })
+    .transform(
+      (text) =>
+        text
+          .toLowerCase()
+          .replace(/\s*([,+])\s*/g, '$1')
+          .trim() || MS_TYPE.default,
+    )
+    .default(MS_TYPE.default)
+    .meta({ ...MS_TYPE, description: 'The transport: async+posix, async+rdma, async+iwarp, or a list of these.' }),
+  ms_fallback_network: subnets('Where the members of a list after the first listen. By default, beside the first.'),
+  ...transportSettings.shape,
+});
+
+/** Where a stack's networks listen. */
+export const addressSettings = z.object({
+  public_network: subnets("The public network listens on this host's address in the first of these that has one."),
+  public_network_interface: interfaces('public_network'),
+  public_addr: address("The public network's address, which beats public_network."),
+  public_addrv: address('As public_addr, which it beats. Of a vector, the v2 entry is used.'),
+  public_bind_addr: address('Where the public network binds, while it announces its public address.'),
+  cluster_network: subnets(
+    "As public_network. With no address of its own, the cluster network takes the public one's.",
+  ),
+  cluster_network_interface: interfaces('cluster_network'),
+  cluster_addr: address("The cluster network's address, which beats cluster_network."),
+});
+
+/** How a stack's networks bind. Each also has a form for one network. */
+export const bindSettings = z.object({
+  ms_bind_port_min: port(6800, 'The first port to try when none is given.'),
+  ms_bind_port_max: port(7300, 'The last port to try.'),
+  ms_bind_ipv4: setting.boolean({ default: true, description: 'Whether an IPv4 address may be chosen.' }),
+  ms_bind_ipv6: setting.boolean({
+    default: false,
+    description: 'Whether an IPv6 address may be chosen. Left unset, one is chosen where no IPv4 address matches.',
+  }),
+  ms_bind_prefer_ipv4: setting.boolean({ default: false, description: 'Chooses IPv4 where both are allowed.' }),
+  ms_bind_retry_count: setting.integer({ default: 1, min: 1, max: 1000, description: 'Attempts to find a free port.' }),
+  ms_bind_retry_delay: setting.number({ default: 5, max: 3600, description: 'Seconds between those attempts.' }),
+  ms_bind_before_connect: setting.boolean({ default: false, description: "Dials from the network's own address." }),
+});

@@ -1,0 +1,96 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  type Connection,
+  type ConnectOptions,
+  type DialOptions,
+  type Listener,
+  type ListenOptions,
+  type Transport,
+  type TransportAddress,
+  type TransportStats,
+  VerblineError,
+} from '@verbline/core';
+import { checkObject, checkPort, closedError, errorCode, isWildcard } from '@verbline/core/internal';
+import { joinListeners } from './joined-listener.js';
+import { type NetworkAddress, networkAddress } from './network-address.js';
+import type { NetworkView } from './network-view.js';
+
+/** One network of a stack: a transport that knows its own address and ports. */
+export class NetworkTransport implements Transport {
+  readonly type: string;
+  readonly #inner: Transport;
+  readonly #view: NetworkView;
+  readonly #closed = new AbortController();
+
+  constructor(inner: Transport, view: NetworkView) {
+    this.type = inner.type;
+    this.#inner = inner;
+    this.#view = view;
+  }
+
+  async listen(options: ListenOptions = {}): Promise<Listener> {
+    checkObject("listen's options", options);
+    const own: NetworkAddress = options.host === undefined ? networkAddress(this.#view) : { host: options.host };
+    const given = checkPort(options.port ?? 0, 0);
+    const listener = await this.#bindPatiently({ ...options, host: own.host, port: given || own.port });
+    if (!own.announced) return listener;
+    const { host, port } = own.announced;
+    const shift = port && !given ? port - listener.address().port : 0;
+    const announce = (at: TransportAddress) => (at.host === own.host ? { ...at, host, port: at.port + shift } : at);
+    return joinListeners([listener], listener.address(), listener.addresses().map(announce));
+  }
+
+  async connect(target: ConnectOptions | readonly TransportAddress[], options?: DialOptions): Promise<Connection> {
+    const bindsFirst = this.#view.get('ms_bind_before_connect') && !{ ...target, ...options }.localAddress;
+    const { host, key } = bindsFirst ? networkAddress(this.#view) : { host: '', key: undefined };
+    return this.#inner.connect(target, key && !isWildcard(host) ? { ...options, localAddress: host } : options);
+  }
+
+  stats(): TransportStats {
+    return this.#inner.stats();
+  }
+
+  close(): Promise<void> {
+    this.#closed.abort();
+    return this.#inner.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #bindPatiently(options: ListenOptions): Promise<Listener> {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await (options.port ? this.#inner.listen(options) : this.#bindInRange(options));
+      } catch (error) {
+        if (errorCode(error) !== 'EADDRINUSE' || attempt >= this.#view.get('ms_bind_retry_count')) throw error;
+      }
+      await delay(this.#view.get('ms_bind_retry_delay') * 1000, undefined, { signal: this.#closed.signal }).catch(
+        () => {
+          throw closedError('transport');
+        },
+      );
+    }
+  }
+
+  async #bindInRange(options: ListenOptions): Promise<Listener> {
+    const [first, last] = [this.#view.get('ms_bind_port_min'), this.#view.get('ms_bind_port_max')];
+    let cause: unknown;
+    for (let port = first; port <= last; port++) {
+      try {
+        const listener = await this.#inner.listen({ ...options, port });
+        // A list's offsets must not carry a member out of the range that the firewall was opened for.
+        if (listener.addresses().every((address) => address.port <= last)) return listener;
+        await listener.close();
+        break;
+      } catch (error) {
+        if (errorCode(error) !== 'EADDRINUSE') throw error;
+        cause = error;
+      }
+    }
+    const message = `listen EADDRINUSE ${options.host}: no room for ${this.type} in ports ${first} to ${last}`;
+    const hint = 'Widen ms_bind_port_min and ms_bind_port_max, or stop the programs that hold the ports.';
+    throw new VerblineError('EADDRINUSE', message, { hint, cause, syscall: 'listen', address: options.host });
+  }
+}

@@ -1,0 +1,29 @@
+import type { monitorSettings } from '@verbline/config/internal';
+import type { Backend } from '@verbline/core';
+import type { z } from 'zod';
+import type { builtInBackends } from './built-in.js';
+import type { addressSettings, bindSettings, choiceSettings } from './network-settings.js';
+
+type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+type Network = 'public' | 'cluster';
+type NetworkKey<Key> = Key extends `ms_${infer Rest}` ? `ms_${Network}_${Rest}` : `${Network}_${Key & string}`;
+type WithNetworkForms<Shape> = Shape & { [Key in keyof Shape as NetworkKey<Key>]: Shape[Key] };
+
+type PerNetworkSchema<Outside extends readonly Backend[]> =
+  typeof choiceSettings | typeof bindSettings | [...typeof builtInBackends, ...Outside][number]['settings'];
+
+type PlainSchema = typeof addressSettings | typeof monitorSettings;
+
+/** Settings as they may be given: typed, or as the text that a file would hold. `Outside` adds other backends' keys. */
+export type Settings<Outside extends readonly Backend[] = []> = Partial<
+  WithNetworkForms<Intersection<z.input<PerNetworkSchema<Outside>>>> & Intersection<z.input<PlainSchema>>
+>;
+
+/** Settings as a `Config` gives them. */
+export type SettingValues<Outside extends readonly Backend[] = []> = WithNetworkForms<
+  Intersection<z.output<PerNetworkSchema<Outside>>>
+> &
+  Intersection<z.output<PlainSchema>>;
