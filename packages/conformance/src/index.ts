@@ -1,1 +1,2 @@
-export {};
+export type { ConformanceOptions } from './options.js';
+export { type ConformanceCase, conformanceCases } from './suite.js';

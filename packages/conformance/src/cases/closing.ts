@@ -1,0 +1,231 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import type { Connection } from '@verbline/core';
+import { KIB, MIB } from '../options.js';
+import { pattern } from '../pattern.js';
+import type { Cases, Pair, Scene } from '../scene.js';
+import { closed, codeOf, failsWith, nextTurn, PatternReader, write } from '../streams.js';
+
+function recordEvents(connection: Connection): string[] {
+  const events: string[] = [];
+  for (const name of ['end', 'finish', 'error']) connection.on(name, () => events.push(name));
+  connection.on('close', (hadError: boolean) => events.push(`close ${hadError}`));
+  return events;
+}
+
+async function eachWay(scene: Scene, play: (a: Connection, b: Connection) => Promise<void>, allowHalfOpen = false) {
+  const first = await scene.pair({ allowHalfOpen });
+  await play(first.client, first.server);
+  const second = await scene.pair({ allowHalfOpen });
+  await play(second.server, second.client);
+}
+
+/** Starts writes of every kind both ways, and gives how often each was called back. */
+function startTraffic({ client, server }: Pair): number[] {
+  const calls: number[] = [];
+  for (const connection of [client, server]) {
+    let offset = 0;
+    for (const length of [10, 3000, 100 * KIB, MIB + 1, 10]) {
+      const index = calls.push(0) - 1;
+      connection.write(pattern(length, offset), () => calls.splice(index, 1, (calls[index] as number) + 1));
+      offset += length;
+    }
+  }
+  return calls;
+}
+
+async function interruptAtAnyMoment(scene: Scene, interrupt: (connection: Connection) => void): Promise<void> {
+  const listener = await scene.listen();
+  for (let round = 0; round < scene.scaled(24, 6); round++) {
+    const pair = await scene.join(listener);
+    const ends = round % 2 ? [pair.server, pair.client] : [pair.client, pair.server];
+    scene.mayFail(...ends);
+    const logs = ends.map(recordEvents);
+    const readers = ends.map((end) => new PatternReader(end));
+    const calls = startTraffic(pair);
+    for (let turn = 0; turn < (round >> 1) ** 2 / 2; turn++) await nextTurn();
+    interrupt(ends[0] as Connection);
+    await Promise.all(readers.map((reader) => reader.closed()));
+    // A socket reports a cancelled write in the same turn as `close`.
+    await nextTurn();
+    assert.deepEqual(calls, Array(calls.length).fill(1), `Round ${round}: each write is called back once`);
+    for (const log of logs)
+      assert.equal(
+        log.findIndex((event) => event.startsWith('close')),
+        log.length - 1,
+        `${log}`,
+      );
+    const { errored } = ends[1] as Connection;
+    if (errored) await failsWith(Promise.reject(errored), 'ECONNRESET', 'EPIPE');
+  }
+}
+
+export const closingCases: Cases = {
+  'an end ends the other side too, unless it allows half-open': (scene) =>
+    eachWay(scene, async (a, b) => {
+      const logs = [a, b].map(recordEvents);
+      a.resume().end(pattern(100));
+      await Promise.all([new PatternReader(b).endAt(100), closed(a), closed(b)]);
+      assert.deepEqual(logs[0], ['finish', 'end', 'close false']);
+      assert.deepEqual(logs[1], ['end', 'finish', 'close false']);
+    }),
+
+  'half-close': (scene) =>
+    eachWay(
+      scene,
+      async (a, b) => {
+        a.end(pattern(100));
+        await new PatternReader(b).endAt(100);
+        assert.deepEqual([a.readyState, b.readyState], ['readOnly', 'writeOnly']);
+        const reader = new PatternReader(a);
+        await write(b, pattern(10));
+        b.end(pattern(MIB + 10, 10));
+        await Promise.all([reader.endAt(MIB + 20), closed(a), closed(b)]);
+        assert.deepEqual([a.readyState, b.readyState], ['closed', 'closed']);
+      },
+      true,
+    ),
+
+  async 'an end reaches a program that never reads'(scene) {
+    const { client, server } = await scene.pair();
+    client.end();
+    await Promise.all([once(server, 'end'), closed(client), closed(server)]);
+  },
+
+  async 'finish does not wait for the peer to read'(scene) {
+    const { client, server } = await scene.pair();
+    await once(client.end(pattern(MIB)), 'finish');
+    await new PatternReader(server).endAt(MIB);
+  },
+
+  async 'both ends end at the same moment'(scene) {
+    const listener = await scene.listen();
+    for (let round = 0; round < scene.scaled(30, 5); round++) {
+      const { client, server } = await scene.join(listener);
+      const length = round * 3001;
+      const ends = [client, server].map((end) => end.end(pattern(length)));
+      await Promise.all([...ends.map((end) => new PatternReader(end).endAt(length)), ...ends.map(closed)]);
+    }
+  },
+
+  async 'either side may close as soon as it has the connection'(scene) {
+    const listener = await scene.listen();
+    const { port } = listener.address();
+    for (const close of ['end', 'destroy', 'destroySoon'] as const) {
+      listener.once('connection', (server) => scene.watch(server, 'server')[close]());
+      await new PatternReader(await scene.dial(port)).endAt(0);
+      const accepted = scene.accept(listener).then((server) => new PatternReader(server).endAt(0));
+      (await scene.dial(port))[close]();
+      await accepted;
+    }
+  },
+
+  async 'a write after our own end fails'(scene) {
+    const { client, server } = await scene.pair({ allowHalfOpen: true });
+    scene.mayFail(client, server);
+    await assert.rejects(write(client.end(), 'late'), { code: 'ERR_STREAM_WRITE_AFTER_END' });
+  },
+
+  async "a write after the peer's end is EPIPE"(scene) {
+    const { client, server } = await scene.pair();
+    scene.mayFail(server);
+    client.end();
+    await closed(server);
+    await assert.rejects(write(server, 'late'), { code: 'EPIPE' });
+  },
+
+  async 'writing on to a peer that has gone fails'(scene) {
+    const { client, server } = await scene.pair({ allowHalfOpen: true });
+    scene.mayFail(client);
+    server.destroy();
+    await once(client.resume(), 'end');
+    const writeOn = async (): Promise<void> => {
+      for (let total = 0; total < 64 * MIB; total += 16 * KIB) await write(client, pattern(16 * KIB)).then(nextTurn);
+    };
+    await assert.rejects(writeOn());
+    await closed(client);
+    await failsWith(Promise.reject(client.errored), 'EPIPE', 'ECONNRESET');
+  },
+
+  'destroy still delivers writes that were called back': (scene) =>
+    eachWay(scene, async (a, b) => {
+      await write(a, pattern(MIB));
+      await write(a, pattern(200 * KIB, MIB));
+      await write(a, pattern(5, MIB + 200 * KIB));
+      await closed(a.destroy());
+      await new PatternReader(b).endAt(MIB + 200 * KIB + 5);
+    }),
+
+  async 'destroySoon delivers everything'(scene) {
+    const { client, server } = await scene.pair({ allowHalfOpen: true });
+    const total = scene.scaled(10, 2) * MIB;
+    client.write(pattern(total));
+    client.destroySoon();
+    await Promise.all([new PatternReader(server).endAt(total), closed(client)]);
+  },
+
+  async 'destroy with an error reports it once, and may be repeated'(scene) {
+    const { client } = await scene.pair();
+    scene.mayFail(client);
+    const log = recordEvents(client);
+    const reason = new Error('enough');
+    await once(client.destroy(reason).destroy(new Error('again')), 'error');
+    await closed(client).then(nextTurn);
+    assert.equal(client.errored, reason);
+    assert.deepEqual(log, ['error', 'close true']);
+    await assert.rejects(write(client, 'late'), { code: 'ERR_STREAM_DESTROYED' });
+  },
+
+  'resetAndDestroy is ECONNRESET at the peer': (scene) =>
+    eachWay(scene, async (a, b) => {
+      scene.mayFail(b);
+      const logs = [a, b].map(recordEvents);
+      a.write(pattern(10));
+      await new PatternReader(b).reach(10);
+      assert.equal(a.resetAndDestroy(), a);
+      await Promise.all([closed(a), closed(b)]);
+      await failsWith(Promise.reject(b.errored), 'ECONNRESET');
+      assert.deepEqual(logs, [['close false'], ['error', 'close true']]);
+    }),
+
+  async 'a blocked write fails when the peer is destroyed'(scene) {
+    const { client, server } = await scene.pair({ allowHalfOpen: true });
+    scene.mayFail(client);
+    const outcome = write(client, Buffer.alloc(32 * MIB)).catch(codeOf);
+    await once(server, 'readable');
+    server.destroy();
+    await Promise.all([outcome, closed(client)]);
+    await failsWith(Promise.reject(client.errored), 'ECONNRESET', 'EPIPE');
+  },
+
+  'destroy at any moment': (scene) => interruptAtAnyMoment(scene, (connection) => connection.destroy()),
+
+  'resetAndDestroy at any moment': (scene) => interruptAtAnyMoment(scene, (connection) => connection.resetAndDestroy()),
+
+  async 'destroy from within a data handler or a write callback'(scene) {
+    const listener = await scene.listen();
+    for (const moment of ['data', 'callback']) {
+      const pair = await scene.join(listener);
+      const { client, server } = pair;
+      scene.mayFail(client, server);
+      const readers = [new PatternReader(client), new PatternReader(server)];
+      if (moment === 'data') server.once('data', () => server.destroy());
+      else client.write('', () => client.destroy());
+      startTraffic(pair);
+      await Promise.all(readers.map((reader) => reader.closed()));
+    }
+  },
+
+  async 'a failure spares the other connections'(scene) {
+    const listener = await scene.listen();
+    const [doomed, spared] = [await scene.join(listener), await scene.join(listener)];
+    scene.mayFail(doomed.client, doomed.server);
+    startTraffic(doomed);
+    spared.client.write(pattern(MIB));
+    await once(doomed.server, 'data');
+    doomed.server.resetAndDestroy();
+    await closed(doomed.client.resume());
+    spared.client.end(pattern(1000, MIB));
+    await new PatternReader(spared.server).endAt(MIB + 1000);
+  },
+};

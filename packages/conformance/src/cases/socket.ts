@@ -1,0 +1,111 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer, get } from 'node:http';
+import type { Socket } from 'node:net';
+import { Duplex } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { checkPattern, pattern } from '../pattern.js';
+import type { Cases, Scene } from '../scene.js';
+import { closed, PatternReader } from '../streams.js';
+
+async function checkAddresses(scene: Scene, host: string): Promise<void> {
+  const family = host.includes(':') ? 'IPv6' : 'IPv4';
+  const listener = await scene.listen({ host });
+  const { port } = listener.address();
+  const [{ client, server }, other] = [await scene.join(listener), await scene.join(listener)];
+  assert.deepEqual(server.address(), { address: host, family, port });
+  assert.deepEqual(client.address(), { address: host, family, port: client.localPort });
+  assert.deepEqual([client.remoteAddress, client.remoteFamily, client.remotePort], [host, family, port]);
+  assert.deepEqual([server.localAddress, server.localFamily, server.localPort], [host, family, port]);
+  assert.deepEqual([server.remoteAddress, server.remoteFamily], [client.localAddress, client.localFamily]);
+  assert.equal(server.remotePort, client.localPort);
+  assert.ok(client.localPort && client.localPort !== other.client.localPort, 'Each dial has a port of its own');
+  client.end(pattern(100));
+  await new PatternReader(server).endAt(100);
+}
+
+export const socketCases: Cases = {
+  'addresses agree between the ends': (scene) => checkAddresses(scene, scene.host),
+
+  'addresses agree over IPv6': {
+    skip: ({ ipv6Host }) => (ipv6Host ? undefined : 'needs an IPv6 address: set the `ipv6Host` option'),
+    play: (scene) => checkAddresses(scene, scene.options.ipv6Host as string),
+  },
+
+  async 'a new connection looks like an open socket'(scene) {
+    const { client, server } = await scene.pair();
+    for (const end of [client, server]) {
+      assert.ok(end instanceof Duplex);
+      const { type, readyState, connecting, allowHalfOpen, bytesRead, bytesWritten } = end;
+      assert.deepEqual(
+        { type, readyState, connecting, allowHalfOpen, bytesRead, bytesWritten },
+        {
+          type: scene.backend.name,
+          readyState: 'open',
+          connecting: false,
+          allowHalfOpen: false,
+          bytesRead: 0,
+          bytesWritten: 0,
+        },
+      );
+    }
+  },
+
+  async 'the setters chain, also after close'(scene) {
+    const { client } = await scene.pair();
+    const chain = () => client.setNoDelay(true).setKeepAlive(true, 1000).setTimeout(0).unref().ref();
+    assert.equal(chain(), client);
+    await closed(client.destroy());
+    assert.equal(chain(), client);
+  },
+
+  async 'byte counts include what is queued, and outlive the connection'(scene) {
+    const { client, server } = await scene.pair();
+    const total = 2_000_010;
+    client.write(pattern(2_000_000));
+    client.write(pattern(10, 2_000_000));
+    assert.equal(client.bytesWritten, total);
+    client.resume().end();
+    await Promise.all([new PatternReader(server).endAt(total), closed(client), closed(server)]);
+    assert.deepEqual(
+      [client.bytesWritten, client.bytesRead, server.bytesWritten, server.bytesRead],
+      [total, 0, 0, total],
+    );
+    const { type, bytesRead, bytesWritten } = server.stats();
+    assert.deepEqual([type, bytesRead, bytesWritten], [scene.backend.name, total, 0]);
+  },
+
+  async 'write callbacks come in order, and never at once'(scene) {
+    const { client, server } = await scene.pair();
+    server.resume();
+    const order: number[] = [];
+    for (const [index, length] of [1, 0, 100_000, 5, 1_500_000, 5].entries()) {
+      client.write(pattern(length), () => order.push(index));
+    }
+    assert.equal(order.length, 0);
+    await once(client.end(), 'finish');
+    assert.deepEqual(order, [0, 1, 2, 3, 4, 5]);
+  },
+
+  async 'setTimeout reports idleness, closes nothing, and starts again with traffic'(scene) {
+    const { client, server } = await scene.pair();
+    let cancelledFired = false;
+    server.setTimeout(1, () => (cancelledFired = true)).setTimeout(0);
+    await new Promise<void>((resolve) => client.setTimeout(20, resolve));
+    client.write(pattern(10));
+    await Promise.all([once(client, 'timeout'), new PatternReader(server).reach(10)]);
+    server.write(pattern(10));
+    await Promise.all([once(client, 'timeout'), new PatternReader(client).reach(10)]);
+    assert.deepEqual([client.readyState, cancelledFired], ['open', false]);
+  },
+
+  async 'node:http runs on it'(scene) {
+    const { client, server } = await scene.pair();
+    createServer((_, response) => response.end(pattern(300_000))).emit('connection', server);
+    const [response] = await once(get({ createConnection: () => client as unknown as Socket }), 'response');
+    const body = await buffer(response);
+    assert.equal(body.length, 300_000);
+    checkPattern(body, 0);
+    await Promise.all([closed(client), closed(server)]);
+  },
+};

@@ -1,0 +1,214 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { Connection } from '@verbline/core';
+import { KIB, MIB } from '../options.js';
+import { checkPattern, pattern } from '../pattern.js';
+import type { Cases, Scene } from '../scene.js';
+import { closed, nextTurn, PatternReader, readAll, write } from '../streams.js';
+
+// Inline limits, receive slots, pages, high-water marks, zero-copy pieces and the allowance of the built-in backends.
+const THRESHOLDS = [48, 80, 256, 768, 3 * KIB, 4 * KIB, 8 * KIB, 16 * KIB, 64 * KIB, MIB, 2 * MIB, 4 * MIB];
+const HEADER = 8;
+
+function sizes({ options }: Scene, from: number, below: number): number[] {
+  const around = (size: number): number[] => {
+    if (size >= MIB && options.quick) return size === MIB ? [size - 1, size, size + 1] : [size + 1];
+    return [-HEADER - 1, -HEADER, -HEADER + 1, -1, 0, 1].map((step) => size + step);
+  };
+  const thresholds = [...THRESHOLDS, ...(options.thresholds ?? [])].filter((size) => size >= from && size < below);
+  return thresholds.flatMap(around).filter((size) => size >= 0);
+}
+
+/** Each size travels alone, so that no later write can push a stuck one along. */
+async function sendOneByOne(from: Connection, to: Connection, lengths: number[]): Promise<void> {
+  const reader = new PatternReader(to);
+  let offset = 0;
+  for (const length of lengths) {
+    await Promise.all([write(from, pattern(length, offset)), reader.reach(offset + length)]);
+    offset += length;
+    assert.equal(reader.bytes, offset);
+  }
+}
+
+/** Writes as fast as back-pressure lets it, and ends. Gives the total. */
+async function sendAll(connection: Connection, lengths: number[], start = 0): Promise<number> {
+  let offset = start;
+  for (const length of lengths) {
+    if (!connection.write(pattern(length, offset))) await once(connection, 'drain');
+    offset += length;
+  }
+  connection.end();
+  return offset - start;
+}
+
+function sum(lengths: number[]): number {
+  return lengths.reduce((total, length) => total + length, 0);
+}
+
+async function stream(from: Connection, to: Connection, lengths: number[], start = 0): Promise<void> {
+  await Promise.all([sendAll(from, lengths, start), new PatternReader(to, start).endAt(sum(lengths))]);
+}
+
+export const transferCases: Cases = {
+  async 'an echo'(scene) {
+    await scene.echoOnce((await scene.echoServer()).address().port);
+  },
+
+  async 'a server that speaks first'(scene) {
+    const { client, server } = await scene.pair();
+    await sendOneByOne(server, client, [20]);
+    await sendOneByOne(client, server, [20]);
+  },
+
+  async 'an empty stream, and empty writes'(scene) {
+    const { client, server } = await scene.pair({ allowHalfOpen: true });
+    await write(client, '');
+    await write(client, Buffer.alloc(0));
+    await stream(client, server, []);
+    await stream(server, client, [0, 1, 0, 0, 2, 0]);
+  },
+
+  async 'small sizes around each threshold, one by one'(scene) {
+    const { client, server } = await scene.pair();
+    const lengths = [0, 1, 2, ...sizes(scene, 0, MIB)];
+    await sendOneByOne(client, server, lengths);
+    await sendOneByOne(server, client, lengths.toReversed());
+  },
+
+  async 'large sizes around each threshold, one by one'(scene) {
+    const { client, server } = await scene.pair();
+    await sendOneByOne(client, server, sizes(scene, MIB, Number.POSITIVE_INFINITY));
+    await sendOneByOne(server, client, [MIB + 1]);
+  },
+
+  async 'one huge write'(scene) {
+    const { client, server } = await scene.pair();
+    await stream(client, server, [scene.scaled(64, 6) * MIB]);
+  },
+
+  async 'small and large writes keep their order'(scene) {
+    const { client, server } = await scene.pair();
+    const lengths = [1, MIB, 3, 70 * KIB, MIB + 5, MIB, 0, 700, MIB - 1, 9];
+    let offset = 0;
+    for (const length of lengths) {
+      client.write(pattern(length, offset));
+      offset += length;
+    }
+    client.end();
+    await new PatternReader(server).endAt(offset);
+  },
+
+  async 'both directions at once'(scene) {
+    const { client, server } = await scene.pair({ allowHalfOpen: true });
+    const round = [5, 64 * KIB, 900, MIB + 3, 10 * KIB, 300 * KIB];
+    const lengths = Array.from({ length: scene.scaled(12, 2) }, () => round).flat();
+    await Promise.all([stream(client, server, lengths), stream(server, client, lengths.toReversed(), 12345)]);
+    await Promise.all([closed(client), closed(server)]);
+  },
+
+  async 'many tiny writes'(scene) {
+    const { client, server } = await scene.pair();
+    const lengths = Array.from({ length: scene.scaled(20_000, 2000) }, (_, i) => 1 + (i % 13));
+    await stream(client, server, lengths);
+  },
+
+  async 'strict request and reply'(scene) {
+    const client = await scene.dial((await scene.echoServer()).address().port);
+    const lengths = Array.from({ length: scene.scaled(1000, 100) }, (_, i) => (i % 50 === 49 ? 100 * KIB : 1));
+    await sendOneByOne(client, client, lengths);
+  },
+
+  async 'many 10 KiB buffers, read in odd pieces'(scene) {
+    const { client, server } = await scene.pair();
+    const lengths = Array<number>(scene.scaled(1000, 100)).fill(10 * KIB);
+    const pieces: Buffer[] = [];
+    server.on('readable', () => {
+      for (let piece = server.read(7777); piece; piece = server.read(7777)) pieces.push(piece);
+    });
+    await Promise.all([sendAll(client, lengths), once(server, 'end')]);
+    checkPattern(Buffer.concat(pieces), 0);
+    assert.equal(sum(pieces.map(({ length }) => length)), sum(lengths));
+  },
+
+  async 'an echo under load from 16 clients at depth 16'(scene) {
+    const { port } = (await scene.echoServer()).address();
+    const runClient = async (_: unknown, index: number): Promise<void> => {
+      const client = await scene.dial(port);
+      const start = index * 1000;
+      const reader = new PatternReader(client, start);
+      const ends = [0];
+      for (let i = 0; i < scene.scaled(625, 40); i++) {
+        await reader.reach(ends.at(-16) ?? 0);
+        const [offset, length] = [ends.at(-1) as number, 1 + ((i * 389 + index * 97) % KIB)];
+        client.write(pattern(length, start + offset));
+        ends.push(offset + length);
+      }
+      client.end();
+      await reader.endAt(ends.at(-1) as number);
+    };
+    await Promise.all(Array.from({ length: 16 }, runClient));
+  },
+
+  async 'strings, views and corked writes'(scene) {
+    const { client, server } = await scene.pair();
+    const received = readAll(server);
+    client.cork();
+    client.write('é€');
+    client.write('6869', 'hex');
+    client.write(new Uint8Array([0, 33, 34, 0]).subarray(1, 3));
+    client.uncork();
+    client.end('ÿ', 'latin1');
+    assert.deepEqual(await received, Buffer.concat([Buffer.from('é€hi!"'), Buffer.of(255)]));
+  },
+
+  async 'a large view at an odd offset, and shared memory'(scene) {
+    const { client, server } = await scene.pair();
+    const length = MIB + 4097;
+    const plain = new Uint8Array(length + 100).subarray(37, 37 + length);
+    const shared = new Uint8Array(new SharedArrayBuffer(length));
+    plain.set(pattern(length));
+    shared.set(pattern(length, length));
+    client.write(plain);
+    client.end(shared);
+    await new PatternReader(server).endAt(2 * length);
+  },
+
+  async 'a written buffer may be reused from its callback on'(scene) {
+    const { client, server } = await scene.pair();
+    const reader = new PatternReader(server);
+    let offset = 0;
+    for (const length of [10, 10, 700, 20 * KIB, 200 * KIB, MIB, MIB + 9, 10]) {
+      const bytes = pattern(length, offset);
+      await new Promise((resolve) => client.write(bytes, () => resolve(bytes.fill(0))));
+      offset += length;
+    }
+    client.end();
+    await reader.endAt(offset);
+  },
+
+  async 'a delivered chunk is never overwritten'(scene) {
+    const { client, server } = await scene.pair();
+    const lengths = Array.from({ length: scene.scaled(10, 2) }, () => [100, 5000, 100 * KIB, MIB]).flat();
+    const [received, total] = await Promise.all([readAll(server), sendAll(client, lengths)]);
+    assert.equal(received.length, total);
+    checkPattern(received, 0);
+  },
+
+  async 'pipeline and for await, with a slow reader'(scene) {
+    const { client, server } = await scene.pair({ allowHalfOpen: true });
+    const count = scene.scaled(200, 20);
+    const source = Readable.from(Array.from({ length: count }, (_, i) => pattern(50_000, i * 50_000)));
+    let offset = 0;
+    const read = async (): Promise<void> => {
+      for await (const chunk of server.iterator({ destroyOnReturn: false })) {
+        checkPattern(chunk, offset);
+        offset += chunk.length;
+        await nextTurn();
+      }
+    };
+    await Promise.all([pipeline(source, client), read()]);
+    assert.equal(offset, count * 50_000);
+  },
+};

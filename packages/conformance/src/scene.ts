@@ -1,0 +1,157 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { inspect } from 'node:util';
+import {
+  type Backend,
+  type Connection,
+  type DialOptions,
+  type Listener,
+  type ListenOptions,
+  openBackend,
+  type Transport,
+} from '@verbline/core';
+import type { ConformanceOptions } from './options.js';
+import { pattern } from './pattern.js';
+import { closed, PatternReader } from './streams.js';
+
+type Play = (scene: Scene) => Promise<void>;
+export type Cases = Record<string, Play | { skip(options: ConformanceOptions): string | undefined; play: Play }>;
+
+export interface Pair {
+  client: Connection;
+  server: Connection;
+}
+
+const CLEAN_UP_TIMEOUT = 30_000;
+
+/** What one case opens. It fails the case at a deadline or at an error that nobody expects, and closes it all. */
+export class Scene {
+  readonly backend: Backend;
+  readonly options: ConformanceOptions;
+  readonly host: string;
+  /** The transport that listens. */
+  near!: Transport;
+  /** The transport that dials. */
+  far!: Transport;
+  readonly #transports: Transport[] = [];
+  readonly #connections = new Map<Connection, string>();
+  readonly #mayFail = new WeakSet<Connection>();
+  readonly #cleanUps: (() => unknown)[] = [];
+  /** Ends the case at once. */
+  fail: (error: Error) => void = () => {};
+
+  constructor(backend: Backend, options: ConformanceOptions) {
+    this.backend = backend;
+    this.options = options;
+    this.host = options.host ?? '127.0.0.1';
+  }
+
+  async run(play: Play): Promise<void> {
+    try {
+      await this.#within(this.options.timeout ?? 120_000, 'The case', async () => {
+        this.near = await this.open();
+        this.far = await this.open();
+        await play(this);
+      });
+    } catch (error) {
+      // The first failure is the one to report; a backend that is broken may well fail to close too.
+      await this.#cleanUp().catch(() => {});
+      throw error;
+    }
+    await this.#cleanUp();
+  }
+
+  scaled(full: number, quick: number): number {
+    return this.options.quick ? quick : full;
+  }
+
+  async open(settings: object = {}): Promise<Transport> {
+    const transport = await openBackend(this.backend, { ...this.options.settings, ...settings });
+    this.#transports.push(transport);
+    return transport;
+  }
+
+  listen(options: ListenOptions = {}, transport = this.near): Promise<Listener> {
+    return transport.listen({ host: this.host, ...options });
+  }
+
+  async dial(port: number, options: DialOptions & { host?: string } = {}, transport = this.far): Promise<Connection> {
+    return this.watch(await transport.connect({ host: this.host, port, ...options }), 'client');
+  }
+
+  accept(listener: Listener): Promise<Connection> {
+    return new Promise((resolve) => listener.once('connection', (server) => resolve(this.watch(server, 'server'))));
+  }
+
+  async join(listener: Listener, options: DialOptions = {}, transport = this.far): Promise<Pair> {
+    const { address: host, port } = listener.address();
+    const [server, client] = await Promise.all([
+      this.accept(listener),
+      this.dial(port, { host, ...options }, transport),
+    ]);
+    return { client, server };
+  }
+
+  async pair({ allowHalfOpen = false } = {}): Promise<Pair> {
+    return this.join(await this.listen({ allowHalfOpen }), { allowHalfOpen });
+  }
+
+  async echoServer(transport = this.near): Promise<Listener> {
+    const listener = await this.listen({ allowHalfOpen: true }, transport);
+    return listener.on('connection', (server) => this.watch(server, 'server').pipe(server));
+  }
+
+  /** Proves that a new connection to an echo server works, and closes it. */
+  async echoOnce(port: number, bytes = 1000, transport = this.far): Promise<void> {
+    const client = await this.dial(port, {}, transport);
+    await Promise.all([new PatternReader(client.end(pattern(bytes))).endAt(bytes), once(client, 'close')]);
+  }
+
+  watch(connection: Connection, role: string): Connection {
+    this.#connections.set(connection, role);
+    void closed(connection);
+    return connection.on('error', (cause) => {
+      if (!this.#mayFail.has(connection)) this.fail(new Error(`The ${role} failed: ${cause.message}`, { cause }));
+    });
+  }
+
+  mayFail(...connections: Connection[]): void {
+    for (const connection of connections) this.#mayFail.add(connection);
+  }
+
+  afterwards(cleanUp: () => unknown): void {
+    this.#cleanUps.push(cleanUp);
+  }
+
+  #within(milliseconds: number, what: string, work: () => Promise<void>): Promise<void> {
+    let timer: NodeJS.Timeout;
+    return new Promise<void>((resolve, reject) => {
+      this.fail = reject;
+      const expire = (): void => reject(new Error(`${what} took over ${milliseconds} ms. Open: ${this.#describe()}`));
+      timer = setTimeout(expire, milliseconds);
+      work().then(resolve, reject);
+    }).finally(() => clearTimeout(timer));
+  }
+
+  #describe(): string {
+    const open = [...this.#connections].filter(([connection]) => !connection.closed).slice(0, 4);
+    const states = open.map(([connection, role]) => {
+      const { readyState, readableLength, writableLength, writableFinished } = connection;
+      return { role, readyState, readableLength, writableLength, writableFinished, ...connection.stats() };
+    });
+    return inspect(states, { depth: 3, breakLength: Number.POSITIVE_INFINITY });
+  }
+
+  #cleanUp(): Promise<void> {
+    return this.#within(CLEAN_UP_TIMEOUT, 'Closing', async () => {
+      this.mayFail(...this.#connections.keys());
+      for (const cleanUp of this.#cleanUps) await cleanUp();
+      for (const connection of this.#connections.keys()) connection.destroy();
+      await Promise.all(this.#transports.map((transport) => transport.close()));
+      for (const transport of this.#transports) {
+        const { listeners, connections } = transport.stats();
+        assert.deepEqual({ listeners, connections }, { listeners: 0, connections: 0 }, 'Left open after close()');
+      }
+    });
+  }
+}

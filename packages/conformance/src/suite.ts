@@ -1,0 +1,47 @@
+import type { Backend } from '@verbline/core';
+import { invalidArgument } from '@verbline/core/internal';
+import { closingCases } from './cases/closing.js';
+import { diallingCases } from './cases/dialling.js';
+import { flowCases } from './cases/flow.js';
+import { listeningCases } from './cases/listening.js';
+import { processCases } from './cases/processes.js';
+import { socketCases } from './cases/socket.js';
+import { transferCases } from './cases/transfer.js';
+import { transportCases } from './cases/transport.js';
+import type { ConformanceOptions } from './options.js';
+import { type Cases, Scene } from './scene.js';
+
+export interface ConformanceCase {
+  /** Such as `'closing: half-close'`. */
+  readonly name: string;
+  /** Why it cannot run with these options, if it cannot. */
+  readonly skip: string | undefined;
+  /** Rejects if the backend breaks the rule, and closes what it opened either way. Run one case at a time. */
+  run(): Promise<void>;
+}
+
+const groups: Record<string, Cases> = {
+  transfer: transferCases,
+  flow: flowCases,
+  closing: closingCases,
+  dialling: diallingCases,
+  listening: listeningCases,
+  socket: socketCases,
+  transport: transportCases,
+  processes: processCases,
+};
+
+/** The cases that every backend must pass, to be handed to any test runner. Opens nothing until one is run. */
+export function conformanceCases(backend: Backend, options: ConformanceOptions = {}): ConformanceCase[] {
+  if (typeof backend?.create !== 'function') throw invalidArgument('backend', 'a Backend object', backend);
+  const cases = Object.entries(groups).flatMap(([group, members]) =>
+    Object.entries(members).map(([title, definition]): ConformanceCase => {
+      const { skip, play } = typeof definition === 'function' ? { skip: undefined, play: definition } : definition;
+      return { name: `${group}: ${title}`, skip: skip?.(options), run: () => new Scene(backend, options).run(play) };
+    }),
+  );
+  const { only } = options;
+  const chosen = only ? cases.filter(({ name }) => name.search(only) >= 0) : cases;
+  if (chosen.length === 0) throw invalidArgument('only', 'a pattern that matches the name of a case', only);
+  return chosen;
+}
