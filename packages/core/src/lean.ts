@@ -1,7 +1,7 @@
 // For sibling packages: the part of core that does not load zod, which takes longer to load than Node does to start.
 export { formatAddress, parseAddress } from './address.js';
-export { checkObject } from './arguments.js';
+export { checkInteger, checkObject, invalidArgument, MAX_TIMEOUT } from './arguments.js';
 export { DEFAULT_TIMEOUTS, DriverTransport } from './driver-transport.js';
-export { VerblineError } from './errors.js';
+export { errorCode, VerblineError } from './errors.js';
 export { DEFAULT_MS_TYPE } from './ms-type.js';
 export { dialTcp, listenTcp } from './tcp.js';

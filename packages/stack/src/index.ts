@@ -24,6 +24,7 @@ export type {
   Warning,
 } from '@verbline/core';
 export { formatAddress, parseAddress, VerblineError } from '@verbline/core/lean';
+export { type DaemonizeOptions, daemonize, ready } from './daemon.js';
 export { type ConfigOptions, createStack, createTransport, loadConfig } from './entry.js';
 export type { FallbackEvent } from './list-transport.js';
 export type { Settings, SettingValues } from './settings.js';

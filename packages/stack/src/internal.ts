@@ -1,9 +1,10 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
 export { createRegistry } from './built-in.js';
 export { type Configured, configure } from './configure.js';
+export { openLogFile } from './daemon.js';
 export { fallbackHosts, type NetworkAddress, networkAddress } from './network-address.js';
 export { NetworkView } from './network-view.js';
 export { openMember } from './open-network.js';
 export { settingGroups, settingKinds } from './setting-groups.js';
-export { mustHaveAddress } from './stack.js';
+export { mustHaveAddress, openStackNetwork } from './stack.js';
 export { localAddresses, withoutZone } from './subnets.js';
