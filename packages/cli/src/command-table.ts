@@ -7,5 +7,8 @@ export interface CommandModule {
 
 /** Each command's summary and module. Only the module of the command that runs is loaded. */
 export const commandTable = new Map<string, [summary: string, load: () => Promise<CommandModule>]>([
-  ['ping', ['time round trips to a listening verbline ping', () => import('./commands/ping.js')]],
+  ['ping', ['time round trips to a server', () => import('./commands/ping.js')]],
+  ['perf', ['measure latency and throughput', () => import('./commands/perf.js')]],
+  ['cat', ['join stdin and stdout to a connection, as netcat does', () => import('./commands/cat.js')]],
+  ['proxy', ['listen on one ms_type and forward to another', () => import('./commands/proxy.js')]],
 ]);

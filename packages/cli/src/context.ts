@@ -1,7 +1,9 @@
+import { writeSync } from 'node:fs';
 import type { Transport, Warning } from '@verbline/core';
-import { createTransport } from '@verbline/stack';
+import { createStack, loadConfig, type Stack } from '@verbline/stack';
+import { configure, openLogFile, openStackNetwork, settingKinds } from '@verbline/stack/internal';
 import type { Command } from 'commander';
-import { formatJson, formatProblem } from './report.js';
+import { formatJson, formatProblem, toWarning } from './report.js';
 import { splitSettingFlags, withSubcommands } from './setting-flags.js';
 
 const flagSettings = new WeakMap<Command, Record<string, string>>();
@@ -15,17 +17,51 @@ export class Context {
   readonly name: string | undefined;
   /** From flags such as `--ms-type`. */
   readonly settings: Record<string, string>;
+  /** Where `log` writes. */
+  logTo: NodeJS.WriteStream = process.stdout;
+  readonly #network: 'public' | 'cluster';
+  readonly #transports = new Map<string | undefined, Promise<Transport>>();
+  readonly #said = new Set<string>();
+  #config: ReturnType<Context['config']> | undefined;
+  #stack: Promise<Stack> | undefined;
+  #logFile: number | undefined;
 
   constructor(command: Command) {
-    const { json = false, conf, name } = command.optsWithGlobals();
+    const { json = false, conf, name, network } = command.optsWithGlobals();
     this.json = json;
     this.file = conf;
     this.name = name;
     this.settings = flagSettings.get(command) ?? {};
+    this.#network = network === 'cluster' ? network : 'public';
   }
 
-  transport(): Promise<Transport> {
-    return createTransport(this.settings.ms_type, this.settings, { onWarning: this.warn });
+  /** The file, the environment and the flags, read once. */
+  config(): ReturnType<typeof loadConfig<[]>> {
+    this.#config ??= loadConfig(this.loadOptions());
+    return this.#config;
+  }
+
+  /** For a command that calls `loadConfig` itself, to add schemas or to hear the warnings. */
+  loadOptions(): { file?: string; name?: string; args: string[]; onWarning(warning: Warning): void } {
+    return { file: this.file, name: this.name, args: toFlags(this.settings), onWarning: this.#warnOnce };
+  }
+
+  /** Both networks, made once. Rejects if either cannot run. */
+  stack(): Promise<Stack> {
+    this.#stack ??= this.config().then((config) => createStack(config, { onWarning: this.warn }));
+    return this.#stack;
+  }
+
+  /** The one network that `--network` names, made once for each `msType`, which replaces its configured type. */
+  transport(msType?: string): Promise<Transport> {
+    const transport = this.#transports.get(msType) ?? this.#openNetwork(msType);
+    this.#transports.set(msType, transport);
+    return transport;
+  }
+
+  /** The flags that give another verbline process this configuration. */
+  flags(): string[] {
+    return toFlags({ conf: this.file, name: this.name, network: this.#network, ...this.settings });
   }
 
   /** Prints `data` as one line under `--json`, and else `text`, in which a peer's words must be escaped already. */
@@ -33,9 +69,59 @@ export class Context {
     process.stdout.write(`${this.json ? formatJson(data) : text}\n`);
   }
 
+  /** As `print`, for the events of a service, which also go to the log file. */
+  log(data: unknown, text: string): void {
+    this.#write(this.logTo, this.json ? formatJson(data) : text);
+  }
+
   readonly warn = (warning: Warning): void => {
-    process.stderr.write(`${formatProblem('warning', warning, this.json)}\n`);
+    this.#write(process.stderr, formatProblem('warning', warning, this.json));
   };
+
+  /** Reports the failure of one connection of a service, which goes on. */
+  warnOfPeer(peer: string, error: unknown): void {
+    const warning = toWarning(error);
+    this.warn({ ...warning, message: `${new Date().toISOString()} ${peer}: ${warning.message}` });
+  }
+
+  /** Puts into the log file what the frame is about to print as the command's last words. */
+  logFailure(failure: Warning): void {
+    this.#write(undefined, formatProblem('error', failure, this.json));
+  }
+
+  openLog(path: string): void {
+    this.#logFile = openLogFile(path);
+  }
+
+  async #openNetwork(msType: string | undefined): Promise<Transport> {
+    const key = `ms_${this.#network}_type`;
+    // Whoever types --ms-type means the network in use, even if the file gives that one a type of its own.
+    const type = msType ?? this.settings[key] ?? this.settings.ms_type;
+    const args = toFlags({ ...this.settings, [key]: type });
+    const config = await loadConfig({ ...this.loadOptions(), args });
+    return openStackNetwork(configure(config, undefined, this.#warnOnce), this.#network, this.warn);
+  }
+
+  readonly #warnOnce = (warning: Warning): void => {
+    if (!this.#said.has(warning.message)) this.warn(warning);
+    this.#said.add(warning.message);
+  };
+
+  #write(stream: NodeJS.WriteStream | undefined, line: string): void {
+    stream?.write(`${line}\n`);
+    if (this.#logFile === undefined) return;
+    try {
+      writeSync(this.#logFile, `${line}\n`);
+    } catch (error) {
+      // A full disk is no reason to stop serving.
+      this.#logFile = undefined;
+      this.warn({ ...toWarning(error), hint: 'Nothing more goes to the log file. Make room for it, and restart.' });
+    }
+  }
+}
+
+function toFlags(values: Record<string, string | undefined>): string[] {
+  return Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : [`--${key}=${value}`]));
 }
 
 /** Sets a command's action. What it throws is printed with its code and hint, and ends the process. */
@@ -67,7 +153,7 @@ export function addCommonOptions(command: Command): void {
 
 /** Keeps the settings among `args` for the command's context, and gives back the rest. */
 export function takeSettings(command: Command, args: string[]): string[] {
-  const { settings, rest } = splitSettingFlags(command, args, new Map([['ms_type', 'value']]));
+  const { settings, rest } = splitSettingFlags(command, args, settingKinds());
   for (const each of withSubcommands(command)) flagSettings.set(each, settings);
   return rest;
 }

@@ -25,7 +25,15 @@ export function splitSettingFlags(
       rest.push(word, ...(own?.required && inline === undefined ? words.splice(0, 1) : []));
       continue;
     }
-    const key = flag.slice(2).toLowerCase().replaceAll('-', '_');
+    const key = flag
+      .slice(2)
+      .toLowerCase()
+      .replaceAll('-', '_')
+      .replace(/^verbline_/, '');
+    if (inline === undefined && key.startsWith('no_') && kinds.get(key.slice(3)) === 'boolean') {
+      settings[key.slice(3)] = 'false';
+      continue;
+    }
     const kind = kinds.get(key);
     if (!kind) {
       const known = [...options.map(({ long }) => long ?? ''), '--help', ...[...kinds.keys()].map(toFlag)];

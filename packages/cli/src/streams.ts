@@ -1,0 +1,13 @@
+import { type Connection, formatAddress } from '@verbline/core';
+
+export function peerOf({ remoteAddress = '?', remotePort = 0 }: Connection): string {
+  return formatAddress({ host: remoteAddress, port: remotePort });
+}
+
+/** Ends a connection so that its peer cannot take a cut stream for a whole one. */
+export function cut(connection: Connection): void {
+  if (connection.destroyed) return;
+  // Everything was sent, and TCP refuses a reset while its shutdown is under way.
+  if (connection.writableEnded && !connection.writableFinished && connection.writableLength === 0) connection.destroy();
+  else connection.resetAndDestroy();
+}
