@@ -9,7 +9,8 @@ export const packagesFor = {
   qemu: [...guest, 'qemu-system-x86', 'kmod', 'cpio', 'libelf1', 'gcc', 'make'],
   uml: [...guest, 'flex', 'bison', 'bc', 'gcc', 'make', 'libc6-dev'],
   /** Other people's programs, which tests run beside ours. */
-  peers: ['ceph-mon', 'ceph-common', 'rsync', 'procps', 'openssl', 'git'],
+  peers: ['rsync', 'procps', 'openssl', 'git'],
+  ceph: ['ceph-mon', 'ceph-common'],
 };
 
 /** Something that this machine cannot do as it stands. The message gives the reason and the remedy. */

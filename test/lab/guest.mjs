@@ -18,7 +18,7 @@ import { cacheFolder, prepareImage } from './images.mjs';
 import { createJobFolder, follow } from './job-folder.mjs';
 import { netdevs, qemuCommand, umlCommand } from './machines.mjs';
 
-const kvmTrialSeconds = 20;
+const kvmTrialSeconds = 10;
 const headerBytes = 192;
 
 /**

@@ -39,16 +39,22 @@ export function imageFolder(name) {
   return join(cacheFolder, `${name}-${hash.digest('hex').slice(0, 12)}`);
 }
 
+/** @type {Promise<string> | undefined} */
+let fetchedSource;
+
 /** @param {keyof typeof recipes} name */
 async function build(name) {
   const image = imageFolder(name);
   if (existsSync(image)) return image;
   refreshPackageLists();
-  const source = name === 'source' ? '' : await build('source');
+  if (name !== 'source') fetchedSource ??= build('source');
+  const source = name === 'source' ? '' : await fetchedSource;
   console.error(`${recipes[name].notice}. Kept in ${cacheFolder}`);
   mkdirSync(cacheFolder, { recursive: true });
   const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin:/sbin`, LC_ALL: 'C' };
-  const builder = spawn('flock', [`${image}.lock`, 'bash', '-c', buildOnce, 'build', name], {
+  // The long compile gives way to whatever runs beside it.
+  const niceness = name === 'uml' ? '19' : '0';
+  const builder = spawn('nice', ['-n', niceness, 'flock', `${image}.lock`, 'bash', '-c', buildOnce, 'build', name], {
     env: { ...env, IMAGE: image, SOURCE: source, RECIPES: recipeFolder },
     stdio: ['ignore', 'ignore', 'inherit'],
   });

@@ -1,0 +1,123 @@
+// What each test suite is: which files, what they need, and where they run.
+import { readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { GuestFailure, runInGuest } from '../../test/lab/guest.mjs';
+import { execute, root } from './processes.mjs';
+import { setUp } from './setup-steps.mjs';
+
+/**
+ * @typedef {object} Job
+ * @property {string} suite
+ * @property {string} name
+ * @property {string[]} needs Set-up steps without which it cannot run.
+ * @property {string[]} [wants] Steps that it waits for, and does without if they are unavailable.
+ * @property {number} [cores]
+ * @property {boolean} [plain] Its exit status is its one result; it prints no TAP.
+ * @property {() => Promise<{ status: number, output: string }[]>} run One result for each process or guest.
+ */
+
+// Each file is bounded here as a whole, so tap's own clock, which a slow guest would trip, is off.
+const tapEnvironment = { TAP_TIMEOUT: '0', TAP_COLOR: '0' };
+
+/** @returns {string[]} Paths from the root, with forward slashes. */
+function filesUnder(folder) {
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    if (['node_modules', 'dist', 'build'].includes(entry.name) || entry.name.startsWith('.')) return [];
+    const path = folder ? `${folder}/${entry.name}` : entry.name;
+    return entry.isDirectory() ? filesUnder(path) : [path];
+  });
+}
+
+async function onHost(file, seconds, nodeFolder) {
+  const env = { ...tapEnvironment, ...(nodeFolder && { PATH: `${nodeFolder}${delimiter}${process.env.PATH}` }) };
+  return [await execute([nodeFolder ? join(nodeFolder, 'node') : process.execPath, file], { env, seconds })];
+}
+
+async function inGuest(file, mode, seconds, env = {}) {
+  const printed = mode === 'pair' ? [[], []] : [[]];
+  const onOutput = (bytes, _stream, host) => printed[host - 1].push(bytes);
+  const options = { mode, seconds, cwd: root, env: { ...tapEnvironment, ...env }, onOutput };
+  const status = await runInGuest([process.execPath, file], options).catch((error) => {
+    if (!(error instanceof GuestFailure)) throw error;
+    printed[0].push(Buffer.from(`\n${error.message}\n`));
+    return 125;
+  });
+  return printed.map((chunks) => ({ status, output: Buffer.concat(chunks).toString() }));
+}
+
+const rdma = ['build', 'addon'];
+
+export const suites = {
+  checks: { purpose: 'lint, types, and the direction of imports' },
+  host: {
+    purpose: '*.test.js on this machine',
+    files: /\.test\.js$/,
+    needs: ['build'],
+    wants: ['addon', 'peers'],
+    run: (file) => onHost(file, 300),
+  },
+  conformance: {
+    purpose: 'test/conformance/*.lab.js under QEMU, with small sizes',
+    files: /^test\/conformance\/.*\.lab\.js$/,
+    needs: [...rdma, 'qemu'],
+    run: (file) => inGuest(file, 'qemu', 900, { VERBLINE_CONFORMANCE: 'quick' }),
+  },
+  lab: {
+    purpose: '*.lab.js under User-Mode Linux',
+    files: /\.lab\.js$/,
+    needs: [...rdma, 'sanitized', 'peers', 'uml'],
+    run: (file) => inGuest(file, 'uml', 900),
+  },
+  pair: {
+    purpose: '*.pair.js in two QEMU guests',
+    files: /\.pair\.js$/,
+    needs: [...rdma, 'peers', 'qemu'],
+    cores: 2,
+    run: (file) => inGuest(file, 'pair', 900),
+  },
+  soak: {
+    purpose: '*.soak.js under User-Mode Linux',
+    files: /\.soak\.js$/,
+    needs: [...rdma, 'sanitized', 'peers', 'uml'],
+    run: (file) => inGuest(file, 'uml', 1500),
+  },
+  system: {
+    purpose: '*.system.js, which boot guests themselves: installing, the lab, the benchmark',
+    files: /\.system\.js$/,
+    needs: [...rdma, 'peers', 'qemu', 'uml', 'newest-node'],
+    run: (file) => onHost(file, 900),
+  },
+  'newest-node': {
+    purpose: '*.test.js on the newest long-term release of Node',
+    files: /\.test\.js$/,
+    needs: ['build', 'newest-node'],
+    wants: ['addon', 'peers'],
+    run: async (file) => onHost(file, 300, await setUp('newest-node')),
+  },
+};
+
+const checks = {
+  lint: ['node_modules/@biomejs/biome/bin/biome', 'check', '--error-on-warnings', '--colors=off', '.'],
+  types: ['node_modules/typescript/bin/tsc', '--build'],
+  imports: ['scripts/check-imports.mjs'],
+};
+
+/**
+ * @param {keyof typeof suites} suite
+ * @returns {Job[]}
+ */
+export function jobsOf(suite) {
+  if (suite === 'checks') {
+    return Object.entries(checks).map(([name, command]) => {
+      const needs = name === 'types' ? ['build'] : ['dependencies'];
+      return { suite, name, needs, plain: true, run: async () => [await execute([process.execPath, ...command])] };
+    });
+  }
+  const { files, needs, wants, cores, run } = suites[suite];
+  return filesUnder('')
+    .filter((name) => files.test(name))
+    .map((name) => {
+      const extra = name.startsWith('test/ceph/') ? ['ceph'] : [];
+      return { suite, name, needs: [...needs, ...extra], wants, cores, run: () => run(name) };
+    });
+}

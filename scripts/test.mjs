@@ -1,0 +1,130 @@
+// npm test [-- OPTION... FILTER...]
+import { availableParallelism } from 'node:os';
+import { parseArgs } from 'node:util';
+import { exitOnSignals } from './lib/processes.mjs';
+import { setUp, steps } from './lib/setup-steps.mjs';
+import { jobsOf, suites } from './lib/suites.mjs';
+import { Unavailable } from './lib/system-packages.mjs';
+import { addCounts, countResults, failureReport, skipReasons } from './lib/tap-counts.mjs';
+
+const usualSuites = ['checks', 'host', 'conformance'];
+const suitesForFilters = ['checks', 'host', 'lab', 'pair', 'system'];
+const usage = `Usage: npm test [-- OPTION... FILTER...]
+
+Runs the files whose paths contain a FILTER, or with none the suites ${usualSuites.join(', ')}.
+
+  --suite A,B  the suites to run:
+${Object.entries(suites)
+  .map(([name, { purpose }]) => `      ${name.padEnd(13)}${purpose}`)
+  .join('\n')}
+  --no-skip    fail, and do not skip, when this machine cannot run a suite
+  --jobs N     how many cores to use
+  --verbose    print each file's whole output
+  --list       name the files, and run nothing`;
+
+function refuse(message) {
+  console.error(`${message}\n\n${usage}`);
+  process.exit(2);
+}
+
+function parseCommandLine() {
+  const flag = { type: 'boolean' };
+  const options = { suite: { type: 'string' }, jobs: { type: 'string' } };
+  try {
+    const flags = { 'no-skip': flag, verbose: flag, list: flag, help: flag };
+    return parseArgs({ options: { ...options, ...flags }, allowPositionals: true });
+  } catch (error) {
+    return refuse(error.message);
+  }
+}
+
+const { values: options, positionals: filters } = parseCommandLine();
+if (options.help) {
+  console.log(usage);
+  process.exit(0);
+}
+const chosen = options.suite?.split(',') ?? (filters.length > 0 ? suitesForFilters : usualSuites);
+for (const name of chosen) if (!Object.hasOwn(suites, name)) refuse(`There is no suite "${name}".`);
+const cores = Number(options.jobs ?? Math.min(availableParallelism(), 8));
+if (!Number.isInteger(cores) || cores < 1) refuse(`--jobs takes a whole number from 1 up, not "${options.jobs}".`);
+const jobs = chosen.flatMap(jobsOf).filter(({ name }) => !filters.length || filters.some((f) => name.includes(f)));
+if (jobs.length === 0) refuse(`Nothing in ${chosen.join(', ')} matches ${filters.join(' or ') || 'its pattern'}.`);
+if (options.list) {
+  for (const { suite, name } of jobs) console.log(`${suite.padEnd(12)} ${name}`);
+  process.exit(0);
+}
+
+let freeCores = cores;
+const queue = [];
+
+/** Runs `work` once `count` cores are free, first come first served. */
+async function withCores(count, work) {
+  const admit = () => {
+    while (queue.length > 0 && queue[0].count <= freeCores) {
+      freeCores -= queue[0].count;
+      queue.shift().start();
+    }
+  };
+  await new Promise((start) => {
+    queue.push({ count, start });
+    admit();
+  });
+  return work().finally(() => {
+    freeCores += count;
+    admit();
+  });
+}
+
+const explained = new Set();
+
+function report(job, counts, seconds, details) {
+  const verdict = (counts.failed && 'FAIL') || (counts.passed && 'ok') || 'skip';
+  const time = seconds === undefined ? '' : `${seconds.toFixed(1)} s`;
+  const tally = Object.entries(counts).flatMap(([word, count]) => (count ? [`${count} ${word}`] : []));
+  console.log(`${verdict.padEnd(4)} ${time.padStart(8)}  ${job.suite.padEnd(11)} ${job.name} (${tally.join(', ')})`);
+  for (const text of details) console.log(text.trimEnd().replace(/^/gm, '      '));
+  return counts;
+}
+
+/** @param {import('./lib/suites.mjs').Job} job */
+async function runJob(job) {
+  const doWithout = (error) => (error instanceof Unavailable && !options['no-skip'] ? error : Promise.reject(error));
+  try {
+    await Promise.all([...job.needs.map(setUp), ...(job.wants ?? []).map((step) => setUp(step).catch(doWithout))]);
+  } catch (error) {
+    const skipped = Number(error instanceof Unavailable && !options['no-skip']);
+    const details = explained.has(error.message) ? [] : [error.message];
+    explained.add(error.message);
+    return report(job, { passed: 0, failed: 1 - skipped, skipped }, undefined, details);
+  }
+  return withCores(Math.min(job.cores ?? 1, cores), async () => {
+    const began = performance.now();
+    const results = await job.run().catch((error) => [{ status: 1, output: error.stack }]);
+    const judge = ({ output, status }) =>
+      job.plain
+        ? { passed: Number(status === 0), failed: Number(status !== 0), skipped: 0 }
+        : countResults(output, status);
+    const counts = addCounts(results.map(judge));
+    const details = results.flatMap(({ output }) => {
+      if (options.verbose) return [output];
+      if (counts.failed) return [failureReport(output) || 'It printed nothing.'];
+      return skipReasons(output).map((reason) => `skipped: ${reason}`);
+    });
+    return report(job, counts, (performance.now() - began) / 1000, details);
+  });
+}
+
+exitOnSignals();
+const began = performance.now();
+// Every step starts now, so that kernels compile while the host's tests run. Each job reports its own steps' failures.
+const needed = new Set(jobs.flatMap(({ needs, wants = [] }) => [...needs, ...wants]));
+for (const step of Object.keys(steps).reverse()) if (needed.has(step)) setUp(step).catch(() => {});
+const counts = await Promise.all(jobs.map(runJob));
+
+const { passed, failed, skipped } = addCounts(counts);
+console.log(`\n${jobs.length} files and checks in ${Math.round((performance.now() - began) / 1000)} s`);
+for (const [index, job] of jobs.entries()) {
+  if (counts[index].failed) console.log(`Failed: npm test -- --suite ${job.suite} ${job.name}`);
+}
+console.log(`${passed} passed, ${failed} failed, ${skipped} skipped`);
+process.exitCode = failed > 0 ? 1 : 0;
