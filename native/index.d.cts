@@ -1,0 +1,96 @@
+/** Names one resource of this thread. After it is closed, calls with it fail with EBADF. */
+export type Handle = number;
+
+export interface OpenedDevice {
+  handle: Handle;
+  limits: {
+    maxQueueDepth: number;
+    maxQueuePairs: number;
+    maxCqEntries: number;
+    maxRegions: number;
+    maxScatter: number;
+    maxReadsIssued: number;
+    maxReadsServed: number;
+  };
+  /** Whether registering memory hides its pages from child processes. */
+  forkHidesPages: boolean;
+  /** Requests for `post`, nine 32-bit words each: qp, kind, tag, region, offset, length, key, address low and high. */
+  requests: Buffer;
+  /** Results of `poll`, four 32-bit words each: qp, tag, status, length. */
+  completions: Buffer;
+}
+
+export interface RawCmEvent {
+  /** An `rdma_cm_event_type`. */
+  type: number;
+  status: number;
+  /** For a connect request, the listener. */
+  id: Handle;
+  newcomer?: Handle;
+  data: Buffer;
+}
+
+export interface RawAddress {
+  address: string;
+  family: string;
+  port: number;
+}
+
+/** Failures throw an Error with `code`, `errno` and `syscall`; wrong arguments throw a TypeError or RangeError. */
+export interface Addon {
+  /** Gives the loader's complaint, or nothing once the library is loaded. */
+  loadLibrary(name: 'verbs' | 'cm'): string | undefined;
+  /** The devices that have a user-space provider. */
+  listDevices(): string[];
+  pinnedBytes(): number;
+  /** Frees a resource and, first, all that depends on it. An unknown handle is ignored. */
+  close(handle: Handle): void;
+  /** For a device or a CM channel. */
+  setRef(handle: Handle, keepAlive: boolean): void;
+  /** For a device or a CM channel. */
+  credentialsHold(handle: Handle): boolean;
+
+  /** `onEvent` gets an `ibv_event_type`, and the queue pair that it concerns or 0. */
+  openDevice(name: string, onCompletion: () => void, onEvent: (type: number, qp: Handle) => void): OpenedDevice;
+  queryPort(device: Handle, port: number): { active: boolean; lid: number; mtu: number };
+  createCq(device: Handle, entries: number, charge: number, ceiling: number): Handle;
+  createQp(
+    cq: Handle,
+    sendDepth: number,
+    receiveDepth: number,
+    inline: number,
+    charge: number,
+    ceiling: number,
+  ): { handle: Handle; number: number; maxInline: number };
+  modifyQp(qp: Handle, attributes: object): void;
+  allocate(device: Handle, length: number, ceiling: number): { handle: Handle; bytes: Buffer };
+  expose(device: Handle, bytes: Uint8Array, ceiling: number): { handle: Handle; address: bigint; key: number };
+  createSink(device: Handle, length: number, ceiling: number): Handle;
+  /** Closes the sink and gives its bytes, whose memory is used again after garbage collection. */
+  takeSink(sink: Handle): Buffer;
+  /** Unmaps the memory that was kept for later sinks. */
+  trim(device: Handle): void;
+  /** Skips requests of queue pairs that are closed or whose post failed, and gives those failures. */
+  post(device: Handle, count: number): (Error & { qp: Handle })[] | undefined;
+  poll(device: Handle, spinMicroseconds: number): number;
+  arm(device: Handle): void;
+
+  cmOpen(onReadable: () => void): Handle;
+  cmNextEvent(channel: Handle): RawCmEvent | undefined;
+  cmCreateId(channel: Handle): Handle;
+  cmBinding(id: Handle): { device?: string; port: number; local?: RawAddress; remote?: RawAddress };
+  cmSetTrafficClass(id: Handle, trafficClass: number): void;
+  cmListen(id: Handle, host: string, port: number, backlog: number): void;
+  cmResolveAddress(id: Handle, host: string, port: number, local: string | undefined, timeout: number): void;
+  cmResolveRoute(id: Handle, timeout: number): void;
+  cmAttributes(id: Handle, state: string): object;
+  cmConnect(id: Handle, parameters: object): void;
+  cmAccept(id: Handle, parameters: object): void;
+  cmEstablish(id: Handle): void;
+  cmReject(id: Handle, data: Uint8Array): void;
+  cmDisconnect(id: Handle): void;
+}
+
+/** Where verbline is installed. */
+export const packageFolder: string;
+export function loadAddon(): Addon;

@@ -1,0 +1,173 @@
+// rdma-cm, for queue pairs that it does not own. librdmacm keeps its own device contexts open for good, under the
+// credentials that it first had, so nothing is created on those.
+#pragma once
+
+#include <optional>
+
+#include "qp-attributes.h"
+#include "socket-address.h"
+#include "watcher.h"
+
+namespace verbline {
+
+struct CmChannel : Watched {
+  ~CmChannel() override {
+    watcher.reset();
+    if (channel) Cm().destroy_event_channel(channel);
+  }
+
+  rdma_event_channel* channel = nullptr;
+};
+
+struct CmId : Resource {
+  explicit CmId(rdma_cm_id* created) : id(created) { id->context = this; }
+
+  ~CmId() override {
+    // Destroying fails after a change of credentials; closing the channel then frees the id.
+    id->context = nullptr;
+    Cm().destroy_id(id);
+  }
+
+  rdma_cm_id* id;
+};
+
+inline rdma_cm_id* IdOf(Call call) { return Lookup<CmId>(call[0]).id; }
+
+inline Napi::Value CmOpen(Call call) {
+  Napi::Env env = call.Env();
+  Napi::Function on_readable = Callback(call[0], "onReadable");
+  Require(env, Cm());
+  auto owned = std::make_unique<CmChannel>();
+  owned->channel = Made(env, "rdma_create_event_channel", Cm().create_event_channel());
+  owned->command_fd = owned->channel->fd;
+  owned->watcher = Watcher::Start(owned->command_fd, on_readable, [](auto&&...) { return true; });
+  return HandleOf(env, Resources::Of(env).Add(std::move(owned), nullptr));
+}
+
+inline Napi::Value CmCreateId(Call call) {
+  CmChannel& channel = Lookup<CmChannel>(call[0]);
+  rdma_cm_id* id;
+  Check(call.Env(), "rdma_create_id", Cm().create_id(channel.channel, &id, nullptr, RDMA_PS_TCP));
+  return HandleOf(call.Env(), Resources::Of(call.Env()).Add(std::make_unique<CmId>(id), &channel));
+}
+
+// The event is copied and acknowledged before JavaScript sees it: destroying its id would wait for that forever.
+inline Napi::Value CmNextEvent(Call call) {
+  Napi::Env env = call.Env();
+  CmChannel& channel = Lookup<CmChannel>(call[0]);
+  rdma_cm_event* fetched;
+  if (Cm().get_cm_event(channel.channel, &fetched) != 0) {
+    if (errno == EAGAIN || errno == EINTR) return env.Undefined();
+    throw SystemError(env, "rdma_get_cm_event", errno);
+  }
+  const rdma_cm_event event = *fetched;
+  const auto* start = static_cast<const uint8_t*>(event.param.conn.private_data);
+  const std::vector<uint8_t> data(start, start + (start ? event.param.conn.private_data_len : 0));
+  Cm().ack_cm_event(fetched);
+
+  bool is_request = event.event == RDMA_CM_EVENT_CONNECT_REQUEST;
+  const auto* subject = static_cast<CmId*>((is_request ? event.listen_id : event.id)->context);
+  Handle id = subject ? subject->handle : 0;
+  Handle newcomer = is_request ? Resources::Of(env).Add(std::make_unique<CmId>(event.id), &channel).handle : 0;
+  Napi::Object result = Napi::Object::New(env);
+  result["type"] = static_cast<int>(event.event);
+  result["status"] = event.status;
+  result["id"] = id;
+  result["data"] = data.empty() ? Napi::Buffer<uint8_t>::New(env, 0) : Napi::Buffer<uint8_t>::Copy(env, data.data(), data.size());
+  if (is_request) result["newcomer"] = newcomer;
+  return result;
+}
+
+inline Napi::Value CmBinding(Call call) {
+  Napi::Env env = call.Env();
+  const rdma_cm_id id = *IdOf(call);
+  Napi::Object binding = Napi::Object::New(env);
+  if (id.verbs) binding["device"] = static_cast<const char*>(id.verbs->device->name);
+  binding["port"] = id.port_num;
+  binding["local"] = DescribeAddress(env, id.route.addr.src_storage);
+  binding["remote"] = DescribeAddress(env, id.route.addr.dst_storage);
+  return binding;
+}
+
+inline void CmSetTrafficClass(Call call) {
+  uint8_t value = Word(call[1], "trafficClass", UINT8_MAX);
+  Check(call.Env(), "rdma_set_option", Cm().set_option(IdOf(call), RDMA_OPTION_ID, RDMA_OPTION_ID_TOS, &value, sizeof value));
+}
+
+inline void CmListen(Call call) {
+  SocketAddress address(call[1], Word(call[2], "port", UINT16_MAX));
+  int backlog = Word(call[3], "backlog", INT32_MAX);
+  // As with TCP, so that connections left by an earlier listener do not hold the port. Two listeners still collide.
+  int reuse = 1;
+  if (address.v4.sin_port != 0) Cm().set_option(IdOf(call), RDMA_OPTION_ID, RDMA_OPTION_ID_REUSEADDR, &reuse, sizeof reuse);
+  Check(call.Env(), "rdma_bind_addr", Cm().bind_addr(IdOf(call), &address.any));
+  Check(call.Env(), "rdma_listen", Cm().listen(IdOf(call), backlog));
+}
+
+inline void CmResolveAddress(Call call) {
+  SocketAddress remote(call[1], Word(call[2], "port", UINT16_MAX));
+  std::optional<SocketAddress> local;
+  if (!call[3].IsUndefined()) local.emplace(call[3], 0);
+  int timeout = Word(call[4], "timeout", INT32_MAX);
+  Check(call.Env(), "rdma_resolve_addr", Cm().resolve_addr(IdOf(call), local ? &local->any : nullptr, &remote.any, timeout));
+}
+
+// librdmacm follows a null pointer if an id has no device yet.
+inline rdma_cm_id* BoundIdOf(Call call, const char* name) {
+  rdma_cm_id* id = IdOf(call);
+  if (!id->verbs) throw SystemError(call.Env(), name, EINVAL);
+  return id;
+}
+
+inline void CmResolveRoute(Call call) {
+  const char* name = "rdma_resolve_route";
+  Check(call.Env(), name, Cm().resolve_route(BoundIdOf(call, name), Word(call[1], "timeout", INT32_MAX)));
+}
+
+inline Napi::Value CmAttributes(Call call) {
+  const char* name = "rdma_init_qp_attr";
+  ibv_qp_attr attributes{};
+  attributes.qp_state = StateOf(call[1]);
+  int mask = 0;
+  Check(call.Env(), name, Cm().init_qp_attr(BoundIdOf(call, name), &attributes, &mask));
+  Napi::Object result = WriteQpAttributes(call.Env(), attributes, mask);
+  result["state"] = call[1];
+  return result;
+}
+
+inline void Negotiate(Call call, const char* name, int (*send)(rdma_cm_id*, rdma_conn_param*)) {
+  Napi::Object from = Record(call[1], "parameters");
+  std::string data = CopyOfBytes(from.Get("data"), "data", 0, UINT8_MAX);
+  rdma_conn_param parameters{};
+  parameters.private_data = data.data();
+  parameters.private_data_len = data.size();
+  ReadField(from, "qpNumber", parameters.qp_num);
+  ReadField(from, "reads", parameters.initiator_depth);
+  parameters.responder_resources = parameters.initiator_depth;
+  ReadField(from, "retryCount", parameters.retry_count);
+  ReadField(from, "rnrRetry", parameters.rnr_retry_count);
+  Check(call.Env(), name, send(BoundIdOf(call, name), &parameters));
+}
+
+inline void CmConnect(Call call) { Negotiate(call, "rdma_connect", Cm().connect); }
+
+inline void CmAccept(Call call) { Negotiate(call, "rdma_accept", Cm().accept); }
+
+inline void CmEstablish(Call call) {
+  const char* name = "rdma_establish";
+  Check(call.Env(), name, Cm().establish(BoundIdOf(call, name)));
+}
+
+inline void CmReject(Call call) {
+  const char* name = "rdma_reject";
+  std::string data = CopyOfBytes(call[1], "data", 0, UINT8_MAX);
+  Check(call.Env(), name, Cm().reject(BoundIdOf(call, name), data.data(), data.size()));
+}
+
+// It fails harmlessly once the peer has disconnected.
+inline void CmDisconnect(Call call) {
+  rdma_cm_id* id = IdOf(call);
+  if (id->verbs) Cm().disconnect(id);
+}
+
+}  // namespace verbline

@@ -1,0 +1,146 @@
+// Posting and polling, in batches through the device's shared arrays.
+#pragma once
+
+#include <sched.h>
+
+#include "queues.h"
+#include "regions.h"
+
+namespace verbline {
+
+// Requests that go to one queue with one doorbell.
+class Chain {
+ public:
+  static constexpr size_t kMaxLength = 64;
+
+  Chain(QueuePair& pair, bool receives) : pair_(pair), receives_(receives) {}
+
+  bool Accepts(const Request& request) const {
+    return length_ < kMaxLength && request.qp == pair_.handle && bool(request.kind & Request::kReceive) == receives_;
+  }
+
+  // False if the request reaches outside its region or may not use it.
+  bool Add(const Request& request, const Region* region) {
+    if (!region || region->parent != &pair_.device || !region->mapping) return false;
+    if (uint64_t{request.offset} + request.length > region->mr->length) return false;
+    bool is_inline = request.kind & Request::kInline, is_read = request.kind & Request::kRead;
+    if (is_inline && (is_read || request.length > pair_.max_inline)) return false;
+
+    size_t at = length_++;
+    entries_[at] = {reinterpret_cast<uintptr_t>(region->mapping->data) + request.offset, request.length, region->mr->lkey};
+    uint64_t id = uint64_t{request.qp} << 32 | request.tag;
+    if (receives_) {
+      receive_[at] = {id, nullptr, &entries_[at], 1};
+      if (at > 0) receive_[at - 1].next = &receive_[at];
+      return true;
+    }
+    ibv_send_wr& send = send_[at] = {};
+    send.wr_id = id;
+    send.sg_list = &entries_[at];
+    send.num_sge = 1;
+    send.opcode = is_read ? IBV_WR_RDMA_READ : IBV_WR_SEND;
+    if (request.kind & Request::kSignalled) send.send_flags |= IBV_SEND_SIGNALED;
+    if (is_inline) send.send_flags |= IBV_SEND_INLINE;
+    send.wr.rdma.remote_addr = uint64_t{request.address_high} << 32 | request.address_low;
+    send.wr.rdma.rkey = request.key;
+    if (at > 0) send_[at - 1].next = &send;
+    return true;
+  }
+
+  // Gives an errno, or 0.
+  int Post() {
+    ibv_send_wr* bad_send;
+    ibv_recv_wr* bad_receive;
+    errno = 0;
+    return ErrnoOf(receives_ ? ibv_post_recv(pair_.qp, receive_, &bad_receive) : ibv_post_send(pair_.qp, send_, &bad_send));
+  }
+
+ private:
+  QueuePair& pair_;
+  const bool receives_;
+  size_t length_ = 0;
+  ibv_sge entries_[kMaxLength];
+  ibv_recv_wr receive_[kMaxLength];
+  ibv_send_wr send_[kMaxLength];
+};
+
+inline Napi::Value Post(Call call) {
+  Napi::Env env = call.Env();
+  Resources& resources = Resources::Of(env);
+  Device& device = Lookup<Device>(call[0]);
+  const Request* next = reinterpret_cast<const Request*>(device.requests->data);
+  const Request* end = next + Word(call[1], "count", kMaxRequests);
+  struct Failure {
+    Handle qp;
+    const char* call;
+    int number;
+  };
+  std::vector<Failure> failures;
+  while (next < end) {
+    QueuePair* pair = resources.Find<QueuePair>(next->qp);
+    if (!pair || &pair->device != &device || pair->post_failed) {
+      next++;
+      continue;
+    }
+    bool receives = next->kind & Request::kReceive, valid = true;
+    Chain chain(*pair, receives);
+    for (; valid && next < end && chain.Accepts(*next); next++) valid = chain.Add(*next, resources.Find<Region>(next->region));
+    if (int number = valid ? chain.Post() : EFAULT) {
+      pair->post_failed = true;
+      failures.push_back({pair->handle, receives ? "ibv_post_recv" : "ibv_post_send", number});
+    }
+  }
+  if (failures.empty()) return env.Undefined();
+  Napi::Array errors = Napi::Array::New(env);
+  for (const Failure& failure : failures) {
+    Napi::Error error = SystemError(env, failure.call, failure.number);
+    error.Set("qp", Napi::Number::New(env, failure.qp));
+    errors.Set(errors.Length(), error.Value());
+  }
+  return errors;
+}
+
+inline uint32_t PollOnce(Napi::Env env, Device& device) {
+  ibv_wc polled[kMaxCompletions];
+  int count = 0;
+  // Each call starts at another queue, so that a busy one cannot starve the rest.
+  size_t first = device.next_queue++, queues = device.queues.size();
+  for (size_t turn = 0; turn < queues && count < int{kMaxCompletions}; turn++) {
+    int found = ibv_poll_cq(device.queues[(first + turn) % queues]->cq, kMaxCompletions - count, polled + count);
+    if (found < 0) throw SystemError(env, "ibv_poll_cq", EIO);
+    count += found;
+  }
+  Completion* results = reinterpret_cast<Completion*>(device.completions->data);
+  for (int index = 0; index < count; index++) {
+    const ibv_wc& entry = polled[index];
+    uint32_t length = entry.status == IBV_WC_SUCCESS ? entry.byte_len : 0;
+    results[index] = {static_cast<uint32_t>(entry.wr_id >> 32), static_cast<uint32_t>(entry.wr_id), entry.status, length};
+  }
+  return count;
+}
+
+inline Napi::Value Poll(Call call) {
+  Napi::Env env = call.Env();
+  Device& device = Lookup<Device>(call[0]);
+  uint64_t spin = uint64_t{Word(call[1], "spinMicroseconds", 1'000'000)} * 1000;
+  uint32_t count = PollOnce(env, device);
+  // Yielding lets a peer or a software device on this CPU run. The clock can be a system call, so it is read last.
+  for (uint64_t deadline = 0; count == 0 && spin > 0;) {
+    sched_yield();
+    count = PollOnce(env, device);
+    if (count > 0) break;
+    uint64_t now = uv_hrtime();
+    if (deadline == 0) deadline = now + spin;
+    if (now >= deadline) break;
+  }
+  return Napi::Number::New(env, count);
+}
+
+inline void Arm(Call call) {
+  for (PolledQueue* queue : Lookup<Device>(call[0]).queues) {
+    if (!queue->armed) Check(call.Env(), "ibv_req_notify_cq", ibv_req_notify_cq(queue->cq, 0));
+    queue->armed = true;
+  }
+}
+
+}  // namespace verbline

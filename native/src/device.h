@@ -1,0 +1,160 @@
+// A device context of our own, with its protection domain, completion channel and events.
+#pragma once
+
+#include <cstdlib>
+
+#include "libraries.h"
+#include "mapping.h"
+#include "watcher.h"
+
+namespace verbline {
+
+struct Request {
+  enum Kind : uint32_t { kSignalled = 1, kInline = 2, kReceive = 4, kRead = 8 };
+  uint32_t qp, kind, tag, region, offset, length, key, address_low, address_high;
+};
+
+struct Completion {
+  uint32_t qp, tag, status, length;
+};
+
+constexpr uint32_t kMaxRequests = 1024;
+constexpr uint32_t kMaxCompletions = 256;
+
+struct PolledQueue {
+  ibv_cq* cq = nullptr;
+  bool armed = false;
+};
+
+struct Device : Watched {
+  ~Device() override {
+    watcher.reset();
+    event_watcher.reset();
+    if (channel) Verbs().destroy_comp_channel(channel);
+    if (pd) Verbs().dealloc_pd(pd);
+    if (context) Verbs().close_device(context);
+  }
+
+  ibv_context* context = nullptr;
+  ibv_pd* pd = nullptr;
+  ibv_comp_channel* channel = nullptr;
+  Watcher::Pointer event_watcher;
+  std::vector<PolledQueue*> queues;
+  size_t next_queue = 0;
+  std::shared_ptr<Mapping> requests, completions;
+  std::shared_ptr<Recycler> recycler = std::make_shared<Recycler>();
+};
+
+using DeviceList = std::unique_ptr<ibv_device*[], void (*)(ibv_device**)>;
+
+inline DeviceList ListOfDevices(Napi::Env env) {
+  Require(env, Verbs());
+  return {Made(env, "ibv_get_device_list", Verbs().get_device_list(nullptr)), Verbs().free_device_list};
+}
+
+inline Napi::Value ListDevices(Call call) {
+  DeviceList list = ListOfDevices(call.Env());
+  Napi::Array names = Napi::Array::New(call.Env());
+  for (uint32_t index = 0; list[index]; index++) names.Set(index, static_cast<const char*>(list[index]->name));
+  return names;
+}
+
+// Kernels before 5.13 need libibverbs to hide registered pages from children, and the environment can demand it.
+inline bool ForkHidesPages() {
+  static const bool hides = [] {
+    constexpr int kForkUnneeded = 2;
+    if (getenv("RDMAV_FORK_SAFE") || getenv("IBV_FORK_SAFE")) return true;
+    if (Verbs().is_fork_initialized && Verbs().is_fork_initialized() == kForkUnneeded) return false;
+    Verbs().fork_init();
+    return true;
+  }();
+  return hides;
+}
+
+// Every event is acknowledged before JavaScript runs: destroying a queue would wait for that forever.
+inline bool FetchCompletionEvent(Device& device) {
+  ibv_cq* cq;
+  void* queue;
+  if (Verbs().get_cq_event(device.channel, &cq, &queue) != 0) return false;
+  Verbs().ack_cq_events(cq, 1);
+  static_cast<PolledQueue*>(queue)->armed = false;
+  return true;
+}
+
+inline bool FetchAsyncEvent(Device& device, Napi::Env env, bool broken, Watcher::Arguments& arguments) {
+  int type = IBV_EVENT_DEVICE_FATAL;
+  uintptr_t qp = 0;
+  ibv_async_event event;
+  if (!broken && Verbs().get_async_event(device.context, &event) == 0) {
+    type = event.event_type;
+    if (type == IBV_EVENT_QP_FATAL || type == IBV_EVENT_QP_REQ_ERR || type == IBV_EVENT_QP_ACCESS_ERR) {
+      qp = *static_cast<Handle*>(event.element.qp->qp_context);
+    }
+    Verbs().ack_async_event(&event);
+  } else if (!broken && (errno == EAGAIN || errno == EINTR)) {
+    return false;
+  }
+  arguments = {Napi::Number::New(env, type), Napi::Number::New(env, qp)};
+  return true;
+}
+
+inline Napi::Object LimitsOf(Napi::Env env, ibv_context* context) {
+  ibv_device_attr attributes{};
+  Check(env, "ibv_query_device", Verbs().query_device(context, &attributes));
+  Napi::Object limits = Napi::Object::New(env);
+  limits["maxQueueDepth"] = attributes.max_qp_wr;
+  limits["maxQueuePairs"] = attributes.max_qp;
+  limits["maxCqEntries"] = attributes.max_cqe;
+  limits["maxRegions"] = attributes.max_mr;
+  limits["maxScatter"] = attributes.max_sge;
+  limits["maxReadsIssued"] = attributes.max_qp_init_rd_atom;
+  limits["maxReadsServed"] = attributes.max_qp_rd_atom;
+  return limits;
+}
+
+inline Napi::Value OpenDevice(Call call) {
+  Napi::Env env = call.Env();
+  std::string name = Text(call[0], "name");
+  Napi::Function on_completion = Callback(call[1], "onCompletion");
+  Napi::Function on_event = Callback(call[2], "onEvent");
+  DeviceList list = ListOfDevices(env);
+  size_t index = 0;
+  while (list[index] && name != list[index]->name) index++;
+  if (!list[index]) throw SystemError(env, "ibv_open_device", ENODEV);
+
+  Napi::Object opened = Napi::Object::New(env);
+  opened["forkHidesPages"] = ForkHidesPages();
+  auto owned = std::make_unique<Device>();
+  Device& device = *owned;
+  device.context = Made(env, "ibv_open_device", Verbs().open_device(list[index]));
+  device.command_fd = device.context->cmd_fd;
+  device.pd = Made(env, "ibv_alloc_pd", Verbs().alloc_pd(device.context));
+  device.channel = Made(env, "ibv_create_comp_channel", Verbs().create_comp_channel(device.context));
+  device.requests = std::make_shared<Mapping>(env, kMaxRequests * sizeof(Request));
+  device.completions = std::make_shared<Mapping>(env, kMaxCompletions * sizeof(Completion));
+  device.watcher = Watcher::Start(device.channel->fd, on_completion, [&device](Napi::Env, bool, Watcher::Arguments&) {
+    return FetchCompletionEvent(device);
+  });
+  device.event_watcher = Watcher::Start(device.context->async_fd, on_event, [&device](auto&&... arguments) {
+    return FetchAsyncEvent(device, arguments...);
+  });
+  opened["limits"] = LimitsOf(env, device.context);
+  opened["requests"] = Lend(env, device.requests, device.requests->size);
+  opened["completions"] = Lend(env, device.completions, device.completions->size);
+  opened["handle"] = HandleOf(env, Resources::Of(env).Add(std::move(owned), nullptr));
+  return opened;
+}
+
+inline Napi::Value QueryPort(Call call) {
+  ibv_port_attr attributes{};
+  auto* compatible = reinterpret_cast<_compat_ibv_port_attr*>(&attributes);
+  Check(call.Env(), "ibv_query_port",
+        Verbs().query_port(Lookup<Device>(call[0]).context, Word(call[1], "port", UINT8_MAX), compatible));
+  Napi::Object port = Napi::Object::New(call.Env());
+  port["active"] = attributes.state == IBV_PORT_ACTIVE;
+  port["lid"] = attributes.lid;
+  port["mtu"] = 128 << attributes.active_mtu;
+  return port;
+}
+
+}  // namespace verbline
