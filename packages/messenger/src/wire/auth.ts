@@ -1,0 +1,69 @@
+import type { EntityName, EntityType } from './entity.js';
+import type { EntityAddress } from './entity-address.js';
+
+export const AUTH_METHODS = { none: 1, cephx: 2 } as const;
+export const CONNECTION_MODES = { crc: 1, secure: 2 } as const;
+
+export interface AuthRequest {
+  method: number;
+  /** Connection modes, by preference. */
+  modes: number[];
+  payload: Buffer;
+}
+
+export interface AuthRefusal {
+  /** A negated errno: -95 for a method or mode that is not allowed, -13 for a bad key. */
+  result: number;
+  /** What the server would allow. */
+  methods: number[];
+  modes: number[];
+}
+
+export interface AuthDone {
+  globalId: bigint;
+  mode: number;
+  payload: Buffer;
+}
+
+/** What verbline's own ends tell each other beyond msgr2, in a part of the auth payloads that Ceph does not read. */
+export interface Greeting {
+  name: EntityName;
+  maxMessageSize: number;
+  /** Empty if it is not bound. */
+  addresses: EntityAddress[];
+}
+
+/** What one end knows once authentication is over. */
+export interface AuthOutcome {
+  /** Keys AUTH_SIGNATURE. Without it the signature is zeros. */
+  sessionKey?: Buffer;
+  /** Needed in secure mode. */
+  connectionSecret?: Buffer;
+  peerName?: EntityName;
+  greeting?: Greeting;
+}
+
+/** The dialling side of one connection's authentication. What a method throws fails that connection. */
+export interface AuthClient {
+  start(peerType: EntityType): AuthRequest;
+  /** Answers AUTH_REPLY_MORE. */
+  more(payload: Buffer): Buffer;
+  /** Answers AUTH_BAD_METHOD with the next request to try on the same connection, or throws to give up. */
+  refused(refusal: AuthRefusal & { method: number }): AuthRequest;
+  done(done: AuthDone): AuthOutcome;
+}
+
+export type AuthVerdict = { more: Buffer } | { refusal: AuthRefusal } | { done: AuthDone; outcome: AuthOutcome };
+
+/** The accepting side of one connection's authentication. */
+export interface AuthServer {
+  start(request: AuthRequest): AuthVerdict;
+  /** Answers AUTH_REQUEST_MORE. */
+  more(payload: Buffer): AuthVerdict;
+}
+
+/** Makes each connection's side of authentication. A side left out uses auth none. */
+export interface Authentication {
+  client?(): AuthClient;
+  server?(): AuthServer;
+}

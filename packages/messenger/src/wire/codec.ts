@@ -1,0 +1,90 @@
+import { protocolError } from '../errors.js';
+import { type Control, encodeControl } from './control.js';
+import { CrcReader, crcWriter } from './crc-frames.js';
+import type { FrameReader, FrameWriter, Step } from './frames.js';
+import { Input } from './input.js';
+import { BANNER, BANNER_PREFIX, bannerError, REVISION_1, type WireMessage } from './layout.js';
+import { Output } from './output.js';
+import { secureFrames } from './secure-frames.js';
+
+const output = new Output();
+
+/** The raw bytes of a connection's start, over which both ends sign. */
+export interface Transcript {
+  sent: Buffer;
+  received: Buffer;
+}
+
+/**
+ * One connection's bytes to frames and back, with no I/O. Whoever writes must call `take` before any other codec is
+ * written to, since all share one `Output`.
+ */
+export class Codec {
+  reader: FrameReader = new CrcReader();
+  #writer: FrameWriter = crcWriter;
+  readonly #input = new Input();
+  /** The length of the banner's next part, until it has been read. */
+  #banner: { part: 'prefix' | 'payload'; length: number } | undefined = { part: 'prefix', length: 10 };
+  #recording: { sent: Uint8Array[]; received: Buffer[] } | undefined = { sent: [], received: [] };
+
+  push(chunk: Buffer): void {
+    this.#recording?.received.push(chunk);
+    this.#input.push(chunk);
+  }
+
+  read(): Step | 'banner' {
+    return this.#banner ? this.#readBanner(this.#banner) : this.reader.read(this.#input);
+  }
+
+  writeBanner(): void {
+    output.append(BANNER);
+  }
+
+  writeControl(frame: Control): void {
+    const { tag, payload } = encodeControl(frame);
+    this.#writer.control(output, tag, payload);
+  }
+
+  writeMessage(message: WireMessage, ackSeq: number): void {
+    this.#writer.message(output, message, ackSeq);
+  }
+
+  /** What has been written since the last call. */
+  take(): Uint8Array[] {
+    const pieces = output.take();
+    this.#recording?.sent.push(...pieces);
+    return pieces;
+  }
+
+  /** Gives what has been taken and what has been read so far, and records no more. */
+  endTranscript(): Transcript {
+    const { sent = [], received = [] } = this.#recording ?? {};
+    this.#recording = undefined;
+    return { sent: Buffer.concat(sent), received: Buffer.concat(received, this.#input.consumed) };
+  }
+
+  /** Encrypts from the next frame on, in both directions. */
+  secure(secret: Buffer, role: 'client' | 'server'): void {
+    ({ reader: this.reader, writer: this.#writer } = secureFrames(secret, role));
+  }
+
+  #readBanner({ part, length }: { part: 'prefix' | 'payload'; length: number }): 'more' | 'banner' {
+    if (part === 'prefix') {
+      // Judged on what has come so far: a v1 peer sends 9 bytes and then waits.
+      const opening = Buffer.concat(this.#recording?.received ?? []).subarray(0, BANNER_PREFIX.length);
+      if (!opening.equals(BANNER_PREFIX.subarray(0, opening.length))) throw bannerError(opening);
+    }
+    if (!this.#input.take(length)) return 'more';
+    const bytes = this.#input.view(length);
+    if (part === 'prefix') {
+      this.#banner = { part: 'payload', length: bytes.readUInt16LE(BANNER_PREFIX.length) };
+      return this.#readBanner(this.#banner);
+    }
+    if (length < 16) throw protocolError(`a banner with a payload of ${length} bytes`);
+    if ((bytes.readBigUInt64LE(0) & REVISION_1) === 0n) throw protocolError('it has only revision 2.0, and not 2.1');
+    const unmet = bytes.readBigUInt64LE(8) & ~REVISION_1;
+    if (unmet !== 0n) throw protocolError(`its banner requires the unknown bits 0x${unmet.toString(16)}`);
+    this.#banner = undefined;
+    return 'banner';
+  }
+}
