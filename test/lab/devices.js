@@ -21,3 +21,9 @@ export const tcpSetup = { name: 'TCP', type: 'async+posix', settings: {}, ...rxe
 
 /** For `spawn`'s options. The lab sees to it that this user can reach the checkout and Node. */
 export const ordinaryUser = { uid: 65534, gid: 65534 };
+
+/** Put before a command, runs it as that user with the 8 MiB of locked memory that most systems allow. */
+export const asOrdinaryUser = [
+  ...['prlimit', '--memlock=8388608'],
+  ...['setpriv', `--reuid=${ordinaryUser.uid}`, `--regid=${ordinaryUser.gid}`, '--clear-groups'],
+];

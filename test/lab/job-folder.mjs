@@ -14,10 +14,10 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { asOrdinaryUser } from './devices.js';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 const inheritedVariable = /^(PATH|HOME|CI|NO_COLOR|NODE_(DEBUG|OPTIONS)|(VERBLINE|TAP|ASAN|UBSAN|LSAN)_\w+)$/;
-const asOrdinaryUser = 'prlimit --memlock=8388608 setpriv --reuid=65534 --regid=65534 --clear-groups';
 
 /** @param {string} text */
 const quote = (text) => `'${text.replaceAll("'", `'\\''`)}'`;
@@ -47,7 +47,7 @@ export function createJobFolder(command, { cwd, env, user }) {
     ...[...inherited, ...Object.entries(env)].map(([name, value]) => `export ${name}=${quote(value)}`),
     'PATH=$PATH:/usr/sbin:/sbin',
     `cd ${quote(cwd)} || exit`,
-    `exec ${user ? `${asOrdinaryUser} ` : ''}${command.map(quote).join(' ')}`,
+    `exec ${[...(user ? asOrdinaryUser : []), ...command].map(quote).join(' ')}`,
   ];
 
   // The private outer folder keeps the host's other users out of one that any of the guest's users may write.

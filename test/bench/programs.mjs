@@ -1,0 +1,60 @@
+// The peers that are programs of their own. Each run starts a server and a client with matching arguments.
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { succeed } from '../../scripts/lib/processes.mjs';
+
+const floorSource = fileURLToPath(new URL('floor.c', import.meta.url));
+const buildFolder = fileURLToPath(new URL('../../node_modules/.cache/verbline', import.meta.url));
+const floor = join(
+  buildFolder,
+  `floor-${createHash('sha256').update(readFileSync(floorSource)).digest('hex').slice(0, 12)}`,
+);
+
+export async function buildFloor() {
+  if (existsSync(floor)) return;
+  mkdirSync(buildFolder, { recursive: true });
+  const fresh = `${floor}.${process.pid}`;
+  await succeed(['cc', '-O2', '-Wall', '-Wextra', '-Werror', floorSource, '-o', fresh, '-lrdmacm', '-libverbs']);
+  renameSync(fresh, floor);
+}
+
+/** The numbers on the last line that starts as `pattern` does. */
+function lastRow(output, pattern) {
+  const line = output.split('\n').findLast((text) => pattern.test(text));
+  return line?.trim().split(/\s+/).map(Number) ?? [];
+}
+
+/**
+ * @typedef {{ host: string, port: number, device: string, pattern: string, size: number, count: number }} Run
+ * @type {Record<string, { command(run: Run, isServer: boolean): unknown[], seconds(output: string, run: Run): number }>}
+ */
+export const programs = {
+  floor: {
+    command: ({ host, port, pattern, size, count }, isServer) => {
+      return [floor, isServer ? 'listen' : 'connect', host, port, pattern, size, count];
+    },
+    seconds: (output) => Number(output),
+  },
+  // It makes its transfers one way and then the other, blocking, and prints the microseconds for each.
+  rstream: {
+    command: ({ host, port, pattern, size, count }, isServer) => [
+      ...['rstream', isServer ? '-b' : '-s', host, '-p', port, '-T', 'b', '-S', size],
+      ...(pattern === 'echo' ? ['-I', count, '-C', 1] : ['-I', 1, '-C', Math.ceil(count / 2), '-B', 2 ** 21]),
+    ],
+    seconds: (output, { pattern, count }) =>
+      (lastRow(output, /^custom/).at(-1) * count * (pattern === 'echo' ? 2 : 1)) / 1e6,
+  },
+  // ib_send_lat prints half a round trip in microseconds, and ib_send_bw millions of messages a second.
+  perftest: {
+    command: ({ host, port, device, pattern, size, count }, isServer) => [
+      ...[pattern === 'echo' ? 'ib_send_lat' : 'ib_send_bw', '-R', '-e', '-F', '-d', device, '-p', port, '-s', size],
+      ...['-n', Math.max(count, 32), ...(pattern === 'echo' ? [] : ['-t', 32]), ...(isServer ? [] : [host])],
+    ],
+    seconds(output, { pattern, size, count }) {
+      const row = lastRow(output, new RegExp(`^\\s*${size}\\s`));
+      return pattern === 'echo' ? (row[5] * 2 * count) / 1e6 : count / (row[4] * 1e6);
+    },
+  },
+};

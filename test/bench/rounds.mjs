@@ -1,0 +1,133 @@
+// Measures a row: every entrant once in each round, in an order that rotates, so that drift favours none.
+import { fileURLToPath } from 'node:url';
+import { succeed } from '../../scripts/lib/processes.mjs';
+import { metrics } from './metrics.mjs';
+import { answerSeconds, processKey, Worker } from './processes.mjs';
+import { programs } from './programs.mjs';
+
+const firstConnection = fileURLToPath(new URL('peers/first-connection.mjs', import.meta.url));
+
+/**
+ * @typedef {object} Plan
+ * @property {string[]} [only] The ids of the rows to run, or how they start.
+ * @property {number} rounds
+ * @property {number} seconds How long each measurement should take.
+ * @property {boolean} [quick]
+ * @property {Record<string, string>} [settings] For our RDMA transports.
+ */
+
+export class Bench {
+  #servers;
+  #plan;
+  #workers = new Map();
+
+  /**
+   * @param {import('./processes.mjs').LocalServers} servers
+   * @param {Plan} plan
+   */
+  constructor(servers, plan) {
+    this.#servers = servers;
+    this.#plan = plan;
+  }
+
+  /**
+   * @param {import('./rows.mjs').Row} row
+   * @returns {Promise<import('./summary.mjs').Result>}
+   */
+  async measure(row) {
+    const entrants = new Map(row.comparisons.flatMap(({ ours, beside }) => [ours, beside]).map((e) => [e.label, e]));
+    const samples = {};
+    const failures = {};
+    const attempt = async (label, step) => {
+      try {
+        if (!failures[label]) await step();
+      } catch (error) {
+        failures[label] = error.message;
+        delete samples[label];
+      }
+    };
+
+    const runners = [];
+    for (const [label, entrant] of entrants) {
+      await attempt(label, async () => {
+        const work = { ...row.work, ...entrant.work };
+        const runner = await this.#open(entrant, work, row);
+        runners.push({ ...runner, label, work, count: await this.#calibrate(runner, work, row) });
+        samples[label] = [];
+      });
+    }
+    const metric = metrics[row.metric];
+    for (let round = 0; round < this.#plan.rounds; round++) {
+      for (const index of runners.keys()) {
+        const { label, run, count, work } = runners[(index + round) % runners.length];
+        await attempt(label, async () => {
+          const value = metric.of({ ...(await run(count, metric.probe)), count, size: work.size });
+          if (!Number.isFinite(value)) throw new Error(`${label} gave no figure`);
+          samples[label].push(value);
+        });
+      }
+    }
+    for (const { label, close } of runners) await attempt(label, async () => close?.());
+    return { ...row, samples, failures };
+  }
+
+  stop() {
+    for (const worker of this.#workers.values()) worker.stop();
+    this.#workers.clear();
+    return this.#servers.stop();
+  }
+
+  /** Finds how many messages fill the planned time, which also warms the code up. */
+  async #calibrate({ run }, { depth = 1, connections = 1 }, { share = 1 }) {
+    const wanted = this.#plan.seconds * share;
+    const least = 2 * depth * connections;
+    // The first run pays for connecting and compiling, so it says nothing of the pace.
+    await run(least);
+    for (let count = least; ; ) {
+      const { seconds } = await run(count);
+      if (!(seconds > 0)) throw new Error('a run reported no time');
+      if (seconds > wanted / 3) return Math.max(least, Math.round((count * wanted) / seconds));
+      count = Math.ceil(count * Math.min(30, wanted / 2 / seconds));
+    }
+  }
+
+  #open(entrant, work, { host, device }) {
+    if (entrant.program) return this.#openProgram(entrant.program, { host, device, ...work });
+    if (entrant.startsNode) return this.#openStart(entrant, host);
+    const settings = entrant.type === 'async+posix' ? {} : this.#plan.settings;
+    return this.#openWorker(entrant, { type: entrant.type, host, settings }, work);
+  }
+
+  async #openWorker(entrant, target, work) {
+    const key = processKey(entrant);
+    if (this.#workers.get(key)?.hasEnded !== false) this.#workers.set(key, new Worker(entrant));
+    const worker = this.#workers.get(key);
+    await worker.ask('open', entrant.label, target, await this.#servers.serveWorker(entrant, target), work);
+    return {
+      run: (count, probe) => worker.ask('run', entrant.label, count, probe),
+      close: () => worker.ask('close', entrant.label),
+    };
+  }
+
+  #openProgram(name, work) {
+    const run = async (count) => {
+      const port = await this.#servers.serveProgram(name, { ...work, count });
+      const command = programs[name].command({ ...work, count, port }, false).map(String);
+      return {
+        seconds: programs[name].seconds(await succeed(command, { seconds: answerSeconds }), { ...work, count }),
+      };
+    };
+    return { run };
+  }
+
+  async #openStart({ connects }, host) {
+    const { echo: port } = await this.#servers.serveWorker({ peer: 'net' }, { host });
+    const run = async (count) => {
+      const began = performance.now();
+      for (let done = 0; done < count; done++)
+        await succeed([process.execPath, firstConnection, `${connects ? port : 0}`]);
+      return { seconds: (performance.now() - began) / 1000 };
+    };
+    return { run };
+  }
+}
