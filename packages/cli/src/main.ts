@@ -7,6 +7,8 @@ const { version } = createRequire(import.meta.url)('../../../package.json') as {
 /** Runs one command line, and sets the exit status: 0 for success, 1 for a failure, 2 for a wrong command line. */
 export async function main(args: string[]): Promise<void> {
   process.stdout.on('error', leaveOnBrokenPipe);
+  // There is nowhere left to report it, and a server must go on.
+  process.stderr.on('error', () => {});
   try {
     await dispatch(commandFirst(args));
   } catch (error) {

@@ -1,0 +1,4 @@
+import t from 'tap';
+import { extractBlocks, runBlocks } from './blocks.js';
+
+await runBlocks(t, extractBlocks(), 'lab');

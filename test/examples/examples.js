@@ -1,0 +1,28 @@
+import { fileURLToPath } from 'node:url';
+import { node, stopDaemon, verbline } from '../cli/processes.js';
+
+export const example = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
+
+export function testExamples(t, { name, type, host }) {
+  const literal = type.replace('+', '\\+');
+
+  t.test(`${name}: echo`, async (t) => {
+    const stdout = new RegExp(`^8 MiB over ${literal}\\nsent +(\\w{64})\\nreceived \\1\\n$`);
+    t.match(await node([example('echo.js'), type, host, 8]), { status: 0, stdout, stderr: /^$/ });
+  });
+
+  t.test(`${name}: HTTP`, async (t) => {
+    t.has(await node([example('http.js'), type, host]), { status: 0, stdout: `Hello, ${host}, over ${type}\n` });
+  });
+
+  t.test(`${name}: a daemon`, async (t) => {
+    const user = process.getuid() === 0 ? ['--user=nobody', '--group=daemon'] : [];
+    const run = await node([example('daemon.js'), '--host', host, ...user], { env: { VERBLINE_MS_TYPE: type } });
+    t.match(run, { status: 0, stderr: /^$/ });
+    const [, pid, uid, address] = /process (\d+), user (\d+), listens on (\S+)/.exec(run.stdout);
+    t.teardown(() => stopDaemon(Number(pid), 'SIGKILL'));
+    t.equal(Number(uid), process.getuid() || 65534);
+    t.match(await verbline(['ping', '--ms-type', type, address, '--count=1']), { status: 0 });
+    await stopDaemon(Number(pid));
+  });
+}
