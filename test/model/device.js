@@ -1,0 +1,206 @@
+import { CompletionQueue } from './completion-queue.js';
+import { errno } from './errno.js';
+import { QueuePair } from './queue-pair.js';
+import { Region } from './region.js';
+
+const SIGNALLED = 1;
+const INLINE = 2;
+const WORDS = 4;
+const POLL_BATCH = 64;
+
+/** @implements {import('../../packages/verbs/src/device.js').Device} */
+export class Device {
+  completions = new Uint32Array(POLL_BATCH * WORDS);
+  /** @type {Set<CompletionQueue>} */
+  cqs = new Set();
+  /** @type {Set<QueuePair>} */
+  queuePairs = new Set();
+  /** By key. @type {Map<number, Region>} */
+  regions = new Map();
+  referenced = false;
+  ruined = false;
+  closed = false;
+  nextQueuePairId = 1;
+  #events;
+  #credentials;
+  #armed = false;
+  #completionLane;
+  #asyncLane;
+  /** @type {import('./queue-pair.js').Request[]} */
+  #queued = [];
+
+  /** @param {import('./host.js').Host} host @param {import('../../packages/verbs/src/device.js').DeviceEvents} events */
+  constructor(host, events) {
+    const hears = () => !this.closed && (host.alive || host.removed);
+    this.host = host;
+    this.limits = { ...host.profile.limits };
+    this.canExpose = host.canExpose;
+    this.#events = events;
+    this.#credentials = host.credentials;
+    this.#completionLane = host.wire.scheduler.lane('callback', hears);
+    this.#asyncLane = host.wire.scheduler.lane('callback', hears);
+    host.devices.add(this);
+  }
+
+  credentialsHold() {
+    return this.#credentials === this.host.credentials;
+  }
+
+  port(port) {
+    this.#enter('port');
+    if (port !== 1) throw errno('EINVAL', 'port');
+    return { active: true, lid: this.host.lid, mtu: this.host.profile.mtu };
+  }
+
+  createCq(entries, ceiling) {
+    this.#enter('createCq');
+    return new CompletionQueue(this, entries, ceiling);
+  }
+
+  createQueuePair(options, ceiling) {
+    this.#enter('createQueuePair');
+    return new QueuePair(this, options, ceiling);
+  }
+
+  allocate(length, ceiling) {
+    this.#enter('allocate');
+    return new Region(this, 'allocate', length, ceiling);
+  }
+
+  expose(bytes, ceiling) {
+    this.#enter('expose');
+    if (!this.canExpose) throw this.host.violate('fork-safety', "a program's own pages were registered");
+    return new Region(this, 'expose', bytes, ceiling);
+  }
+
+  createSink(length, ceiling) {
+    this.#enter('createSink');
+    return new Region(this, 'createSink', length, ceiling);
+  }
+
+  queueReceive(qp, tag, region, offset, length) {
+    this.#queue({ kind: 'receive', qp, tag, region, offset, length, signalled: true });
+  }
+
+  queueSend(qp, tag, region, offset, length, flags) {
+    const [signalled, inline] = [(flags & SIGNALLED) !== 0, (flags & INLINE) !== 0];
+    this.#queue({ kind: 'send', qp, tag, region, offset, length, signalled, inline });
+  }
+
+  queueRead(qp, tag, region, { address, key, length }) {
+    this.#queue({ kind: 'read', qp, tag, region, offset: 0, length, signalled: true, address, key });
+  }
+
+  submit() {
+    this.#enterOpen('submit');
+    const { counts, wire } = this.host;
+    const [failed, sending, receiving] = [new Map(), new Set(), new Set()];
+    counts.submits++;
+    for (const request of this.#queued.splice(0)) {
+      const { qp, kind } = request;
+      if (failed.has(qp) || !this.queuePairs.has(qp)) continue;
+      (kind === 'receive' ? receiving : sending).add(qp);
+      const error = this.#refusal(request) ?? qp.post(request);
+      if (error) failed.set(qp, error);
+      // A card starts on a request at once, and does not wait for the rest of the batch.
+      else if (wire.random.chance(0.1)) wire.scheduler.runHardware();
+    }
+    counts.doorbells += sending.size;
+    counts.receiveDoorbells += receiving.size;
+    for (const [qp, error] of failed) this.#events.postFailed(qp.id, error);
+  }
+
+  poll(spinMicroseconds) {
+    this.#enterOpen('poll');
+    this.host.counts.polls++;
+    if (spinMicroseconds > 0 && [...this.cqs].every((cq) => cq.entries.length === 0)) {
+      this.host.wire.scheduler.runHardware();
+    }
+    let count = 0;
+    this.completions.fill(0xdbdbdbdb);
+    const cqs = this.host.alive && !this.ruined ? [...this.cqs] : [];
+    for (const cq of this.host.wire.random.chance(0.5) ? cqs : cqs.reverse()) {
+      for (const { request, status, bytes } of cq.entries.splice(0, POLL_BATCH - count)) {
+        // Only a good receive has a byte count.
+        const length = status === 0 && request.kind === 'receive' ? bytes : 0xdbdbdbdb;
+        this.completions.set([request.qp.id, request.tag, status, length], count++ * WORDS);
+        request.qp.polled(request, status);
+      }
+    }
+    return count;
+  }
+
+  arm() {
+    this.#enterOpen('arm');
+    // What lands between the last poll and now raises no event.
+    this.host.wire.scheduler.runHardware();
+    this.#armed = true;
+  }
+
+  setRef(keepAlive) {
+    this.referenced = keepAlive && !this.closed;
+    this.host.referencesChanged();
+  }
+
+  close() {
+    if (this.closed) return;
+    for (const owned of [...this.queuePairs, ...this.cqs]) owned.destroy();
+    for (const region of this.regions.values()) region.release();
+    this.closed = true;
+    this.host.devices.delete(this);
+    this.setRef(false);
+  }
+
+  completionAdded() {
+    if (!this.#armed) return;
+    this.#armed = false;
+    this.#completionLane.push(() => this.#events.completion());
+  }
+
+  /** @param {QueuePair} qp @param {string} reason */
+  reportFailure(qp, reason) {
+    this.#asyncLane.push(() => this.queuePairs.has(qp) && this.#events.queuePairFailed(qp.id, reason));
+  }
+
+  /** @param {string} reason */
+  ruin(reason) {
+    if (this.ruined) return;
+    this.ruined = true;
+    for (const qp of this.queuePairs) qp.link.abort();
+    this.#asyncLane.push(() => this.#events.fatal(reason));
+  }
+
+  #enterOpen(call) {
+    if (this.closed) throw this.host.violate('use-after-free', `${call} on a closed device`);
+    this.host.enter(call);
+  }
+
+  #enter(call) {
+    this.#enterOpen(call);
+    if (this.ruined) throw errno('EIO', call);
+  }
+
+  #queue(request) {
+    const { kind, qp, tag, region, offset, length } = request;
+    const { host } = this;
+    if (!this.queuePairs.has(qp)) throw host.violate('use-after-free', `a ${kind} for a destroyed queue pair`);
+    if (region.device !== this) throw host.violate('bounds', `a ${kind} with another device's memory`);
+    if (tag >>> 0 !== tag && (tag | 0) !== tag) throw host.violate('bounds', `a tag of ${tag}`);
+    if (!(Number.isInteger(offset + length) && offset >= 0 && length >= 0 && offset + length <= region.length)) {
+      throw host.violate('bounds', `a ${kind} of ${length} bytes at ${offset}, in a region of ${region.length}`);
+    }
+    if (kind === 'read' && length > 0 && region.kind !== 'createSink') {
+      throw host.violate('read-target', 'the target of a READ has no remote write access');
+    }
+    if (kind !== 'read' && region.kind !== 'allocate') throw host.violate('bounds', `a ${kind} outside a pool`);
+    this.#queued.push(request);
+  }
+
+  #refusal({ kind, region }) {
+    if (region.released) return this.host.violate('use-after-free', `a ${kind} in released memory`);
+    if (this.ruined) return errno('EIO', 'post');
+    // The doorbell of a send is a write() on the device's descriptor.
+    if (kind !== 'receive' && !this.credentialsHold()) return errno('EACCES', 'post');
+    return this.host.plantedFault('post');
+  }
+}

@@ -1,0 +1,4 @@
+/** An error as the addon throws it. @param {string} code @param {string} call */
+export function errno(code, call) {
+  return Object.assign(new Error(`${call} failed: ${code}`), { code });
+}

@@ -1,0 +1,209 @@
+import { CmChannel } from './cm-channel.js';
+import { Device } from './device.js';
+import { errno } from './errno.js';
+import { gidTable } from './gids.js';
+import { profiles } from './profiles.js';
+
+const NETDEV = 'eth0';
+
+/**
+ * @typedef {object} HostOptions
+ * @property {keyof typeof profiles} profile
+ * @property {string[]} [addresses] Loopback's by default, on every host, since set-up over TCP uses real sockets.
+ * @property {number} [lockLimit] RLIMIT_MEMLOCK in bytes.
+ * @property {boolean} [canExpose]
+ * @property {boolean} [lateSendCompletions] Holds them back for as long as anything else can happen.
+ */
+
+/** One process on a machine with one card: the `Fabric` that it sees, and what a test can do to it. */
+export class Host {
+  counts = {
+    /** Calls that would cross into the addon. */
+    calls: 0,
+    submits: 0,
+    polls: 0,
+    /** Posts of a chain to a send queue. */
+    doorbells: 0,
+    receiveDoorbells: 0,
+    sends: 0,
+    sentBytes: 0,
+    reads: 0,
+    readBytes: 0,
+    peakPinnedBytes: 0,
+  };
+  /** @type {Set<Device>} */
+  devices = new Set();
+  /** @type {Set<CmChannel>} */
+  channels = new Set();
+  pinnedBytes = 0;
+  credentials = 0;
+  linkUp = true;
+  /** False once it has crashed or been killed. Its JavaScript runs on, but hears nothing and is not judged. */
+  alive = true;
+  removed = false;
+  /**
+   * Sees what the host sends, and may return other bytes to go in their place.
+   * @type {((bytes: Buffer, what: 'send' | 'connect' | 'accept' | 'reject') => Buffer | undefined) | undefined}
+   */
+  tamper;
+  #faults = new Map();
+  #timers = 0;
+  #keepAlive;
+
+  /** @param {import('./wire.js').Wire} wire @param {number} serial @param {HostOptions} options */
+  constructor(wire, serial, { profile, addresses = ['127.0.0.1', '::1'], lockLimit = Infinity, ...options }) {
+    if (!profiles[profile]) throw new Error(`No profile ${profile}; there are ${Object.keys(profiles).join(', ')}`);
+    this.wire = wire;
+    this.name = `host ${serial} (${profile})`;
+    this.profile = profiles[profile];
+    this.lid = this.profile.kind === 'infiniband' ? serial : 0;
+    this.addresses = addresses;
+    this.gids = gidTable(this.profile.kind, serial, NETDEV, addresses);
+    this.lockLimit = lockLimit;
+    this.canExpose = options.canExpose ?? true;
+    this.lateSendCompletions = options.lateSendCompletions ?? false;
+    this.fabric = this.#fabric();
+  }
+
+  /** What is open now. All are 0 once everything has been given back. */
+  live() {
+    const total = (owners, part) => [...owners].reduce((sum, owner) => sum + owner[part].size, 0);
+    return {
+      devices: this.devices.size,
+      cqs: total(this.devices, 'cqs'),
+      queuePairs: total(this.devices, 'queuePairs'),
+      regions: total(this.devices, 'regions'),
+      channels: this.channels.size,
+      cmIds: total(this.channels, 'ids'),
+      timers: this.#timers,
+      pinnedBytes: this.pinnedBytes,
+    };
+  }
+
+  /** Whether anything of it would keep a process from exiting. */
+  get keepsProcessAlive() {
+    return [...this.devices, ...this.channels].some((owner) => owner.referenced);
+  }
+
+  /** Drops every packet, even those to itself, and returns the function that mends the link. */
+  cutLink() {
+    const setLink = (up) => {
+      this.linkUp = up;
+      this.wire.linksChanged();
+    };
+    setLink(false);
+    return () => setLink(true);
+  }
+
+  /** Loses power: no peer is told. */
+  crash() {
+    this.alive = false;
+    this.cutLink();
+  }
+
+  /** SIGKILL: the kernel takes its queue pairs and ids down. */
+  kill() {
+    this.alive = false;
+    for (const device of this.devices) for (const qp of device.queuePairs) qp.link.abort();
+    for (const channel of this.channels) for (const id of channel.ids) id.hangUp();
+  }
+
+  /** Also the way to make a dead host's JavaScript let go. */
+  removeDevice() {
+    this.removed = true;
+    for (const device of this.devices) device.ruin('the device was removed');
+    for (const channel of this.channels) for (const id of channel.ids) id.deviceRemoved();
+  }
+
+  /** As `setuid` does. */
+  changeCredentials() {
+    this.credentials++;
+  }
+
+  /**
+   * Lets `after` more of these calls succeed, and fails the next `times`.
+   * @param {'post' | 'open' | 'createCq' | 'createQueuePair' | 'modify' | 'allocate' | 'expose' | 'createSink'} call
+   */
+  fail(call, { after = 0, times = 1, code = 'ENOMEM' } = {}) {
+    this.#faults.set(call, { after, times, code });
+  }
+
+  /** The error that was planted for this call, if its turn has come. @param {string} call */
+  plantedFault(call) {
+    const fault = this.#faults.get(call);
+    return fault && fault.after-- <= 0 && fault.times-- > 0 ? errno(fault.code, call) : undefined;
+  }
+
+  /** Reports a broken rule, and gives the error that a device would. @param {string} rule @param {string} detail */
+  violate(rule, detail, code = 'EINVAL') {
+    const message = `${this.name} broke the rule "${rule}": ${detail} (seed ${this.wire.seed})`;
+    if (this.alive) this.wire.report(Object.assign(new Error(message), { rule, host: this }));
+    return errno(code, detail);
+  }
+
+  /** Begins a call that would cross into the addon. @param {string} call */
+  enter(call) {
+    this.counts.calls++;
+    this.wire.scheduler.activity++;
+    const fault = this.plantedFault(call);
+    if (fault) throw fault;
+  }
+
+  /** @param {number} bytes @param {number} ceiling @param {string} call */
+  pin(bytes, ceiling, call) {
+    if (bytes === 0) return;
+    if (this.lockLimit === 0) throw errno('EPERM', call);
+    if (this.pinnedBytes + bytes > Math.min(ceiling, this.lockLimit)) throw errno('ENOMEM', call);
+    this.pinnedBytes += bytes;
+    this.counts.peakPinnedBytes = Math.max(this.counts.peakPinnedBytes, this.pinnedBytes);
+  }
+
+  /** On a real clock, a reference holds the event loop as a watched descriptor would. */
+  referencesChanged() {
+    clearInterval(this.#keepAlive);
+    if (this.keepsProcessAlive && this.alive && !('now' in this.wire.clock)) {
+      this.#keepAlive = setInterval(() => {}, 2 ** 30);
+    }
+  }
+
+  #every(milliseconds, tick) {
+    let cancel;
+    const start = () => {
+      cancel = this.wire.clock.after(milliseconds, () => {
+        start();
+        tick();
+      });
+    };
+    start();
+    this.#timers++;
+    return () => {
+      if (cancel) this.#timers--;
+      cancel?.();
+      cancel = undefined;
+    };
+  }
+
+  /** @returns {import('../../packages/verbs/src/fabric.js').Fabric} */
+  #fabric() {
+    const { device: name, kind } = this.profile;
+    const gids = (device, port) => (device === name && port === 1 && !this.removed ? this.gids : []);
+    const gone = { usable: false, reason: 'no RDMA device', hint: 'The test has removed it.' };
+    return {
+      probe: () => (this.removed ? gone : { usable: true }),
+      ports: () => (this.removed ? [] : [{ device: name, port: 1, kind, state: 'ACTIVE' }]),
+      gids,
+      gid: (device, port, index) => gids(device, port).find((gid) => gid.index === index),
+      counters: () => ({ port_xmit_packets: this.counts.sends + this.counts.reads }),
+      addresses: () => this.addresses.map((address) => ({ netdev: NETDEV, address })),
+      lockLimit: () => this.lockLimit,
+      pinnedBytes: () => this.pinnedBytes,
+      open: (device, events) => {
+        this.enter('open');
+        if (device !== name || this.removed) throw errno('ENODEV', 'open');
+        return new Device(this, events);
+      },
+      openCm: (onFailure) => new CmChannel(this, onFailure),
+      every: (milliseconds, tick) => this.#every(milliseconds, tick),
+    };
+  }
+}

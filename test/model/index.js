@@ -1,0 +1,30 @@
+import { createIwarpBackend } from '../../packages/iwarp/dist/backend.js';
+import { createRdmaBackend } from '../../packages/rdma/dist/backend.js';
+import { Wire } from './wire.js';
+
+export { Wire };
+
+/** Each backend and way of setting up, on each profile that fits it. */
+export const modelSetups = [
+  { name: 'x722', profile: 'x722', settings: {} },
+  { name: 'minimal-iwarp', profile: 'minimal-iwarp', settings: {} },
+  { name: 'connectx-ib', profile: 'connectx-ib', settings: {} },
+  { name: 'connectx-roce-cm', profile: 'connectx-roce', settings: { ms_async_rdma_cm: true } },
+  { name: 'minimal-roce', profile: 'minimal-roce', settings: {} },
+  { name: 'minimal-roce-cm', profile: 'minimal-roce', settings: { ms_async_rdma_cm: true } },
+];
+
+/** The backend that suits a host's card. @param {import('./host.js').Host} host */
+export function backendOn(host) {
+  return (host.profile.kind === 'iwarp' ? createIwarpBackend : createRdmaBackend)(host.fabric);
+}
+
+/**
+ * An RDMA backend that works on loopback, in real time, for `openBackend` or the `backends` option. A broken rule of
+ * verbs is an uncaught exception. `host` plants faults, and `host.live()` shows what is open.
+ * @param {import('./host.js').HostOptions['profile']} profile
+ */
+export function modelBackend(profile = 'x722', seed = Number(process.env.VERBLINE_SEED ?? 1)) {
+  const host = new Wire({ seed, clock: 'real' }).addHost({ profile });
+  return Object.assign(backendOn(host), { host });
+}

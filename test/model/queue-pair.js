@@ -1,0 +1,197 @@
+import { errno } from './errno.js';
+import { Link, Status } from './link.js';
+import { POISON, wholePages } from './region.js';
+import { badTransition } from './transitions.js';
+
+/**
+ * @typedef {object} Request
+ * @property {'send' | 'receive' | 'read'} kind
+ * @property {QueuePair} qp
+ * @property {number} tag
+ * @property {import('./region.js').Region} region
+ * @property {number} offset
+ * @property {number} length
+ * @property {boolean} signalled
+ * @property {boolean} [inline]
+ * @property {Buffer} [posted] A SEND's bytes as they were when it was posted.
+ * @property {bigint} [address]
+ * @property {number} [key]
+ * @property {boolean} [done]
+ */
+
+/** The two queues and their slots. What crosses the wire is the `Link`'s job. */
+export class QueuePair {
+  /** @type {'reset' | 'init' | 'rtr' | 'rts' | 'error'} */
+  state = 'reset';
+  /** @type {Partial<import('../../packages/verbs/src/device.js').QpAttributes>} */
+  attributes = {};
+  /** Receives that the device has yet to fill. @type {Request[]} */
+  receives = [];
+  /** SENDs and READs that the device has yet to complete. @type {Request[]} */
+  working = [];
+  /** Set by rdma-cm. @type {import('./cm-id.js').CmId | undefined} */
+  cmId;
+  /** The accepting side must hear from the dialler before it sends. */
+  mustListenFirst = false;
+  // A slot is free only once its completion, or a later one, has been polled.
+  /** @type {Request[]} */
+  #sendSlots = [];
+  /** @type {Set<Request>} */
+  #receiveSlots = new Set();
+  #options;
+  #pinned;
+  #retireLane;
+
+  /**
+   * @param {import('./device.js').Device} device
+   * @param {import('../../packages/verbs/src/device.js').QueuePairOptions} options @param {number} ceiling
+   */
+  constructor(device, { cq, sendDepth, receiveDepth, inline }, ceiling) {
+    const { host, limits } = device;
+    if (!device.cqs.has(cq)) throw host.violate('use-after-free', 'a queue pair on a destroyed CQ');
+    if (![sendDepth, receiveDepth].every((depth) => depth >= 1 && depth <= limits.maxQueueDepth)) {
+      throw host.violate('limits', `depths of ${sendDepth} and ${receiveDepth}`);
+    }
+    // No query gives the inline limit, so finding it by trial is no fault.
+    if (inline > host.profile.maxInline) throw errno('EINVAL', 'createQueuePair');
+    if (device.queuePairs.size >= limits.maxQueuePairs) throw errno('ENOMEM', 'createQueuePair');
+    this.#pinned = wholePages((sendDepth + receiveDepth) * host.profile.queueEntryBytes);
+    host.pin(this.#pinned, ceiling, 'createQueuePair');
+    cq.promised += sendDepth + receiveDepth;
+    if (cq.promised > cq.size) host.violate('cq-too-small', `${cq.promised} slots share a CQ of ${cq.size}`);
+    this.#options = { cq, sendDepth, receiveDepth };
+    this.#retireLane = host.wire.scheduler.lane(host.lateSendCompletions ? 'late' : 'hardware');
+    this.device = device;
+    this.host = host;
+    this.id = device.nextQueuePairId++;
+    this.number = host.wire.freshNumber();
+    this.maxInline = inline;
+    this.link = new Link(this);
+    device.queuePairs.add(this);
+    host.wire.queuePairs.set(this.number, this);
+  }
+
+  get destroyed() {
+    return !this.device.queuePairs.has(this);
+  }
+
+  modify(attributes) {
+    if (this.destroyed) throw this.host.violate('use-after-free', 'a destroyed queue pair was modified');
+    this.host.enter('modify');
+    if (this.state === 'error') throw errno('EINVAL', 'modify');
+    const problem = badTransition(this.host, this.state, attributes);
+    if (problem) throw this.host.violate('attributes', problem);
+    for (const [name, value] of Object.entries(attributes)) if (value !== undefined) this.attributes[name] = value;
+    this.state = attributes.state;
+  }
+
+  destroy() {
+    if (this.destroyed) return;
+    const { cq, sendDepth, receiveDepth } = this.#options;
+    this.host.enter('destroy');
+    this.device.queuePairs.delete(this);
+    this.host.wire.queuePairs.delete(this.number);
+    this.link.abort();
+    for (const request of [...this.#sendSlots.splice(0), ...this.#receiveSlots]) request.region.users.delete(request);
+    cq.promised -= sendDepth + receiveDepth;
+    this.host.pinnedBytes -= this.#pinned;
+  }
+
+  /** @param {Request} request @returns {Error | undefined} why it was not posted */
+  post(request) {
+    const { kind, region, offset, length } = request;
+    const error = kind === 'receive' ? this.#receiveRefusal() : this.#sendRefusal(request);
+    if (error) return error;
+    if (this.state === 'error' && this.link.isIwarp) {
+      // iWARP may refuse what is posted after a failure, or take it and never flush it.
+      return this.host.wire.random.chance(0.5) ? errno('ENOTCONN', 'post') : undefined;
+    }
+    if (length > 0 && !request.inline) region.claim(request);
+    if (kind === 'receive') {
+      region.bytes.fill(POISON, offset, offset + length);
+      this.#receiveSlots.add(request);
+      this.receives.push(request);
+    } else {
+      if (kind === 'send') request.posted = Buffer.from(region.bytes.subarray(offset, offset + length));
+      this.#sendSlots.push(request);
+      this.working.push(request);
+    }
+    if (this.state === 'error') this.#flush();
+    else if (kind !== 'receive') this.link.transmit(request);
+    return undefined;
+  }
+
+  /** @param {Request} request */
+  complete(request, status = Status.success, bytes = 0) {
+    if (request.signalled || status !== Status.success) this.#options.cq.add({ request, status, bytes });
+  }
+
+  /** The send queue completes in order, and in no order with the receive queue. @param {Request} request */
+  finish(request) {
+    request.done = true;
+    this.#retireLane.push(() => {
+      while (this.working[0]?.done) this.complete(this.working.shift());
+    });
+  }
+
+  /** Moves to the error state. `culprit` completes with `status`, and the rest is flushed. */
+  fail(culprit, status) {
+    if (this.state === 'error') return;
+    this.state = 'error';
+    this.#flush(culprit, status);
+    this.link.stopped();
+  }
+
+  /** Goes silent: nothing more completes. */
+  halt() {
+    this.state = 'error';
+    this.working = [];
+    this.receives = [];
+  }
+
+  /** @param {Request} request @param {number} status */
+  polled(request, status) {
+    const freed =
+      request.kind === 'receive' ? [request] : this.#sendSlots.splice(0, this.#sendSlots.indexOf(request) + 1);
+    this.#receiveSlots.delete(request);
+    for (const each of freed) {
+      if (status === Status.success) this.checkUntouched(each);
+      each.region.users.delete(each);
+    }
+  }
+
+  /** A card may read a SEND's bytes again, to retransmit, at any time until it completes. @param {Request} request */
+  checkUntouched(request) {
+    const { posted, inline, region, offset, length } = request;
+    if (!posted || inline || request.touched || posted.compare(region.bytes, offset, offset + length) === 0) return;
+    request.touched = true;
+    this.host.violate('memory-in-use', "a SEND's bytes were changed before its completion was polled");
+  }
+
+  #flush(culprit, status) {
+    while (this.working[0]?.done && this.working[0] !== culprit) this.complete(this.working.shift());
+    const queues = [this.working.splice(0), this.receives.splice(0)];
+    for (const request of (this.host.wire.random.chance(0.5) ? queues : queues.reverse()).flat()) {
+      this.complete(request, request === culprit ? status : Status.flushed);
+    }
+  }
+
+  #receiveRefusal() {
+    const { receiveDepth } = this.#options;
+    if (this.state === 'reset') return this.host.violate('not-ready', 'a receive was posted before init');
+    if (this.#receiveSlots.size < receiveDepth) return undefined;
+    return this.host.violate('queue-overrun', `more than ${receiveDepth} receives`, 'ENOMEM');
+  }
+
+  #sendRefusal({ kind, inline, length }) {
+    const { host, state } = this;
+    const { sendDepth } = this.#options;
+    if (state !== 'rts' && state !== 'error') return host.violate('not-ready', `a ${kind} was posted in ${state}`);
+    if (state === 'rts' && this.mustListenFirst) return host.violate('acceptor-first', 'the accepting side sent first');
+    if (inline && length > this.maxInline)
+      return host.violate('limits', `${length} bytes inline, of ${this.maxInline}`);
+    if (kind === 'read' && this.attributes.readsIssued === 0) return host.violate('limits', 'a READ, with none agreed');
+    if (this.#sendSlots.length < sendDepth) return undefined;
+    return host.violate('queue-overrun', `more than ${sendDepth} send slots are held`, 'ENOMEM');
+  }
+}

@@ -1,0 +1,80 @@
+import { errno } from './errno.js';
+
+const PAGE = 4096;
+/** Fills memory whose contents mean nothing, so that any use of them shows. */
+export const POISON = 0xdb;
+
+/** @param {number} bytes */
+export function wholePages(bytes) {
+  return Math.ceil(bytes / PAGE) * PAGE;
+}
+
+/** Registered memory of any of the three kinds. */
+export class Region {
+  released = false;
+  /** The posted requests that own a part of it. @type {Set<import('./queue-pair.js').Request>} */
+  users = new Set();
+  #pinned;
+
+  /**
+   * @param {import('./device.js').Device} device
+   * @param {'allocate' | 'expose' | 'createSink'} kind
+   * @param {number | Uint8Array} memory A length for memory of the device's own.
+   * @param {number} ceiling
+   */
+  constructor(device, kind, memory, ceiling) {
+    const { host } = device;
+    const length = kind === 'expose' ? memory.length : memory;
+    if (!(Number.isInteger(length) && length > 0)) throw host.violate('bounds', `${kind} of ${length} bytes`);
+    if (device.regions.size >= device.limits.maxRegions) throw errno('ENOMEM', kind);
+    this.#pinned = wholePages(((memory.byteOffset ?? 0) % PAGE) + length);
+    host.pin(this.#pinned, ceiling, kind);
+    this.device = device;
+    this.kind = kind;
+    this.length = length;
+    this.bytes = kind === 'expose' ? memory : Buffer.allocUnsafeSlow(length).fill(POISON);
+    this.key = (host.wire.freshNumber() * 256 + host.wire.random.below(256)) >>> 0;
+    this.address = 0x7f00_0000_0000n + BigInt(this.key) * 0x1000n;
+    device.regions.set(this.key, this);
+  }
+
+  release() {
+    if (this.released) return;
+    this.device.host.enter('release');
+    // Deregistering is how an exposed range or a READ's target is revoked, so only a pool must be idle.
+    if (this.kind === 'allocate' && this.users.size > 0) {
+      this.device.host.violate('memory-in-use', `a pool was released under ${this.users.size} posted requests`);
+    }
+    this.free();
+    if (this.kind === 'allocate') this.bytes.fill(POISON);
+  }
+
+  take() {
+    const { host } = this.device;
+    host.enter('take');
+    if (this.released) throw host.violate('use-after-free', 'a sink was taken after its release');
+    if (this.users.size > 0) host.violate('memory-in-use', 'a sink was taken before its READ had completed');
+    this.free();
+    return this.bytes;
+  }
+
+  free() {
+    this.released = true;
+    this.device.regions.delete(this.key);
+    this.device.host.pinnedBytes -= this.#pinned;
+  }
+
+  /** Only SENDs may share bytes with each other. @param {import('./queue-pair.js').Request} request */
+  claim(request) {
+    for (const other of this.users) {
+      const overlaps = request.offset < other.offset + other.length && other.offset < request.offset + request.length;
+      if (overlaps && (request.kind !== 'send' || other.kind !== 'send')) {
+        this.device.host.violate(
+          'memory-in-use',
+          `a ${request.kind} was posted on the bytes of a posted ${other.kind}`,
+        );
+      }
+    }
+    this.users.add(request);
+  }
+}
