@@ -149,6 +149,8 @@ export interface Device {
   /** Lets peers READ exactly these bytes until `release`. */
   expose(bytes: Uint8Array, ceiling: number): ExposedRegion;
   createSink(length: number, ceiling: number): SinkRegion;
+  /** Gives back memory that was kept for later sinks. */
+  trim?(): void;
 
   // These only queue a request. Even inline bytes are not read before `submit`. A tag is any 32-bit number.
   queueReceive(qp: QueuePair, tag: number, region: PoolRegion, offset: number, length: number): void;

@@ -25,11 +25,13 @@ export interface Gid {
 export interface HostAddress {
   netdev: string;
   address: string;
+  /** For IP over InfiniBand: the GID of the port beneath the interface. */
+  portGid?: Buffer;
 }
 
 export interface Fabric {
   /** Says which piece is missing, if one is: addon, library, kernel support, device, provider or permission. */
-  probe(needs: { cm: boolean }): ProbeResult;
+  probe(needs: { cm: boolean; devices?: readonly string[] }): ProbeResult;
   ports(): PortInfo[];
   /** The valid entries in index order, read as they are asked for. */
   gids(device: string, port: number): Iterable<Gid>;

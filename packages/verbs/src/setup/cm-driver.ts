@@ -1,0 +1,178 @@
+// Set-up by rdma-cm: always on iWARP, and on InfiniBand and RoCE when asked for.
+import type { AddressInfo } from 'node:net';
+import type { Acceptor, Connection, ConnectRequest, Driver, ListenRequest } from '@verbline/core';
+import { errorCode, isWildcard, socketError } from '@verbline/core/internal';
+import type { CmEvent, CmId, CmParameters } from '../cm.js';
+import { callFailed, deviceFailed } from '../failures.js';
+import type { Stream } from '../stream/stream.js';
+import { CmDial } from './cm-dial.js';
+import { CM_PEER_HINT, cmCallError } from './cm-errors.js';
+import { CmHub, type CmMember } from './cm-hub.js';
+import { isLoopback } from './gid.js';
+import { decodeHello, encodeHello, encodeRefusal, type HelloKind, type Limits, termsOf } from './hello.js';
+import { Newcomers } from './newcomers.js';
+import type { Opening, Site } from './site.js';
+import { ACK_TIMEOUT, inOurClass, LISTEN_BACKLOG, RETRY_COUNT, RNR_RETRY } from './transitions.js';
+
+const REMOVED = 'the device was removed';
+
+export class CmDriver implements Driver {
+  readonly timeoutHint = `${CM_PEER_HINT} Check also that no firewall drops the traffic.`;
+  readonly #site: Site;
+  /** On iWARP the kernel takes a queue pair through its states; elsewhere we do. */
+  readonly #isIwarp: boolean;
+
+  constructor(site: Site) {
+    this.#site = site;
+    this.#isIwarp = site.type === 'async+iwarp';
+  }
+
+  stats(): ReturnType<Site['stats']> {
+    return this.#site.stats();
+  }
+
+  close(): Promise<void> {
+    return this.#site.close();
+  }
+
+  async connect(request: ConnectRequest): Promise<Connection> {
+    const { signal } = request;
+    let dial: CmDial | undefined;
+    let stream: Stream | undefined;
+    try {
+      dial = new CmDial(this.#site, request);
+      const { id } = dial.member;
+      const { port, ends } = await dial.resolve();
+      const opening = this.#site.open(port, ends);
+      stream = opening.stream;
+      this.#prepare(dial.member, opening);
+      id.connect(parameters('request', opening, opening.limits));
+      const reply = await dial.next(this.#isIwarp ? 'established' : 'connect-response');
+      if (stream.failure) throw stream.failure;
+      this.#agree(id, opening, decodeHello('accept', reply.data, false).limits);
+      if (!this.#isIwarp) id.establish();
+      // iWARP may only now have chosen the local port.
+      ends.local = id.binding().local ?? ends.local;
+      dial.member.onLost = (error) => opening.stream.abort(error);
+      dial.handOver((event) => this.#afterSetup(opening.stream, event));
+      stream.greet();
+      return await this.#site.established(opening, request.allowHalfOpen, signal);
+    } catch (cause) {
+      const error = signal.aborted ? signal.reason : cmCallError('connect', request, cause);
+      stream?.abort(error);
+      dial?.member.release();
+      throw error;
+    }
+  }
+
+  async listen(request: ListenRequest): Promise<Acceptor> {
+    const { locator, settings, fabric } = this.#site;
+    const { host } = request;
+    if (isLoopback(host) && !locator.portBehind(host)) throw locator.noDevice(host);
+    let member: CmMember | undefined;
+    try {
+      member = CmHub.createId(fabric);
+      member.id.setTrafficClass(settings.ms_async_rdma_dscp);
+      member.id.listen(host, request.port, LISTEN_BACKLOG);
+      const { device, port } = member.id.binding();
+      if (device !== undefined && !isWildcard(host)) this.#site.noteUse(locator.confirm(device, port, host));
+    } catch (error) {
+      member?.release();
+      if (errorCode(error) !== 'ENODEV') throw cmCallError('listen', request, error);
+      throw locator.isOwnAddress(host) ? locator.noDevice(host) : socketError('EADDRNOTAVAIL', 'listen', request);
+    }
+    const listening = member;
+    const { device = 'rdma_cm', local } = listening.id.binding();
+    const newcomers = new Newcomers(this.#site, request.onConnection);
+    listening.setRef(true);
+    listening.onLost = request.onError;
+    listening.id.onEvent = ({ kind, newcomer, data }) => {
+      if (kind === 'device-removal') request.onError(deviceFailed(device, REMOVED));
+      if (!newcomer) return;
+      const member = listening.hub.adopt(newcomer);
+      const peer = newcomer.binding().remote as AddressInfo;
+      newcomers.admit(peer, (signal) => this.#accept(member, data, request.allowHalfOpen, signal));
+    };
+    return {
+      address: local as AddressInfo,
+      ref: () => listening.setRef(true),
+      unref: () => listening.setRef(false),
+      close: async () => {
+        newcomers.close();
+        listening.release();
+      },
+    };
+  }
+
+  async #accept(member: CmMember, data: Buffer, allowHalfOpen: boolean, signal: AbortSignal): Promise<Connection> {
+    const site = this.#site;
+    const { id } = member;
+    const { device, port, local, remote } = id.binding();
+    const ends = { local: local as AddressInfo, remote: remote as AddressInfo };
+    let opening: Opening | undefined;
+    try {
+      signal.throwIfAborted();
+      const theirs = decodeHello('request', data, false).limits;
+      opening = site.open(site.locator.confirm(device as string, port, ends.local.address), ends);
+      this.#prepare(member, opening);
+      this.#agree(id, opening, theirs);
+      id.accept(parameters('accept', opening, theirs));
+    } catch (cause) {
+      const error = callFailed(device ?? 'rdma_cm', cause);
+      rejectQuietly(id, error);
+      opening?.stream.abort(error);
+      member.release();
+      throw error;
+    }
+    const { stream } = opening;
+    member.onLost = (error) => stream.abort(error);
+    id.onEvent = (event) => this.#afterSetup(stream, event);
+    return site.established(opening, allowHalfOpen, signal);
+  }
+
+  /** Ties the id's life to the stream's, and posts the first receives. */
+  #prepare(member: CmMember, { stream }: Opening): void {
+    stream.onRelease(() => {
+      member.id.disconnect();
+      member.release();
+    });
+    const attributes = this.#isIwarp ? { pkeyIndex: 0, port: stream.route.port } : member.id.attributesFor('init');
+    stream.link.qp.modify({ ...attributes, state: 'init', remoteAccess: true });
+    stream.postReceives();
+  }
+
+  #agree(id: CmId, { stream, limits }: Opening, theirs: Limits): void {
+    stream.agree(termsOf(limits, theirs));
+    if (this.#isIwarp) return;
+    const { qp } = stream.link;
+    const reads = Math.min(limits.reads, theirs.reads);
+    const receiving = inOurClass(id.attributesFor('rtr'), this.#site.settings);
+    const mtu = Math.min(receiving.mtu ?? limits.mtu, limits.mtu, theirs.mtu);
+    qp.modify({ ...id.attributesFor('init'), remoteAccess: true });
+    qp.modify({ ...receiving, mtu, readsServed: reads });
+    qp.modify({ ...id.attributesFor('rts'), readsIssued: reads, ackTimeout: ACK_TIMEOUT, rnrRetry: RNR_RETRY });
+  }
+
+  #afterSetup(stream: Stream, { kind }: CmEvent): void {
+    if (kind === 'device-removal') stream.abort(deviceFailed(stream.link.engine.name, REMOVED));
+    else if (kind !== 'established' && kind !== 'address-change' && kind !== 'other') stream.disconnected();
+  }
+}
+
+function parameters(kind: HelloKind, { stream, limits }: Opening, theirs: Limits): CmParameters {
+  return {
+    qpNumber: stream.link.qp.number,
+    data: encodeHello(kind, { limits }),
+    reads: Math.min(limits.reads, theirs.reads),
+    retryCount: RETRY_COUNT,
+    rnrRetry: RNR_RETRY,
+  };
+}
+
+function rejectQuietly(id: CmId, error: Error): void {
+  try {
+    id.reject(encodeRefusal(error.message));
+  } catch {
+    // The peer has gone, or the accept got too far; destroying the id tells it all the same.
+  }
+}

@@ -1,0 +1,51 @@
+import { getSystemErrorName } from 'node:util';
+import { errorCode, socketError } from '@verbline/core/internal';
+import type { CmEvent } from '../cm.js';
+import { callFailed } from '../failures.js';
+import { decodeRefusal } from './hello.js';
+
+type Peer = { host: string; port: number };
+
+const AS_ON_TCP = new Set([
+  'EADDRINUSE',
+  'EADDRNOTAVAIL',
+  'ECONNREFUSED',
+  'ECONNRESET',
+  'EHOSTUNREACH',
+  'ENETDOWN',
+  'ENETUNREACH',
+  'ETIMEDOUT',
+]);
+const NO_LISTENER = 8;
+export const CM_PEER_HINT =
+  'Check that the server is running there, with the same ms_type and ms_async_rdma_cm. An iWARP port is a TCP port.';
+
+export function refusedBy(peer: Peer, reason: string): Error {
+  const hint = "Mend what the peer's reason says, at its end.";
+  return socketError('ECONNREFUSED', 'connect', peer, { detail: `the peer said: ${reason}`, hint });
+}
+
+/** For a call of rdma-cm that threw. */
+export function cmCallError(syscall: 'listen' | 'connect', where: Peer, cause: unknown): Error {
+  const code = errorCode(cause) ?? '';
+  const isPrivilegedPort = syscall === 'listen' && code === 'EACCES' && where.port < 1024;
+  if (AS_ON_TCP.has(code) || isPrivilegedPort) return socketError(code, syscall, where, { cause });
+  return callFailed('rdma_cm', cause);
+}
+
+/** For an event that ends an attempt to connect. */
+export function cmEventError({ kind, status, data }: CmEvent, peer: Peer): Error {
+  const reason = decodeRefusal(data);
+  if (reason !== undefined) return refusedBy(peer, reason);
+  const errno = status < 0 ? getSystemErrorName(status) : '';
+  if (kind === 'rejected') {
+    const nobody = status === NO_LISTENER || errno === 'ECONNREFUSED';
+    const detail = nobody ? undefined : `the peer rejected the request (${errno || `reason ${status}`})`;
+    return socketError('ECONNREFUSED', 'connect', peer, { detail, hint: CM_PEER_HINT });
+  }
+  const detail = `rdma-cm reported ${kind}${errno ? ` (${errno})` : ''}`;
+  if (kind === 'address-error' || kind === 'route-error')
+    return socketError('EHOSTUNREACH', 'connect', peer, { detail });
+  const code = AS_ON_TCP.has(errno) ? errno : kind === 'unreachable' ? 'EHOSTUNREACH' : 'ECONNRESET';
+  return socketError(code, 'connect', peer, { detail, hint: CM_PEER_HINT });
+}

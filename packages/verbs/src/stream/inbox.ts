@@ -1,0 +1,82 @@
+import type { Link } from './link.js';
+
+/** Behind this many chunks, small ones are packed together, since each costs far more than its bytes. */
+const MAX_LOOSE_CHUNKS = 64;
+const PACK_BYTES = 16 * 1024;
+const SMALL_BYTES = 4 * 1024;
+
+let unreadOnThisThread = 0;
+
+/** Bytes that have arrived and were not yet read, in ordinary memory. This is the writer's allowance. */
+export class Inbox {
+  bytes = 0;
+  /** All that ever arrived, modulo 2^32. */
+  received = 0;
+  readonly #link: Link;
+  readonly #chunks: Buffer[] = [];
+  #pack: Buffer | undefined;
+  #packed = 0;
+  #isFull = false;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  /** Whether the peer should stop. Once it has, it goes on at half the allowance. */
+  get isFull(): boolean {
+    this.#isFull = !this.hasRoomBeyond(this.#isFull ? this.bytes : 0);
+    return this.#isFull;
+  }
+
+  /** Whether more may come after `coming` bytes. An empty inbox always has room, so that no reader is starved. */
+  hasRoomBeyond(coming: number): boolean {
+    const { ms_async_rdma_allowance: allowance, ms_async_rdma_allowance_total: total } = this.#link.settings;
+    return this.bytes === 0 || (this.bytes + coming <= allowance && unreadOnThisThread < total);
+  }
+
+  copyFrom(source: Buffer, start: number, length: number): void {
+    this.#link.counts.copiedBytesIn += length;
+    if (length >= SMALL_BYTES || (this.#chunks.length < MAX_LOOSE_CHUNKS && !this.#pack)) {
+      const chunk = Buffer.allocUnsafe(length);
+      source.copy(chunk, 0, start, start + length);
+      this.add(chunk);
+      return;
+    }
+    if (this.#packed + length > PACK_BYTES) this.#closePack();
+    this.#pack ??= Buffer.allocUnsafeSlow(PACK_BYTES);
+    this.#packed += source.copy(this.#pack, this.#packed, start, start + length);
+    this.#count(length);
+  }
+
+  add(chunk: Buffer): void {
+    this.#closePack();
+    this.#chunks.push(chunk);
+    this.#count(chunk.length);
+  }
+
+  take(): Buffer | undefined {
+    if (this.#chunks.length === 0) this.#closePack();
+    const chunk = this.#chunks.shift();
+    if (!chunk) return undefined;
+    this.bytes -= chunk.length;
+    unreadOnThisThread -= chunk.length;
+    return chunk;
+  }
+
+  clear(): void {
+    while (this.take());
+  }
+
+  #count(length: number): void {
+    this.bytes += length;
+    this.received = (this.received + length) | 0;
+    unreadOnThisThread += length;
+  }
+
+  #closePack(): void {
+    if (!this.#pack) return;
+    this.#chunks.push(this.#pack.subarray(0, this.#packed));
+    this.#pack = undefined;
+    this.#packed = 0;
+  }
+}
