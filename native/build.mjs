@@ -2,7 +2,16 @@
 // With --sanitize it builds a second copy under AddressSanitizer and UBSan, which VERBLINE_ADDON can name.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -31,7 +40,10 @@ function build() {
   const script = [process.env.npm_config_node_gyp, bundled].find((path) => path && existsSync(path));
   const args = ['rebuild', '--loglevel=error'];
   if (existsSync(join(prefix, 'include/node/node_api.h'))) args.push(`--nodedir=${prefix}`);
-  const env = { ...process.env, GYP_DEFINES: `extra_flags="${flags.join(' ')}" extra_link_flags="${sanitizers.join(' ')}"` };
+  const env = {
+    ...process.env,
+    GYP_DEFINES: `extra_flags="${flags.join(' ')}" extra_link_flags="${sanitizers.join(' ')}"`,
+  };
   const options = { cwd: here, env, timeout: 600_000 };
   const run = script ? spawnSync(process.execPath, [script, ...args], options) : spawnSync('node-gyp', args, options);
   if (run.status !== 0) return run.error?.message ?? String(run.stderr).trim().split('\n').slice(0, 40).join('\n');

@@ -1,1 +1,6 @@
-export {};
+import type { Backend } from '@verbline/core';
+import { hostFabric, type verbsSettings } from '@verbline/verbs';
+import { createIwarpBackend } from './backend.js';
+
+/** `async+iwarp`: iWARP, set up by rdma-cm. */
+export const iwarp: Backend<typeof verbsSettings> = createIwarpBackend(hostFabric());

@@ -1,0 +1,223 @@
+// Set-up over TCP, which needs no IP address on the RDMA device and so also serves native InfiniBand.
+import { randomInt } from 'node:crypto';
+import type { Socket } from 'node:net';
+import {
+  type Acceptor,
+  type Connection,
+  type ConnectRequest,
+  type Driver,
+  type ListenRequest,
+  VerblineError,
+} from '@verbline/core';
+import { addressInfo, dialTcp, isWildcard, listenTcp } from '@verbline/core/internal';
+import {
+  ACK_TIMEOUT,
+  callFailed,
+  decodeHello,
+  encodeHello,
+  encodeRefusal,
+  formatGid,
+  type Hello,
+  inOurClass,
+  LISTEN_BACKLOG,
+  Newcomers,
+  type Opening,
+  type Path,
+  type PortGid,
+  type QpEndpoint,
+  RETRY_COUNT,
+  Refusal,
+  RNR_RETRY,
+  refusedBy,
+  type Site,
+  sourceAddressFor,
+  termsOf,
+} from '@verbline/verbs';
+import type { GidChooser } from './gid-chooser.js';
+import { hungUp, SideChannel } from './side-channel.js';
+
+const HOP_LIMIT = 64;
+/** Never waited for, since RNR retries are off. */
+const MIN_RNR_TIMER = 12;
+const SUBNET_PREFIX_BYTES = 8;
+
+/** Our end of one connection. */
+interface OurEnd extends Opening {
+  source: PortGid;
+  endpoint: QpEndpoint;
+}
+
+export class TcpDriver implements Driver {
+  readonly timeoutHint =
+    'Check that the server has ms_type async+rdma too (one on async+posix may accept and stay silent), and that no firewall drops its TCP port or UDP port 4791.';
+  readonly #site: Site;
+  readonly #gids: GidChooser;
+
+  constructor(site: Site, gids: GidChooser) {
+    this.#site = site;
+    this.#gids = gids;
+  }
+
+  stats(): ReturnType<Site['stats']> {
+    return this.#site.stats();
+  }
+
+  close(): Promise<void> {
+    return this.#site.close();
+  }
+
+  async connect(request: ConnectRequest): Promise<Connection> {
+    const socket = await this.#dial(request);
+    const channel = new SideChannel(socket);
+    let ours: OurEnd | undefined;
+    try {
+      ours = this.#open(socket, channel);
+      channel.send(encodeHello('request', ours));
+      this.#join(ours, decodeHello('accept', await channel.receive(request.signal), true), channel);
+      ours.stream.greet();
+      return await this.#site.established(ours, request.allowHalfOpen, request.signal);
+    } catch (cause) {
+      const error = cause instanceof Refusal ? refusedBy(request, cause.message) : explained(cause, ours);
+      ours?.stream.abort(error);
+      channel.close();
+      throw error;
+    }
+  }
+
+  async listen(request: ListenRequest): Promise<Acceptor> {
+    const newcomers = new Newcomers(this.#site, request.onConnection);
+    const options = { noDelay: true, backlog: LISTEN_BACKLOG };
+    const acceptor = await listenTcp({ ...request, allowHalfOpen: true }, options, (socket) => {
+      const peer = addressInfo(socket.remoteAddress ?? '', socket.remotePort ?? 0);
+      newcomers.admit(peer, (signal) => this.#accept(socket, request.allowHalfOpen, signal));
+    });
+    const close = (): Promise<void> => {
+      newcomers.close();
+      return acceptor.close();
+    };
+    try {
+      if (!isWildcard(request.host)) this.#site.noteUse(this.#gids.choose(request.host).port);
+    } catch (error) {
+      await close();
+      throw error;
+    }
+    return { ...acceptor, close };
+  }
+
+  /** A route with no RDMA device could never have worked, which is more use to know than what TCP met on it. */
+  async #dial(request: ConnectRequest): Promise<Socket> {
+    try {
+      return await dialTcp({ ...request, allowHalfOpen: true }, { noDelay: true });
+    } catch (error) {
+      const source = request.signal.aborted
+        ? undefined
+        : (request.localAddress ?? (await sourceAddressFor(request.host)));
+      if (source !== undefined && (error as NodeJS.ErrnoException).syscall !== 'bind') this.#gids.choose(source);
+      throw error;
+    }
+  }
+
+  async #accept(socket: Socket, allowHalfOpen: boolean, signal: AbortSignal): Promise<Connection> {
+    const channel = new SideChannel(socket);
+    let ours: OurEnd | undefined;
+    try {
+      const theirs = decodeHello('request', await channel.receive(signal), true);
+      ours = this.#open(socket, channel);
+      this.#join(ours, theirs, channel);
+      channel.send(encodeHello('accept', ours));
+    } catch (cause) {
+      const error = explained(cause, ours);
+      channel.close(encodeRefusal(error.message));
+      ours?.stream.abort(error);
+      throw error;
+    }
+    return this.#site.established(ours, allowHalfOpen, signal);
+  }
+
+  #open(socket: Socket, channel: SideChannel): OurEnd {
+    const { localAddress, localPort = 0, remoteAddress, remotePort = 0 } = socket;
+    if (localAddress === undefined || remoteAddress === undefined) throw hungUp();
+    const source = this.#gids.choose(localAddress);
+    const ends = { local: addressInfo(localAddress, localPort), remote: addressInfo(remoteAddress, remotePort) };
+    const opening = this.#site.open(source.port, ends);
+    const { stream } = opening;
+    try {
+      stream.link.qp.modify({ state: 'init', pkeyIndex: 0, port: source.port.port, remoteAccess: true });
+      stream.postReceives();
+    } catch (error) {
+      stream.abort(error as Error);
+      throw callFailed(source.port.device, error);
+    }
+    stream.onRelease(() => channel.close());
+    const endpoint: QpEndpoint = {
+      qpNumber: stream.link.qp.number,
+      psn: randomInt(2 ** 24),
+      lid: opening.port.lid,
+      kind: source.port.kind === 'infiniband' ? 'infiniband' : 'roce',
+      roceVersion: source.gid.roceVersion ?? 0,
+      gid: source.gid.raw,
+    };
+    return { ...opening, source, endpoint };
+  }
+
+  /** Points our queue pair at the peer's. */
+  #join(ours: OurEnd, theirs: Hello, channel: SideChannel): void {
+    const { stream, limits, endpoint, source } = ours;
+    const peer = theirs.endpoint as QpEndpoint;
+    if (stream.failure) throw stream.failure;
+    const from = `GID ${formatGid(endpoint.gid)} (${source.port.device} index ${source.gid.index})`;
+    stream.route.description = `from ${from} to GID ${formatGid(peer.gid)}`;
+    if (peer.kind !== endpoint.kind || peer.roceVersion !== endpoint.roceVersion) {
+      throw new VerblineError(
+        'ERR_VERBLINE_TYPE_MISMATCH',
+        `One end is on ${linkName(peer)}, the other on ${linkName(endpoint)}`,
+        {
+          hint: 'Choose ports of one kind with ms_async_rdma_device_name, or one version with ms_async_rdma_roce_ver.',
+        },
+      );
+    }
+    const reads = Math.min(limits.reads, theirs.limits.reads);
+    const receiving = {
+      path: pathTo(peer, ours),
+      mtu: Math.min(limits.mtu, theirs.limits.mtu),
+      remoteQpNumber: peer.qpNumber,
+      receivePsn: peer.psn,
+      readsServed: reads,
+      minRnrTimer: MIN_RNR_TIMER,
+    };
+    try {
+      stream.link.qp.modify(inOurClass({ state: 'rtr', ...receiving }, this.#site.settings));
+    } catch (cause) {
+      throw new VerblineError('EHOSTUNREACH', `There is no RDMA path ${stream.route.description}`, {
+        hint: 'Both GIDs must be of one IP version and reach each other. Remove ms_async_rdma_gid_idx and _local_gid.',
+        cause,
+      });
+    }
+    const retries = { ackTimeout: ACK_TIMEOUT, retryCount: RETRY_COUNT, rnrRetry: RNR_RETRY };
+    stream.link.qp.modify({ state: 'rts', sendPsn: endpoint.psn, readsIssued: reads, ...retries });
+    stream.agree(termsOf(limits, theirs.limits));
+    channel.watch(() => stream.disconnected());
+  }
+}
+
+/** Within one InfiniBand subnet the LID is enough. */
+function pathTo(peer: QpEndpoint, { source, endpoint }: OurEnd): Path {
+  const sameSubnet = peer.gid.compare(endpoint.gid, 0, SUBNET_PREFIX_BYTES, 0, SUBNET_PREFIX_BYTES) === 0;
+  const global = {
+    gid: peer.gid,
+    sourceGidIndex: source.gid.index,
+    hopLimit: HOP_LIMIT,
+    trafficClass: 0,
+    flowLabel: 0,
+  };
+  const local = { port: source.port.port, lid: peer.lid, serviceLevel: 0 };
+  return peer.kind === 'infiniband' && sameSubnet ? local : { ...local, global };
+}
+
+function linkName({ kind, roceVersion }: QpEndpoint): string {
+  return kind === 'infiniband' ? 'InfiniBand' : `RoCE v${roceVersion}`;
+}
+
+function explained(cause: unknown, ours: OurEnd | undefined): Error {
+  return callFailed(ours?.source.port.device ?? 'set-up', cause);
+}
