@@ -220,6 +220,9 @@ importers:
       '@verbline/iwarp':
         specifier: workspace:*
         version: link:../iwarp
+      '@verbline/messenger':
+        specifier: workspace:*
+        version: link:../messenger
       '@verbline/posix':
         specifier: workspace:*
         version: link:../posix

@@ -11,4 +11,5 @@ export const commandTable = new Map<string, [summary: string, load: () => Promis
   ['perf', ['measure latency and throughput', () => import('./commands/perf.js')]],
   ['cat', ['join stdin and stdout to a connection, as netcat does', () => import('./commands/cat.js')]],
   ['proxy', ['listen on one ms_type and forward to another', () => import('./commands/proxy.js')]],
+  ['config', ['print the effective settings and their origins', () => import('./commands/config.js')]],
 ]);

@@ -7,8 +7,8 @@ export interface IniEntry {
   key: string;
   value: string;
   line: number;
-  /** Why Ceph would ignore this line, if it would. */
-  ignoredByCeph?: string;
+  /** What Ceph does with this line, if its spelling makes that something else. Completes "Ceph ...". */
+  notAsCeph?: string;
 }
 
 /** Its message never quotes the line, which may hold a secret. */
@@ -32,6 +32,13 @@ export function normalizeSection(name: string): string {
   return /^[^.]*[A-Z]/.test(trimmed) ? trimmed.toLowerCase() : trimmed;
 }
 
+function keyInCeph(spelling: string): string {
+  return spelling
+    .split(/[ \t]+/)
+    .filter(Boolean)
+    .join('_');
+}
+
 /** Reads the syntax of ceph.conf and of keyrings. */
 export function parseIni(text: string): IniFile {
   return new IniReader(text).read();
@@ -46,7 +53,8 @@ class IniReader {
   #header: string | undefined;
 
   constructor(text: string) {
-    this.#lines = text.split(/\r\n|\r|\n/);
+    // Some DOS tools end a file with Ctrl-Z.
+    this.#lines = (text.endsWith('\x1a') ? text.slice(0, -1) : text).split(/\r\n|\r|\n/);
   }
 
   read(): IniFile {
@@ -81,22 +89,24 @@ class IniReader {
     }
     const spelling = statement.slice(0, end);
     const key = normalizeKey(spelling);
-    const value = this.#readValue(statement.slice(end + 1).trimStart());
+    const written = statement.slice(end + 1).trimStart();
+    const value = this.#readValue(written);
     if (value === undefined) return;
     const header = this.#header ?? 'global';
     const entry: IniEntry = { section: normalizeSection(header), key, value, line: this.#line };
-    if (entry.section !== header) entry.ignoredByCeph = `its section is not spelt [${entry.section}]`;
-    else if (spelling.trim().replace(/[ \t]+/g, '_') !== key) entry.ignoredByCeph = `the key is not spelt ${key}`;
+    if (entry.section !== header) entry.notAsCeph = `ignores ${key}, whose section is not spelt [${entry.section}]`;
+    else if (keyInCeph(spelling) !== key) entry.notAsCeph = `ignores this line, whose key is not spelt ${key}`;
+    else if (/^[“‘]/.test(written)) entry.notAsCeph = `takes the curly quotes as part of ${key}`;
     this.#file.entries.push(entry);
   }
 
   #readValue(start: string): string | undefined {
-    let [rest, at, value] = [start, 0, ''];
-    let closingQuote: string | undefined;
-    let blankSoFar = true;
+    const closingQuote = CLOSING_QUOTES.get(start.charAt(0));
+    let [rest, at, value] = [start, closingQuote ? 1 : 0, ''];
     while (at < rest.length) {
       const character = rest[at++] as string;
       if (character === '\\' && this.#continues(rest, at)) {
+        if (closingQuote) this.#cephRefuses('a quoted value is continued on the next line');
         [rest, at] = [this.#lines[this.#next++] ?? '', 0];
         continue;
       }
@@ -108,9 +118,7 @@ class IniReader {
         if (closingQuote === undefined) break;
         this.#cephRefuses(`a quoted value holds ${character} with no backslash before it`);
       }
-      if (blankSoFar && CLOSING_QUOTES.has(character)) closingQuote = CLOSING_QUOTES.get(character);
-      else value += character === '\\' ? rest[at++] : character;
-      blankSoFar &&= character.trim() === '';
+      value += character === '\\' ? rest[at++] : character;
     }
     return closingQuote === undefined ? value.trim() : this.#fail('the quote is not closed');
   }

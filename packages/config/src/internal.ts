@@ -1,6 +1,7 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
 export { type CephAddress, type MonitorAddress, parseAddressVectors, parseMonHost, splitList } from './addresses.js';
 export { type Catalog, createCatalog, type SettingGroup } from './catalog.js';
+export { type CephDifference, cephDifferences } from './ceph-differences.js';
 export { checkedText } from './checked-text.js';
 export { LayeredConfig } from './config.js';
 export { type IniEntry, type IniFile, parseIni } from './ini.js';

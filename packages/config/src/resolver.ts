@@ -15,6 +15,7 @@ export interface Resolved {
   origin: Origin;
 }
 
+const MAX_VALUE_LENGTH = 16 * 1024;
 const MAX_NESTING = 32;
 /** Characters that metavariables may add to one value, and to all together. */
 const MAX_ADDED = 64 * 1024;
@@ -79,6 +80,10 @@ export class Resolver {
     if (!definition) return { value: input, input, origin };
     if (Array.isArray(input) && !definition.schema.safeParse(input).success && input.every(isText)) {
       input = input.join(',');
+    }
+    if (typeof input === 'string' && input.length > MAX_VALUE_LENGTH) {
+      this.problems.push({ origin, message: `${origin.key}: the value is longer than the limit of 16 KiB` });
+      return { value: undefined, input, origin };
     }
     const result = definition.schema.safeParse(input);
     const fault = result.success ? definition.group.check?.(key, result.data) : { message: reasons(result.error) };

@@ -3,6 +3,7 @@ export { createRegistry } from './built-in.js';
 export { type Configured, configure } from './configure.js';
 export { openLogFile } from './daemon.js';
 export { fallbackHosts, type NetworkAddress, networkAddress } from './network-address.js';
+export { checkPortRange } from './network-transport.js';
 export { NetworkView } from './network-view.js';
 export { openMember } from './open-network.js';
 export { settingGroups, settingKinds } from './setting-groups.js';

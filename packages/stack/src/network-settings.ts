@@ -35,13 +35,7 @@ const MS_TYPE = { allowed: 'a backend, or a list of backends by preference', def
 export const choiceSettings = z.object({
   ms_type: z
     .string({ error: `must be ${MS_TYPE.allowed}` })
-    .transform(
-      (text) =>
-        text
-          .toLowerCase()
-          .replace(/\s*([,+])\s*/g, '$1')
-          .trim() || MS_TYPE.default,
-    )
+    .transform((text) => text.replace(/[^,+]+/g, (word) => word.trim().toLowerCase()) || MS_TYPE.default)
     .default(MS_TYPE.default)
     .meta({ ...MS_TYPE, description: 'The transport: async+posix, async+rdma, async+iwarp, or a list of these.' }),
   ms_fallback_network: subnets('Where the members of a list after the first listen. By default, beside the first.'),

@@ -15,6 +15,12 @@ import { joinListeners } from './joined-listener.js';
 import { type NetworkAddress, networkAddress } from './network-address.js';
 import type { NetworkView } from './network-view.js';
 
+export function checkPortRange(view: NetworkView): void {
+  if (view.get('ms_bind_port_min') <= view.get('ms_bind_port_max')) return;
+  const message = `${view.cite('ms_bind_port_max')} is below ${view.cite('ms_bind_port_min')}`;
+  throw new VerblineError('ERR_VERBLINE_CONFIG', message, { hint: 'Set both ends of the range, the lower one first.' });
+}
+
 /** One network of a stack: a transport that knows its own address and ports. */
 export class NetworkTransport implements Transport {
   readonly type: string;

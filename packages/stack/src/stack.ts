@@ -5,7 +5,7 @@ import { checkObject, invalidArgument, warningSink } from '@verbline/core/intern
 import { type Configured, configure } from './configure.js';
 import { joinFailures } from './failures.js';
 import { networkAddress } from './network-address.js';
-import { NetworkTransport } from './network-transport.js';
+import { checkPortRange, NetworkTransport } from './network-transport.js';
 import { NetworkView } from './network-view.js';
 import { openNetwork } from './open-network.js';
 import type { SettingValues } from './settings.js';
@@ -79,6 +79,7 @@ export async function openStackNetwork(
   warn: NonNullable<OpenOptions['onWarning']>,
 ): Promise<Transport> {
   const view = new NetworkView(config, name);
+  checkPortRange(view);
   const transport = new NetworkTransport(await openNetwork(view, registry, warn), view);
   try {
     if (mustHaveAddress(view)) networkAddress(view);
