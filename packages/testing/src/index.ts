@@ -1,1 +1,2 @@
-export {};
+export { createMemoryBackend, type MemoryBackend, type MemoryOptions } from './backend.js';
+export type { MemoryTarget } from './faults.js';
