@@ -13,7 +13,7 @@ const FENCE = /^( *)```(\w*)([^\n]*)\n([\s\S]*?)^\1```$/gm;
 const EXTENSIONS = { js: 'js', javascript: 'js', mjs: 'js', ts: 'ts', typescript: 'ts' };
 const RUN_TIMEOUT_MS = 120_000;
 
-export function pages() {
+function pages() {
   const inFolder = (folder) =>
     readdirSync(join(root, folder), { recursive: folder !== '' }).map((name) => join(folder, name));
   return [...inFolder(''), ...inFolder('docs')].filter((name) => name === 'README.md' || /^docs\/.*\.md$/.test(name));

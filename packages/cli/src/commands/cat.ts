@@ -43,7 +43,7 @@ export function define(command: Command): void {
 async function acceptOne(context: Context, options: Options): Promise<Service> {
   if (options.daemonize) {
     const message = `A daemon has no stdin, and what it receives is ${options.logFile ? 'logged' : 'dropped'}`;
-    context.warn({ code: 'WARN_VERBLINE_DAEMON_CAT', message, hint: 'Use `verbline proxy` to pass it on.' });
+    context.warn({ code: 'VERBLINE_DAEMON_CAT', message, hint: 'Use `verbline proxy` to pass it on.' });
   }
   const transport = await context.transport();
   const listener = await transport.listen({ ...listenAddress(options, 0), allowHalfOpen: true });
