@@ -13,8 +13,12 @@ export function corruptionError(part: string): VerblineError {
   });
 }
 
-export function tooLargeError(size: number, limit: number, whose: 'this end' | 'the peer'): VerblineError {
-  const message = `A message of ${size} bytes is over the ${limit} that ${whose} allows`;
+export function tooLargeError(
+  size: number | undefined,
+  limit: number,
+  whose: 'this end' | 'the session',
+): VerblineError {
+  const message = `A message${size ? ` of ${size} bytes` : ''} is over the ${limit} bytes that ${whose} allows`;
   return new VerblineError('ERR_VERBLINE_MESSAGE_TOO_LARGE', message, {
     hint: 'Send it in parts, or raise ms_max_message_size on both ends.',
   });
@@ -24,23 +28,30 @@ export function authError(message: string, hint: string, cause?: unknown): Verbl
   return new VerblineError('ERR_VERBLINE_AUTH', message, { hint, cause });
 }
 
+export function missingFeatures(who: string, features: bigint): Error {
+  return new VerblineError(
+    'ERR_VERBLINE_FEATURES',
+    `${who} lacks the required feature bits 0x${features.toString(16)}`,
+    {
+      hint: 'Upgrade the end that lacks them, or change `features`.',
+    },
+  );
+}
+
 export function timeoutError(message: string, hint: string, cause?: unknown): VerblineError {
   return new VerblineError('ETIMEDOUT', message, { hint, cause });
+}
+
+export function handshakeTimeout(milliseconds: number): VerblineError {
+  const hint = 'Check that the peer is a messenger, that it is not stopped, and that both ends have the same ms_type.';
+  return timeoutError(`The msgr2 handshake did not finish within ${milliseconds} ms`, hint);
 }
 
 export function asError(thrown: unknown): Error {
   return thrown instanceof Error ? thrown : new Error(String(thrown));
 }
 
-/** Runs a user's listeners. What they throw is uncaught, as on any emitter, but leaves the messenger's state whole. */
-export function isolate(work: () => void): void {
-  try {
-    work();
-  } catch (error) {
-    rethrowLater(error);
-  }
-}
-
+/** What a listener throws is uncaught, as on any emitter, but must leave the messenger's state whole. */
 export function rethrowLater(error: unknown): void {
   process.nextTick(() => {
     throw error;

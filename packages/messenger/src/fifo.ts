@@ -34,7 +34,10 @@ export class Fifo<Item> {
     return items;
   }
 
-  keep(isWanted: (item: Item) => boolean): void {
-    this.#items = this.takeAll().filter(isWanted);
+  /** Gives the items that it removes. */
+  keep(isWanted: (item: Item) => boolean): Item[] {
+    const removed: Item[] = [];
+    for (const item of this.takeAll()) (isWanted(item) ? this.#items : removed).push(item);
+    return removed;
   }
 }

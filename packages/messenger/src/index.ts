@@ -1,1 +1,31 @@
-export {};
+export type {
+  BindOptions,
+  Claim,
+  Drop,
+  DroppedMessage,
+  Handler,
+  Message,
+  Messenger,
+  MessengerEvents,
+  MessengerOptions,
+  MessengerSettings,
+  MessengerStats,
+  OutgoingMessage,
+  Payload,
+  Refusal,
+  RequestOptions,
+  Segment,
+  SendOptions,
+  Session,
+  SessionEvents,
+  SessionOptions,
+  SessionState,
+  SessionStats,
+  StateCause,
+  StateChange,
+  TlsOptions,
+  TrafficCounts,
+} from './api.js';
+export { createMessenger } from './messenger.js';
+export type { PolicyName } from './session/policy.js';
+export type { EntityType } from './wire/entity.js';

@@ -1,0 +1,112 @@
+import { randomInt } from 'node:crypto';
+import { addressKey, canBeDialled, fromWire } from '../address.js';
+import type { Host } from '../host.js';
+import type { Link } from '../link.js';
+import type { Control } from '../wire/control.js';
+import { type EntityName, type EntityType, formatEntityName } from '../wire/entity.js';
+import { compareAddresses, type EntityAddress } from '../wire/entity-address.js';
+import { type Peer, wrongPeer } from '../wire/handshake.js';
+import type { SessionCore } from './core.js';
+
+export function drawNonce(): number {
+  return randomInt(1, 2 ** 32);
+}
+
+export interface PeerOptions {
+  addresses: EntityAddress[];
+  /** What the user expects to find there. */
+  name?: EntityName;
+  type?: EntityType;
+  anonymous?: boolean;
+}
+
+/** Who a session's peer is, and who we are to it. */
+export class SessionPeer {
+  /** Where to dial it. */
+  readonly addresses: EntityAddress[];
+  name: string | undefined;
+  /** The type that it must have, if there is one. */
+  readonly type: EntityType | undefined;
+  features = 0n;
+  maxMessageSize = Number.POSITIVE_INFINITY;
+  /** The addresses by which it knows us. They are fixed by the first connection, since it finds the session by them. */
+  identity: EntityAddress[] = [];
+  /** The type that it showed when it last connected. */
+  lastType: EntityType | undefined;
+  readonly #session: SessionCore;
+  readonly #host: Host;
+  #isNameFixed: boolean;
+  #isAnonymous: boolean;
+
+  constructor(session: SessionCore, host: Host, { addresses, name, type, anonymous = false }: PeerOptions) {
+    this.#session = session;
+    this.#host = host;
+    this.addresses = addresses;
+    this.name = name && formatEntityName(name);
+    this.type = name?.type ?? type;
+    this.#isNameFixed = name !== undefined;
+    this.#isAnonymous = anonymous;
+  }
+
+  /** Whether the peer could dial us, were it to have something to send. */
+  get canReachUs(): boolean {
+    return canBeDialled(this.identity) && addressKey(this.identity) === addressKey(this.#host.addresses);
+  }
+
+  /** Under TLS, a stranger may not step into a session whose peer has yet to show its name. */
+  get isUnproven(): boolean {
+    return this.#host.tls !== undefined && !this.#isNameFixed;
+  }
+
+  /** In a race, the connection dialled by the lower address is kept. */
+  winsRaceAgainst(theirs: EntityAddress): boolean {
+    const [own] = this.identity.length > 0 ? this.identity : this.#host.addresses;
+    return own !== undefined && compareAddresses(own, theirs) < 0;
+  }
+
+  expect(name: string): void {
+    this.name = name;
+    this.#isNameFixed = true;
+  }
+
+  mayBe({ name }: Peer): boolean {
+    return !this.#isNameFixed || name === undefined || formatEntityName(name) === this.name;
+  }
+
+  /** Throws if it is not who it should be. */
+  met(peer: Peer): void {
+    const name = peer.name && formatEntityName(peer.name);
+    if (!this.mayBe(peer)) throw wrongPeer(name as string, this.name as string);
+    this.name = name ?? this.name;
+    this.lastType = peer.type;
+    this.maxMessageSize = peer.greeting?.maxMessageSize ?? Number.POSITIVE_INFINITY;
+    if (this.#host.tls) this.#isNameFixed = true;
+  }
+
+  accepted(peer: Peer): void {
+    this.met(peer);
+    if (this.identity.length === 0) this.identity = this.#host.addresses;
+  }
+
+  dialled(peer: Peer, link: Link): void {
+    this.met(peer);
+    const host = this.#host;
+    const announced = fromWire(peer.greeting?.addresses ?? [], link.connection.type);
+    // The address that we dialled may be another name for ourselves, or for a peer with which we have a session.
+    // It keeps one session for each of our addresses, so a second one needs an address of its own.
+    if (announced.length > 0 && !this.#isAnonymous) {
+      const key = addressKey(announced);
+      const isOurs = key !== addressKey(host.addresses) && host.directory.claim(key, this.#session);
+      this.#isAnonymous = !isOurs && this.identity.length === 0;
+    }
+    if (this.identity.length > 0) return;
+    const nonce = this.#isAnonymous ? drawNonce() : host.nonce;
+    const unbound: EntityAddress = { kind: 'any', nonce, host: peer.seesUsAs.host, port: 0 };
+    this.identity = host.addresses.length > 0 && !this.#isAnonymous ? host.addresses : [unbound];
+  }
+
+  identified(ident: Control<'CLIENT_IDENT' | 'SERVER_IDENT'>): void {
+    this.features = ident.supported & this.#host.features.supported;
+    if (this.name === undefined && ident.gid >= 0n) this.name = `${this.lastType}.${ident.gid}`;
+  }
+}

@@ -1,0 +1,144 @@
+/** Milliseconds without any handler finishing, after which the throttle asks whether it is the cause. */
+const STALL = 50;
+
+/** A connection that has stopped reading. */
+export interface Throttled {
+  /** Tries its message again. */
+  retry(): void;
+  /** Something that this end waits for may be behind that message. */
+  readonly expectsAnswer: boolean;
+}
+
+export interface ThrottleOptions {
+  limit: number;
+  overdraft: number;
+  /** How many requests, flushes and blocked sends wait for peers. */
+  countWaits(): number;
+}
+
+/**
+ * Bounds the bytes of messages that handlers hold, and of large ones on their way in. Connections get their turn in
+ * order, and a message larger than the limit goes alone.
+ *
+ * A handler may be waiting for a reply that lies unread behind a message with no room, or for a peer whose handlers
+ * wait for us. So while nothing finishes and that could be why, the limit doubles, as far as the overdraft allows.
+ */
+export class Throttle {
+  held = 0;
+  stalls = 0;
+  readonly #options: ThrottleOptions;
+  readonly #limit: number;
+  #holders = 0;
+  #arriving = 0;
+  #extra = 0;
+  readonly #waiting = new Set<Throttled>();
+  /** The one whose `retry` is running, and whether it was turned away again. */
+  #turn: Throttled | undefined;
+  #isTurnRefused = false;
+  #isWakeDue = false;
+  #hasProgressed = false;
+  /** The first in line is stuck, so others that fit may pass it. */
+  #isOvertaking = false;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(options: ThrottleOptions) {
+    this.#options = options;
+    this.#limit = options.limit || Number.POSITIVE_INFINITY;
+  }
+
+  /** Whether a whole message may go to its handler now. If not, `reader` is retried later. */
+  admits(cost: number, reader: Throttled): boolean {
+    return this.#decide(this.held, cost, reader, this.#waiting.size > 0);
+  }
+
+  /** Sets room aside for a large message before it is read. If there is none, `reader` is retried later. */
+  reserve(cost: number, reader: Throttled): boolean {
+    if (!this.#decide(this.held + this.#arriving, cost, reader, this.#waiting.size > 0)) return false;
+    this.#arriving += cost;
+    return true;
+  }
+
+  /** As `admits`, for a message that has had its turn in `reserve`. */
+  admitsReserved(cost: number, reader: Throttled): boolean {
+    return this.#decide(this.held, cost, reader, false);
+  }
+
+  unreserve(cost: number): void {
+    this.#arriving -= cost;
+    this.#progress();
+  }
+
+  hold(cost: number): void {
+    this.held += cost;
+    this.#holders++;
+  }
+
+  release(cost: number): void {
+    this.held -= cost;
+    this.#holders--;
+    if (this.held * 2 <= this.#limit) this.#extra = 0;
+    this.#progress();
+  }
+
+  forget(reader: Throttled): void {
+    if (this.#waiting.delete(reader)) this.#progress();
+  }
+
+  #decide(used: number, cost: number, reader: Throttled, hasLine: boolean): boolean {
+    const isTurn = !hasLine || this.#turn === reader || this.#isOvertaking;
+    if (isTurn && (used === 0 || used + cost <= this.#limit + this.#extra)) {
+      if (this.#turn === reader) this.#turn = undefined;
+      if (this.#waiting.size > 0) this.#waiting.delete(reader);
+      return true;
+    }
+    if (this.#turn === reader) this.#isTurnRefused = true;
+    else this.stalls++;
+    this.#waiting.add(reader);
+    this.#timer ??= setInterval(() => this.#checkStall(), STALL).unref();
+    if (!isTurn) this.#wakeSoon();
+    return false;
+  }
+
+  #progress(): void {
+    if (this.#waiting.size === 0) return;
+    this.#hasProgressed = true;
+    this.#wakeSoon();
+  }
+
+  #wakeSoon(): void {
+    if (this.#isWakeDue) return;
+    this.#isWakeDue = true;
+    queueMicrotask(() => {
+      this.#isWakeDue = false;
+      this.#wake();
+    });
+  }
+
+  #wake(): void {
+    for (const reader of [...this.#waiting]) {
+      this.#turn = reader;
+      this.#isTurnRefused = false;
+      reader.retry();
+      this.#turn = undefined;
+      if (this.#isTurnRefused && !this.#isOvertaking) return;
+    }
+  }
+
+  #checkStall(): void {
+    const isStalled = !this.#hasProgressed && this.#waiting.size > 0;
+    this.#hasProgressed = false;
+    this.#isOvertaking = isStalled;
+    if (this.#waiting.size === 0) {
+      clearInterval(this.#timer);
+      this.#timer = undefined;
+    }
+    if (!isStalled) return;
+    if (this.#mayBeDeadlock()) this.#extra = Math.min(this.#options.overdraft, this.#extra * 2 + this.#limit);
+    this.#wake();
+  }
+
+  #mayBeDeadlock(): boolean {
+    if (this.#holders === 0) return false;
+    return [...this.#waiting].some((reader) => reader.expectsAnswer) || this.#options.countWaits() >= this.#holders;
+  }
+}
