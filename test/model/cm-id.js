@@ -264,7 +264,7 @@ export class CmId {
   #padded(data, call) {
     const room = PRIVATE_DATA[call];
     if (data.length > room) throw this.#host.violate('limits', `${call} with ${data.length} bytes of private data`);
-    const sent = this.#host.tamper?.(Buffer.from(data), call) ?? Buffer.from(data);
+    const sent = this.#host.tamper?.(Buffer.from(data), call, this.#remoteHost) ?? Buffer.from(data);
     return this.#isIwarp ? sent : Buffer.concat([sent], room);
   }
 

@@ -43,7 +43,7 @@ export class Host {
   removed = false;
   /**
    * Sees what the host sends, and may return other bytes to go in their place.
-   * @type {((bytes: Buffer, what: 'send' | 'connect' | 'accept' | 'reject') => Buffer | undefined) | undefined}
+   * @type {((bytes: Buffer, what: 'send' | 'connect' | 'accept' | 'reject', to: Host) => Buffer | undefined) | undefined}
    */
   tamper;
   #faults = new Map();

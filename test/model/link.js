@@ -69,7 +69,8 @@ export class Link {
     this.#transmitLane.push(() => {
       this.#toTransmit.shift();
       this.#qp.checkUntouched(request);
-      const bytes = request.posted && (this.#host.tamper?.(Buffer.from(request.posted), 'send') ?? request.posted);
+      const { posted } = request;
+      const bytes = posted && (this.#host.tamper?.(Buffer.from(posted), 'send', this.peer?.host) ?? posted);
       if (isRead) this.#readsInFlight++;
       // An iWARP SEND completes once TCP has it, which says nothing of the peer.
       else if (this.isIwarp) this.#qp.finish(request);

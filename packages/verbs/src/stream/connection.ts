@@ -120,6 +120,8 @@ export class RdmaConnection extends BaseConnection {
       this.#finishDestroying();
       return;
     }
+    // As on TCP, `finish` comes before whatever the peer sent in answer to our end.
+    if (this.#stream.protocol.ourEnd === 'held') this.#finish();
     // What has arrived is handed over before any failure, which would discard it.
     const delivered = this.#deliver();
     if (this.#stream.failure && delivered) this.#updateSoon();
@@ -165,15 +167,20 @@ export class RdmaConnection extends BaseConnection {
     if (onWritten && this.#continueWrite()) {
       this.#onWritten = undefined;
       onWritten();
-    } else if (onFinished && (protocol.ourEnd === 'held' || (failure && protocol.peerEnded && protocol.allHeld))) {
-      this.#onFinished = undefined;
-      onFinished();
+    } else if (onFinished && failure && protocol.peerEnded && protocol.allHeld) {
+      this.#finish();
     } else if (failure && (onWritten || onFinished)) {
       const leftCleanly = protocol.peerEnded && errorCode(failure) === 'ECONNRESET';
       const detail = 'the peer closed the connection before it had everything';
       this.destroy(leftCleanly ? socketError('EPIPE', 'write', this.#stream.route.peer, { detail }) : failure);
     }
     if (failure && !protocol.peerEnded && this.#wantsData && protocol.inbox.bytes === 0) this.destroy(failure);
+  }
+
+  #finish(): void {
+    const onFinished = this.#onFinished;
+    this.#onFinished = undefined;
+    onFinished?.();
   }
 
   #continueWrite(): boolean {
