@@ -1,14 +1,13 @@
 // npm start: one workload over each backend, on this machine's RDMA devices if it has any, and otherwise in the lab.
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { rxe, siw } from '../test/lab/devices.js';
 import { runInGuest } from '../test/lab/guest.mjs';
 import { imageFolder } from '../test/lab/images.mjs';
-import { execute, exitOnSignals, root } from './lib/processes.mjs';
+import { ownRdmaLinks, verbline } from './lib/own-devices.mjs';
+import { execute, exitOnSignals } from './lib/processes.mjs';
 import { setUp } from './lib/setup-steps.mjs';
 import { Unavailable } from './lib/system-packages.mjs';
 
-const verbline = [process.execPath, join(root, 'packages/cli/dist/bin.js')];
 const rdmaTypes = ['async+rdma', 'async+iwarp'];
 const columns = [
   ['ms_type', -13],
@@ -55,12 +54,10 @@ async function measure(type, host, where, run) {
 }
 
 async function onOwnDevices() {
-  const { devices } = JSON.parse((await execute([...verbline, 'devices', '--json'])).stdout);
+  const links = await ownRdmaLinks();
   for (const type of rdmaTypes) {
-    const [found] = devices.flatMap(({ name, ports }) =>
-      ports.flatMap((port) => (port.msType === type ? port.addresses.map((host) => ({ name, host })) : [])),
-    );
-    if (found) await measure(type, found.host, `${found.name} on this machine`, execute);
+    const link = links.find((candidate) => candidate.type === type);
+    if (link) await measure(type, link.host, `${link.device} on this machine`, execute);
     else printSkipped(type, 'no device of this kind has an IP address; `npx verbline devices` lists them');
   }
 }

@@ -19,6 +19,9 @@ export class Unavailable extends Error {}
 export const isDebian = process.platform === 'linux' && existsSync('/etc/debian_version');
 const isRoot = process.getuid?.() === 0;
 const aptEnvironment = { ...process.env, DEBIAN_FRONTEND: 'noninteractive', LC_ALL: 'C' };
+// apt can wait for another install, but gives up at once on another update, so our own runs take turns.
+const takingTurns = ['--close', '/var/lib/apt'];
+const patiently = ['-o', 'DPkg::Lock::Timeout=600'];
 let listsAreFresh = false;
 
 /** @param {string[]} names */
@@ -31,7 +34,7 @@ function missingFrom(names) {
 /** @param {string[]} args */
 function apt(...args) {
   const options = { encoding: 'utf8', env: aptEnvironment, maxBuffer: 2 ** 26 };
-  const { status, stdout, stderr } = spawnSync('apt-get', ['-o', 'DPkg::Lock::Timeout=600', ...args], options);
+  const { status, stdout, stderr } = spawnSync('flock', [...takingTurns, 'apt-get', ...patiently, ...args], options);
   if (status !== 0) throw new Unavailable(`apt-get ${args.join(' ')} failed:\n${stderr}`);
   return stdout;
 }

@@ -13,7 +13,7 @@ export function countResults(output, status) {
     return Number([...output.matchAll(new RegExp(`^[#ℹ] ${nodeName} (\\d+)$`, 'gm'))].at(-1)?.[1] ?? 0);
   };
   const passed = count('pass', 'pass');
-  const skipped = count('skip', 'skipped') + count('todo', 'todo') || Number(/^1\.\.0 # SKIP/im.test(output));
+  const skipped = count('skip', 'skipped') + count('todo', 'todo') || Number(/^1\.\.0 # \S/m.test(output));
   const failed = count('fail', 'fail') || Number(status !== 0 || passed + skipped === 0);
   return { passed, failed, skipped };
 }
@@ -29,7 +29,7 @@ export function addCounts(list) {
 
 /** @param {string} output */
 export function skipReasons(output) {
-  return [...new Set([...output.matchAll(/^\s*(?:ok \d+|1\.\.0) .*# SKIP (.+)$/gim)].map(([, reason]) => reason))];
+  return [...new Set([...output.matchAll(/^(?:\s*ok \d+ .*# SKIP|1\.\.0 #) (.+)$/gm)].map(([, reason]) => reason))];
 }
 
 /**

@@ -47,9 +47,10 @@ export const programs = {
       (lastRow(output, /^custom/).at(-1) * count * (pattern === 'echo' ? 2 : 1)) / 1e6,
   },
   // ib_send_lat prints half a round trip in microseconds, and ib_send_bw millions of messages a second.
+  // They poll, as perftest does by default: with -e, ib_send_lat now and then waits for an event for ever.
   perftest: {
     command: ({ host, port, device, pattern, size, count }, isServer) => [
-      ...[pattern === 'echo' ? 'ib_send_lat' : 'ib_send_bw', '-R', '-e', '-F', '-d', device, '-p', port, '-s', size],
+      ...[pattern === 'echo' ? 'ib_send_lat' : 'ib_send_bw', '-R', '-F', '-d', device, '-p', port, '-s', size],
       ...['-n', Math.max(count, 32), ...(pattern === 'echo' ? [] : ['-t', 32]), ...(isServer ? [] : [host])],
     ],
     seconds(output, { pattern, size, count }) {

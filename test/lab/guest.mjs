@@ -14,7 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { cacheFolder, prepareImage } from './images.mjs';
+import { imageFolder, prepareImage } from './images.mjs';
 import { createJobFolder, follow } from './job-folder.mjs';
 import { netdevs, qemuCommand, umlCommand } from './machines.mjs';
 
@@ -73,7 +73,7 @@ export async function runInGuest(command, options = {}) {
         if (status) return Number(status);
         const reason = ending.signal.reason ?? 'crashed';
         ending.abort('lost its peer');
-        const lastLines = readFileSync(consoleFile, 'utf8').trimEnd().split('\n').slice(-30).join('\n');
+        const lastLines = consoleEnding(consoleFile);
         return Promise.reject(`guest ${host} ${reason}${lastLines && `; its console ended with:\n${lastLines}`}`);
       }),
     );
@@ -100,6 +100,12 @@ async function boot(commandLine, job, consoleFile, signal) {
   await once(machine, 'exit').finally(() => signal.removeEventListener('abort', pullPlug));
 }
 
+/** What follows a panic is the stack of the kernel's own last act, and the cause is before it. */
+function consoleEnding(file) {
+  const text = readFileSync(file, 'utf8').replace(/(Kernel panic.*)[\s\S]*/, '$1');
+  return text.trimEnd().split('\n').slice(-40).join('\n');
+}
+
 function keepCapture(job, folder) {
   mkdirSync(folder, { recursive: true });
   for (const file of netdevs.map((name) => `${name}.pcap`)) {
@@ -108,7 +114,7 @@ function keepCapture(job, folder) {
 }
 
 /**
- * Inside a virtual machine /dev/kvm may open and yet run nothing, so a guest is tried, once for each boot of the host.
+ * Inside a virtual machine /dev/kvm may open and yet run nothing, so a guest is tried, once for each boot of the host and image.
  * @returns {Promise<'kvm' | 'tcg'>}
  */
 export async function bestAccelerator() {
@@ -118,7 +124,7 @@ export async function bestAccelerator() {
   } catch {
     return 'tcg';
   }
-  const file = join(cacheFolder, 'accelerator');
+  const file = `${imageFolder('qemu')}.accelerator`;
   const bootId = readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
   const [triedIn, answer] = existsSync(file) ? readFileSync(file, 'utf8').split(' ') : [];
   if (triedIn === bootId && answer) return answer;

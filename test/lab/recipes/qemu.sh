@@ -21,13 +21,12 @@ mkdir -p disk/{bin,modules,job,mnt}
 install /bin/busybox disk/bin/busybox
 install "$RECIPES/qemu-init" disk/init
 # Numbered, so that loading them by name loads each after those it depends on.
-number=100
 modprobe --dirname root --set-version "$release" --show-depends --all \
   virtio_pci virtio_net 9p 9pnet_virtio overlay crc32_generic crc32c_generic \
   dummy veth sch_netem 8021q bonding macvlan rdma_rxe siw rdma_ucm |
-  awk '$1 == "insmod" && !seen[$2]++ { print $2 }' |
-  while read -r module; do
-    xz --decompress --stdout --force "$module" >"disk/modules/$((number++))-$(basename "$module" .xz)"
+  awk '$1 == "insmod" && !seen[$2]++ { print 100 + NR, $2 }' |
+  while read -r number module; do
+    xz --decompress --stdout --force "$module" >"disk/modules/$number-$(basename "$module" .xz)"
   done
 (cd disk && find . | cpio --create --format=newc --quiet) >"$OUT/initrd"
 cp "root/boot/vmlinuz-$release" "$OUT/vmlinuz"
