@@ -15,7 +15,7 @@
       "cflags_cc": ["-O2", "-Wall", "-Wextra", "-fvisibility=hidden", "<@(extra_flags)"],
       # nodelete: the count of pinned memory outlives any one worker thread.
       "ldflags": ["-Wl,-z,nodelete", "<@(extra_link_flags)"],
-      "libraries": ["-ldl"]
+      "libraries": ["-ldl", "-lpthread"]
     }
   ]
 }

@@ -84,7 +84,10 @@ export interface Addon {
   cmResolveAddress(id: Handle, host: string, port: number, local: string | undefined, timeout: number): void;
   cmResolveRoute(id: Handle, timeout: number): void;
   cmAttributes(id: Handle, state: string): object;
-  cmConnect(id: Handle, parameters: object): void;
+  /** True on iWARP, where a failure comes as an event, and closing the id or its queue pair blocks until one has. */
+  cmConnect(id: Handle, parameters: object): boolean;
+  /** True if the call was still blocked; no event then follows. */
+  cmCancelConnect(id: Handle): boolean;
   cmAccept(id: Handle, parameters: object): void;
   cmEstablish(id: Handle): void;
   cmReject(id: Handle, data: Uint8Array): void;

@@ -41,6 +41,7 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["cmResolveRoute"] = Napi::Function::New<CmResolveRoute>(env);
   exports["cmAttributes"] = Napi::Function::New<CmAttributes>(env);
   exports["cmConnect"] = Napi::Function::New<CmConnect>(env);
+  exports["cmCancelConnect"] = Napi::Function::New<CmCancelConnect>(env);
   exports["cmAccept"] = Napi::Function::New<CmAccept>(env);
   exports["cmEstablish"] = Napi::Function::New<CmEstablish>(env);
   exports["cmReject"] = Napi::Function::New<CmReject>(env);

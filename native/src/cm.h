@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "connect-thread.h"
 #include "qp-attributes.h"
 #include "socket-address.h"
 #include "watcher.h"
@@ -13,25 +14,42 @@ namespace verbline {
 struct CmChannel : Watched {
   ~CmChannel() override {
     watcher.reset();
+    failure_watcher.reset();
+    if (failure_fd >= 0) close(failure_fd);
     if (channel) Cm().destroy_event_channel(channel);
   }
 
   rdma_event_channel* channel = nullptr;
+  // Counts the failures of connecting threads.
+  int failure_fd = -1;
+  Watcher::Pointer failure_watcher;
+  // The ids whose threads are not yet joined.
+  std::set<Handle> connecting;
 };
 
 struct CmId : Resource {
   explicit CmId(rdma_cm_id* created) : id(created) { id->context = this; }
 
   ~CmId() override {
+    connecting.reset();
+    if (parent) static_cast<CmChannel*>(parent)->connecting.erase(handle);
     // Destroying fails after a change of credentials; closing the channel then frees the id.
     id->context = nullptr;
     Cm().destroy_id(id);
   }
 
+  void Interrupt() override { connecting.reset(); }
+
   rdma_cm_id* id;
+  std::unique_ptr<ConnectThread> connecting;
 };
 
-inline rdma_cm_id* IdOf(Call call) { return Lookup<CmId>(call[0]).id; }
+// The kernel would make any call wait for a connect that is under way.
+inline rdma_cm_id* IdOf(Call call) {
+  CmId& id = Lookup<CmId>(call[0]);
+  if (id.connecting && !id.connecting->Returned()) throw SystemError(call.Env(), "handle", EBUSY);
+  return id.id;
+}
 
 inline Napi::Value CmOpen(Call call) {
   Napi::Env env = call.Env();
@@ -41,6 +59,12 @@ inline Napi::Value CmOpen(Call call) {
   owned->channel = Made(env, "rdma_create_event_channel", Cm().create_event_channel());
   owned->command_fd = owned->channel->fd;
   owned->watcher = Watcher::Start(owned->command_fd, on_readable, [](auto&&...) { return true; });
+  int fd = owned->failure_fd = eventfd(0, EFD_CLOEXEC | EFD_SEMAPHORE);
+  Check(env, "eventfd", fd < 0 ? -1 : 0);
+  owned->failure_watcher = Watcher::Start(fd, on_readable, [fd](auto&&...) {
+    eventfd_t count;
+    return eventfd_read(fd, &count) == 0;
+  });
   return HandleOf(env, Resources::Of(env).Add(std::move(owned), nullptr));
 }
 
@@ -51,10 +75,33 @@ inline Napi::Value CmCreateId(Call call) {
   return HandleOf(call.Env(), Resources::Of(call.Env()).Add(std::make_unique<CmId>(id), &channel));
 }
 
+inline Napi::Object DescribeEvent(Napi::Env env, int type, int status, Handle id, const std::vector<uint8_t>& data) {
+  Napi::Object event = Napi::Object::New(env);
+  event["type"] = type;
+  event["status"] = status;
+  event["id"] = id;
+  event["data"] = data.empty() ? Napi::Buffer<uint8_t>::New(env, 0) : Napi::Buffer<uint8_t>::Copy(env, data.data(), data.size());
+  return event;
+}
+
+// A connect that failed on its thread is reported like one that failed later.
+inline Napi::Value NextConnectFailure(Napi::Env env, CmChannel& channel) {
+  for (auto next = channel.connecting.begin(); next != channel.connecting.end();) {
+    CmId& id = *Resources::Of(env).Find<CmId>(*next++);
+    if (!id.connecting || !id.connecting->Returned()) continue;
+    int failure = id.connecting->TakeFailure();
+    id.connecting.reset();
+    channel.connecting.erase(id.handle);
+    if (failure != 0) return DescribeEvent(env, RDMA_CM_EVENT_CONNECT_ERROR, -failure, id.handle, {});
+  }
+  return env.Undefined();
+}
+
 // The event is copied and acknowledged before JavaScript sees it: destroying its id would wait for that forever.
 inline Napi::Value CmNextEvent(Call call) {
   Napi::Env env = call.Env();
   CmChannel& channel = Lookup<CmChannel>(call[0]);
+  if (Napi::Value failure = NextConnectFailure(env, channel); !failure.IsUndefined()) return failure;
   rdma_cm_event* fetched;
   if (Cm().get_cm_event(channel.channel, &fetched) != 0) {
     if (errno == EAGAIN || errno == EINTR) return env.Undefined();
@@ -66,21 +113,17 @@ inline Napi::Value CmNextEvent(Call call) {
   Cm().ack_cm_event(fetched);
 
   bool is_request = event.event == RDMA_CM_EVENT_CONNECT_REQUEST;
-  const auto* subject = static_cast<CmId*>((is_request ? event.listen_id : event.id)->context);
-  Handle id = subject ? subject->handle : 0;
+  auto* subject = static_cast<CmId*>((is_request ? event.listen_id : event.id)->context);
+  if (subject) subject->Interrupt();
   Handle newcomer = is_request ? Resources::Of(env).Add(std::make_unique<CmId>(event.id), &channel).handle : 0;
-  Napi::Object result = Napi::Object::New(env);
-  result["type"] = static_cast<int>(event.event);
-  result["status"] = event.status;
-  result["id"] = id;
-  result["data"] = data.empty() ? Napi::Buffer<uint8_t>::New(env, 0) : Napi::Buffer<uint8_t>::Copy(env, data.data(), data.size());
+  Napi::Object result = DescribeEvent(env, event.event, event.status, subject ? subject->handle : 0, data);
   if (is_request) result["newcomer"] = newcomer;
   return result;
 }
 
 inline Napi::Value CmBinding(Call call) {
   Napi::Env env = call.Env();
-  const rdma_cm_id id = *IdOf(call);
+  const rdma_cm_id id = *Lookup<CmId>(call[0]).id;
   Napi::Object binding = Napi::Object::New(env);
   if (id.verbs) binding["device"] = static_cast<const char*>(id.verbs->device->name);
   binding["port"] = id.port_num;
@@ -135,9 +178,9 @@ inline Napi::Value CmAttributes(Call call) {
   return result;
 }
 
-inline void Negotiate(Call call, const char* name, int (*send)(rdma_cm_id*, rdma_conn_param*)) {
-  Napi::Object from = Record(call[1], "parameters");
-  std::string data = CopyOfBytes(from.Get("data"), "data", 0, UINT8_MAX);
+inline rdma_conn_param ReadParameters(Napi::Value value, std::string& data) {
+  Napi::Object from = Record(value, "parameters");
+  data = CopyOfBytes(from.Get("data"), "data", 0, UINT8_MAX);
   rdma_conn_param parameters{};
   parameters.private_data = data.data();
   parameters.private_data_len = data.size();
@@ -146,12 +189,40 @@ inline void Negotiate(Call call, const char* name, int (*send)(rdma_cm_id*, rdma
   parameters.responder_resources = parameters.initiator_depth;
   ReadField(from, "retryCount", parameters.retry_count);
   ReadField(from, "rnrRetry", parameters.rnr_retry_count);
-  Check(call.Env(), name, send(BoundIdOf(call, name), &parameters));
+  return parameters;
 }
 
-inline void CmConnect(Call call) { Negotiate(call, "rdma_connect", Cm().connect); }
+// Says whether the device is iWARP, where nothing of the connection can be destroyed until its next event.
+inline Napi::Value CmConnect(Call call) {
+  const char* name = "rdma_connect";
+  std::string data;
+  rdma_conn_param parameters = ReadParameters(call[1], data);
+  rdma_cm_id* id = BoundIdOf(call, name);
+  bool iwarp = id->verbs->device->transport_type == IBV_TRANSPORT_IWARP;
+  if (iwarp) {
+    CmId& owner = Lookup<CmId>(call[0]);
+    auto& channel = *static_cast<CmChannel*>(owner.parent);
+    owner.connecting = std::make_unique<ConnectThread>(call.Env(), id, parameters, data, channel.failure_fd);
+    channel.connecting.insert(owner.handle);
+  } else {
+    Check(call.Env(), name, Cm().connect(id, &parameters));
+  }
+  return Napi::Boolean::New(call.Env(), iwarp);
+}
 
-inline void CmAccept(Call call) { Negotiate(call, "rdma_accept", Cm().accept); }
+inline Napi::Value CmCancelConnect(Call call) {
+  CmId& id = Lookup<CmId>(call[0]);
+  bool cancelled = id.connecting && id.connecting->Stop();
+  if (cancelled) id.connecting.reset();
+  return Napi::Boolean::New(call.Env(), cancelled);
+}
+
+inline void CmAccept(Call call) {
+  const char* name = "rdma_accept";
+  std::string data;
+  rdma_conn_param parameters = ReadParameters(call[1], data);
+  Check(call.Env(), name, Cm().accept(BoundIdOf(call, name), &parameters));
+}
 
 inline void CmEstablish(Call call) {
   const char* name = "rdma_establish";
@@ -166,8 +237,9 @@ inline void CmReject(Call call) {
 
 // It fails harmlessly once the peer has disconnected.
 inline void CmDisconnect(Call call) {
-  rdma_cm_id* id = IdOf(call);
-  if (id->verbs) Cm().disconnect(id);
+  CmId& id = Lookup<CmId>(call[0]);
+  id.Interrupt();
+  if (id.id->verbs) Cm().disconnect(id.id);
 }
 
 }  // namespace verbline

@@ -21,6 +21,8 @@ struct Resource {
   // Queues come before regions, so that a device stops using memory before it goes.
   std::set<std::pair<int, Handle>> children;
   virtual int CloseOrder() const { return 0; }
+  // Stops work on another thread, which closing any other resource might wait for.
+  virtual void Interrupt() {}
 };
 
 // One for each thread that loads the addon.
@@ -58,6 +60,7 @@ class Resources {
   void CloseAll(napi_async_cleanup_hook_handle hook) {
     WatcherOpened();
     cleanup_ = hook;
+    for (auto& entry : table_) entry.second->Interrupt();
     while (!table_.empty()) {
       Resource* root = table_.begin()->second.get();
       while (root->parent) root = root->parent;

@@ -60,6 +60,11 @@ export interface CmId {
   /** InfiniBand and RoCE only: what moves a queue pair to `state`. On iWARP the kernel moves it from `init`. */
   attributesFor(state: QpAttributes['state']): QpAttributes;
   connect(parameters: CmParameters): void;
+  /**
+   * Gives up on a connect, and calls back once the id and its queue pair can be destroyed without blocking. iWARP
+   * cannot withdraw a request, so there that waits for the peer's answer or the driver's timeout.
+   */
+  abandon?(then: () => void): void;
   establish(): void;
   accept(parameters: CmParameters): void;
   /** At most 148 bytes. */

@@ -23,11 +23,13 @@ const EVENT_KINDS: readonly CmEventKind[] = [
 
 /** The descriptor stays readable while events are left, so the loop comes back for the rest. */
 const MAX_EVENTS_EACH_TURN = 32;
+/** A connect that is still blocked after this long waits for a lost SYN, and so is not about to succeed. */
+const CANCEL_AFTER_MILLISECONDS = 100;
 
 export class NativeCmChannel implements CmChannel {
   readonly #addon: Addon;
   readonly #handle: Handle;
-  readonly #ids = new Map<Handle, CmId>();
+  readonly #ids = new Map<Handle, NativeCmId>();
   readonly #onFailure: (error: Error) => void;
   #closed = false;
 
@@ -73,7 +75,7 @@ export class NativeCmChannel implements CmChannel {
       const newcomer = raw.newcomer === undefined ? undefined : this.#adopt(raw.newcomer);
       const subject = this.#ids.get(raw.id);
       if (subject)
-        subject.onEvent({ kind: EVENT_KINDS[raw.type] ?? 'other', status: raw.status, data: raw.data, newcomer });
+        subject.deliver({ kind: EVENT_KINDS[raw.type] ?? 'other', status: raw.status, data: raw.data, newcomer });
       else newcomer?.destroy();
     }
   }
@@ -83,9 +85,11 @@ class NativeCmId implements CmId {
   onEvent: (event: CmEvent) => void = () => {};
   readonly #addon: Addon;
   readonly #handle: Handle;
-  readonly #live: Map<Handle, CmId>;
+  readonly #live: Map<Handle, NativeCmId>;
+  #awaitsAnswer = false;
+  #onAnswer: (() => void) | undefined;
 
-  constructor(addon: Addon, handle: Handle, live: Map<Handle, CmId>) {
+  constructor(addon: Addon, handle: Handle, live: Map<Handle, NativeCmId>) {
     this.#addon = addon;
     this.#handle = handle;
     this.#live = live;
@@ -117,7 +121,22 @@ class NativeCmId implements CmId {
   }
 
   connect(parameters: CmParameters): void {
-    this.#addon.cmConnect(this.#handle, parameters);
+    this.#awaitsAnswer = this.#addon.cmConnect(this.#handle, parameters);
+  }
+
+  abandon(then: () => void): void {
+    if (!this.#awaitsAnswer) {
+      then();
+      return;
+    }
+    this.#onAnswer = then;
+    setTimeout(() => {
+      if (this.#awaitsAnswer && this.#addon.cmCancelConnect(this.#handle)) this.#answered();
+    }, CANCEL_AFTER_MILLISECONDS).unref();
+  }
+
+  deliver(event: CmEvent): void {
+    if (!this.#answered()) this.onEvent(event);
   }
 
   establish(): void {
@@ -138,5 +157,15 @@ class NativeCmId implements CmId {
 
   destroy(): void {
     if (this.#live.delete(this.#handle)) this.#addon.close(this.#handle);
+    this.#answered();
+  }
+
+  /** Says whether the connect had been abandoned. */
+  #answered(): boolean {
+    const then = this.#onAnswer;
+    this.#awaitsAnswer = false;
+    this.#onAnswer = undefined;
+    then?.();
+    return then !== undefined;
   }
 }

@@ -59,8 +59,8 @@ export class CmDriver implements Driver {
       return await this.#site.established(opening, request.allowHalfOpen, signal);
     } catch (cause) {
       const error = signal.aborted ? signal.reason : cmCallError('connect', request, cause);
-      stream?.abort(error);
-      dial?.member.release();
+      if (stream) stream.abort(error);
+      else dial?.member.release();
       throw error;
     }
   }
@@ -132,6 +132,7 @@ export class CmDriver implements Driver {
 
   /** Ties the id's life to the stream's, and posts the first receives. */
   #prepare(member: CmMember, { stream }: Opening): void {
+    if (member.id.abandon) stream.whenSafe = member.id.abandon.bind(member.id);
     stream.onRelease(() => {
       member.id.disconnect();
       member.release();

@@ -1,7 +1,7 @@
 import { getSystemErrorName } from 'node:util';
 import { errorCode, socketError } from '@verbline/core/internal';
 import type { CmEvent } from '../cm.js';
-import { callFailed } from '../failures.js';
+import { callFailed, credentialsChanged } from '../failures.js';
 import { decodeRefusal } from './hello.js';
 
 type Peer = { host: string; port: number };
@@ -38,7 +38,8 @@ export function cmEventError({ kind, status, data }: CmEvent, peer: Peer): Error
   const reason = decodeRefusal(data);
   if (reason !== undefined) return refusedBy(peer, reason);
   const errno = status < 0 ? getSystemErrorName(status) : '';
-  if (kind === 'rejected') {
+  if (errno === 'EACCES') return credentialsChanged();
+  if (kind === 'rejected' || errno === 'ECONNREFUSED') {
     const nobody = status === NO_LISTENER || errno === 'ECONNREFUSED';
     const detail = nobody ? undefined : `the peer rejected the request (${errno || `reason ${status}`})`;
     return socketError('ECONNREFUSED', 'connect', peer, { detail, hint: CM_PEER_HINT });

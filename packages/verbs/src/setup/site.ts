@@ -177,13 +177,12 @@ export class Site {
     };
     const peer = { host: ends.remote.address, port: ends.remote.port };
     const description = `from ${ends.local.address} on ${info.device} port ${info.port}`;
-    const stream = new Stream(link, { peer, port: info.port, description }, lease.release);
-    this.#streams.add(stream);
-    stream.onRelease(() => {
+    const stream = new Stream(link, { peer, port: info.port, description }, lease.release, () => {
       addCounts(this.#closedCounts, counts);
       this.#streams.delete(stream);
       if (this.#streams.size === 0) this.#onIdle?.();
     });
+    this.#streams.add(stream);
     this.noteUse(info);
     this.#warnOfShortfalls(engine, budget, inline);
     return { stream, limits, port, ends };

@@ -121,11 +121,13 @@ export class RdmaConnection extends BaseConnection {
       return;
     }
     // As on TCP, `finish` comes before whatever the peer sent in answer to our end.
-    if (this.#stream.protocol.ourEnd === 'held') this.#finish();
-    // What has arrived is handed over before any failure, which would discard it.
+    this.#advanceWriting();
     const delivered = this.#deliver();
-    if (this.#stream.failure && delivered) this.#updateSoon();
-    else if (!this.destroyed) this.#settle();
+    const { failure } = this.#stream;
+    if (!failure || this.destroyed) return;
+    // What has arrived gets a turn to be read before the failure, which would discard it.
+    if (delivered) this.#updateSoon();
+    else this.#fail(failure);
   }
 
   /** The write's buffer is the program's again only once the peer cannot read it. */
@@ -160,27 +162,30 @@ export class RdmaConnection extends BaseConnection {
     return true;
   }
 
-  #settle(): void {
+  #advanceWriting(): void {
     const { failure, protocol } = this.#stream;
     const onWritten = this.#onWritten;
-    const onFinished = this.#onFinished;
     if (onWritten && this.#continueWrite()) {
       this.#onWritten = undefined;
       onWritten();
-    } else if (onFinished && failure && protocol.peerEnded && protocol.allHeld) {
-      this.#finish();
-    } else if (failure && (onWritten || onFinished)) {
-      const leftCleanly = protocol.peerEnded && errorCode(failure) === 'ECONNRESET';
-      const detail = 'the peer closed the connection before it had everything';
-      this.destroy(leftCleanly ? socketError('EPIPE', 'write', this.#stream.route.peer, { detail }) : failure);
     }
-    if (failure && !protocol.peerEnded && this.#wantsData && protocol.inbox.bytes === 0) this.destroy(failure);
+    const onFinished = this.#onFinished;
+    if (onFinished && (protocol.ourEnd === 'held' || (failure && protocol.peerEnded && protocol.allHeld))) {
+      this.#onFinished = undefined;
+      onFinished();
+    }
   }
 
-  #finish(): void {
-    const onFinished = this.#onFinished;
-    this.#onFinished = undefined;
-    onFinished?.();
+  /** As on a socket, a failure shows when it stops a write, or when the reader comes to it. */
+  #fail(failure: Error): void {
+    const { protocol, route } = this.#stream;
+    const stopsWriting = this.#onWritten !== undefined || this.#onFinished !== undefined;
+    if (stopsWriting && protocol.peerEnded && errorCode(failure) === 'ECONNRESET') {
+      const detail = 'the peer closed the connection before it had everything';
+      this.destroy(socketError('EPIPE', 'write', route.peer, { detail }));
+    } else if (stopsWriting || (!protocol.peerEnded && this.#wantsData)) {
+      this.destroy(failure);
+    }
   }
 
   #continueWrite(): boolean {

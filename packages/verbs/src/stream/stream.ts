@@ -41,13 +41,17 @@ export class Stream implements EngineUser {
   notify: () => void = () => {};
   /** Why the queue pair is gone. */
   failure: Error | undefined;
+  /** Lets a connector put off destroying the queue pair while that would block. */
+  whenSafe: (release: () => void) => void = (release) => release();
+  readonly #onAbort: () => void;
   readonly #onRelease: (() => void)[];
   #phase: Phase = 'silent';
   #cause: { error: Error; isVague: boolean } | undefined;
   #refed = false;
   #lingerTicks = Number.POSITIVE_INFINITY;
 
-  constructor(link: Link, route: Route, releaseQueuePair: () => void) {
+  constructor(link: Link, route: Route, releaseQueuePair: () => void, onAbort: () => void) {
+    this.#onAbort = onAbort;
     this.link = link;
     this.route = route;
     this.pollingMicroseconds = link.settings.ms_async_rdma_polling_us;
@@ -144,6 +148,7 @@ export class Stream implements EngineUser {
   }
 
   complete(tag: number, status: number, length: number): number {
+    if (this.isReleased) return 0;
     if (status !== Status.success) {
       this.#completionFailed(status);
       return 0;
@@ -202,10 +207,13 @@ export class Stream implements EngineUser {
     this.setRef(false);
     this.#phase = 'released';
     this.failure = error;
-    for (const action of this.#onRelease.splice(0)) action();
-    this.protocol.release();
-    engine.pool.releaseOwn(page);
-    engine.leave(qp.id);
+    this.whenSafe(() => {
+      for (const action of this.#onRelease.splice(0)) action();
+      this.protocol.release();
+      engine.pool.releaseOwn(page);
+      engine.leave(qp.id);
+    });
+    this.#onAbort();
     engine.requestNotify(this);
   }
 

@@ -1,0 +1,70 @@
+// rdma_connect on a thread of its own, since siw makes its TCP connection within that call: towards a host that
+// drops packets it blocks for minutes. A new thread has the credentials of its maker, which a pool's need not.
+#pragma once
+
+#include <pthread.h>
+#include <signal.h>
+#include <sys/eventfd.h>
+
+#include <atomic>
+
+#include "libraries.h"
+
+namespace verbline {
+
+class ConnectThread {
+ public:
+  // `wake_fd` is an eventfd, raised if the call fails. Success shows as a CM event.
+  ConnectThread(Napi::Env env, rdma_cm_id* id, rdma_conn_param parameters, std::string data, int wake_fd)
+      : id_(id), parameters_(parameters), data_(std::move(data)), wake_fd_(wake_fd) {
+    parameters_.private_data = data_.data();
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 256 << 10);
+    int result = pthread_create(&thread_, &attributes, Run, this);
+    pthread_attr_destroy(&attributes);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    Check(env, "pthread_create", result);
+  }
+  ConnectThread(const ConnectThread&) = delete;
+  ~ConnectThread() { Stop(); }
+
+  // Ends the thread, and says whether that cut the call short.
+  bool Stop() {
+    if (joined_) return false;
+    joined_ = true;
+    if (!returned_) pthread_cancel(thread_);
+    pthread_join(thread_, nullptr);
+    return !returned_;
+  }
+
+  bool Returned() const { return returned_; }
+
+  // An errno, given once.
+  int TakeFailure() { return failure_.exchange(0); }
+
+ private:
+  static void* Run(void* argument) {
+    auto& self = *static_cast<ConnectThread*>(argument);
+    int result = Cm().connect(self.id_, &self.parameters_);
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, nullptr);
+    self.failure_ = ErrnoOf(result);
+    self.returned_ = true;
+    if (result != 0) eventfd_write(self.wake_fd_, 1);
+    return nullptr;
+  }
+
+  rdma_cm_id* id_;
+  rdma_conn_param parameters_;
+  std::string data_;
+  int wake_fd_;
+  pthread_t thread_;
+  bool joined_ = false;
+  std::atomic<bool> returned_{false};
+  std::atomic<int> failure_{0};
+};
+
+}  // namespace verbline
