@@ -1,16 +1,23 @@
 import type { Socket } from 'node:net';
-import { VerblineError } from '@verbline/core';
-import { recordLength } from '@verbline/verbs';
+import { type ConnectRequest, VerblineError } from '@verbline/core';
+import { addressInfo, dialTcp } from '@verbline/core/internal';
+import { type Ends, sourceAddressFor } from '@verbline/verbs';
+import type { GidChooser } from './gid-chooser.js';
+
+/** Judges what has come so far: throws if it is no record, and gives its length once that is known. */
+type RecordLength = (received: Buffer) => number | undefined;
 
 /** The TCP connection on which the greetings are swapped. It then stays open and silent, so that its end shows a peer's death. */
 export class SideChannel {
   readonly #socket: Socket;
+  readonly #recordLength: RecordLength;
   #received: Buffer = Buffer.alloc(0);
   #isClosed = false;
   #onChange: () => void = () => {};
 
-  constructor(socket: Socket) {
+  constructor(socket: Socket, recordLength: RecordLength) {
     this.#socket = socket;
+    this.#recordLength = recordLength;
     const closed = (): void => {
       this.#isClosed = true;
       this.#onChange();
@@ -63,7 +70,7 @@ export class SideChannel {
 
   #takeRecord(): Buffer | undefined {
     const received = this.#received;
-    const length = recordLength(received);
+    const length = this.#recordLength(received);
     if (length !== undefined && received.length >= length) {
       this.#received = Buffer.from(received.subarray(length));
       return received.subarray(0, length);
@@ -73,7 +80,25 @@ export class SideChannel {
   }
 }
 
-export function hungUp(): VerblineError {
+/** A route with no RDMA device could never have worked, which is more use to know than what TCP met on it. */
+export async function dialForSetup(request: ConnectRequest, gids: GidChooser): Promise<Socket> {
+  try {
+    return await dialTcp({ ...request, allowHalfOpen: true }, { noDelay: true });
+  } catch (error) {
+    const source = request.signal.aborted
+      ? undefined
+      : (request.localAddress ?? (await sourceAddressFor(request.host)));
+    if (source !== undefined && (error as NodeJS.ErrnoException).syscall !== 'bind') gids.choose(source);
+    throw error;
+  }
+}
+
+export function endsOf({ localAddress, localPort = 0, remoteAddress, remotePort = 0 }: Socket): Ends {
+  if (localAddress === undefined || remoteAddress === undefined) throw hungUp();
+  return { local: addressInfo(localAddress, localPort), remote: addressInfo(remoteAddress, remotePort) };
+}
+
+function hungUp(): VerblineError {
   return new VerblineError('ECONNRESET', 'The peer hung up during the RDMA set-up', {
     hint: 'Check that it is still running, and that both ends have the same ms_type and ms_async_rdma_cm.',
   });

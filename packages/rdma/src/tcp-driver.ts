@@ -9,37 +9,34 @@ import {
   type ListenRequest,
   VerblineError,
 } from '@verbline/core';
-import { addressInfo, dialTcp, isWildcard, listenTcp } from '@verbline/core/internal';
+import { addressInfo, isWildcard, listenTcp } from '@verbline/core/internal';
 import {
   ACK_TIMEOUT,
   callFailed,
   decodeHello,
   encodeHello,
   encodeRefusal,
-  formatGid,
   type Hello,
   inOurClass,
   LISTEN_BACKLOG,
   Newcomers,
   type Opening,
-  type Path,
   type PortGid,
   type QpEndpoint,
   RETRY_COUNT,
   Refusal,
   RNR_RETRY,
+  recordLength,
   refusedBy,
   type Site,
-  sourceAddressFor,
   termsOf,
 } from '@verbline/verbs';
 import type { GidChooser } from './gid-chooser.js';
-import { hungUp, SideChannel } from './side-channel.js';
+import { describePath, noPath, pathTo } from './path.js';
+import { dialForSetup, endsOf, SideChannel } from './side-channel.js';
 
-const HOP_LIMIT = 64;
 /** Never waited for, since RNR retries are off. */
 const MIN_RNR_TIMER = 12;
-const SUBNET_PREFIX_BYTES = 8;
 
 /** Our end of one connection. */
 interface OurEnd extends Opening {
@@ -67,8 +64,8 @@ export class TcpDriver implements Driver {
   }
 
   async connect(request: ConnectRequest): Promise<Connection> {
-    const socket = await this.#dial(request);
-    const channel = new SideChannel(socket);
+    const socket = await dialForSetup(request, this.#gids);
+    const channel = new SideChannel(socket, recordLength);
     let ours: OurEnd | undefined;
     try {
       ours = this.#open(socket, channel);
@@ -104,21 +101,8 @@ export class TcpDriver implements Driver {
     return { ...acceptor, close };
   }
 
-  /** A route with no RDMA device could never have worked, which is more use to know than what TCP met on it. */
-  async #dial(request: ConnectRequest): Promise<Socket> {
-    try {
-      return await dialTcp({ ...request, allowHalfOpen: true }, { noDelay: true });
-    } catch (error) {
-      const source = request.signal.aborted
-        ? undefined
-        : (request.localAddress ?? (await sourceAddressFor(request.host)));
-      if (source !== undefined && (error as NodeJS.ErrnoException).syscall !== 'bind') this.#gids.choose(source);
-      throw error;
-    }
-  }
-
   async #accept(socket: Socket, allowHalfOpen: boolean, signal: AbortSignal): Promise<Connection> {
-    const channel = new SideChannel(socket);
+    const channel = new SideChannel(socket, recordLength);
     let ours: OurEnd | undefined;
     try {
       const theirs = decodeHello('request', await channel.receive(signal), true);
@@ -135,10 +119,8 @@ export class TcpDriver implements Driver {
   }
 
   #open(socket: Socket, channel: SideChannel): OurEnd {
-    const { localAddress, localPort = 0, remoteAddress, remotePort = 0 } = socket;
-    if (localAddress === undefined || remoteAddress === undefined) throw hungUp();
-    const source = this.#gids.choose(localAddress);
-    const ends = { local: addressInfo(localAddress, localPort), remote: addressInfo(remoteAddress, remotePort) };
+    const ends = endsOf(socket);
+    const source = this.#gids.choose(ends.local.address);
     const opening = this.#site.open(source.port, ends);
     const { stream } = opening;
     try {
@@ -165,8 +147,7 @@ export class TcpDriver implements Driver {
     const { stream, limits, endpoint, source } = ours;
     const peer = theirs.endpoint as QpEndpoint;
     if (stream.failure) throw stream.failure;
-    const from = `GID ${formatGid(endpoint.gid)} (${source.port.device} index ${source.gid.index})`;
-    stream.route.description = `from ${from} to GID ${formatGid(peer.gid)}`;
+    stream.route.description = describePath(source, peer.gid);
     if (peer.kind !== endpoint.kind || peer.roceVersion !== endpoint.roceVersion) {
       throw new VerblineError(
         'ERR_VERBLINE_TYPE_MISMATCH',
@@ -178,7 +159,7 @@ export class TcpDriver implements Driver {
     }
     const reads = Math.min(limits.reads, theirs.limits.reads);
     const receiving = {
-      path: pathTo(peer, ours),
+      path: pathTo(source, peer),
       mtu: Math.min(limits.mtu, theirs.limits.mtu),
       remoteQpNumber: peer.qpNumber,
       receivePsn: peer.psn,
@@ -188,30 +169,13 @@ export class TcpDriver implements Driver {
     try {
       stream.link.qp.modify(inOurClass({ state: 'rtr', ...receiving }, this.#site.settings));
     } catch (cause) {
-      throw new VerblineError('EHOSTUNREACH', `There is no RDMA path ${stream.route.description}`, {
-        hint: 'Both GIDs must be of one IP version and reach each other. Remove ms_async_rdma_gid_idx and _local_gid.',
-        cause,
-      });
+      throw noPath(stream.route.description, cause);
     }
     const retries = { ackTimeout: ACK_TIMEOUT, retryCount: RETRY_COUNT, rnrRetry: RNR_RETRY };
     stream.link.qp.modify({ state: 'rts', sendPsn: endpoint.psn, readsIssued: reads, ...retries });
     stream.agree(termsOf(limits, theirs.limits));
     channel.watch(() => stream.disconnected());
   }
-}
-
-/** Within one InfiniBand subnet the LID is enough. */
-function pathTo(peer: QpEndpoint, { source, endpoint }: OurEnd): Path {
-  const sameSubnet = peer.gid.compare(endpoint.gid, 0, SUBNET_PREFIX_BYTES, 0, SUBNET_PREFIX_BYTES) === 0;
-  const global = {
-    gid: peer.gid,
-    sourceGidIndex: source.gid.index,
-    hopLimit: HOP_LIMIT,
-    trafficClass: 0,
-    flowLabel: 0,
-  };
-  const local = { port: source.port.port, lid: peer.lid, serviceLevel: 0 };
-  return peer.kind === 'infiniband' && sameSubnet ? local : { ...local, global };
 }
 
 function linkName({ kind, roceVersion }: QpEndpoint): string {

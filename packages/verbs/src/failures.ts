@@ -33,12 +33,13 @@ export function callFailed(device: string, cause: unknown): Error {
 
 export function outOfPinnedMemory(
   { pinned, limit, setByLockLimit }: { pinned: number; limit: number; setByLockLimit: boolean },
+  needed: number,
   cause: unknown,
 ): VerblineError {
   const which = setByLockLimit ? 'the locked-memory limit' : 'ms_async_rdma_max_pinned';
   return new VerblineError(
     'ERR_VERBLINE_MEMORY_LIMIT',
-    `A connection needs 4 KiB of pinned memory and its queues, but ${formatBytes(pinned)} is in use and ${which} is ${formatBytes(limit)}`,
+    `A connection needs ${formatBytes(needed)} of pinned memory and its queues, but ${formatBytes(pinned)} is in use and ${which} is ${formatBytes(limit)}`,
     { hint: setByLockLimit ? LOCK_LIMIT_HINT : 'Raise ms_async_rdma_max_pinned, or close some connections.', cause },
   );
 }

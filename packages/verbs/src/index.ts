@@ -21,6 +21,6 @@ export {
 export { Locator, type PortGid, samePort, typeForKind } from './setup/locator.js';
 export { Newcomers } from './setup/newcomers.js';
 export { probeBackend } from './setup/probe.js';
-export { type Opening, portIsDown, Site } from './setup/site.js';
+export { type Ends, type Opening, portIsDown, Site } from './setup/site.js';
 export { sourceAddressFor } from './setup/source-address.js';
 export { ACK_TIMEOUT, inOurClass, LISTEN_BACKLOG, RETRY_COUNT, RNR_RETRY } from './setup/transitions.js';

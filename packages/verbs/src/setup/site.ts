@@ -77,16 +77,22 @@ export class Site {
         hint: 'Raise ms_async_rdma_max_connections, or close some connections.',
       });
     }
+    return this.onEngine(port, PAGE_BYTES, (engine) => this.#openOn(engine, port, ends));
+  }
+
+  /** Lets `open` pin `bytes` and join the port's engine, and explains its failure. */
+  onEngine<Opened>(port: PortInfo, bytes: number, open: (engine: Engine) => Opened): Opened {
     let engine: Engine | undefined;
     try {
       engine = engineFor(this.fabric, port.device);
-      return this.#openOn(engine, port, ends);
+      return open(engine);
     } catch (error) {
       engine?.closeIfUnused();
       if (!engine || (errorCode(error) !== 'ENOMEM' && errorCode(error) !== 'EPERM'))
         throw callFailed(port.device, error);
       throw outOfPinnedMemory(
         { ...planBudget(this.settings, engine.lockLimit), pinned: this.fabric.pinnedBytes() },
+        bytes,
         error,
       );
     }
@@ -234,6 +240,6 @@ export function portIsDown({ device, port }: PortInfo): VerblineError {
   });
 }
 
-function addCounts(total: RdmaCounts, counts: RdmaCounts): void {
+export function addCounts(total: RdmaCounts, counts: RdmaCounts): void {
   for (const key of Object.keys(total) as (keyof RdmaCounts)[]) total[key] += counts[key];
 }
