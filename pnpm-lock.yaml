@@ -220,9 +220,6 @@ importers:
       '@verbline/iwarp':
         specifier: workspace:*
         version: link:../iwarp
-      '@verbline/messenger':
-        specifier: workspace:*
-        version: link:../messenger
       '@verbline/posix':
         specifier: workspace:*
         version: link:../posix

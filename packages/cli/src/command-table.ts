@@ -14,4 +14,5 @@ export const commandTable = new Map<string, [summary: string, load: () => Promis
   ['proxy', ['listen on one ms_type and forward to another', () => import('./commands/proxy.js')]],
   ['counters', ["print or watch the RDMA ports' counters", () => import('./commands/counters.js')]],
   ['config', ['print the effective settings and their origins', () => import('./commands/config.js')]],
+  ['doctor', ['check that the configured networks can work', () => import('./commands/doctor.js')]],
 ]);

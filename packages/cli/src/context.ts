@@ -1,6 +1,7 @@
 import { writeSync } from 'node:fs';
 import type { Transport, Warning } from '@verbline/core';
-import { createStack, loadConfig, type Stack } from '@verbline/stack';
+import { messengerSettings } from '@verbline/messenger/settings';
+import { type ConfigOptions, createStack, loadConfig, type Stack } from '@verbline/stack';
 import { configure, openLogFile, openStackNetwork, settingKinds } from '@verbline/stack/internal';
 import type { Command } from 'commander';
 import { formatJson, formatProblem, toWarning } from './report.js';
@@ -42,8 +43,9 @@ export class Context {
   }
 
   /** For a command that calls `loadConfig` itself, to add schemas or to hear the warnings. */
-  loadOptions(): { file?: string; name?: string; args: string[]; onWarning(warning: Warning): void } {
-    return { file: this.file, name: this.name, args: toFlags(this.settings), onWarning: this.#warnOnce };
+  loadOptions(): ConfigOptions<[]> {
+    const { file, name } = this;
+    return { file, name, args: toFlags(this.settings), schemas: [messengerSettings], onWarning: this.#warnOnce };
   }
 
   /** Both networks, made once. Rejects if either cannot run. */

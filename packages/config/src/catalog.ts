@@ -8,6 +8,8 @@ export interface SettingGroup {
   schema: z.ZodObject;
   /** Whether each setting also has a form for one network. */
   perNetwork?: boolean;
+  /** Whether it only says that its keys exist, so that a later group may define them. */
+  namesOnly?: boolean;
   /** A further check of a value that its schema took. */
   check?(key: string, value: unknown): Omit<Problem, 'origin'> | undefined;
 }
@@ -24,7 +26,9 @@ export type Catalog = ReadonlyMap<string, Definition>;
 
 export function createCatalog(groups: readonly SettingGroup[]): Catalog {
   const catalog = new Map<string, Definition>();
-  const define = (key: string, definition: Definition) => catalog.has(key) || catalog.set(key, definition);
+  const define = (key: string, definition: Definition): void => {
+    if (catalog.get(key)?.group.namesOnly ?? !catalog.has(key)) catalog.set(key, definition);
+  };
   for (const group of groups) {
     for (const [key, schema] of Object.entries(group.schema.shape)) {
       define(key, { group, schema });

@@ -3,6 +3,8 @@ export type { DeviceLimits, Path, PortAttributes } from './device.js';
 export type { DeviceKind, Fabric, Gid, HostAddress, PortInfo } from './fabric.js';
 export { callFailed } from './failures.js';
 export { hostFabric } from './host/host-fabric.js';
+export { surveyHost } from './host/probe.js';
+export { isSoftwareDevice, listFolder, readText } from './host/sysfs.js';
 export { type VerbsSettings, verbsSettings } from './settings.js';
 export { CmDriver } from './setup/cm-driver.js';
 export { refusedBy } from './setup/cm-errors.js';

@@ -90,14 +90,34 @@ function checkAccess(devices: readonly string[]): Missing | undefined {
   return faults.includes(undefined) ? undefined : faults[0];
 }
 
-export function probeHost({ cm, devices }: { cm: boolean; devices?: readonly string[] }): ProbeResult {
-  const fault =
-    checkAddon() ??
-    checkLibrary('verbs') ??
-    (cm ? checkLibrary('cm') : undefined) ??
-    checkKernel() ??
-    checkDevices() ??
-    checkAccess(devices?.length ? devices : readPorts().map(({ device }) => device)) ??
-    (cm ? checkCm() : undefined);
-  return fault ?? { usable: true };
+type Needs = { cm: boolean; devices?: readonly string[] };
+
+export interface Piece {
+  piece: string;
+  /** Says that it is there. */
+  present: string;
+  fault: Missing | undefined;
+}
+
+/** What RDMA needs, each piece resting on those before, as far as the first that is missing. */
+export function surveyHost({ cm, devices }: Needs): Piece[] {
+  const chosen = () => (devices?.length ? devices : readPorts().map(({ device }) => device));
+  const checks: [piece: string, present: string, check: false | (() => Missing | undefined)][] = [
+    ['addon', 'the addon loads', checkAddon],
+    ['library', 'libibverbs loads', () => checkLibrary('verbs')],
+    ['library', 'librdmacm loads', cm && (() => checkLibrary('cm'))],
+    ['kernel', 'the kernel has ib_uverbs', checkKernel],
+    ['device', 'this host has an RDMA device', checkDevices],
+    ['access', "the device's node can be opened, and it has a provider", () => checkAccess(chosen())],
+    ['rdma-cm', 'the kernel has rdma_ucm, and its node can be opened', cm && checkCm],
+  ];
+  const pieces: Piece[] = [];
+  for (const [piece, present, check] of checks) {
+    if (check && !pieces.at(-1)?.fault) pieces.push({ piece, present, fault: check() });
+  }
+  return pieces;
+}
+
+export function probeHost(needs: Needs): ProbeResult {
+  return surveyHost(needs).at(-1)?.fault ?? { usable: true };
 }

@@ -1,0 +1,99 @@
+import { cephDifferences, type LayeredConfig, NETWORKS, type NetworkName } from '@verbline/config/internal';
+import { type ConfigOptions, loadConfig } from '@verbline/stack';
+import {
+  type Configured,
+  checkPortRange,
+  configure,
+  fallbackHosts,
+  mustHaveAddress,
+  NetworkView,
+  networkAddress,
+} from '@verbline/stack/internal';
+import { type Finding, fromFailure, hasError, note, ok, warning } from './finding.js';
+import type { Machine } from './machine.js';
+import { checkMember } from './member-checks.js';
+
+export interface Report {
+  /** False if the configuration is wrong, or a network cannot work. */
+  ok: boolean;
+  networks: { network: NetworkName; type: string; ok: boolean }[];
+  /** `network` and `type` are absent for the configuration's own findings. */
+  findings: (Finding & { network?: NetworkName; type?: string })[];
+}
+
+export async function examine(machine: Machine, options: ConfigOptions<[]>): Promise<Report> {
+  const report: Report = { ok: true, networks: [], findings: [] };
+  let configured: Configured;
+  try {
+    configured = configure(await loadConfig({ ...options, onWarning() {} }), undefined, () => {});
+  } catch (failure) {
+    return { ...report, ok: false, findings: [fromFailure('config', failure)] };
+  }
+  report.findings.push(...checkConfig(configured.config));
+  for (const network of NETWORKS) {
+    const view = new NetworkView(configured.config, network);
+    // Only a name that was asked for is excused an address; with none, the question is whether this host fits the file.
+    const findings = await checkNetwork(machine, configured, view, options.name === undefined || mustHaveAddress(view));
+    report.findings.push(...findings.map((finding) => ({ network, ...finding })));
+    report.networks.push({ network, type: typeOf(view), ok: !hasError(findings) });
+  }
+  return { ...report, ok: !hasError(report.findings) };
+}
+
+function typeOf(view: NetworkView): string {
+  try {
+    return view.types().join(',');
+  } catch {
+    return view.get('ms_type');
+  }
+}
+
+function checkConfig(config: LayeredConfig): Finding[] {
+  return [
+    ok('config', `${config.file ? `read ${config.file}` : 'found no file, so the defaults hold,'} as ${config.name}`),
+    ...config.warnings.map(({ code, message, hint = '' }) =>
+      (code === 'VERBLINE_NO_EFFECT' ? note : warning)('config', message, hint),
+    ),
+    ...cephDifferences(config).map(({ line, message, remedy }) =>
+      note('ceph', `${config.file}:${line}: ${message}`, remedy),
+    ),
+  ];
+}
+
+async function checkNetwork(
+  machine: Machine,
+  { registry }: Configured,
+  view: NetworkView,
+  needsAddress: boolean,
+): Promise<Report['findings']> {
+  const findings: Finding[] = [];
+  let address: string | undefined;
+  let elsewhere: string | undefined;
+  let types: string[];
+  try {
+    checkPortRange(view);
+    types = view.types();
+  } catch (failure) {
+    return [fromFailure('config', failure)];
+  }
+  try {
+    const { host, key } = networkAddress(view);
+    if (key !== undefined) {
+      address = host;
+      findings.push(ok('address', `${host}, by ${view.cite(key)}`));
+    }
+    if (types.length > 1) elsewhere = fallbackHosts(view)?.[0];
+  } catch (failure) {
+    findings.push({ ...fromFailure('address', failure), status: needsAddress ? 'error' : 'note' });
+  }
+  const members: Report['findings'][] = [];
+  for (const [index, type] of types.entries()) {
+    const subject = { backend: registry.get(type), view, address: (index > 0 && elsewhere) || address };
+    members.push((await checkMember(machine, subject)).map((finding) => ({ type, ...finding })));
+  }
+  // A list works while one of its members does.
+  const works = members.some((member) => !hasError(member));
+  const soften = (finding: Finding): Finding =>
+    works && finding.status === 'error' ? { ...finding, status: 'warning' } : finding;
+  return [...findings, ...members.flat().map(soften)];
+}

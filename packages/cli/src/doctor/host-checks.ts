@@ -1,0 +1,84 @@
+import { formatBytes } from '@verbline/core/internal';
+import type { PortInfo } from '@verbline/verbs';
+import { type Finding, note, ok, warning } from './finding.js';
+import type { Machine } from './machine.js';
+
+const ENOUGH_TO_LOCK = 8 * 1024 * 1024;
+const RAISE_LOCK_LIMIT =
+  'Run `ulimit -l unlimited`; under systemd set LimitMEMLOCK=infinity, and for Docker pass --ulimit memlock=-1.';
+
+export function checkLockLimit({ fabric, read }: Machine): Finding {
+  const limit = fabric.lockLimit();
+  const own = Number(/^Max locked memory\s+(\d+)/m.exec(read('/proc/self/limits') ?? '')?.[1] ?? Infinity);
+  if (limit < ENOUGH_TO_LOCK) {
+    const message = `the locked-memory limit is ${formatBytes(limit)}, below the 8 MiB that the defaults are made for`;
+    return warning('memlock', message, RAISE_LOCK_LIMIT);
+  }
+  if (own < ENOUGH_TO_LOCK) {
+    const message = `root may lock any amount of memory, but after a change of user the limit is ${formatBytes(own)}`;
+    return note('memlock', message, RAISE_LOCK_LIMIT);
+  }
+  return ok('memlock', `the locked-memory limit is ${formatBytes(limit)}`);
+}
+
+export function checkForkSafety({ env }: Machine, canExpose: boolean): Finding {
+  if (canExpose) return ok('fork', 'child processes are safe, and large writes need no copy');
+  const variable = ['RDMAV_FORK_SAFE', 'IBV_FORK_SAFE'].find((name) => env[name] !== undefined);
+  const cause = variable ? `${variable} is set` : 'this kernel does not copy pinned pages at fork';
+  return warning(
+    'fork',
+    `${cause}, so registered memory is hidden from child processes and large writes are copied`,
+    variable ? `Run \`unset ${variable}\`; from Linux 5.13 on it is not needed.` : 'Run Linux 5.13 or later.',
+  );
+}
+
+export function checkPortMapper({ isSoftwareDevice, list, read }: Machine, { device }: PortInfo): Finding {
+  if (isSoftwareDevice(device)) return ok('iwpmd', `${device} uses the kernel's own TCP ports, and needs no iwpmd`);
+  const isRunning = list('/proc').some((pid) => /^\d+$/.test(pid) && read(`/proc/${pid}/comm`) === 'iwpmd');
+  if (isRunning) return ok('iwpmd', 'iwpmd is running');
+  const message = `no iwpmd is to be seen, so ${device} and the kernel may both claim one TCP port`;
+  return warning('iwpmd', message, 'Run `systemctl start iwpmd` on the host; it is in the package rdma-core.');
+}
+
+/** The setting is the whole traffic-class byte. A DSCP has six bits, so a value below 64 is likely one left unshifted. */
+export function checkTrafficClass(trafficClass: number): Finding {
+  const meaning = `ms_async_rdma_dscp = ${trafficClass} marks packets with DSCP ${trafficClass >> 2}`;
+  if (trafficClass === 0 || trafficClass >= 64) return ok('dscp', meaning);
+  return warning(
+    'dscp',
+    `${meaning}: the setting is the whole traffic-class byte, and this value looks unshifted`,
+    `For DSCP ${trafficClass}, set ms_async_rdma_dscp = ${trafficClass << 2}.`,
+  );
+}
+
+export function checkFlowControl({ run }: Machine, netdev: string, trafficClass: number): Finding {
+  // How cards and switches map a DSCP to a priority unless they are told otherwise.
+  const priority = trafficClass >> 5;
+  const states = /prio-pfc (.*)/.exec(run('dcb', 'pfc', 'show', 'dev', netdev) ?? '')?.[1];
+  if (states === undefined) return note('pfc', `the PFC state of ${netdev} cannot be read with \`dcb pfc show\``);
+  const subject = `PFC for priority ${priority} (DSCP ${trafficClass >> 2}) on ${netdev}`;
+  if (states.includes(`${priority}:on`)) return ok('pfc', `${subject} is on`);
+  return warning(
+    'pfc',
+    `${subject} is off, so congestion drops RoCE packets`,
+    `Run \`dcb pfc set dev ${netdev} prio-pfc ${priority}:on\` and match it on the switches, unless the fabric is lossy by design.`,
+  );
+}
+
+const ERROR_COUNTER = /err|discard|drop|link_down|out_of_(buffer|seq)|duplicate|timeout|retrans/i;
+
+type Counters = Record<string, number>;
+
+export function checkCounters({ device, port }: PortInfo, before: Counters, after: Counters): Finding {
+  // Flushes are how every connection ends.
+  const watched = Object.entries(after).filter(([name]) => ERROR_COUNTER.test(name) && !name.includes('flush'));
+  if (watched.length === 0) return ok('counters', `${device} keeps no error counters`);
+  const rising = watched.filter(([name, count]) => count > (before[name] ?? count));
+  if (rising.length === 0) return ok('counters', `no error counter of ${device} port ${port} is rising`);
+  const steps = rising.map(([name, count]) => `${name} +${count - (before[name] as number)}`);
+  return warning(
+    'counters',
+    `error counters of ${device} port ${port} are rising: ${steps.join(', ')}`,
+    `Watch \`rdma statistic show link ${device}/${port}\`, and check the cable, and the MTU and PFC along the path.`,
+  );
+}

@@ -1,0 +1,37 @@
+import t from 'tap';
+import { fixture, save, verbline } from './support.js';
+
+const sample = ['-c', fixture('split-networks.conf'), '--name', 'osd.3'];
+
+t.test('config get prints the value alone', async (t) => {
+  const get = async (...args) => (await verbline(['config', 'get', ...args, ...sample])).stdout;
+  t.equal(await get('ms-async-rdma-buffer-size'), '65536\n');
+  t.equal(await get('ms_public_type'), 'async+posix\n');
+  t.equal(await get('ms_cluster_type', '--ms-cluster-type', 'async+iwarp'), 'async+iwarp\n');
+  t.match(await verbline(['config', 'get', 'ms_tpye', ...sample]), { status: 1, stderr: /Did you mean ms_type/ });
+});
+
+t.test('config show gives origins', async (t) => {
+  const env = { ...process.env, VERBLINE_MS_TCP_NODELAY: 'no' };
+  const { stdout, stderr } = await verbline(['config', 'show', ...sample, '--ms-bind-port-max', '7000'], { env });
+  t.match(stdout, /^osd.3, from .*: public network async\+posix, cluster network async\+iwarp$/m);
+  t.match(stdout, /^ms_public_type +async\+posix +.*split-networks.conf:5 \[global\], as ms_type$/m);
+  t.match(stdout, /^ms_tcp_nodelay +false +environment \(VERBLINE_MS_TCP_NODELAY\)$/m);
+  t.match(stdout, /^ms_bind_port_max +7000 +command line$/m);
+  t.notMatch(stdout, 'ms_close_timeout');
+  t.match(stderr, /:13: ms_async_rdma_support_srq has no effect here/);
+});
+
+t.test('config show hides secrets', async (t) => {
+  const file = save('[global]\nkey = AQBsecret==\nrgw_admin_password = secret\nkeyfile = /$key\n');
+  const { stdout } = await verbline(['config', 'show', '--all', '--json', '-c', file]);
+  const settings = new Map(JSON.parse(stdout).settings.map(({ key, ...rest }) => [key, rest]));
+  t.notMatch(stdout, 'secret');
+  t.hasStrict(settings.get('key'), { value: '(hidden)', origin: { line: 2 } });
+  t.hasStrict(settings.get('ms_close_timeout'), { value: 3, origin: { layer: 'default' } });
+});
+
+t.test('a bad file fails with every fault', async (t) => {
+  const result = await verbline(['config', 'show', '-c', save('[global]\nms_type = simple\nms_bind_ipv6 = 2.5\n')]);
+  t.match(result, { status: 1, stdout: /^$/, stderr: /:2: ms_type.*\n.*:3: ms_bind_ipv6/ });
+});

@@ -1,0 +1,88 @@
+// The checks that need a card run here on a machine that is only described; doctor.lab.js runs on real devices.
+import t from 'tap';
+import * as host from '../../packages/cli/dist/doctor/host-checks.js';
+import { checkGid, checkMtu, checkState } from '../../packages/cli/dist/doctor/port-checks.js';
+import { save, verbline } from './support.js';
+
+const card = { device: 'mlx5_0', port: 1, kind: 'roce', state: 'ACTIVE' };
+
+function machine({ files = {}, folders = {}, output, env = {}, lockLimit = Infinity } = {}) {
+  const raw = Buffer.from('00000000000000000000ffffc0000209', 'hex');
+  const gids = [1, 2].map((roceVersion) => ({ index: roceVersion + 1, raw, roceVersion, netdev: 'ens1' }));
+  const addresses = [{ netdev: 'eth0', address: '203.0.113.7' }];
+  return {
+    env,
+    fabric: { gids: () => gids, addresses: () => addresses, lockLimit: () => lockLimit },
+    isSoftwareDevice: () => false,
+    read: (path) => files[path],
+    list: (folder) => folders[folder] ?? [],
+    run: () => output,
+  };
+}
+
+t.test('DSCP', async (t) => {
+  t.match(host.checkTrafficClass(26), { status: 'warning', message: /DSCP 6/, remedy: /= 104/ });
+  for (const value of [0, 96, 106]) t.equal(host.checkTrafficClass(value).status, 'ok');
+});
+
+t.test('PFC', async (t) => {
+  const output = 'pfc-cap 8 macsec-bypass off delay 7\nprio-pfc 0:off 1:off 2:off 3:on 4:off 5:off 6:off 7:off\n';
+  t.equal(host.checkFlowControl(machine({ output }), 'ens1', 104).status, 'ok');
+  t.match(host.checkFlowControl(machine({ output }), 'ens1', 184), { status: 'warning', remedy: /prio-pfc 5:on/ });
+  t.equal(host.checkFlowControl(machine(), 'ens1', 96).status, 'note');
+});
+
+t.test('iwpmd', async (t) => {
+  const running = { folders: { '/proc': ['1', '77'] }, files: { '/proc/77/comm': 'iwpmd' } };
+  t.equal(host.checkPortMapper(machine(running), card).status, 'ok');
+  t.match(host.checkPortMapper(machine(), card), { status: 'warning', remedy: /systemctl start iwpmd/ });
+});
+
+t.test('only error counters that rise count', async (t) => {
+  const before = { port_rcv_errors: 9, out_of_buffer: 1, port_xmit_data: 0, req_cqe_flush_error: 0 };
+  t.equal(host.checkCounters(card, before, { ...before, port_xmit_data: 5, req_cqe_flush_error: 3 }).status, 'ok');
+  t.match(host.checkCounters(card, before, { ...before, out_of_buffer: 4 }), { message: /rising: out_of_buffer \+3$/ });
+});
+
+t.test('locked memory, fork, port and MTU', async (t) => {
+  const files = { '/proc/self/limits': 'Max locked memory  65536  65536  bytes', '/sys/class/net/ens1/mtu': '1500' };
+  t.match(host.checkLockLimit(machine({ files })), { status: 'note', message: /change of user .* 64 KiB/ });
+  t.match(host.checkForkSafety(machine(), false), { status: 'warning', remedy: /5.13/ });
+  t.match(checkState(machine(), { ...card, kind: 'infiniband', state: 'INIT' }), { status: 'error', remedy: /opensm/ });
+  t.match(checkMtu(machine({ files }), card, 1024, 'ens1'), { message: /1024.*1500/, remedy: /ens1 mtu 4200/ });
+});
+
+t.test("a GID, and a pod's address that has none", async (t) => {
+  t.match(checkGid(machine(), [card], '192.0.2.9'), { status: 'ok', message: /GID 3 .*RoCE v2/ });
+  t.match(checkGid(machine(), [card], '203.0.113.7'), { check: 'gid', status: 'error', message: /192.0.2.9/ });
+  const files = { '/sys/class/net/eth0/iflink': '41', '/sys/class/net/eth0/ifindex': '2' };
+  t.match(checkGid(machine({ files }), [card], '203.0.113.7'), { check: 'container', remedy: /hostNetwork/ });
+});
+
+async function doctor(text, ...args) {
+  const { status, stdout } = await verbline(['doctor', '--json', '-c', save(text), ...args]);
+  const report = JSON.parse(stdout);
+  return { status, ...report, all: (check) => report.findings.filter((finding) => finding.check === check) };
+}
+
+t.test('TCP works, with notes on what Ceph reads differently', async (t) => {
+  const report = await doctor('[global]\npublic_addr = 127.0.0.1\nms-type = async\nms_tcp_nodelay = no\nms_tpye = 1');
+  t.hasStrict(report, { status: 0, ok: true, networks: [{ network: 'public', ok: true }, { network: 'cluster' }] });
+  t.match(report.all('connection'), [{ status: 'ok' }, { status: 'ok', network: 'cluster' }]);
+  t.match(report.all('config'), [{ status: 'ok' }, { status: 'warning', message: /ms_tpye/ }]);
+  t.match(report.all('ceph'), [
+    { message: /:3: Ceph ignores this line/ },
+    { message: /:4: Ceph rejects "no"/, remedy: 'Write ms_tcp_nodelay = false.' },
+    { message: /:5: Ceph refuses the whole file/ },
+  ]);
+});
+
+t.test('a bad value, and a network that this host is not on, fail', async (t) => {
+  t.match(await doctor('[global]\nms_type = simple\n'), {
+    status: 1,
+    findings: [{ status: 'error', remedy: /posix/ }],
+  });
+  const text = '[global]\ncluster_network = 203.0.113.0/24\n';
+  t.hasStrict(await doctor(text), { status: 1, networks: [{ ok: true }, { ok: false }] });
+  t.hasStrict(await doctor(text, '--name', 'client.rbd'), { status: 0 }, 'a client need not be on it');
+});
