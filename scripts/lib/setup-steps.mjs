@@ -7,7 +7,7 @@ import { cacheFolder, prepareImage } from '../../test/lab/images.mjs';
 import { execute, root, succeed } from './processes.mjs';
 import { isDebian, packagesFor, requirePackages, Unavailable } from './system-packages.mjs';
 
-const newestLongTermNode = 26;
+export const newestLongTermNode = 26;
 const node = process.execPath;
 const read = (path) => (existsSync(join(root, path)) ? readFileSync(join(root, path), 'utf8') : undefined);
 
