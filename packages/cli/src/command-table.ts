@@ -10,6 +10,7 @@ export const commandTable = new Map<string, [summary: string, load: () => Promis
   ['devices', ['list RDMA devices, and the ms_type for each', () => import('./commands/devices.js')]],
   ['ping', ['time round trips to a server', () => import('./commands/ping.js')]],
   ['perf', ['measure latency and throughput', () => import('./commands/perf.js')]],
+  ['load', ['try the networks with a replicated block store', () => import('./commands/load.js')]],
   ['cat', ['join stdin and stdout to a connection, as netcat does', () => import('./commands/cat.js')]],
   ['proxy', ['listen on one ms_type and forward to another', () => import('./commands/proxy.js')]],
   ['counters', ["print or watch the RDMA ports' counters", () => import('./commands/counters.js')]],

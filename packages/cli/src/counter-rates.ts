@@ -1,4 +1,5 @@
 import type { PortStats } from '@verbline/core';
+import { isFaultCounter } from '@verbline/core/internal';
 
 export interface CounterChange {
   value: number;
@@ -14,10 +15,6 @@ export interface PortChange {
   counters: Record<string, CounterChange>;
 }
 
-/** Drivers name their counters freely, but these words mark faults in the standard ones, and in rxe, mlx5 and irdma. */
-const FAULT =
-  /err|discard|drop|rnr|retry|retrans|timeout|link_downed|out_of_|duplicate|nak|invalid|overrun|truncated|noroute/i;
-
 export function compareCounters(before: PortStats[], after: PortStats[], seconds: number): PortChange[] {
   return after.map(({ device, port, counters }) => {
     const earlier = before.find((each) => each.device === device && each.port === port)?.counters;
@@ -26,7 +23,7 @@ export function compareCounters(before: PortStats[], after: PortStats[], seconds
       const rise = Math.max(0, value - (earlier?.[name] ?? value));
       return [
         name,
-        { value, perSecond: Number((rise / seconds).toFixed(2)), risingError: rise > 0 && FAULT.test(name) },
+        { value, perSecond: Number((rise / seconds).toFixed(2)), risingError: rise > 0 && isFaultCounter(name) },
       ];
     });
     return { device, port, counters: Object.fromEntries(changes) };

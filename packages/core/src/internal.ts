@@ -19,5 +19,6 @@ export { DEFAULT_MS_TYPE, parseMsType } from './ms-type.js';
 export { transportSettings } from './open-backend.js';
 export { parseSettings } from './parse-settings.js';
 export { BackendRegistry } from './registry.js';
+export { isFaultCounter } from './stats.js';
 export { dialTcp, listenTcp } from './tcp.js';
 export { escapeText, formatBytes, nearest } from './text.js';

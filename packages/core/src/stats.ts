@@ -70,3 +70,11 @@ export interface TransportStats {
   /** For a list: each member's own figures. */
   members?: TransportStats[];
 }
+
+/** Drivers name their counters freely, but these words mark faults in the standard ones, and in rxe, mlx5 and irdma. */
+const FAULT =
+  /err|discard|drop|rnr|retry|retrans|timeout|link_downed|out_of_|duplicate|nak|invalid|overrun|truncated|noroute/i;
+
+export function isFaultCounter(name: string): boolean {
+  return FAULT.test(name);
+}

@@ -26,6 +26,18 @@ export type {
   TlsOptions,
   TrafficCounts,
 } from './api.js';
+export type {
+  CounterRise,
+  HeartbeatAddresses,
+  HeartbeatEvents,
+  HeartbeatNetwork,
+  HeartbeatOptions,
+  HeartbeatReport,
+  HeartbeatStatus,
+  Heartbeats,
+} from './heartbeats/api.js';
+export { createHeartbeats } from './heartbeats/heartbeats.js';
+export { type JsonMessage, type JsonSchemas, jsonMessage } from './json.js';
 export { createMessenger } from './messenger.js';
 export type { PolicyName } from './session/policy.js';
 export type { EntityType } from './wire/entity.js';

@@ -1,0 +1,164 @@
+import { type PortStats, type Transport, VerblineError, type Warning } from '@verbline/core';
+import { checkObject, closedError, diagnostic, Emitter, warningSink } from '@verbline/core/internal';
+import { parseAddresses } from '../address.js';
+import type { Messenger } from '../api.js';
+import { rethrowLater } from '../errors.js';
+import { createMessenger } from '../messenger.js';
+import { checkKeys, milliseconds, readSettings, type Settings } from '../options.js';
+import { parseEntityName } from '../wire/entity.js';
+import type {
+  HeartbeatAddresses,
+  HeartbeatEvents,
+  HeartbeatNetwork,
+  HeartbeatOptions,
+  HeartbeatReport,
+  HeartbeatStatus,
+  Heartbeats,
+} from './api.js';
+import { HEARTBEAT_TYPE, type Network, Watch } from './watch.js';
+
+const NETWORKS = ['front', 'back'] as const;
+const LONGEST_TICK = 200;
+const TICKS_PER_INTERVAL = 10;
+/** A tick may be this many ticks late before the rest of its delay is put down to a stall of our own. */
+const TOLERATED_TICKS = 3;
+
+const describe = ({ message }: { name: string } & HeartbeatReport): string => message;
+const publish = { down: diagnostic('heartbeat:down', describe), up: diagnostic('heartbeat:up', describe) };
+
+interface Side {
+  name: HeartbeatNetwork;
+  transport: Transport;
+  messenger: Messenger;
+}
+
+/** Listens for heartbeats on each network, with connections of their own, so that bulk data cannot starve them. */
+export async function createHeartbeats(options: HeartbeatOptions): Promise<Heartbeats> {
+  const settings = readSettings('The options of heartbeats', options, ['front', 'back', 'bind']);
+  const { name, tls, onWarning, bind = {} } = options;
+  checkKeys('The options of `bind`', bind, NETWORKS);
+  const { osd_heartbeat_interval: interval, osd_heartbeat_grace: grace } = settings;
+  if (grace <= interval) {
+    const message = `osd_heartbeat_grace (${grace} s) is not above osd_heartbeat_interval (${interval} s)`;
+    const hint = 'Make the grace about three times the interval, or healthy peers will be reported.';
+    throw new VerblineError('ERR_VERBLINE_CONFIG', message, { hint });
+  }
+  const own = { ...settings, ms_max_backoff: Math.min(settings.ms_max_backoff, interval) };
+  const sides: Side[] = [];
+  try {
+    for (const network of options.back === undefined ? (['front'] as const) : NETWORKS) {
+      const transport = options[network] as Transport;
+      const messenger = await createMessenger(transport, {
+        name,
+        tls,
+        onWarning,
+        policy: 'stateless_server',
+        settings: own,
+      });
+      sides.push({ name: network, transport, messenger });
+      messenger.handle(HEARTBEAT_TYPE, ({ data }) => ({ data }));
+      await messenger.bind(bind[network]);
+    }
+  } catch (error) {
+    await Promise.all(sides.map(({ messenger }) => messenger.close()));
+    throw error;
+  }
+  return new Watcher(sides, settings, warningSink(onWarning));
+}
+
+/** Reading sysfs is slow, so all the watches of a network share each reading. */
+function portReader(transport: Transport, maxAge: number): Network['readPorts'] {
+  let ports: PortStats[] = [];
+  let readAt = Number.NEGATIVE_INFINITY;
+  return (fresh) => {
+    const now = performance.now();
+    if (now - readAt < (fresh ? 1 : maxAge)) return ports;
+    ports = transport.stats().ports;
+    readAt = performance.now();
+    return ports;
+  };
+}
+
+class Watcher extends Emitter<HeartbeatEvents> implements Heartbeats {
+  readonly addresses: HeartbeatAddresses;
+  readonly #networks: Network[];
+  readonly #watches = new Map<string, Watch[]>();
+  readonly #warn: (warning: Warning) => void;
+  readonly #tick: number;
+  #lastTick = performance.now();
+  readonly #timer: NodeJS.Timeout;
+  #closing: Promise<void> | undefined;
+
+  constructor(sides: Side[], settings: Settings, warn: (warning: Warning) => void) {
+    super();
+    const interval = milliseconds(settings.osd_heartbeat_interval);
+    const grace = milliseconds(settings.osd_heartbeat_grace);
+    const padding = Buffer.alloc(settings.osd_heartbeat_min_size);
+    this.#warn = warn;
+    this.#networks = sides.map(({ name, transport, messenger }) => {
+      messenger.on('error', (error) => this.emit('error', error));
+      const report: Network['report'] = (event, what) => this.#report(messenger.name, event, what);
+      return { name, messenger, padding, interval, grace, readPorts: portReader(transport, interval), report };
+    });
+    const [front, back] = sides.map(({ messenger }) => messenger.address as string);
+    this.addresses = back === undefined ? { front: front as string } : { front: front as string, back };
+    this.#tick = Math.min(LONGEST_TICK, Math.ceil(Math.min(interval, grace - interval) / TICKS_PER_INTERVAL));
+    // By way of an immediate, so that answers which are already here are read first.
+    this.#timer = setInterval(() => setImmediate(() => this.#advance()), this.#tick).unref();
+  }
+
+  watch(peer: string, addresses: HeartbeatAddresses): void {
+    parseEntityName(peer);
+    checkObject("a peer's addresses", addresses);
+    parseAddresses(addresses.front);
+    if (addresses.back !== undefined) parseAddresses(addresses.back);
+    if (this.#closing) throw closedError('set of heartbeats');
+    this.unwatch(peer);
+    const shared = this.#networks.filter(({ name }) => addresses[name] !== undefined);
+    const watches = shared.map((network) => new Watch(network, peer, addresses[network.name] as string));
+    this.#watches.set(peer, watches);
+  }
+
+  unwatch(peer: string): void {
+    for (const watch of this.#watches.get(peer) ?? []) watch.stop();
+    this.#watches.delete(peer);
+  }
+
+  status(): HeartbeatStatus[] {
+    return [...this.#watches.values()].flat().map((watch) => watch.status);
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#close();
+    return this.#closing;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  #advance(): void {
+    const now = performance.now();
+    const elapsed = Math.min(now - this.#lastTick, this.#tick * TOLERATED_TICKS);
+    this.#lastTick = now;
+    for (const watches of this.#watches.values()) for (const watch of watches) watch.tick(elapsed, this.#tick);
+  }
+
+  #report(name: string, event: 'down' | 'up', report: HeartbeatReport): void {
+    publish[event]({ name, ...report });
+    try {
+      if (this.emit(event, report) || event === 'up') return;
+    } catch (error) {
+      rethrowLater(error);
+      return;
+    }
+    const hint = 'If the other network answers, look at this link: `verbline counters --watch` on both hosts.';
+    this.#warn({ code: 'VERBLINE_PEER_SILENT', message: report.message, hint });
+  }
+
+  async #close(): Promise<void> {
+    clearInterval(this.#timer);
+    for (const peer of this.#watches.keys()) this.unwatch(peer);
+    await Promise.all(this.#networks.map(({ messenger }) => messenger.close()));
+  }
+}
