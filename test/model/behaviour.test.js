@@ -89,6 +89,7 @@ t.test(
       await wire.settle();
       const sent = a.poll();
       how(a);
+      await wire.settle();
       mend();
       await wire.settle();
       return `${sent} ${b.poll()} ${b.cmEvents.at(-1).kind}`;

@@ -30,6 +30,9 @@ export class CmId {
   /** @type {import('./queue-pair.js').QueuePair | undefined} */
   #qp;
   #cancelTimeout;
+  #onAnswer;
+  /** Messages to the peer's CM. They have no order with the queue pair's traffic. */
+  #outbox;
 
   /** @param {import('./cm-channel.js').CmChannel} channel */
   constructor(channel) {
@@ -38,8 +41,7 @@ export class CmId {
     this.#host = host;
     this.#isIwarp = host.profile.kind === 'iwarp';
     this.#psn = host.wire.random.below(2 ** 24);
-    /** Messages to the peer's CM. They have no order with the queue pair's traffic. */
-    this.outbox = host.wire.scheduler.lane('hardware', () => host.linkUp && this.#remoteHost.linkUp);
+    this.#outbox = host.wire.scheduler.lane('hardware', () => host.linkUp && this.#remoteHost.linkUp);
     channel.ids.add(this);
     host.wire.cmIds.add(this);
   }
@@ -123,11 +125,17 @@ export class CmId {
     const data = this.#take(parameters, 'connect', ['init']);
     this.#state = 'dialling';
     this.#cancelTimeout = this.#host.wire.clock.after(CM_GIVES_UP, () => this.#end('unreachable', ETIMEDOUT));
-    this.outbox.push(() => {
+    this.#outbox.push(() => {
       const listener = this.#listenerOn(this.#remoteHost, this.#remote.address, this.#remote.port);
       if (listener?.#host.profile.kind === this.#host.profile.kind) listener.#asked(this, data);
       else this.#end('rejected', this.#isIwarp ? ECONNREFUSED : NO_LISTENER);
     });
+  }
+
+  /** An iWARP request cannot be withdrawn, so this waits for its answer. */
+  abandon(then) {
+    if (this.#isIwarp && this.#state === 'dialling' && !this.#destroyed) this.#onAnswer = then;
+    else then();
   }
 
   accept(parameters) {
@@ -137,7 +145,7 @@ export class CmId {
     this.#qp.mustListenFirst = true;
     this.#state = 'accepted';
     if (this.#isIwarp) this.#join({});
-    this.outbox.push(() => {
+    this.#outbox.push(() => {
       if (dialler.#state !== 'dialling') return this.#refused();
       dialler.#cancelTimeout();
       if (this.#isIwarp) dialler.#join({ data });
@@ -150,7 +158,7 @@ export class CmId {
     if (this.#qp.state !== 'rts') throw this.#host.violate('not-ready', `establish with a QP in ${this.#qp.state}`);
     const acceptor = this.#peer;
     this.#state = 'connected';
-    this.outbox.push(() => acceptor.#state === 'accepted' && acceptor.#emit({ kind: 'established' }, 'connected'));
+    this.#outbox.push(() => acceptor.#state === 'accepted' && acceptor.#emit({ kind: 'established' }, 'connected'));
   }
 
   reject(data) {
@@ -168,9 +176,13 @@ export class CmId {
   destroy() {
     if (this.#destroyed) return;
     if (this.#qp?.destroyed === false) this.#host.violate('destroy-order', 'an id was destroyed before its queue pair');
+    if (this.#isIwarp && this.#state === 'dialling' && this.#channel.credentialsHold()) {
+      this.#host.violate('blocking', 'destroying an id waits for the answer to its connect');
+    }
     this.#destroyed = true;
     // Under other credentials the kernel refuses, and only closing the channel frees the id and its port.
     if (this.#channel.credentialsHold()) this.free();
+    this.#answered();
   }
 
   free() {
@@ -186,9 +198,9 @@ export class CmId {
     this.#cancelTimeout?.();
     this.#state = 'over';
     if (state === 'asked' || state === 'answered') this.#sendRejection();
-    else if (state === 'dialling') this.outbox.push(() => this.#peer?.#refused());
+    else if (state === 'dialling') this.#outbox.push(() => this.#peer?.#refused());
     else if (state === 'connected' && this.#isIwarp) this.#qp.fail();
-    else if (state === 'connected' || state === 'accepted') this.outbox.push(() => this.#peer.#peerHungUp());
+    else if (state === 'connected' || state === 'accepted') this.#outbox.push(() => this.#peer.#peerHungUp());
   }
 
   disconnected() {
@@ -215,7 +227,7 @@ export class CmId {
 
   #sendRejection(data) {
     this.#state = 'over';
-    this.outbox.push(() => this.#peer.#refused(data));
+    this.#outbox.push(() => this.#peer.#refused(data));
   }
 
   #asked(dialler, data) {
@@ -299,6 +311,13 @@ export class CmId {
 
   #emit({ kind, status = 0, data = Buffer.alloc(0) }, state = this.#state) {
     this.#state = state;
-    this.#channel.deliver(() => this.#destroyed || this.onEvent({ kind, status, data }));
+    this.#channel.deliver(() => this.#answered() || this.#destroyed || this.onEvent({ kind, status, data }));
+  }
+
+  #answered() {
+    const then = this.#onAnswer;
+    this.#onAnswer = undefined;
+    then?.();
+    return then !== undefined;
   }
 }

@@ -81,8 +81,6 @@ export class Link {
   }
 
   pathChanged() {
-    this.#requestLane.wake();
-    this.#answerLane.wake();
     if (this.#pathIsUp() && this.peer.state !== 'error') this.#stopRetrying();
     else this.#watchForSilence();
   }

@@ -1,6 +1,6 @@
 // The model is a judge only if it catches what it claims to, and passes what is lawful.
 import t from 'tap';
-import { INLINE, joinedByCm, joinedByHand, RawEnd, twoEnds } from './raw-end.js';
+import { dial, INLINE, joinedByCm, joinedByHand, RawEnd, twoEnds } from './raw-end.js';
 
 const joinings = {
   'InfiniBand by hand': joinedByHand,
@@ -111,6 +111,13 @@ const inSetUp = {
 for (const [name, offence] of Object.entries(inSetUp)) {
   t.test(`catches ${name}`, (t) => commit(t, twoEnds('connectx-ib'), offence));
 }
+
+t.test('catches destroying an iWARP id whose connect has no answer yet', async (t) => {
+  const ends = twoEnds('x722');
+  ends.b.createId().listen('127.0.0.1', 9, 1);
+  const id = await dial(ends);
+  await commit(t, ends, ['blocking', ({ a }) => [a.qp.destroy(), id.destroy()]]);
+});
 
 t.test('a CQ overrun ruins the device', async (t) => {
   const { wire, a, b, broken } = joinedByHand({ cqEntries: 1 });

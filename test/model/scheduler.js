@@ -34,6 +34,8 @@ export class Lane {
 class Pool {
   /** @type {Lane[]} */
   lanes = [];
+  /** Lanes that have work, but were found closed. @type {Set<Lane>} */
+  blocked = new Set();
 
   /** @param {import('./random.js').Random} random @param {() => void} onWork */
   constructor(random, onWork) {
@@ -45,6 +47,7 @@ class Pool {
   list(lane) {
     if (!lane.listed) this.lanes.push(lane);
     lane.listed = true;
+    this.blocked.delete(lane);
     this.onWork();
   }
 
@@ -54,6 +57,7 @@ class Pool {
       const lane = this.lanes[index];
       if (lane.actions.length === 0 || !lane.isOpen()) {
         lane.listed = false;
+        if (lane.actions.length > 0) this.blocked.add(lane);
         this.lanes[index] = this.lanes.at(-1);
         this.lanes.pop();
       } else if (this.random.chance(lane.speed)) {
@@ -90,6 +94,10 @@ export class Scheduler {
   /** @param {'hardware' | 'callback' | 'late'} kind */
   lane(kind, isOpen = () => true) {
     return new Lane(this.#pools[kind], this.#random.pick(SPEEDS), isOpen);
+  }
+
+  wakeBlocked() {
+    for (const pool of Object.values(this.#pools)) for (const lane of pool.blocked) lane.wake();
   }
 
   /** Lets the hardware get on by a random amount, which may be nothing. */

@@ -57,7 +57,7 @@ export class Wire {
 
   linksChanged() {
     for (const qp of this.queuePairs.values()) qp.link.pathChanged();
-    for (const id of this.cmIds) id.outbox.wake();
+    this.scheduler.wakeBlocked();
   }
 
   /** Resolves once nothing more happens without time passing. Rejects if that moment does not come. */

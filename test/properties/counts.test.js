@@ -1,0 +1,73 @@
+// Software devices hide our own cost, which is what matters on a fast card. These counts do not vary with load.
+import { once } from 'node:events';
+import t from 'tap';
+import { connectedPair, KIB, MIB } from './rig.js';
+
+/** Counts the bytes that the product's own code copies, by watching Buffer and not by asking the product. */
+function watchCopies(t) {
+  const total = { bytes: 0 };
+  const watch = (owner, name, lengthOf) => {
+    const original = owner[name];
+    const wasOwn = Object.hasOwn(owner, name);
+    owner[name] = function spy(...args) {
+      const result = original.apply(this, args);
+      const site = {};
+      Error.captureStackTrace(site, spy);
+      if (/packages\/(core|verbs|rdma|iwarp)\//.test(site.stack.split('\n', 2)[1]))
+        total.bytes += lengthOf(result, args);
+      return result;
+    };
+    t.teardown(() => (wasOwn ? Object.assign(owner, { [name]: original }) : delete owner[name]));
+  };
+  watch(Buffer.prototype, 'copy', (copied) => copied);
+  watch(Buffer.prototype, 'set', (_, [source]) => source.length);
+  for (const name of ['from', 'concat']) watch(Buffer, name, (result) => result.length);
+  return total;
+}
+
+async function pour({ rig, client, server }, count, length) {
+  const run = async () => {
+    for (let i = 0; i < count; i++) if (!client.write(length)) await once(client.connection, 'drain');
+  };
+  await rig.until(run());
+  await rig.finish([client, server]);
+  server.checkComplete();
+  await rig.close();
+}
+
+for (const profile of ['x722', 'connectx-roce']) {
+  t.test(`${profile}: pipelined small writes share addon calls and doorbells`, async (t) => {
+    const writes = 50_000;
+    const pair = await connectedPair({ profile });
+    await pour(pair, writes, 64);
+    for (const [side, { host }] of Object.entries({ writer: pair.client, reader: pair.server })) {
+      const { calls, doorbells, receiveDoorbells } = host.counts;
+      const each = { 'addon calls': calls / writes, doorbells: (doorbells + receiveDoorbells) / writes };
+      for (const [what, ratio] of Object.entries(each)) t.ok(ratio < 0.1, `${ratio} ${what} a write, at the ${side}`);
+    }
+  });
+
+  for (const length of [64, 10 * KIB, MIB - 1]) {
+    t.test(`${profile}: writes of ${length} bytes are copied once on each side`, async (t) => {
+      const pair = await connectedPair({ profile });
+      const copies = watchCopies(t);
+      await pour(pair, Math.min(300, Math.ceil((2 * MIB) / length)), length);
+      const { written } = pair.client;
+      t.equal(copies.bytes, 2 * written);
+      t.match(pair.client.connection.stats().rdma, { copiedBytesOut: written, zeroCopyBytesOut: 0 });
+      t.match(pair.server.connection.stats().rdma, { copiedBytesIn: written, zeroCopyBytesIn: 0 });
+    });
+  }
+
+  for (const length of [MIB, MIB + 1, 5 * MIB + 3]) {
+    for (const lockLimit of [Infinity, 8 * MIB]) {
+      t.test(`${profile}: writes of ${length} bytes are not copied, with a lock limit of ${lockLimit}`, async (t) => {
+        const pair = await connectedPair({ profile, lockLimit });
+        const copies = watchCopies(t);
+        await pour(pair, 3, length);
+        t.same([copies.bytes, pair.server.host.counts.readBytes], [0, 3 * length]);
+        t.ok(pair.client.host.counts.sentBytes < KIB, 'only offers and news went by SEND');
+      });
+    }
+  }
+}

@@ -1,0 +1,49 @@
+// A set-up that fails at either end does so promptly, says why, and costs that attempt alone.
+import t from 'tap';
+import { modelSetups } from '../model/index.js';
+import { Rig } from './rig.js';
+
+const PLACES = { open: 1, allocate: 1, createCq: 1, createQueuePair: 1, modify: 4, post: 5 };
+const ignoreErrors = (connection) => connection.on('error', () => {});
+
+/** Set-up over TCP waits on real sockets, so nothing here may take an idle wire for a stall. */
+async function twoNodes({ profile, settings }, serverSettings) {
+  const rig = new Rig();
+  const common = { ms_async_rdma_cm: false, ...settings };
+  const client = await rig.addNode({ profile, settings: common });
+  const server = await rig.addNode({ profile, settings: { ...common, ...serverSettings } });
+  const listener = (await server.transport.listen()).on('connection', (peer) => ignoreErrors(peer).pipe(peer));
+  const dial = () => client.transport.connect(listener.addresses()).then(ignoreErrors);
+  const close = () => Promise.all([client.transport.close(), server.transport.close()]).then(() => rig.close());
+  return { client, server, dial, close };
+}
+
+t.setTimeout(0);
+
+for (const setup of modelSetups) {
+  t.test(`${setup.name}: past a limit only the newcomer is refused, and is told why`, async (t) => {
+    const { dial, close } = await twoNodes(setup, { ms_async_rdma_max_connections: 1 });
+    const first = await dial();
+    await t.rejects(dial(), { code: 'ECONNREFUSED', message: /limit of 1 RDMA connections/, hint: /reason/ });
+    t.equal((await first.end('echo').toArray()).join(''), 'echo');
+    await close();
+  });
+
+  if (setup.name.startsWith('minimal')) continue;
+  for (const side of ['client', 'server']) {
+    t.test(`${setup.name}: a device call that fails at the ${side} is not left to the deadline`, async (t) => {
+      for (const [call, places] of Object.entries(PLACES)) {
+        for (let after = 0; after < places; after++) {
+          const { dial, close, [side]: node } = await twoNodes(setup);
+          node.host.fail(call, { after, code: 'EIO' });
+          const outcome = await dial().catch((error) => error);
+          const isExplained = !(outcome instanceof Error) || (outcome.hint && outcome.code !== 'ETIMEDOUT');
+          t.ok(isExplained, `${call} ${after}: ${outcome.message ?? 'there was no such call'}`);
+          node.host.fail(call, { times: 0 });
+          await dial();
+          await close();
+        }
+      }
+    });
+  }
+}

@@ -1,0 +1,155 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import fc from 'fast-check';
+import { openBackend } from 'verbline/core';
+import { checkPattern, pattern } from '../../packages/conformance/dist/pattern.js';
+import { backendOn, Wire } from '../model/index.js';
+
+export const KIB = 1024;
+export const MIB = 1024 * KIB;
+export const isLong = process.env.VERBLINE_PROPERTIES === 'long';
+/** The profiles with rdma-cm, whose set-up involves no real socket and so no real time. */
+export const CM_PROFILES = ['x722', 'minimal-iwarp', 'connectx-roce', 'minimal-roce'];
+
+/**
+ * Checks a property on a fixed seed. `VERBLINE_PROPERTIES=long` takes 50 times the runs and a fresh seed, and
+ * `VERBLINE_SEED` repeats the one that a failure names.
+ */
+export async function holds(t, runs, arbitrary, check) {
+  const seed = Number(process.env.VERBLINE_SEED ?? (isLong ? Date.now() % 2 ** 31 : 1));
+  const numRuns = isLong ? runs * 50 : runs;
+  t.setTimeout(0);
+  await fc.assert(fc.asyncProperty(arbitrary, check), { seed, numRuns, includeErrorInReport: true });
+  t.pass(`${numRuns} runs from seed ${seed}`);
+}
+
+/** One end of a connection that writes the pattern, checks what it reads, and keeps the accounts. */
+export class End {
+  written = 0;
+  calledBack = 0;
+  read = 0;
+  pendingWrites = 0;
+  sawEnd = false;
+  finished = false;
+  /** @type {Error | undefined} */
+  error;
+  /** The first rule that it saw broken. @type {Error | undefined} */
+  breach;
+  /** @type {End} */
+  peer;
+
+  constructor(connection, host, outOffset, inOffset) {
+    this.connection = connection;
+    this.host = host;
+    this.outOffset = outOffset;
+    this.closed = new Promise((resolve) => connection.once('close', resolve));
+    connection.on('error', (error) => Object.assign(this, { error }));
+    connection.on('end', () => Object.assign(this, { sawEnd: true }));
+    connection.on('finish', () => Object.assign(this, { finished: true }));
+    connection.on('data', (chunk) => {
+      try {
+        checkPattern(chunk, inOffset + this.read);
+      } catch (error) {
+        this.breach ??= error;
+      }
+      this.read += chunk.length;
+    });
+  }
+
+  write(length) {
+    if (!this.connection.writable) return false;
+    const bytes = pattern(length, this.outOffset + this.written);
+    this.written += length;
+    this.pendingWrites++;
+    return this.connection.write(bytes, (error) => {
+      this.pendingWrites--;
+      if (!error) this.calledBack += length;
+      // From here on the buffer is the program's, whether the write succeeded or not.
+      bytes.fill(0);
+    });
+  }
+
+  /** What holds whatever has happened. */
+  checkAlways() {
+    if (this.breach) throw this.breach;
+    assert.ok(this.read <= this.peer.written, 'more was read than written');
+    assert.equal(this.pendingWrites, 0, 'each write is called back once');
+    if (this.sawEnd)
+      assert.ok(this.read >= this.peer.calledBack, 'a clean end came before bytes that were called back');
+    if (this.error) assert.ok(this.error.code && this.error.hint, this.error);
+  }
+
+  checkComplete() {
+    assert.ifError(this.error);
+    assert.deepEqual([this.read, this.sawEnd, this.finished], [this.peer.written, true, true]);
+  }
+}
+
+/** Transports on model hosts under a virtual clock. A wait that needs time to pass must say so, so a stall is a failure. */
+export class Rig {
+  #nodes = [];
+  #connections = 0;
+
+  constructor(seed = 1) {
+    this.wire = new Wire({ seed, onViolation() {} });
+  }
+
+  /** @param {import('../model/host.js').HostOptions & { settings?: object }} options */
+  async addNode({ settings, ...options }) {
+    const host = this.wire.addHost(options);
+    const all = { ms_async_rdma_cm: true, ...settings };
+    const node = { host, transport: await openBackend(backendOn(host), all, { onWarning() {} }) };
+    this.#nodes.push(node);
+    return node;
+  }
+
+  /** @returns {Promise<[End, End]>} the dialler's end, and the listener's */
+  async join(dialler, server) {
+    // A listener fails with its device or credentials, which shows in the next `join`.
+    server.listener ??= (await server.transport.listen({ allowHalfOpen: true })).on('error', () => {});
+    const dialling = dialler.transport.connect(server.listener.addresses(), { allowHalfOpen: true });
+    const [client, [accepted]] = await this.until(Promise.all([dialling, once(server.listener, 'connection')]));
+    const [out, back] = [1, 2].map((way) => this.#connections * 2003 + way * 1009);
+    const ends = [new End(client, dialler.host, out, back), new End(accepted, server.host, back, out)];
+    [ends[0].peer, ends[1].peer] = [ends[1], ends[0]];
+    this.#connections++;
+    return ends;
+  }
+
+  /** A broken rule of verbs is the likelier cause of a stall, so it is reported first. */
+  async until(work, within = 0, isExcused = () => false) {
+    try {
+      return await this.wire.until(work, within);
+    } finally {
+      this.checkVerbs(isExcused);
+    }
+  }
+
+  /** Ends these streams, reads them to the end, and waits until they have closed. */
+  finish(ends, within = 0, isExcused = undefined) {
+    for (const { connection } of ends) if (connection.resume().writable) connection.end();
+    return this.until(Promise.all(ends.map(({ closed }) => closed)), within, isExcused);
+  }
+
+  checkVerbs(isExcused = () => false) {
+    assert.ifError(this.wire.violations.find((violation) => !isExcused(violation)));
+  }
+
+  /** Closes every transport, and checks that every resource has come back. */
+  async close(within = 0, isExcused = undefined) {
+    for (const { host } of this.#nodes) if (!host.alive) host.removeDevice();
+    await this.until(Promise.all(this.#nodes.map(({ transport }) => transport.close())), within, isExcused);
+    for (const { host } of this.#nodes) {
+      const open = Object.entries(host.live()).filter(([, count]) => count !== 0);
+      assert.deepEqual(open, [], `${host.name} has not given everything back`);
+    }
+  }
+}
+
+/** A rig with two nodes alike, and one connection between them. */
+export async function connectedPair(options, seed = 1) {
+  const rig = new Rig(seed);
+  const nodes = [await rig.addNode(options), await rig.addNode(options)];
+  const [client, server] = await rig.join(...nodes);
+  return { rig, nodes, client, server };
+}
