@@ -63,7 +63,6 @@ export class SideChannel {
 
   /** A last record is written at once, since the socket's buffer is empty. */
   close(lastRecord?: Buffer): void {
-    this.#onChange = () => {};
     if (lastRecord && this.#socket.writable) this.send(lastRecord);
     this.#socket.destroy();
   }

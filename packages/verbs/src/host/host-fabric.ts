@@ -6,11 +6,11 @@ import { readLockLimit } from './lock-limit.js';
 import { NativeCmChannel } from './native-cm.js';
 import { NativeDevice } from './native-device.js';
 import { checkDevice, probeHost } from './probe.js';
-import { isSoftwareDevice, readAddresses, readCounters, readGid, readGids, readPorts } from './sysfs.js';
+import { readAddresses, readCounters, readGid, readGids, readPorts, softwareDriver } from './sysfs.js';
 
 function open(name: string, events: DeviceEvents): Device {
   try {
-    return new NativeDevice(addon(), name, events, !isSoftwareDevice(name));
+    return new NativeDevice(addon(), name, events, softwareDriver(name));
   } catch (cause) {
     const fault = checkDevice(name);
     if (!fault) throw cause;

@@ -136,7 +136,9 @@ class NativeCmId implements CmId {
   }
 
   deliver(event: CmEvent): void {
-    if (!this.#answered()) this.onEvent(event);
+    this.#awaitsAnswer = false;
+    this.onEvent(event);
+    this.#answered();
   }
 
   establish(): void {
@@ -160,12 +162,10 @@ class NativeCmId implements CmId {
     this.#answered();
   }
 
-  /** Says whether the connect had been abandoned. */
-  #answered(): boolean {
+  #answered(): void {
     const then = this.#onAnswer;
     this.#awaitsAnswer = false;
     this.#onAnswer = undefined;
     then?.();
-    return then !== undefined;
   }
 }

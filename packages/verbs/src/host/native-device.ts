@@ -19,6 +19,11 @@ const REQUEST_WORDS = 9;
 const RECEIVE = 4;
 const READ = 8;
 const PAGE = 4096;
+/**
+ * siw's library takes the mapping offset 0x90000 for "invalid", though the kernel hands it out like any other, and
+ * from then on every new queue fails with EINVAL. A first, unused queue of this size lies across that offset.
+ */
+const SIW_SPACER_ENTRIES = 16384;
 
 // By ibv_event_type.
 const FATAL_EVENTS = new Map([
@@ -51,7 +56,7 @@ export class NativeDevice implements Device {
   readonly #requests: Uint32Array;
   #queuedWords = 0;
 
-  constructor(addon: Addon, name: string, events: DeviceEvents, pinsRings: boolean) {
+  constructor(addon: Addon, name: string, events: DeviceEvents, softwareDriver: 'rxe' | 'siw' | undefined) {
     const opened = addon.openDevice(name, events.completion, (type, qp) => {
       const fatal = FATAL_EVENTS.get(type);
       if (fatal) events.fatal(fatal);
@@ -60,11 +65,18 @@ export class NativeDevice implements Device {
     this.#addon = addon;
     this.#handle = opened.handle;
     this.#events = events;
-    this.#pinsRings = pinsRings;
+    // A software device keeps its queues in the kernel's memory.
+    this.#pinsRings = softwareDriver === undefined;
     this.#requests = words(opened.requests);
     this.completions = words(opened.completions);
     this.limits = opened.limits;
     this.canExpose = !opened.forkHidesPages;
+    try {
+      if (softwareDriver === 'siw') this.createCq(SIW_SPACER_ENTRIES, 0);
+    } catch (error) {
+      this.close();
+      throw error;
+    }
   }
 
   credentialsHold(): boolean {

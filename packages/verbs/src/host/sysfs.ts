@@ -1,5 +1,5 @@
 // What the kernel says of its RDMA devices. Reading it opens none of them.
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import type { DeviceKind, Gid, HostAddress, PortInfo } from '../fabric.js';
 
@@ -89,10 +89,13 @@ export function readAddresses(): HostAddress[] {
   });
 }
 
-/** A software device keeps its queues in the kernel's memory, and has no card behind it. */
+/** Which of the kernel's software drivers a device has, if it is no card. */
+export function softwareDriver(device: string): 'rxe' | 'siw' | undefined {
+  const description = readText(`${ROOT}/${device}/node_desc`) ?? '';
+  if (description.startsWith('Software iWARP')) return 'siw';
+  return existsSync(`${ROOT}/${device}/parent`) ? 'rxe' : undefined;
+}
+
 export function isSoftwareDevice(device: string): boolean {
-  return (
-    /^(rxe|siw)\b/i.test(readText(`${ROOT}/${device}/node_desc`) ?? '') ||
-    listFolder(`${ROOT}/${device}/device`).length === 0
-  );
+  return softwareDriver(device) !== undefined;
 }

@@ -30,7 +30,7 @@ export class CmDial {
       if (waiter) waiter.resolve(event);
       else this.#early.push(event);
     };
-    this.member.onLost = (error) => this.#waiter?.reject(error);
+    this.member.onLost = (error) => this.fail(error);
     request.signal.addEventListener('abort', this.#abort);
   }
 
@@ -66,6 +66,11 @@ export class CmDial {
     this.#request.signal.throwIfAborted();
     if (!kinds.includes(event.kind)) throw cmEventError(event, this.#request);
     return event;
+  }
+
+  /** Ends the wait for an event that will not come. */
+  fail(error: Error): void {
+    this.#waiter?.reject(error);
   }
 
   /** Stops waiting. Later events, and any that came meanwhile, go to `onEvent`. */

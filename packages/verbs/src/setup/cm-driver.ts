@@ -45,6 +45,7 @@ export class CmDriver implements Driver {
       const { port, ends } = await dial.resolve();
       const opening = this.#site.open(port, ends);
       stream = opening.stream;
+      stream.onRelease(dial.fail.bind(dial));
       this.#prepare(dial.member, opening);
       id.connect(parameters('request', opening, opening.limits));
       const reply = await dial.next(this.#isIwarp ? 'established' : 'connect-response');

@@ -1,4 +1,5 @@
 import { getSystemErrorName } from 'node:util';
+import { VerblineError } from '@verbline/core';
 import { errorCode, socketError } from '@verbline/core/internal';
 import type { CmEvent } from '../cm.js';
 import { callFailed, credentialsChanged } from '../failures.js';
@@ -27,6 +28,7 @@ export function refusedBy(peer: Peer, reason: string): Error {
 
 /** For a call of rdma-cm that threw. */
 export function cmCallError(syscall: 'listen' | 'connect', where: Peer, cause: unknown): Error {
+  if (cause instanceof VerblineError) return cause;
   const code = errorCode(cause) ?? '';
   const isPrivilegedPort = syscall === 'listen' && code === 'EACCES' && where.port < 1024;
   if (AS_ON_TCP.has(code) || isPrivilegedPort) return socketError(code, syscall, where, { cause });

@@ -44,7 +44,7 @@ export class Stream implements EngineUser {
   /** Lets a connector put off destroying the queue pair while that would block. */
   whenSafe: (release: () => void) => void = (release) => release();
   readonly #onAbort: () => void;
-  readonly #onRelease: (() => void)[];
+  readonly #onRelease: ((failure: Error) => void)[];
   #phase: Phase = 'silent';
   #cause: { error: Error; isVague: boolean } | undefined;
   #refed = false;
@@ -66,7 +66,7 @@ export class Stream implements EngineUser {
   }
 
   /** Runs after the queue pair is destroyed. */
-  onRelease(action: () => void): void {
+  onRelease(action: (failure: Error) => void): void {
     this.#onRelease.push(action);
   }
 
@@ -208,7 +208,7 @@ export class Stream implements EngineUser {
     this.#phase = 'released';
     this.failure = error;
     this.whenSafe(() => {
-      for (const action of this.#onRelease.splice(0)) action();
+      for (const action of this.#onRelease.splice(0)) action(error);
       this.protocol.release();
       engine.pool.releaseOwn(page);
       engine.leave(qp.id);
