@@ -1,0 +1,144 @@
+// What the messenger's tests share: messengers that close with the test, and a tap on what they write.
+import { createTransport } from 'verbline';
+import { createMessenger } from 'verbline/messenger';
+import { crc } from '../../packages/messenger/dist/wire/crc.js';
+import { Random } from '../model/random.js';
+
+export const NOTE = 0x1000;
+export const ECHO = 0x1001;
+export const TAGS = { CLIENT_IDENT: 8, SERVER_IDENT: 9, RECONNECT: 11, RETRY: 13, RECONNECT_OK: 15, WAIT: 16 };
+
+export const tcp = { name: 'TCP', host: '127.0.0.1', open: () => createTransport('async+posix') };
+
+/** One of the lab's `rdmaSetups`. */
+export function inLab({ name, type, settings, host }) {
+  return { name, host, open: () => createTransport(type, settings) };
+}
+
+/** Gives integers below `bound`, the same for the same seed. */
+export function seeded(seed = Number(process.env.VERBLINE_SEED ?? 1)) {
+  const random = new Random(seed);
+  return (bound) => random.below(bound);
+}
+
+export function gate() {
+  let open;
+  const opened = new Promise((resolve) => {
+    open = resolve;
+  });
+  return { open, opened };
+}
+
+/** Resolves with the first argument of the first such event that `accepts`. */
+export function until(emitter, event, accepts = () => true) {
+  return new Promise((resolve) => {
+    const listener = (...args) => {
+      if (!accepts(...args)) return;
+      emitter.off(event, listener);
+      resolve(args[0]);
+    };
+    emitter.on(event, listener);
+  });
+}
+
+export async function reaches(session, state) {
+  if (session.state !== state) await until(session, 'state', (change) => change.state === state);
+}
+
+/** For a condition that no event announces. */
+export async function eventually(holds) {
+  while (!holds()) await new Promise((resolve) => setTimeout(resolve, 2));
+}
+
+/** The tag of the frame that a write begins with. */
+function tagOf(chunk) {
+  return chunk.length >= 32 && crc(0, chunk, 0, 28) === Buffer.from(chunk.subarray(28, 32)).readInt32LE() ? chunk[0] : 0;
+}
+
+/** Lets `onConnection` see each connection of a transport before its user does. */
+export function tapped(transport, onConnection) {
+  return {
+    type: transport.type,
+    stats: () => transport.stats(),
+    async connect(...args) {
+      const connection = await transport.connect(...args);
+      onConnection(connection, 'dialled');
+      return connection;
+    },
+    async listen(options) {
+      return (await transport.listen(options)).on('connection', (connection) => onConnection(connection, 'accepted'));
+    },
+  };
+}
+
+/** A tap that shows each write to `inspect`, which may answer 'cut', or a promise that holds this and later writes. */
+export function onFrames(inspect) {
+  return (connection, direction) => {
+    const write = connection.write.bind(connection);
+    let held;
+    connection.write = (chunk) => {
+      const verdict = inspect(tagOf(chunk), direction);
+      if (verdict === 'cut') connection.destroy();
+      if (verdict instanceof Promise) held = Promise.all([held, verdict]);
+      if (!held) return connection.destroyed || write(chunk);
+      held = held.then(() => connection.writable && write(chunk));
+      return true;
+    };
+  };
+}
+
+export class Scene {
+  warnings = [];
+  #setup;
+  #messengers = [];
+
+  static async open(t, setup = tcp) {
+    const scene = new Scene();
+    scene.#setup = setup;
+    scene.transport = await setup.open();
+    t.teardown(async () => {
+      await Promise.all(scene.#messengers.map(kill));
+      await scene.transport.close();
+    });
+    return scene;
+  }
+
+  /** A messenger that echoes ECHO, and keeps the text of each other message in `notes`. */
+  async client(name, { tap, ...options } = {}) {
+    const quick = { ms_initial_backoff: 0.005, ms_max_backoff: 0.05, ms_close_timeout: 0.2 };
+    const transport = tap ? tapped(this.transport, tap) : this.transport;
+    const onWarning = (warning) => this.warnings.push(warning);
+    const messenger = await createMessenger(transport, { name, onWarning, ...quick, ...options });
+    this.#messengers.push(messenger);
+    messenger.handle(ECHO, ({ front, middle, data }) => ({ front, middle, data }));
+    const notes = [];
+    messenger.on('message', ({ data }) => notes.push(String(data)));
+    return Object.assign(messenger, { notes });
+  }
+
+  async server(name, { bind, ...options } = {}) {
+    const messenger = await this.client(name, options);
+    await messenger.bind({ host: this.#setup.host, ...bind });
+    return messenger;
+  }
+}
+
+/** Ends a messenger with no flush, as the death of its process would. */
+export async function kill(messenger) {
+  await messenger.unbind();
+  for (const session of messenger.sessions()) session.destroy();
+  await messenger.close();
+}
+
+export function portOf(messenger) {
+  return Number(/:(\d+)(\/\d+)?$/.exec(messenger.address)[1]);
+}
+
+export async function echo(session, text = 'hello') {
+  return String((await session.request({ type: ECHO, data: text })).data);
+}
+
+export async function deliver(session, text) {
+  await session.send({ type: NOTE, data: text });
+  await session.flush();
+}
