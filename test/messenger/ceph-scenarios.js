@@ -1,19 +1,6 @@
 // A counterpart of each scenario in Ceph's test_msgr.cc, under Ceph's name for it. See also synthetic.js.
 import { randomBytes } from 'node:crypto';
-import {
-  deliver,
-  ECHO,
-  echo,
-  gate,
-  kill,
-  NOTE,
-  onFrames,
-  portOf,
-  reaches,
-  Scene,
-  TAGS,
-  until,
-} from './scene.js';
+import { deliver, ECHO, echo, gate, kill, NOTE, onFrames, portOf, reaches, Scene, TAGS, until } from './scene.js';
 import { syntheticScenarios } from './synthetic.js';
 
 const SERVER = { policy: 'stateless_server' };
@@ -74,7 +61,9 @@ const scenarios = {
   async FeatureTest(t, scene) {
     const bit = 1n << 40n;
     const server = await scene.server('osd.0', { ...SERVER, features: { required: bit } });
-    const lacking = (await scene.client('client.a', { ...CLIENT, features: { supported: 0n } })).connect(server.address);
+    const lacking = (await scene.client('client.a', { ...CLIENT, features: { supported: 0n } })).connect(
+      server.address,
+    );
     const [change, refusal] = await Promise.all([until(lacking, 'state'), until(server, 'refused')]);
     t.match([change.state, refusal.error.code], ['connecting', 'ERR_VERBLINE_FEATURES']);
     t.same(server.sessions(), []);
@@ -162,7 +151,10 @@ const scenarios = {
     const sessions = [one.connect(two.address), two.connect(one.address)];
     await Promise.all(sessions.map((session, index) => deliver(session, `from ${index}`)));
     t.same([one.notes, two.notes], [['from 1'], ['from 0']]);
-    t.same([...one.sessions(), ...two.sessions()].map(({ state }) => state), ['open', 'open']);
+    t.same(
+      [...one.sessions(), ...two.sessions()].map(({ state }) => state),
+      ['open', 'open'],
+    );
     t.equal(count(TAGS.SERVER_IDENT), 1);
   },
 

@@ -55,7 +55,9 @@ export async function reportsStoppedDaemons(t, setup, flags, grace) {
   } finally {
     process.kill(pid, 'SIGCONT');
   }
-  t.comment(`with a grace of ${grace} s, the last was reported ${Math.max(...reportedAt) - stoppedAt} ms after the stop`);
+  t.comment(
+    `with a grace of ${grace} s, the last was reported ${Math.max(...reportedAt) - stoppedAt} ms after the stop`,
+  );
   await Promise.all(reports('up'));
   running.child.kill('SIGINT');
   t.has(await resultOf(t, running), { ...CORRECT, status: 1, ok: false, peersReported: daemons.length });

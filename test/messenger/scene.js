@@ -52,7 +52,9 @@ export async function eventually(holds) {
 
 /** The tag of the frame that a write begins with. */
 function tagOf(chunk) {
-  return chunk.length >= 32 && crc(0, chunk, 0, 28) === Buffer.from(chunk.subarray(28, 32)).readInt32LE() ? chunk[0] : 0;
+  return chunk.length >= 32 && crc(0, chunk, 0, 28) === Buffer.from(chunk.subarray(28, 32)).readInt32LE()
+    ? chunk[0]
+    : 0;
 }
 
 /** Lets `onConnection` see each connection of a transport before its user does. */

@@ -87,7 +87,11 @@ async function run(t, scene, { scale = 1 }, { steps, servers, clients, dropOdds,
   await Promise.all([...dialling, ...accepting].map((messenger) => messenger.close()));
 
   t.same(faults, [], 'nothing doubled, out of order or wrong');
-  t.same(byId.flatMap(({ id, unaccounted }) => [...unaccounted].map((serial) => [id, serial])), [], 'none lost unreported');
+  t.same(
+    byId.flatMap(({ id, unaccounted }) => [...unaccounted].map((serial) => [id, serial])),
+    [],
+    'none lost unreported',
+  );
   t.ok(byId.some(({ last }) => last > 0));
 }
 

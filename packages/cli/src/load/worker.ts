@@ -2,13 +2,14 @@
 import type { Warning } from '@verbline/core';
 import type { HeartbeatReport } from '@verbline/messenger';
 import { createStack, loadConfig } from '@verbline/stack';
+import type { Context } from '../context.js';
 import { toWarning } from '../report.js';
 import { blockContents } from './blocks.js';
 import { Daemon, type DaemonAddresses, type Site } from './daemon.js';
 import { completeTally, cutOne, newTally } from './tally.js';
 
 export interface Plan extends Pick<Site, 'hosts' | 'daemons'> {
-  config: { file?: string; name?: string; args: string[] };
+  config: Omit<ReturnType<Context['loadOptions']>, 'onWarning'>;
   ids: number[];
   blockSize: number;
 }
