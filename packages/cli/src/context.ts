@@ -1,7 +1,7 @@
 import { writeSync } from 'node:fs';
 import type { Transport, Warning } from '@verbline/core';
 import { messengerSettings } from '@verbline/messenger/settings';
-import { type ConfigOptions, createStack, loadConfig, type Stack } from '@verbline/stack';
+import { createStack, loadConfig, type Stack } from '@verbline/stack';
 import { configure, openLogFile, openStackNetwork, settingKinds } from '@verbline/stack/internal';
 import type { Command } from 'commander';
 import { formatJson, formatProblem, toWarning } from './report.js';
@@ -38,14 +38,13 @@ export class Context {
 
   /** The file, the environment and the flags, read once. */
   config(): ReturnType<typeof loadConfig<[]>> {
-    this.#config ??= loadConfig(this.loadOptions());
+    this.#config ??= loadConfig({ ...this.loadOptions(), schemas: [messengerSettings] });
     return this.#config;
   }
 
   /** For a command that calls `loadConfig` itself, to add schemas or to hear the warnings. */
-  loadOptions(): ConfigOptions<[]> {
-    const { file, name } = this;
-    return { file, name, args: toFlags(this.settings), schemas: [messengerSettings], onWarning: this.#warnOnce };
+  loadOptions(): { file?: string; name?: string; args: string[]; onWarning(warning: Warning): void } {
+    return { file: this.file, name: this.name, args: toFlags(this.settings), onWarning: this.#warnOnce };
   }
 
   /** Both networks, made once. Rejects if either cannot run. */
@@ -100,7 +99,7 @@ export class Context {
     // Whoever types --ms-type means the network in use, even if the file gives that one a type of its own.
     const type = msType ?? this.settings[key] ?? this.settings.ms_type;
     const args = toFlags({ ...this.settings, [key]: type });
-    const config = await loadConfig({ ...this.loadOptions(), args });
+    const config = await loadConfig({ ...this.loadOptions(), args, schemas: [messengerSettings] });
     return openStackNetwork(configure(config, undefined, this.#warnOnce), this.#network, this.warn);
   }
 

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { errorCode } from '@verbline/core/internal';
 import type { Identity } from './identity.js';
 import { type IniRemark, parseIni } from './ini.js';
@@ -24,6 +25,8 @@ export const SEARCH_PATH = [
 export async function readFirstFile(paths: string[], required: boolean): Promise<ConfigFile | undefined> {
   const missing: unknown[] = [];
   for (const path of paths) {
+    // Another user's home or data directory, as under sudo, cannot be looked into, and most likely holds no file.
+    if (!required && !path.startsWith('/etc/') && !existsSync(path)) continue;
     try {
       return parseFile(path, await readTextFile(path));
     } catch (error) {
