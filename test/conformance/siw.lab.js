@@ -1,10 +1,5 @@
 import { iwarp } from 'verbline/iwarp';
-import { ipv6AddressOf, RDMA_ALLOWANCE, runSuite } from './run-suite.js';
+import { siw } from '../lab/devices.js';
+import { runInLab } from './run-in-lab.js';
 
-const options = {
-  host: '198.51.100.1',
-  ipv6Host: ipv6AddressOf('iw0'),
-  module: import.meta.resolve('verbline/iwarp'),
-  allowance: RDMA_ALLOWANCE,
-};
-runSuite(iwarp, options, { label: 'siw' });
+runInLab(iwarp, { ...siw, label: 'siw' });

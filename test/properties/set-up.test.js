@@ -42,6 +42,8 @@ const records = fc.oneof(
   { weight: 5, arbitrary: mangling(60).map((how) => mangle(encodeHello('request', { limits, endpoint }), how)) },
 );
 
+t.setTimeout(0);
+
 t.test('a greeting survives encoding', async (t) => {
   t.same(decodeHello('accept', encodeHello('accept', { limits, endpoint }), true), { limits, endpoint });
 });

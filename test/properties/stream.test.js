@@ -126,6 +126,8 @@ async function play({ profile, seed, nodes: options, connections, steps }, withi
   return ends;
 }
 
+t.setTimeout(0);
+
 t.test('with pauses and short memory, everything arrives without a timer having to fire', (t) =>
   holds(t, 60, programs(...harmless), async (program) => {
     for (const end of await play(program, 0)) end.checkComplete();

@@ -1,0 +1,15 @@
+import { execFileSync } from 'node:child_process';
+import { RDMA_ALLOWANCE, runSuite } from './run-suite.js';
+
+const IPV6_HOST = '2001:db8::1';
+
+/**
+ * @param {import('verbline/core').Backend} backend
+ * @param {{ label: string, host: string, netdev: string, settings?: object }} setup
+ */
+export function runInLab(backend, { label, host, netdev, settings }) {
+  if (!process.env.LAB_MODE) throw new Error(`This runs in the lab: npm run lab -- --uml node ${process.argv[1]}`);
+  execFileSync('ip', ['address', 'replace', `${IPV6_HOST}/64`, 'dev', netdev, 'nodad']);
+  const module = import.meta.resolve(`verbline/${backend.name.replace('async+', '')}`);
+  runSuite(backend, { host, ipv6Host: IPV6_HOST, module, settings, allowance: RDMA_ALLOWANCE }, { label });
+}
