@@ -16,6 +16,22 @@ const firstConnection = fileURLToPath(new URL('peers/first-connection.mjs', impo
  * @property {Record<string, string>} [settings] For our RDMA transports.
  */
 
+/** How many messages would take `wanted` seconds at a run's pace. Short runs mislead, so it grows by steps. */
+function countToFill(wanted, { depth = 1, connections = 1 }, { count, seconds }) {
+  if (!(seconds > 0)) throw new Error('a run reported no time');
+  return Math.max(2 * depth * connections, Math.round(count * Math.min(30, wanted / seconds)));
+}
+
+async function calibrate({ run }, work, wanted) {
+  // The first run pays for connecting, so it says nothing of the pace.
+  await run(2);
+  for (let count = 2; ; ) {
+    const { seconds } = await run(count);
+    count = countToFill(wanted / 3, work, { count, seconds });
+    if (seconds > wanted / 10) return 3 * count;
+  }
+}
+
 export class Bench {
   #servers;
   #plan;
@@ -47,21 +63,27 @@ export class Bench {
       }
     };
 
+    const seconds = this.#plan.seconds * (row.share ?? 1);
     const runners = [];
     for (const [label, entrant] of entrants) {
       await attempt(label, async () => {
         const work = { ...row.work, ...entrant.work };
         const runner = await this.#open(entrant, work, row);
-        runners.push({ ...runner, label, work, count: await this.#calibrate(runner, work, row) });
+        runners.push({ ...runner, label, work, count: await calibrate(runner, work, seconds) });
         samples[label] = [];
       });
     }
     const metric = metrics[row.metric];
-    for (let round = 0; round < this.#plan.rounds; round++) {
+    // Round -1 is not counted: it lets Node finish compiling the hot code.
+    for (let round = this.#plan.quick ? 0 : -1; round < this.#plan.rounds; round++) {
       for (const index of runners.keys()) {
-        const { label, run, count, work } = runners[(index + round) % runners.length];
+        const runner = runners.at((index + round) % runners.length);
+        const { label, count, work } = runner;
         await attempt(label, async () => {
-          const value = metric.of({ ...(await run(count, metric.probe)), count, size: work.size });
+          const sample = await runner.run(count, round < 0 ? undefined : metric.probe);
+          runner.count = countToFill(seconds, work, { count, ...sample });
+          if (round < 0) return;
+          const value = metric.of({ ...sample, count, size: work.size });
           if (!Number.isFinite(value)) throw new Error(`${label} gave no figure`);
           samples[label].push(value);
         });
@@ -75,20 +97,6 @@ export class Bench {
     for (const worker of this.#workers.values()) worker.stop();
     this.#workers.clear();
     return this.#servers.stop();
-  }
-
-  /** Finds how many messages fill the planned time, which also warms the code up. */
-  async #calibrate({ run }, { depth = 1, connections = 1 }, { share = 1 }) {
-    const wanted = this.#plan.seconds * share;
-    const least = 2 * depth * connections;
-    // The first run pays for connecting and compiling, so it says nothing of the pace.
-    await run(least);
-    for (let count = least; ; ) {
-      const { seconds } = await run(count);
-      if (!(seconds > 0)) throw new Error('a run reported no time');
-      if (seconds > wanted / 3) return Math.max(least, Math.round((count * wanted) / seconds));
-      count = Math.ceil(count * Math.min(30, wanted / 2 / seconds));
-    }
   }
 
   #open(entrant, work, { host, device }) {

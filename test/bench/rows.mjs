@@ -150,17 +150,15 @@ function tcpRows() {
       ...against(posix, [net, metric === 'latency' ? { atMost: 1 / 0.97 } : { atLeast: 0.97 }]),
     ]);
   const tenfold = (id, usual, larger) => {
-    const entrant = (work) => ({
-      ...messenger,
-      label: `${sizeName(work.size)}, depth ${work.depth}`,
-      work,
-      alone: `${id} ${work === usual}`,
-    });
-    const pair = (target) => against(entrant(larger), [entrant(usual), target]);
+    const entrant = (work) => ({ ...messenger, label: `${sizeName(work.size)}, depth ${work.depth}`, work });
+    // A peak of memory cannot be reset, so each needs new processes.
+    const apart = (work) => ({ ...entrant(work), alone: `${id} ${work === usual}` });
+    const speed = against(entrant(larger), [entrant(usual)]);
+    const growth = against(apart(larger), [apart(usual), { atMost: 10 }]);
     return [
-      row(`${id}-time`, 'Messenger, ten times the work: speed', usual, 'throughput', pair()),
-      row(`${id}-memory`, "Messenger, ten times the work: the client's growth", usual, 'memory', pair({ atMost: 10 }), {
-        share: 0.1,
+      row(`${id}-time`, 'Messenger, ten times the work: speed', usual, 'throughput', speed),
+      row(`${id}-memory`, "Messenger, ten times the work: the client's growth", usual, 'memory', growth, {
+        share: 0.25,
       }),
     ];
   };

@@ -43,10 +43,11 @@ const commands = {
     const sample = { seconds: (performance.now() - began) / 1000, lateMs: stopWatching?.() };
     if (probe === 'memory') sample.grownBytes = process.resourceUsage().maxRSS * 1024 - residentAtStart;
     if (probe === 'idle') {
+      await sleep(100);
       const before = process.cpuUsage();
-      await sleep(300);
+      await sleep(500);
       const { user, system } = process.cpuUsage(before);
-      sample.idleCpu = (user + system) / 300_000;
+      sample.idleCpu = (user + system) / 500_000;
     }
     return sample;
   },
