@@ -180,9 +180,21 @@ function tcpRows() {
   ];
 }
 
+function ownCostRows() {
+  const comparisons = against({ label: 'verbline', peer: 'null-device' }, [
+    { label: 'bare Duplex', peer: 'bare-duplex' },
+    { difference: true },
+  ]);
+  return [
+    row('own-round-trip', '64 B round trip', echo(64), 'cpu', comparisons, { share: 0.5 }),
+    row('own-pipelined', '64 B write, pipelined', stream(64), 'cpu', comparisons, { share: 0.5 }),
+    row('own-64k', '64 KiB write in a stream', stream(64 * KiB), 'cpu', comparisons, { share: 0.5 }),
+  ];
+}
+
 const rowsByPlace = {
   uml: (type, quick) => [...targetRows(type, quick).map(withLimit), ...chartRows(type, quick)],
-  host: tcpRows,
+  host: () => [...tcpRows(), ...ownCostRows()],
   qemu: perftestRows,
   machines: (type, quick) => [...targetRows(type, quick), ...perftestRows(type)],
 };

@@ -73,7 +73,8 @@ export function fillPage(page, { date, machine, rounds, rows }) {
     rdma: byDevice('uml'),
     limited: byDevice('uml', true),
     qemu: byDevice('qemu'),
-    tcp: table(at('host')),
+    own: table(at('host').filter(({ id }) => id.startsWith('own-'))),
+    tcp: table(at('host').filter(({ id }) => !id.startsWith('own-'))),
   };
   for (const name of Object.keys(parts)) {
     if (!page.includes(`<!-- bench:${name} -->`))

@@ -28,6 +28,11 @@ function watchTimers() {
   };
 }
 
+function cpuSecondsSince(before) {
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1e6;
+}
+
 const commands = {
   serve: (target) => peer.serve(target),
   async open(label, target, address, work) {
@@ -38,16 +43,17 @@ const commands = {
     const { client, residentAtStart } = clients.get(label);
     await client.run(Math.ceil(count / 5));
     const stopWatching = probe === 'timer' ? watchTimers() : undefined;
+    const cpuBefore = process.cpuUsage();
     const began = performance.now();
     await client.run(count);
     const sample = { seconds: (performance.now() - began) / 1000, lateMs: stopWatching?.() };
+    if (probe === 'cpu') sample.cpuSeconds = cpuSecondsSince(cpuBefore);
     if (probe === 'memory') sample.grownBytes = process.resourceUsage().maxRSS * 1024 - residentAtStart;
     if (probe === 'idle') {
       await sleep(100);
       const before = process.cpuUsage();
       await sleep(500);
-      const { user, system } = process.cpuUsage(before);
-      sample.idleCpu = (user + system) / 500_000;
+      sample.idleCpu = cpuSecondsSince(before) / 0.5;
     }
     return sample;
   },
