@@ -15,6 +15,12 @@ export function testExamples(t, { name, type, host }) {
     t.has(await node([example('http.js'), type, host]), { status: 0, stdout: `Hello, ${host}, over ${type}\n` });
   });
 
+  t.test(`${name}: failover`, async (t) => {
+    const { status, stdout } = await node([example('failover.js'), type, host]);
+    t.equal(status, 0);
+    t.match(stdout, /^\+2 = 3 [\s\S]*^reconnecting[\s\S]*^\+3 = 6 [\s\S]*^\+4 = 10 /m);
+  });
+
   t.test(`${name}: a daemon`, async (t) => {
     const user = process.getuid() === 0 ? ['--user=nobody', '--group=daemon'] : [];
     const run = await node([example('daemon.js'), '--host', host, ...user], { env: { VERBLINE_MS_TYPE: type } });

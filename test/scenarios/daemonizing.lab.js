@@ -19,7 +19,7 @@ for (const setup of rdmaSetups.filter(({ settings }) => !settings.ms_async_rdma_
     const { status, stdout, stderr } = await node([fixture('wrong-order'), JSON.stringify(setup)]);
     t.equal(status, 0, stderr);
     const refusal = { code: 'ERR_VERBLINE_DAEMON_ORDER', message: `${setup.device} is open`, hint: /first/ };
-    t.match(JSON.parse(stdout), { refusal, blocks: 2 });
+    t.match(JSON.parse(stdout), { refusals: [refusal, refusal], blocks: 2 });
   });
 
   const env = setup.device === 'siw0' ? { RDMAV_FORK_SAFE: '1' } : {};
@@ -29,7 +29,7 @@ for (const setup of rdmaSetups.filter(({ settings }) => !settings.ms_async_rdma_
     const { blocks, result } = JSON.parse(stdout);
     t.ok(blocks > 2 && result.held > 0, 'the parent was using the device');
     t.same([result.spawned, result.leaked], [100, []]);
-    for (const kind of ['forked', 'clustered']) t.same(result[kind], [{ inherited: [], blocks: 2 }, 0, null], kind);
-    t.same(result.thread, [{ blocks: 2 }, 0]);
+    for (const kind of ['forked', 'clustered']) t.same(result[kind], { inherited: [], blocks: 2, status: 0 }, kind);
+    t.same(result.thread, { blocks: 2, status: 0 });
   });
 }

@@ -44,6 +44,13 @@ export interface Timeouts {
 
 export const DEFAULT_TIMEOUTS: Timeouts = { ready: 10_000, close: 3000 };
 
+const inUse = new Set<Transport>();
+
+/** The transports of this thread that have a listener or a connection open. */
+export function transportsInUse(): Transport[] {
+  return [...inUse];
+}
+
 /** Makes a `Transport` of a backend's driver, and so holds the rules that all backends share. */
 export class DriverTransport implements Transport {
   readonly type: string;
@@ -87,7 +94,11 @@ export class DriverTransport implements Transport {
       throw closedError('transport');
     }
     this.#listeners.add(listener);
-    return listener.once('close', () => this.#listeners.delete(listener));
+    this.#noteUse();
+    return listener.once('close', () => {
+      this.#listeners.delete(listener);
+      this.#noteUse();
+    });
   }
 
   async connect(target: ConnectOptions | readonly TransportAddress[], options?: DialOptions): Promise<Connection> {
@@ -157,13 +168,20 @@ export class DriverTransport implements Transport {
   #track(connection: Connection, direction: 'accepted' | 'dialled'): Connection {
     this.#totals[direction]++;
     this.#connections.add(connection);
+    this.#noteUse();
     connection.on(errorMonitor, addHint).once('close', () => {
       this.#connections.delete(connection);
+      this.#noteUse();
       addBytes(this.#totals, connection);
       publishClose({ connection, error: connection.errored ?? undefined });
     });
     publishOpen({ connection, direction });
     return connection;
+  }
+
+  #noteUse(): void {
+    if (this.#listeners.size + this.#connections.size > 0) inUse.add(this);
+    else inUse.delete(this);
   }
 
   async #close(): Promise<void> {

@@ -3,8 +3,15 @@ import { closeSync, openSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
-import { checkInteger, checkObject, errorCode, invalidArgument, MAX_TIMEOUT, VerblineError } from '@verbline/core/lean';
-import { heldDevices } from './daemon-devices.js';
+import {
+  checkInteger,
+  checkObject,
+  errorCode,
+  invalidArgument,
+  MAX_TIMEOUT,
+  transportsInUse,
+  VerblineError,
+} from '@verbline/core/lean';
 import { type Launch, readyMark, TOKEN_VARIABLE } from './daemon-handshake.js';
 import { notifySystemd } from './daemon-notify.js';
 
@@ -70,10 +77,14 @@ function claimToken(): boolean {
 }
 
 function checkOrder(): void {
-  const devices = heldDevices();
-  if (devices.length === 0) return;
+  const onRdma = transportsInUse()
+    .map((transport) => transport.stats())
+    .filter(({ rdma }) => rdma);
+  if (onRdma.length === 0) return;
+  // A listener on the wildcard address has no port of its own.
+  const devices = new Set(onRdma.flatMap(({ ports }) => ports.map(({ device }) => device)));
   const message =
-    `daemonize() was called while ${devices.join(' and ')} is open. It must come before RDMA is first used, ` +
+    `daemonize() was called while ${[...devices].join(' and ') || 'an RDMA listener'} is open. It must come before RDMA is first used, ` +
     'because the daemon is a new process, and no device, listener or connection can follow it there';
   throw new VerblineError('ERR_VERBLINE_DAEMON_ORDER', message, {
     hint: 'Call daemonize() first, then listen or connect, then call ready().',
