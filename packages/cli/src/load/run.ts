@@ -107,7 +107,8 @@ export class LoadRun {
 
   async #startDaemons(): Promise<DaemonAddresses[]> {
     const { daemons, processes, blockSize, hosts, heartbeatPeers } = this.#load;
-    const { onWarning: _, ...config } = this.#context.loadOptions();
+    const { file, name, args } = this.#context.loadOptions();
+    const config = { file, name, args };
     const onHeartbeat = (news: HeartbeatNews): void => {
       this.#reported.add(news.peer);
       this.#display.heartbeat(news);

@@ -9,7 +9,7 @@ import { Daemon, type DaemonAddresses, type Site } from './daemon.js';
 import { completeTally, cutOne, newTally } from './tally.js';
 
 export interface Plan extends Pick<Site, 'hosts' | 'daemons'> {
-  config: Omit<ReturnType<Context['loadOptions']>, 'onWarning'>;
+  config: Pick<ReturnType<Context['loadOptions']>, 'file' | 'name' | 'args'>;
   ids: number[];
   blockSize: number;
 }

@@ -1,0 +1,156 @@
+import { setImmediate as turn } from 'node:timers/promises';
+import t from 'tap';
+import { deliver, ECHO, echo, eventually, gate, NOTE, Scene, until } from './scene.js';
+
+const KiB = 1024;
+const MiB = 1024 * KiB;
+const block = Buffer.alloc(64 * KiB, 7);
+const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
+
+t.test('slow handlers stop the reading, and then the sender, but no other session and no connection', async (t) => {
+  const scene = await Scene.open(t);
+  const server = await scene.server('osd.0', { ms_dispatch_throttle_bytes: '1M' });
+  const other = await scene.server('osd.1');
+  const client = await scene.client('client.a', { ms_send_queue_bytes: '1M', ms_replay_buffer_bytes: '2M' });
+  const release = gate();
+  let started = 0;
+  server.handle(NOTE, () => {
+    started++;
+    return release.opened;
+  });
+  const session = client.connect(server.address);
+  let queued = 0;
+  const sending = (async () => {
+    for (; queued < 400; queued++) await session.send({ type: NOTE, data: block });
+  })();
+  await eventually(() => server.stats().throttleStalls > 0 && session.stats().unacknowledgedBytes >= 2 * MiB);
+  t.equal(await echo(client.connect(other.address)), 'hello');
+  t.equal(started, 15);
+  t.ok(server.stats().dispatchBytes <= MiB);
+  t.ok(queued <= 64 && session.stats().queuedBytes <= MiB);
+
+  const controller = new AbortController();
+  const aborted = session.send({ type: NOTE, data: Buffer.alloc(MiB) }, controller);
+  controller.abort();
+  await t.rejects(aborted, { name: 'AbortError' });
+  release.open();
+  await sending;
+  await session.flush();
+  t.has(server.stats(), { messagesReceived: 400, dispatchBytes: 0, reconnects: 0 });
+});
+
+t.test('a throttled peer shows that it is alive', async (t) => {
+  const scene = await Scene.open(t);
+  const server = await scene.server('osd.0', { ms_dispatch_throttle_bytes: '64k', ms_path_timeout: 0.1 });
+  server.handle(NOTE, () => new Promise(() => {}));
+  let connection;
+  const tap = (dialled) => {
+    connection = dialled;
+  };
+  const session = (await scene.client('client.a', { tap })).connect(server.address);
+  await times(3, () => session.send({ type: NOTE, data: block }));
+  await eventually(() => server.stats().throttleStalls > 0);
+  for (let signs = 0; signs < 5; signs++) await until(connection, 'data');
+  t.has(session.stats(), { state: 'open', faults: 0 });
+});
+
+t.test('a message larger than the throttle is let in alone', async (t) => {
+  const scene = await Scene.open(t);
+  const server = await scene.server('osd.0', { ms_dispatch_throttle_bytes: '1M' });
+  const running = new Set();
+  const company = [];
+  server.handle(NOTE, async (message) => {
+    running.add(message);
+    if ([...running].some(({ data }) => data.length > MiB)) company.push(running.size);
+    await turn();
+    running.delete(message);
+  });
+  const session = (await scene.client('client.a')).connect(server.address);
+  const large = Buffer.alloc(3 * MiB);
+  await times(30, (index) => session.request({ type: NOTE, data: index % 10 === 5 ? large : block.subarray(0, KiB) }));
+  t.same(company, [1, 1, 1]);
+});
+
+for (const [count, size] of [
+  [2, 64 * KiB],
+  [2, KiB],
+  [3, 64 * KiB],
+]) {
+  t.test(`${count} daemons whose handlers await each other finish under 1 MiB (${size} B)`, async (t) => {
+    const scene = await Scene.open(t);
+    const options = { ms_dispatch_throttle_bytes: '1M', ms_request_timeout: 600 };
+    const daemons = await times(count, (id) => scene.server(`osd.${id}`, options));
+    const sessions = daemons.map((daemon, id) => daemon.connect(daemons[(id + 1) % count].address));
+    for (const [id, daemon] of daemons.entries())
+      daemon.handle(NOTE, ({ data }) => sessions[id].request({ type: ECHO, data }));
+    const data = block.subarray(0, size);
+    const each = size === KiB ? 5000 : 300;
+    const replies = await times(count * each, (index) => sessions[index % count].request({ type: NOTE, data }));
+    t.ok(replies.every((reply) => reply.data.equals(data)));
+    for (const daemon of daemons) t.has(daemon.stats(), { dispatchBytes: 0, faults: 0 });
+    t.ok(daemons.some((daemon) => daemon.stats().throttleStalls > 0));
+  });
+}
+
+t.test('a client that leaves its replies unread stops only itself', async (t) => {
+  const scene = await Scene.open(t);
+  const server = await scene.server('osd.0', { ms_send_queue_bytes: '1M', ms_dispatch_throttle_bytes: '1M' });
+  const large = Buffer.alloc(MiB);
+  let handled = 0;
+  server.handle(NOTE, () => {
+    handled++;
+    return { data: large };
+  });
+  let connection;
+  const tap = (dialled) => {
+    connection = dialled;
+  };
+  const slow = (await scene.client('client.slow', { tap })).connect(server.address);
+  await slow.ping();
+  connection.pause();
+  const replies = times(100, async () => (await slow.request({ type: NOTE })).data.length);
+  await eventually(() => handled > 0);
+  const quick = (await scene.client('client.quick')).connect(server.address);
+  for (let round = 0; round < 20; round++) await echo(quick);
+  t.ok(handled < 40, `${handled} were handled`);
+  connection.resume();
+  t.same(new Set(await replies), new Set([MiB]));
+  t.equal(server.stats().faults, 0);
+});
+
+t.test('a message over the limit of either end is refused, and the session goes on', async (t) => {
+  const scene = await Scene.open(t);
+  const tooLarge = { code: 'ERR_VERBLINE_MESSAGE_TOO_LARGE' };
+  const server = await scene.server('osd.0', { ms_max_message_size: '32k' });
+  server.handle(1, () => ({ data: block }));
+  const session = (await scene.client('client.a')).connect(server.address);
+  await t.rejects(session.send({ type: NOTE, data: Buffer.allocUnsafe(128 * MiB + 1) }), tooLarge);
+  const [dropped] = await Promise.all([
+    until(session, 'dropped'),
+    t.rejects(session.request({ type: ECHO, data: block }), tooLarge),
+    session.send({ type: NOTE, data: block }),
+  ]);
+  t.match(dropped, { error: tooLarge, messages: [{ written: false }] });
+  await t.rejects(session.flush(), tooLarge);
+  await t.rejects(session.send({ type: NOTE, data: block }), tooLarge);
+  await t.rejects(session.request({ type: 1 }), { ...tooLarge, remote: true });
+  await deliver(session, 'small');
+  t.has(session.stats(), { faults: 0, dropped: 1 });
+});
+
+t.test('small messages of one turn share a write, and a large segment goes as it is', async (t) => {
+  const scene = await Scene.open(t);
+  const writes = [];
+  const tap = (connection) => {
+    const write = connection.write.bind(connection);
+    connection.write = (chunk) => writes.push(chunk) && write(chunk);
+  };
+  const session = (await scene.client('client.a', { tap })).connect((await scene.server('osd.0')).address);
+  await session.ping();
+  writes.length = 0;
+  for (let count = 0; count < 100; count++) await session.send({ type: NOTE, data: 'small' });
+  await session.flush();
+  t.ok(writes.length <= 2, 'two where a slab ends');
+  await deliver(session, block);
+  t.ok(writes.includes(block));
+});
