@@ -307,6 +307,9 @@ importers:
       zeromq:
         specifier: ^6.8.0
         version: 6.8.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
 packages:
 
