@@ -22,6 +22,16 @@ function countToFill(wanted, { depth = 1, connections = 1 }, { count, seconds })
   return Math.max(2 * depth * connections, Math.round(count * Math.min(30, wanted / seconds)));
 }
 
+const needsWarmUp = ({ work, metric, charted }) =>
+  work.size <= 4096 && ['latency', 'rate', 'cpu'].includes(metric) && !charted;
+
+/** V8 takes about 10,000 messages to optimize their path, and a round of small round trips holds far fewer. */
+async function warmUp({ run }) {
+  for (let messages = 0, seconds = 0; messages < 12_000 && seconds < 4; messages += 500) {
+    seconds += (await run(500)).seconds;
+  }
+}
+
 async function calibrate({ run }, work, wanted) {
   // The first run pays for connecting, so it says nothing of the pace.
   await run(2);
@@ -69,12 +79,13 @@ export class Bench {
       await attempt(label, async () => {
         const work = { ...row.work, ...entrant.work };
         const runner = await this.#open(entrant, work, row);
+        if (entrant.peer && !this.#plan.quick && needsWarmUp(row)) await warmUp(runner);
         runners.push({ ...runner, label, work, count: await calibrate(runner, work, seconds) });
         samples[label] = [];
       });
     }
     const metric = metrics[row.metric];
-    // Round -1 is not counted: it lets Node finish compiling the hot code.
+    // Round -1 is not counted. It settles each entrant's count, caches and windows.
     for (let round = this.#plan.quick ? 0 : -1; round < this.#plan.rounds; round++) {
       for (const index of runners.keys()) {
         const runner = runners.at((index + round) % runners.length);
