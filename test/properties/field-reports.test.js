@@ -17,7 +17,7 @@ for (const profile of ['minimal-roce', 'minimal-iwarp']) {
         if (i % 4 === 0) await nextTurn();
       }
     };
-    await Promise.all([pour(client), pour(server)]);
+    await rig.until(Promise.all([pour(client), pour(server)]));
     await rig.finish([client, server]);
     for (const end of [client, server]) end.checkComplete();
     t.ok(nodes[0].host.counts.sends > messages / 100, `${nodes[0].host.counts.sends} SENDs went through 4 slots`);

@@ -25,12 +25,13 @@ export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | null | undefined)?.code;
 }
 
-/** Checks that `work` rejects with one of the codes, and with a remedy. */
 export async function failsWith(work: Promise<unknown>, ...codes: string[]): Promise<Error> {
-  const error = await work.then(
-    () => assert.fail(`Expected ${codes.join(' or ')}, but it succeeded`),
-    (failure: Error & { hint?: unknown }) => failure,
-  );
+  return checkError(await work.then(() => null).catch((error) => error), ...codes);
+}
+
+/** Checks that there is an error, with one of the codes and with a remedy. */
+export function checkError(error: (Error & { hint?: unknown }) | null, ...codes: string[]): Error {
+  assert.ok(error, `Expected ${codes.join(' or ')}, but there was no error`);
   assert.ok(codes.includes(codeOf(error) ?? ''), `Expected ${codes.join(' or ')}, but got ${error.stack}`);
   assert.ok(typeof error.hint === 'string' && error.hint !== '', `${codeOf(error)} comes with no hint`);
   return error;

@@ -4,7 +4,7 @@ import type { Connection } from '@verbline/core';
 import { KIB, MIB } from '../options.js';
 import { pattern } from '../pattern.js';
 import type { Cases, Pair, Scene } from '../scene.js';
-import { closed, codeOf, failsWith, nextTurn, PatternReader, write } from '../streams.js';
+import { checkError, closed, codeOf, nextTurn, PatternReader, write } from '../streams.js';
 
 function recordEvents(connection: Connection): string[] {
   const events: string[] = [];
@@ -56,7 +56,7 @@ async function interruptAtAnyMoment(scene: Scene, interrupt: (connection: Connec
         `${log}`,
       );
     const { errored } = ends[1] as Connection;
-    if (errored) await failsWith(Promise.reject(errored), 'ECONNRESET', 'EPIPE');
+    if (errored) checkError(errored, 'ECONNRESET', 'EPIPE');
   }
 }
 
@@ -144,7 +144,7 @@ export const closingCases: Cases = {
     };
     await assert.rejects(writeOn());
     await closed(client);
-    await failsWith(Promise.reject(client.errored), 'EPIPE', 'ECONNRESET');
+    checkError(client.errored, 'EPIPE', 'ECONNRESET');
   },
 
   'destroy still delivers writes that were called back': (scene) =>
@@ -184,7 +184,7 @@ export const closingCases: Cases = {
       await new PatternReader(b).reach(10);
       assert.equal(a.resetAndDestroy(), a);
       await Promise.all([closed(a), closed(b)]);
-      await failsWith(Promise.reject(b.errored), 'ECONNRESET');
+      checkError(b.errored, 'ECONNRESET');
       assert.deepEqual(logs, [['close false'], ['error', 'close true']]);
     }),
 
@@ -195,7 +195,7 @@ export const closingCases: Cases = {
     await once(server, 'readable');
     server.destroy();
     await Promise.all([outcome, closed(client)]);
-    await failsWith(Promise.reject(client.errored), 'ECONNRESET', 'EPIPE');
+    checkError(client.errored, 'ECONNRESET', 'EPIPE');
   },
 
   'destroy at any moment': (scene) => interruptAtAnyMoment(scene, (connection) => connection.destroy()),

@@ -5,7 +5,7 @@ import { pattern } from '../pattern.js';
 import type { Role } from '../peer-main.js';
 import { needsProcess, type PeerProcess, startPeer } from '../peer-process.js';
 import type { Cases, Scene } from '../scene.js';
-import { failsWith, PatternReader } from '../streams.js';
+import { checkError, PatternReader } from '../streams.js';
 
 async function dialledBy(scene: Scene, role: Role, bytes = 0): Promise<{ peer: PeerProcess; server: Connection }> {
   const listener = await scene.listen();
@@ -21,7 +21,7 @@ async function survivesKill(scene: Scene, role: Role, bytes: number): Promise<vo
   await peer.kill();
   await reader.closed();
   // A kernel ends a killed process's TCP streams cleanly. Nothing does that for RDMA, where a cut is always an error.
-  if (server.errored) await failsWith(Promise.reject(server.errored), 'ECONNRESET');
+  if (server.errored) checkError(server.errored, 'ECONNRESET');
   else assert.equal(server.stats().rdma, undefined, 'A killed peer must be ECONNRESET on RDMA, not a clean end');
   await scene.echoOnce((await scene.echoServer()).address().port);
 }

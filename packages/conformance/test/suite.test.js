@@ -1,0 +1,86 @@
+// The suite must fail a backend that breaks a rule, and say which.
+import t from 'tap';
+import { createMemoryBackend } from '../../testing/dist/index.js';
+import { conformanceCases } from '../dist/index.js';
+
+/** async+memory, with `spoil` applied to every connection. */
+function spoilt(spoil) {
+  const memory = createMemoryBackend();
+  const apply = (connection) => Object.assign(connection, spoil(connection));
+  const create = (settings, context) => {
+    const driver = memory.create(settings, context);
+    return {
+      listen: (request) => driver.listen({ ...request, onConnection: (peer) => request.onConnection(apply(peer)) }),
+      connect: (request) => driver.connect(request).then(apply),
+    };
+  };
+  return { ...memory, create };
+}
+
+const onWrite = (change) => (connection) => {
+  const write = connection._write.bind(connection);
+  return {
+    _write: (chunk, encoding, callback) => change(chunk, callback, (bytes, done) => write(bytes, encoding, done)),
+  };
+};
+
+const faults = {
+  'a byte is wrong at one size': [
+    /small sizes/,
+    /Wrong data/,
+    onWrite((chunk, done, write) => write(chunk.length === 761 ? Buffer.from(chunk).fill(0, 760) : chunk, done)),
+  ],
+  'a buffer is read after its callback': [
+    /may be reused/,
+    /Wrong data/,
+    onWrite((chunk, done, write) => setImmediate(() => [done(), write(chunk, () => {})])),
+  ],
+  'a delivered chunk is reused': [
+    /never overwritten/,
+    /Wrong data/,
+    (connection) =>
+      void connection.on('newListener', (name) => name === 'end' && connection.on('data', (chunk) => chunk.fill(0))),
+  ],
+  'there is no back-pressure': [
+    /bounds large/,
+    /were taken/,
+    onWrite((chunk, done, write) => (chunk.length > 1 ? done() : write(chunk, done))),
+  ],
+  'a reset looks like an end': [
+    /is ECONNRESET at/,
+    /ECONNRESET/,
+    (connection) => ({ resetAndDestroy: () => connection.destroy() }),
+  ],
+  'destroy drops what was called back': [
+    /destroy still delivers/,
+    /ECONNRESET/,
+    (connection) => {
+      const destroy = connection.destroy.bind(connection);
+      return {
+        destroy: (error) => (error ? destroy(error) : Object.assign(connection, { destroy }).resetAndDestroy()),
+      };
+    },
+  ],
+  'a port is wrong': [/addresses agree between/, /deep-equal/, () => ({ remotePort: 1 })],
+};
+
+t.setTimeout(0);
+
+for (const [name, [only, complaint, spoil]] of Object.entries(faults)) {
+  t.test(`it notices that ${name}`, async (t) => {
+    const run = (backend) => conformanceCases(backend, { only, quick: true })[0].run();
+    await t.resolves(run(spoilt(() => {})));
+    await t.rejects(run(spoilt(spoil)), complaint);
+  });
+}
+
+t.test('a case that hangs fails at its deadline, with the state of its connections', async (t) => {
+  const options = { only: /both ends await/, settings: { ms_async_memory_allowance: 1000 }, timeout: 100 };
+  await t.rejects(conformanceCases(createMemoryBackend(), options)[0].run(), /took over 100 ms.*writableLength/);
+});
+
+t.test('a case that cannot run says what it needs, and a pattern must match something', async (t) => {
+  t.match(conformanceCases(createMemoryBackend(), { only: /killed while idle/ }), [{ skip: /`module` option/ }]);
+  t.throws(() => conformanceCases(createMemoryBackend(), { only: /no such case/ }), /only must be/);
+  t.throws(() => conformanceCases('async+posix'), /backend must be/);
+});
