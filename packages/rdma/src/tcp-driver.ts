@@ -88,12 +88,16 @@ export class TcpDriver implements Driver {
       const peer = addressInfo(socket.remoteAddress ?? '', socket.remotePort ?? 0);
       newcomers.admit(peer, (signal) => this.#accept(socket, request.allowHalfOpen, signal));
     });
+    let stopWatching: (() => void) | undefined;
     const close = (): Promise<void> => {
+      stopWatching?.();
       newcomers.close();
       return acceptor.close();
     };
     try {
-      if (!isWildcard(request.host)) this.#site.noteUse(this.#gids.choose(request.host).port);
+      if (!isWildcard(request.host)) {
+        stopWatching = this.#site.listenOn(this.#gids.choose(request.host).port, request.onError);
+      }
     } catch (error) {
       await close();
       throw error;

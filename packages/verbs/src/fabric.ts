@@ -47,6 +47,8 @@ export interface Fabric {
   open(device: string, events: DeviceEvents): Device;
   /** `onFailure` hears that events can no longer be fetched, such as EACCES. */
   openCm(onFailure: (error: Error) => void): CmChannel;
+  /** For a listener, which has no device open. Returns the function that ends the watch. */
+  watchRemoval?(device: string, onRemoved: () => void): () => void;
 
   /** The protocol's only clock. It must not keep the process alive. Returns the function that stops it. */
   every(milliseconds: number, tick: () => void): () => void;

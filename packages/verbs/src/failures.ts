@@ -16,6 +16,8 @@ export function credentialsChanged(cause?: unknown): VerblineError {
   );
 }
 
+export const REMOVED = 'the device was removed';
+
 export function deviceFailed(device: string, reason: string, cause?: unknown): VerblineError {
   return new VerblineError('ERR_VERBLINE_DEVICE_FAILED', `RDMA device ${device}: ${reason}`, {
     hint: 'See `rdma link` and `dmesg` for its state, and listen or connect again once it is back.',

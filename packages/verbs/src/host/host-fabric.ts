@@ -6,6 +6,7 @@ import { readLockLimit } from './lock-limit.js';
 import { NativeCmChannel } from './native-cm.js';
 import { NativeDevice } from './native-device.js';
 import { checkDevice, probeHost } from './probe.js';
+import { watchRemoval } from './removal.js';
 import { readAddresses, readCounters, readGid, readGids, readPorts, softwareDriver } from './sysfs.js';
 
 function open(name: string, events: DeviceEvents): Device {
@@ -32,6 +33,7 @@ const fabric: Fabric = {
   pinnedBytes: () => addon().pinnedBytes(),
   open,
   openCm: (onFailure) => new NativeCmChannel(addon(), onFailure),
+  watchRemoval,
   every(milliseconds, tick) {
     const timer = setInterval(tick, milliseconds).unref();
     return () => clearInterval(timer);

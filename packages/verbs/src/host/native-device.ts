@@ -14,6 +14,8 @@ import {
   SIGNALLED,
   type SinkRegion,
 } from '../device.js';
+import { REMOVED } from '../failures.js';
+import { watchRemoval } from './removal.js';
 
 const REQUEST_WORDS = 9;
 const RECEIVE = 4;
@@ -54,6 +56,7 @@ export class NativeDevice implements Device {
   readonly #events: DeviceEvents;
   readonly #pinsRings: boolean;
   readonly #requests: Uint32Array;
+  readonly #stopWatching: () => void;
   #queuedWords = 0;
 
   constructor(addon: Addon, name: string, events: DeviceEvents, softwareDriver: 'rxe' | 'siw' | undefined) {
@@ -65,6 +68,7 @@ export class NativeDevice implements Device {
     this.#addon = addon;
     this.#handle = opened.handle;
     this.#events = events;
+    this.#stopWatching = watchRemoval(name, () => events.fatal(REMOVED));
     // A software device keeps its queues in the kernel's memory.
     this.#pinsRings = softwareDriver === undefined;
     this.#requests = words(opened.requests);
@@ -166,6 +170,7 @@ export class NativeDevice implements Device {
   }
 
   close(): void {
+    this.#stopWatching();
     this.#addon.close(this.#handle);
   }
 

@@ -3,11 +3,9 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import type { ProbeResult } from '@verbline/core';
 import { errorCode } from '@verbline/core/internal';
 import { addon, addonBuildCommand } from './addon.js';
-import { listFolder, readPorts, readText } from './sysfs.js';
+import { readPorts, VERBS_CLASS, verbsNodeOf } from './sysfs.js';
 
 type Missing = Extract<ProbeResult, { usable: false }>;
-
-const VERBS_CLASS = '/sys/class/infiniband_verbs';
 
 function missing(reason: string, hint: string): Missing {
   return { usable: false, reason, hint };
@@ -75,7 +73,7 @@ function checkCm(): Missing | undefined {
 
 /** Why this process cannot open a device that the kernel has. */
 export function checkDevice(device: string): Missing | undefined {
-  const node = listFolder(VERBS_CLASS).find((name) => readText(`${VERBS_CLASS}/${name}/ibdev`) === device);
+  const node = verbsNodeOf(device);
   const closed = node === undefined ? undefined : checkNode(node);
   if (closed || addon().listDevices().includes(device)) return closed;
   return missing(

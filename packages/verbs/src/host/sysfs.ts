@@ -4,6 +4,7 @@ import { networkInterfaces } from 'node:os';
 import type { DeviceKind, Gid, HostAddress, PortInfo } from '../fabric.js';
 
 const ROOT = '/sys/class/infiniband';
+export const VERBS_CLASS = '/sys/class/infiniband_verbs';
 
 /** Entries come and go with devices and addresses, and unused GID attributes refuse to be read. */
 export function readText(path: string): string | undefined {
@@ -20,6 +21,11 @@ export function listFolder(path: string): string[] {
   } catch {
     return [];
   }
+}
+
+/** Such as `uverbs0`. */
+export function verbsNodeOf(device: string): string | undefined {
+  return listFolder(VERBS_CLASS).find((name) => readText(`${VERBS_CLASS}/${name}/ibdev`) === device);
 }
 
 function withoutNumber(text: string | undefined): string {

@@ -3,7 +3,7 @@ import type { AddressInfo } from 'node:net';
 import type { Acceptor, Connection, ConnectRequest, Driver, ListenRequest } from '@verbline/core';
 import { errorCode, isWildcard, socketError } from '@verbline/core/internal';
 import type { CmEvent, CmId, CmParameters } from '../cm.js';
-import { callFailed, deviceFailed } from '../failures.js';
+import { callFailed, deviceFailed, REMOVED } from '../failures.js';
 import type { Stream } from '../stream/stream.js';
 import { CmDial } from './cm-dial.js';
 import { CM_PEER_HINT, cmCallError } from './cm-errors.js';
@@ -14,7 +14,7 @@ import { Newcomers } from './newcomers.js';
 import type { Opening, Site } from './site.js';
 import { ACK_TIMEOUT, inOurClass, LISTEN_BACKLOG, RETRY_COUNT, RNR_RETRY } from './transitions.js';
 
-const REMOVED = 'the device was removed';
+const MAX_PORT_TRIES = 32;
 
 export class CmDriver implements Driver {
   readonly timeoutHint = `${CM_PEER_HINT} Check also that no firewall drops the traffic.`;
@@ -35,7 +35,15 @@ export class CmDriver implements Driver {
     return this.#site.close();
   }
 
-  async connect(request: ConnectRequest): Promise<Connection> {
+  connect(request: ConnectRequest): Promise<Connection> {
+    return withFreePort(() => this.#dial(request));
+  }
+
+  listen(request: ListenRequest): Promise<Acceptor> {
+    return request.port === 0 ? withFreePort(() => this.#listen(request)) : this.#listen(request);
+  }
+
+  async #dial(request: ConnectRequest): Promise<Connection> {
     const { signal } = request;
     let dial: CmDial | undefined;
     let stream: Stream | undefined;
@@ -66,17 +74,20 @@ export class CmDriver implements Driver {
     }
   }
 
-  async listen(request: ListenRequest): Promise<Acceptor> {
+  async #listen(request: ListenRequest): Promise<Acceptor> {
     const { locator, settings, fabric } = this.#site;
     const { host } = request;
     if (isLoopback(host) && !locator.portBehind(host)) throw locator.noDevice(host);
     let member: CmMember | undefined;
+    let stopWatching: (() => void) | undefined;
     try {
       member = CmHub.createId(fabric);
       member.id.setTrafficClass(settings.ms_async_rdma_dscp);
       member.id.listen(host, request.port, LISTEN_BACKLOG);
       const { device, port } = member.id.binding();
-      if (device !== undefined && !isWildcard(host)) this.#site.noteUse(locator.confirm(device, port, host));
+      if (device !== undefined && !isWildcard(host)) {
+        stopWatching = this.#site.listenOn(locator.confirm(device, port, host), request.onError);
+      }
     } catch (error) {
       member?.release();
       if (errorCode(error) !== 'ENODEV') throw cmCallError('listen', request, error);
@@ -99,6 +110,7 @@ export class CmDriver implements Driver {
       ref: () => listening.setRef(true),
       unref: () => listening.setRef(false),
       close: async () => {
+        stopWatching?.();
         newcomers.close();
         listening.release();
       },
@@ -158,6 +170,17 @@ export class CmDriver implements Driver {
   #afterSetup(stream: Stream, { kind }: CmEvent): void {
     if (kind === 'device-removal') stream.abort(deviceFailed(stream.link.engine.name, REMOVED));
     else if (kind !== 'established' && kind !== 'address-change' && kind !== 'other') stream.disconnected();
+  }
+}
+
+/** rdma-cm picks a local port without asking TCP, whose ports iWARP shares, so it may pick one that is taken. */
+async function withFreePort<Result>(attempt: () => Promise<Result>): Promise<Result> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (errorCode(error) !== 'EADDRINUSE' || tries === MAX_PORT_TRIES) throw error;
+    }
   }
 }
 

@@ -13,7 +13,7 @@ import { type Budget, planBudget, powerOfTwoBelow } from '../engine/budget.js';
 import type { Engine } from '../engine/engine.js';
 import { engineFor } from '../engine/engines.js';
 import type { Fabric, PortInfo } from '../fabric.js';
-import { callFailed, LOCK_LIMIT_HINT, outOfPinnedMemory } from '../failures.js';
+import { callFailed, deviceFailed, LOCK_LIMIT_HINT, outOfPinnedMemory, REMOVED } from '../failures.js';
 import type { VerbsSettings } from '../settings.js';
 import { RdmaConnection } from '../stream/connection.js';
 import { zeroCounts } from '../stream/link.js';
@@ -125,6 +125,12 @@ export class Site {
 
   noteUse(port: PortInfo): void {
     this.#portsUsed.set(`${port.device}/${port.port}`, port);
+  }
+
+  /** Notes a listener's port, and reports the removal of its device until the returned function is called. */
+  listenOn(port: PortInfo, onError: (error: Error) => void): (() => void) | undefined {
+    this.noteUse(port);
+    return this.fabric.watchRemoval?.(port.device, () => onError(deviceFailed(port.device, REMOVED)));
   }
 
   warnOnce(code: string, message: string, hint: string | undefined, topic = code): void {

@@ -1,0 +1,45 @@
+// A dialler whose messages are altered on their way to the real device.
+import { INLINE } from '../../../packages/verbs/dist/device.js';
+import { alterDevices } from './devices.js';
+
+/**
+ * Watches this process's devices until the test ends. `nextDialler(hooks)` sets hooks for one queue pair alone:
+ * `send(message)` may change a message or give another length, and `read(range)` may change what a READ asks for.
+ * `onSend(message)` sees every other queue pair's messages, and `pools` has all the memory that was allocated.
+ */
+export function watchDevices(t) {
+  const tampers = new Map();
+  const watch = { pools: new Set(), onSend: () => {}, device: undefined };
+  let next;
+  alterDevices((device) => {
+    watch.device = device;
+    const real = Object.getPrototypeOf(device);
+    device.createQueuePair = (...args) => {
+      const qp = real.createQueuePair.apply(device, args);
+      if (next) tampers.set(qp, next);
+      next = undefined;
+      return qp;
+    };
+    device.allocate = (...args) => {
+      const region = real.allocate.apply(device, args);
+      watch.pools.add(region);
+      return { ...region, release: () => watch.pools.delete(region) && region.release() };
+    };
+    device.queueSend = (qp, tag, region, offset, length, flags) => {
+      const message = region.bytes.subarray(offset, offset + length);
+      if (!tampers.has(qp)) watch.onSend(message);
+      const told = tampers.get(qp)?.send?.(message) ?? length;
+      real.queueSend.call(device, qp, tag, region, offset, told, told > length ? flags & ~INLINE : flags);
+    };
+    device.queueRead = (qp, tag, target, range) => {
+      real.queueRead.call(device, qp, tag, target, { ...range, ...tampers.get(qp)?.read?.(range) });
+    };
+  });
+  t.teardown(() => alterDevices());
+  // The dialler's queue pair is always made first.
+  watch.nextDialler = (tamper) => {
+    next = tamper;
+    return tamper;
+  };
+  return watch;
+}

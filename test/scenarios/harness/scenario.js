@@ -1,0 +1,92 @@
+// What a scenario's own process uses: the kit, transports that close with the test, and peers.
+import { spawn } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import { createTransport } from 'verbline';
+import { rdmaSetups } from '../../lab/devices.js';
+
+export * from '../../lab/devices.js';
+export * from './kit.js';
+
+const peerMain = fileURLToPath(new URL('peer-main.js', import.meta.url));
+
+/** With VERBLINE_SCENARIOS=full, the counts that cost too much for every run are used too. */
+export const isFull = process.env.VERBLINE_SCENARIOS === 'full';
+
+/** Ends a scenario that hangs. */
+const timeout = 1000 * (process.env.VERBLINE_SCENARIO_SECONDS ?? (isFull ? 1800 : 600));
+
+/** One set-up for each device, for what does not depend on how a connection was made. */
+export const oneForEachDevice = rdmaSetups.filter(({ settings }) => !settings.ms_async_rdma_cm);
+
+export const program = (name) => fileURLToPath(new URL(`../programs/${name}.js`, import.meta.url));
+
+/** A test for each set-up. A file's first argument, if any, is a pattern for the names of the tests to run. */
+export function scenario(t, name, body, setups = rdmaSetups) {
+  for (const setup of setups) {
+    const title = `${setup.name}: ${name}`;
+    if (new RegExp(process.argv[2] ?? '').test(title)) t.test(title, { timeout }, (t) => body(t, setup));
+  }
+}
+
+/** A transport that is closed with the test. Its `warnings` are collected. */
+export async function transportFor(t, { type, settings }, moreSettings) {
+  const warnings = [];
+  const onWarning = (warning) => warnings.push(warning);
+  const transport = await createTransport(type, { ...settings, ...moreSettings }, { onWarning });
+  t.teardown(() => transport.close());
+  return Object.assign(transport, { warnings });
+}
+
+/** Starts Node, behind `prefix` if there is one. It is killed with the test. */
+export function startNode(t, args, { prefix = [], ...options } = {}) {
+  const [command, ...rest] = [...prefix, process.execPath, ...args];
+  const child = spawn(command, rest, { stdio: ['ignore', 'pipe', 'inherit'], ...options });
+  child.exited = new Promise((resolve) => child.once('exit', (status, signal) => resolve(status ?? signal)));
+  t.teardown(() => {
+    child.kill('SIGKILL');
+    return child.exited;
+  });
+  return child;
+}
+
+/**
+ * Starts another process, or with `thread` a worker. `peer.run((self, ...args) => {}, ...args)` runs a function there.
+ * Only its text travels, so it may use its arguments and the kit's names, and it keeps what it needs later on `self`.
+ * Given a set-up, `self` starts with `transport` and `host`.
+ */
+export async function startPeer(t, setup, { settings, thread, flags = [], stderr = 'inherit', ...options } = {}) {
+  const stdio = ['ignore', 'inherit', stderr, 'ipc'];
+  const peer = thread
+    ? new Worker(peerMain)
+    : startNode(t, [...flags, peerMain], { stdio, serialization: 'advanced', ...options });
+  if (thread) t.teardown(() => peer.terminate());
+  const calls = new Map();
+  let lastId = 0;
+  peer.on('message', ({ id, result, error }) => {
+    if (error) calls.get(id).reject(Object.assign(new Error(), error));
+    else calls.get(id).resolve(result);
+    calls.delete(id);
+  });
+  peer.on('exit', (status, signal) => {
+    for (const { reject } of calls.values()) reject(new Error(`the peer ended with ${status ?? signal}`));
+  });
+  peer.run = (task, ...args) =>
+    new Promise((resolve, reject) => {
+      calls.set(++lastId, { resolve, reject });
+      peer[thread ? 'postMessage' : 'send']({ id: lastId, source: String(task), args });
+    });
+  if (setup) await useSetup(peer, setup, settings);
+  return peer;
+}
+
+/** Gives a peer a new transport, after closing the one that it had. */
+export function useSetup(peer, setup, moreSettings) {
+  const open = async (self, { type, host }, settings) => {
+    await self.transport?.close();
+    self.host = host;
+    self.warnings = [];
+    self.transport = await createTransport(type, settings, { onWarning: (warning) => self.warnings.push(warning) });
+  };
+  return peer.run(open, setup, { ...setup.settings, ...moreSettings });
+}

@@ -1,0 +1,111 @@
+// Streams of bytes that either end can check, and the few steps that every scenario takes.
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const KiB = 1024;
+export const MiB = 1024 * KiB;
+
+/** A prime, so that a gap or a repeat of any buffer's size shows. */
+const PERIOD = 65_521;
+const LONGEST = 10 * MiB;
+let pattern = Buffer.alloc(0);
+
+/** The bytes of the one endless stream from `offset` on. The memory is shared, so it must not be changed. */
+export function patternAt(offset, length) {
+  if (pattern.length < PERIOD + length) {
+    const period = createHash('shake256', { outputLength: PERIOD }).digest();
+    pattern = Buffer.alloc(PERIOD + Math.max(length, Math.min(LONGEST, 2 * pattern.length)), period);
+  }
+  return pattern.subarray(offset % PERIOD, (offset % PERIOD) + length);
+}
+
+/** Rejects if the write fails. */
+export function write(connection, bytes) {
+  return new Promise((resolve, reject) => connection.write(bytes, (error) => (error ? reject(error) : resolve())));
+}
+
+/** Writes `total` bytes of the pattern, one write of `size` at a time. */
+export async function writePattern(connection, total, size = 60 * KiB) {
+  for (let at = 0; at < total; at += size) await write(connection, patternAt(at, Math.min(size, total - at)));
+}
+
+/** Resolves, never rejects, when the connection closes: with its error, if it had one. */
+export function closed(connection) {
+  connection.on('error', () => {});
+  if (connection.closed) return Promise.resolve(connection.errored ?? undefined);
+  return new Promise((resolve) => connection.once('close', () => resolve(connection.errored ?? undefined)));
+}
+
+/** Reads until the connection closes, and says what came and how it ended. */
+export async function readPattern(connection) {
+  const outcome = { bytes: 0, intact: true, ended: false };
+  connection.on('data', (chunk) => {
+    outcome.intact &&= chunk.equals(patternAt(outcome.bytes, chunk.length));
+    outcome.bytes += chunk.length;
+  });
+  connection.on('end', () => Object.assign(outcome, { ended: true }));
+  const error = await closed(connection);
+  return { ...outcome, code: error?.code };
+}
+
+/** What `readPattern` gives for a stream that came whole. */
+export const whole = (bytes) => ({ bytes, intact: true, ended: true, code: undefined });
+
+export function echo(connection) {
+  connection.on('error', () => {}).pipe(connection);
+}
+
+/** Sends the pattern to an echo and checks the answer, leaving the connection open. Rejects if either fails. */
+export function roundTrip(connection, length = 64) {
+  return new Promise((resolve, reject) => {
+    let bytes = 0;
+    const settle = (error) => {
+      connection.off('data', onData).off('close', onClose);
+      if (error) reject(error);
+      else resolve(bytes);
+    };
+    const onClose = () => settle(connection.errored ?? new Error(`closed after ${bytes} of ${length} bytes`));
+    const onData = (chunk) => {
+      if (!chunk.equals(patternAt(bytes, chunk.length))) return settle(new Error(`changed after byte ${bytes}`));
+      bytes += chunk.length;
+      if (bytes >= length) settle();
+    };
+    if (connection.closed) return onClose();
+    if (connection.listenerCount('error') === 0) connection.on('error', () => {});
+    connection.on('data', onData).on('close', onClose).write(patternAt(0, length));
+  });
+}
+
+/** Gives the listener, with `at` to pass to `connect`. */
+export async function serve(transport, host, onConnection, options) {
+  const listener = await transport.listen({ host, ...options });
+  if (onConnection) listener.on('connection', onConnection);
+  return Object.assign(listener, { at: { host, port: listener.address().port } });
+}
+
+/** Gives the dialled and the accepted end, from a listener that has no other handler. */
+export async function connectedPair(transport, listener, options) {
+  const [dialled, [accepted]] = await Promise.all([
+    transport.connect({ ...listener.at, ...options }),
+    once(listener, 'connection'),
+  ]);
+  return [dialled, accepted];
+}
+
+export const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+
+/** Gives the error, or nothing if the promise is fulfilled. */
+export const failureOf = (promise) => promise.then(ignore, (error) => error);
+
+function ignore() {}
+
+/** For what has no event, such as the kernel's counts: reads until `isRight` or for 30 s, and gives the last. */
+export async function eventually(read, isRight = Boolean) {
+  const deadline = performance.now() + 30_000;
+  for (let pause = 10; ; pause = Math.min(500, 2 * pause)) {
+    const value = await read();
+    if (isRight(value) || performance.now() > deadline) return value;
+    await sleep(pause);
+  }
+}
