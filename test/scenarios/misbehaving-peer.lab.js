@@ -1,0 +1,222 @@
+// One peer sends nonsense, and the server crashes, hangs, or shows it memory that is not its own.
+import { subscribe, unsubscribe } from 'node:diagnostics_channel';
+import { connect, createServer } from 'node:net';
+import t from 'tap';
+import { encodeHello, encodeRefusal, hostFabric } from '../../packages/verbs/dist/index.js';
+import { Field, HEADER_BYTES, Type } from '../../packages/verbs/dist/stream/message.js';
+import { watchDevices } from './harness/liar.js';
+import {
+  closed,
+  connectedPair,
+  echo,
+  eventually,
+  failureOf,
+  holdings,
+  holdingsBackTo,
+  MiB,
+  once,
+  oneForEachDevice,
+  patternAt,
+  rdmaSetups,
+  readPattern,
+  resourcesOf,
+  roundTrip,
+  scenario,
+  serve,
+  transportFor,
+  whole,
+  write,
+} from './harness/scenario.js';
+
+/** A server with one honest connection, which must still work when the test ends. */
+async function serverWithNeighbour(t, setup, settings) {
+  const transport = await transportFor(t, setup, settings);
+  const listener = await serve(transport, setup.host);
+  const [neighbour, accepted] = await connectedPair(transport, listener);
+  echo(accepted);
+  const before = holdings();
+  const checkUnharmed = async () => {
+    t.same(await holdingsBackTo(before), before, 'nothing is left behind');
+    t.equal(await roundTrip(neighbour, 2 * MiB), 2 * MiB, 'the other connection is unharmed');
+  };
+  return { transport, listener, neighbour, checkUnharmed };
+}
+
+/** Each sends `data` where a greeting belongs, and resolves once the server has hung up. */
+const intruders = {
+  tcp: (at, data) =>
+    closed(
+      connect(at)
+        .resume()
+        .on('connect', function () {
+          this.write(data);
+        }),
+    ),
+  // The kernel itself rejects a second request from one queue pair.
+  async cm(at, data, qpNumber) {
+    const channel = hostFabric().openCm(() => {});
+    const id = channel.createId();
+    channel.setRef(true);
+    await new Promise((resolve) => {
+      id.onEvent = ({ kind }) => {
+        if (kind === 'address-resolved') id.resolveRoute(5000);
+        else if (kind === 'route-resolved') id.connect({ qpNumber, data, reads: 1, retryCount: 1, rnrRetry: 0 });
+        else if (kind !== 'connect-response') resolve();
+      };
+      id.resolveAddress(at.host, at.port, undefined, 5000);
+    });
+    channel.close();
+  },
+};
+
+const limits = {
+  depth: 64,
+  baseSlots: 4,
+  baseSlotBytes: 768,
+  slotBytes: 4096,
+  reads: 1,
+  offers: 1,
+  readBytes: 0,
+  mtu: 1024,
+};
+
+scenario(t, 'garbage or silence during set-up', async (t, setup) => {
+  const { listener, checkUnharmed } = await serverWithNeighbour(t, setup, { ms_connection_ready_timeout: 2 });
+  const refusals = [];
+  const note = ({ error }) => refusals.push(error);
+  subscribe('verbline:connection:refused', note);
+  t.teardown(() => unsubscribe('verbline:connection:refused', note));
+  const byCm = setup.settings.ms_async_rdma_cm;
+  const gid = Buffer.from('00000000000000000000ffffc0000201', 'hex');
+  const endpoint = byCm ? undefined : { qpNumber: 77, psn: 0, lid: 0, kind: 'roce', roceVersion: 2, gid };
+  const greetings = [
+    [Buffer.from('\x1b[2Jhello\n'), 'ERR_VERBLINE_TYPE_MISMATCH'],
+    [patternAt(0, byCm ? 50 : MiB), 'ERR_VERBLINE_TYPE_MISMATCH'],
+    [encodeHello('request', { limits: { ...limits, depth: 0 }, endpoint }), 'EPROTO'],
+    // A proper greeting, and then nothing over RDMA.
+    [encodeHello('request', { limits, endpoint }), 'ETIMEDOUT'],
+    [Buffer.alloc(0), byCm ? 'ERR_VERBLINE_TYPE_MISMATCH' : 'ETIMEDOUT'],
+  ];
+  // On iWARP the kernel reads the first bytes, and tells us of none of these.
+  if (setup.type === 'async+iwarp') await Promise.all(greetings.map(([data]) => intruders.tcp(listener.at, data)));
+  else {
+    await Promise.all(greetings.map(([data], index) => intruders[byCm ? 'cm' : 'tcp'](listener.at, data, 9000 + index)));
+    await eventually(() => refusals.length === greetings.length);
+    t.same(refusals.map(({ code }) => code).sort(), greetings.map(([, code]) => code).sort());
+    t.notMatch(refusals.map(({ message }) => message).join(), /\p{Cc}/u, "the peer's text is escaped");
+  }
+  await checkUnharmed();
+});
+
+scenario(
+  t,
+  "a server's reason for refusing is escaped",
+  async (t, setup) => {
+    const server = createServer((socket) =>
+      socket
+        .on('error', () => {})
+        .resume()
+        .end(encodeRefusal('\x1b[2J\nfine')),
+    );
+    t.teardown(() => server.close());
+    await once(server.listen(0, setup.host), 'listening');
+    const transport = await transportFor(t, setup);
+    const { message } = await failureOf(transport.connect({ host: setup.host, port: server.address().port }));
+    t.match(message, /the peer said: \P{Cc}+fine\P{Cc}*$/u);
+  },
+  rdmaSetups.slice(0, 1),
+);
+
+const inOffer = (change) => (message) =>
+  void (message[Field.type] === Type.offer && change(message.subarray(HEADER_BYTES)));
+const setting = (field, value) => (message) => void message.fill(value, field, field + 1);
+
+/** What the liar writes, how it alters its messages, and what the server then says. */
+const lies = {
+  'more credits than the depth': [10, setting(Field.baseCredits, 255), /^EPROTO .*credits/],
+  'a slot of 2^40 bytes': [10, (message) => message.set([1, 40], Field.largeCredits), /^EPROTO .*slot/],
+  'an answer to no offer': [10, setting(Field.offersTaken, 1), /^EPROTO .*offer/],
+  'an unknown type': [10, setting(Field.type, 99), /^EPROTO .*type 99/],
+  'half a header': [10, () => 4, /^EPROTO .*4 bytes/],
+  'a message longer than its slot': [10, () => 1000, /^ECONNRESET/],
+  'a huge offer': [MiB, inOffer((offer) => offer.writeUInt32LE(2 ** 32 - 1, 12)), /^EPROTO .*offered 4294967295/],
+  'a bad remote key': [MiB, inOffer((offer) => offer.writeUInt32LE(0x7654321, 8)), /^ECONNRESET/],
+  'an offer beyond its region': [
+    MiB,
+    inOffer((offer) => offer.writeBigUInt64LE(offer.readBigUInt64LE() + 1n)),
+    /^ECONNRESET/,
+  ],
+};
+
+scenario(t, 'a peer that lies harms only its own connection', async (t, setup) => {
+  const watch = watchDevices(t);
+  const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, setup);
+  for (const [lie, [length, send, verdict]] of Object.entries(lies)) {
+    const hooks = watch.nextDialler({});
+    const [liar, victim] = await connectedPair(transport, listener);
+    hooks.send = send;
+    liar.write(patternAt(0, length));
+    const [{ bytes, ended }] = await Promise.all([readPattern(victim), closed(liar.resume())]);
+    t.match(`${victim.errored?.code} ${victim.errored?.message}`, verdict, lie);
+    t.same([bytes, ended], [0, false], 'and nothing of it is delivered');
+  }
+  await checkUnharmed();
+});
+
+scenario(
+  t,
+  'a peer can read only what is in a zero-copy transfer at that moment',
+  async (t, setup) => {
+    const watch = watchDevices(t);
+    const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, setup);
+    /** Is offered 1 MiB, and reads 100 bytes at another place instead. Says whether the device let it. */
+    const canRead = async ({ address, key }) => {
+      watch.nextDialler({ read: () => ({ address, key, length: 100 }) });
+      const [thief, server] = await connectedPair(transport, listener);
+      const [{ bytes }] = await Promise.all([readPattern(thief), closed(server.end(patternAt(0, MiB)).resume())]);
+      return bytes > 0;
+    };
+
+    const [pool] = watch.pools;
+    const keys = resourcesOf(process.pid, 'mr').map(({ rkey }) => Number(rkey));
+    const exposed = watch.device.expose(pool.bytes, 2 ** 40);
+    t.ok(await canRead(exposed), 'the way of trying works on memory that is exposed');
+    exposed.release();
+    t.notOk(await canRead(exposed), 'but not once its transfer is over');
+    t.equal(keys.length, watch.pools.size, 'the kernel names the key of each pool');
+    for (const key of keys) t.notOk(await canRead({ ...exposed, key }), 'and none of them opens a pool');
+    await checkUnharmed();
+  },
+  oneForEachDevice,
+);
+
+scenario(
+  t,
+  'a peer is never sent stale pool contents, and with READ off is offered nothing',
+  async (t, setup) => {
+    const watch = watchDevices(t);
+    const transport = await transportFor(t, setup, { ms_async_rdma_zero_copy_threshold: 0 });
+    const listener = await serve(transport, setup.host);
+    const SECRET = 0xa5;
+    const [confidant] = await connectedPair(transport, listener.once('connection', echo));
+    await write(confidant.resume(), Buffer.alloc(4 * MiB, SECRET));
+    await closed(confidant.end());
+
+    // The stranger's own settings leave READ on.
+    watch.nextDialler({});
+    const [stranger, server] = await connectedPair(await transportFor(t, setup), listener);
+    const sent = [];
+    watch.onSend = (message) => sent.push(Buffer.from(message));
+    const reading = readPattern(server);
+    stranger.resume().end(patternAt(0, 2 * MiB));
+    for (const length of [1, 100, 5000, 70_000, 2 * MiB]) server.write(Buffer.alloc(length));
+    t.same(await reading, whole(2 * MiB));
+    t.same(
+      sent.filter((message) => message.includes(Buffer.of(SECRET, SECRET))).length,
+      0,
+      `of ${sent.length} messages`,
+    );
+    t.match(server.stats().rdma, { zeroCopyBytesOut: 0, zeroCopyBytesIn: 0, copiedBytesOut: 2 * MiB + 75_101 });
+  },
+  oneForEachDevice,
+);
