@@ -68,7 +68,9 @@ export interface Addon {
   createSink(device: Handle, length: number, ceiling: number): Handle;
   /** Closes the sink and gives its bytes, whose memory is used again after garbage collection. */
   takeSink(sink: Handle): Buffer;
-  /** Unmaps the memory that was kept for later sinks. */
+  /** Unregistered memory from the same store as sinks. It may hold earlier bytes. */
+  createChunk(device: Handle, length: number): Buffer;
+  /** Unmaps the memory that was kept for later sinks and chunks. */
   trim(device: Handle): void;
   /** Skips requests of queue pairs that are closed or whose post failed, and gives those failures. */
   post(device: Handle, count: number): (Error & { qp: Handle })[] | undefined;

@@ -26,6 +26,7 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["expose"] = Napi::Function::New<Expose>(env);
   exports["createSink"] = Napi::Function::New<CreateSink>(env);
   exports["takeSink"] = Napi::Function::New<TakeSink>(env);
+  exports["createChunk"] = Napi::Function::New<CreateChunk>(env);
   exports["trim"] = Napi::Function::New<Trim>(env);
   exports["post"] = Napi::Function::New<Post>(env);
   exports["poll"] = Napi::Function::New<Poll>(env);

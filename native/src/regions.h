@@ -94,6 +94,12 @@ inline Napi::Value Expose(Call call) {
   return result;
 }
 
+inline Napi::Value CreateChunk(Call call) {
+  Device& device = Lookup<Device>(call[0]);
+  uint32_t length = Word(call[1], "length", kMaxRegionBytes);
+  return Lend(call.Env(), device.recycler->Take(call.Env(), length), length);
+}
+
 inline void Trim(Call call) { Lookup<Device>(call[0]).recycler->Trim(); }
 
 }  // namespace verbline

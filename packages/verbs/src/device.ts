@@ -149,7 +149,9 @@ export interface Device {
   /** Lets peers READ exactly these bytes until `release`. */
   expose(bytes: Uint8Array, ceiling: number): ExposedRegion;
   createSink(length: number, ceiling: number): SinkRegion;
-  /** Gives back memory that was kept for later sinks. */
+  /** Like `Buffer.allocUnsafe`, from memory that is used again after garbage collection. */
+  createChunk?(length: number): Buffer;
+  /** Gives back memory that was kept for later sinks and chunks. */
   trim?(): void;
 
   // These only queue a request. Even inline bytes are not read before `submit`. A tag is any 32-bit number.

@@ -20,6 +20,8 @@ export interface EngineUser {
   awaitsFlush: boolean;
   /** Gives the bytes that the completion moved. */
   complete(tag: number, status: number, length: number): number;
+  /** Follows the last `complete` of a poll, before any slot can be used again. */
+  polled?(): void;
   /** The device reports that the queue pair is in the error state. */
   queuePairFailed(reason: string): void;
   /** A request could not be posted. */
@@ -200,6 +202,10 @@ export class Engine {
       if (!user) continue;
       this.#spinMicroseconds = user.pollingMicroseconds;
       bytes += user.complete(entries[at + 1] as number, entries[at + 2] as number, entries[at + 3] as number);
+    }
+    for (let at = 0; at < count * COMPLETION_WORDS; at += COMPLETION_WORDS) {
+      if (at === 0 || entries[at] !== entries[at - COMPLETION_WORDS])
+        this.#users.get(entries[at] as number)?.polled?.();
     }
     this.#quietTicks = 0;
     this.#pacer.worked(1 + (count >> 2) + (bytes >> BYTES_EACH_WORK_UNIT_LOG2));

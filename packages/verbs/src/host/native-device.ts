@@ -46,6 +46,15 @@ function words(bytes: Buffer): Uint32Array {
   return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
 
+/**
+ * V8 weighs its young buffers only when it allocates one itself. Without this nudge ours pile up until they cost a
+ * full collection, where a cheap one of the young generation would have done.
+ */
+function lent(bytes: Buffer): Buffer {
+  new ArrayBuffer(128);
+  return bytes;
+}
+
 /** A device through the addon. */
 export class NativeDevice implements Device {
   readonly limits: DeviceLimits;
@@ -127,7 +136,11 @@ export class NativeDevice implements Device {
 
   createSink(length: number, ceiling: number): SinkRegion & Handled {
     const handle = this.#addon.createSink(this.#handle, length, ceiling);
-    return { handle, take: () => this.#addon.takeSink(handle), release: () => this.#addon.close(handle) };
+    return { handle, take: () => lent(this.#addon.takeSink(handle)), release: () => this.#addon.close(handle) };
+  }
+
+  createChunk(length: number): Buffer {
+    return lent(this.#addon.createChunk(this.#handle, length));
   }
 
   trim(): void {

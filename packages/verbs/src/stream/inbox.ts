@@ -5,6 +5,10 @@ const MAX_LOOSE_CHUNKS = 64;
 const PACK_BYTES = 16 * 1024;
 const SMALL_BYTES = 4 * 1024;
 
+/** From this size, fresh pages cost more than a call into the addon for used ones. */
+const RECYCLED_BYTES = 128 * 1024;
+const MAX_CHUNK_BYTES = 1024 * 1024;
+
 let unreadOnThisThread = 0;
 
 /** Bytes that have arrived and were not yet read, in ordinary memory. This is the writer's allowance. */
@@ -14,6 +18,9 @@ export class Inbox {
   received = 0;
   readonly #link: Link;
   readonly #chunks: Buffer[] = [];
+  /** Large messages of the poll in progress, which will share one chunk. */
+  readonly #run: { source: Buffer; start: number; length: number }[] = [];
+  #runBytes = 0;
   #pack: Buffer | undefined;
   #packed = 0;
   #isFull = false;
@@ -34,21 +41,40 @@ export class Inbox {
     return this.bytes === 0 || (this.bytes + coming <= allowance && unreadOnThisThread < total);
   }
 
+  /** The source must stay as it is until `settle`. */
   copyFrom(source: Buffer, start: number, length: number): void {
     this.#link.counts.copiedBytesIn += length;
-    if (length >= SMALL_BYTES || (this.#chunks.length < MAX_LOOSE_CHUNKS && !this.#pack)) {
+    this.#count(length);
+    if (length >= SMALL_BYTES || this.#runBytes > 0) {
+      if (this.#runBytes + length > MAX_CHUNK_BYTES) this.settle();
+      this.#run.push({ source, start, length });
+      this.#runBytes += length;
+    } else if (this.#chunks.length < MAX_LOOSE_CHUNKS && !this.#pack) {
       const chunk = Buffer.allocUnsafe(length);
       source.copy(chunk, 0, start, start + length);
-      this.add(chunk);
-      return;
+      this.#chunks.push(chunk);
+    } else {
+      if (this.#packed + length > PACK_BYTES) this.#closePack();
+      this.#pack ??= Buffer.allocUnsafeSlow(PACK_BYTES);
+      this.#packed += source.copy(this.#pack, this.#packed, start, start + length);
     }
-    if (this.#packed + length > PACK_BYTES) this.#closePack();
-    this.#pack ??= Buffer.allocUnsafeSlow(PACK_BYTES);
-    this.#packed += source.copy(this.#pack, this.#packed, start, start + length);
-    this.#count(length);
+  }
+
+  /** Makes the copies that were put off. */
+  settle(): void {
+    const bytes = this.#runBytes;
+    if (bytes === 0) return;
+    const recycled = bytes >= RECYCLED_BYTES ? this.#link.engine.device.createChunk?.(bytes) : undefined;
+    const chunk = recycled ?? Buffer.allocUnsafe(bytes);
+    let at = 0;
+    for (const { source, start, length } of this.#run) at += source.copy(chunk, at, start, start + length);
+    this.#run.length = this.#runBytes = 0;
+    this.#closePack();
+    this.#chunks.push(chunk);
   }
 
   add(chunk: Buffer): void {
+    this.settle();
     this.#closePack();
     this.#chunks.push(chunk);
     this.#count(chunk.length);
@@ -64,6 +90,7 @@ export class Inbox {
   }
 
   clear(): void {
+    this.settle();
     while (this.take());
   }
 

@@ -92,6 +92,7 @@ export class Protocol {
 
   /** After the queue pair is destroyed. What has arrived stays to be read. */
   release(): void {
+    this.inbox.settle();
     this.window.release();
     this.composer.release();
     this.outbox.release();

@@ -169,6 +169,10 @@ export class Stream implements EngineUser {
     return bytes;
   }
 
+  polled(): void {
+    this.protocol.inbox.settle();
+  }
+
   queuePairFailed(reason: string): void {
     this.#failSoon(this.#resetError(reason), false);
   }
