@@ -1,5 +1,5 @@
 import type { Backend } from '@verbline/core';
-import { CmDriver, type Fabric, probeBackend, Site, verbsSettings } from '@verbline/verbs';
+import { CephCmDriver, CmDriver, type Fabric, probeBackend, Site, verbsSettings } from '@verbline/verbs';
 
 const type = 'async+iwarp';
 
@@ -13,6 +13,9 @@ export function createIwarpBackend(fabric: Fabric): Backend<typeof verbsSettings
     settings: verbsSettings,
     portOffset: 2,
     probe: (settings) => probeBackend(fabric, settings, { type, cm: true }),
-    create: (settings, context) => new CmDriver(new Site(fabric, settings, context, type)),
+    create: (settings, context) => {
+      const site = new Site(fabric, settings, context, type);
+      return settings.ms_async_rdma_wire === 'ceph' ? new CephCmDriver(site) : new CmDriver(site);
+    },
   };
 }

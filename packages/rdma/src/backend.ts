@@ -1,5 +1,6 @@
 import type { Backend, BackendContext, Driver } from '@verbline/core';
-import { CmDriver, type Fabric, probeBackend, Site } from '@verbline/verbs';
+import { CephCmDriver, CmDriver, type Fabric, probeBackend, Site } from '@verbline/verbs';
+import { CephTcpDriver } from './ceph-driver.js';
 import { GidChooser } from './gid-chooser.js';
 import { type RdmaSettings, rdmaSettings } from './settings.js';
 import { TcpDriver } from './tcp-driver.js';
@@ -9,7 +10,9 @@ const GID_SETTINGS = ['ms_async_rdma_gid_idx', 'ms_async_rdma_local_gid', 'ms_as
 
 function createDriver(fabric: Fabric, settings: RdmaSettings, context: BackendContext): Driver {
   const site = new Site(fabric, settings, context, type);
-  if (!settings.ms_async_rdma_cm) return new TcpDriver(site, new GidChooser(fabric, settings, site.locator));
+  const [OverTcp, ByCm] =
+    settings.ms_async_rdma_wire === 'ceph' ? [CephTcpDriver, CephCmDriver] : [TcpDriver, CmDriver];
+  if (!settings.ms_async_rdma_cm) return new OverTcp(site, new GidChooser(fabric, settings, site.locator));
   for (const key of GID_SETTINGS.filter((name) => (settings[name] ?? '') !== '')) {
     context.warn({
       code: 'VERBLINE_SETTING_IGNORED',
@@ -17,7 +20,7 @@ function createDriver(fabric: Fabric, settings: RdmaSettings, context: BackendCo
       hint: 'Remove one of the two settings.',
     });
   }
-  return new CmDriver(site);
+  return new ByCm(site);
 }
 
 export function createRdmaBackend(fabric: Fabric): Backend<typeof rdmaSettings> {

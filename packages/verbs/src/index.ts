@@ -1,4 +1,7 @@
 // For the backends and the command. Users cannot import this package, so it may change freely.
+export { CephCmDriver } from './ceph/cm-driver.js';
+export { CEPH_RNR_RETRY, CephDriver } from './ceph/driver.js';
+export type { CephWire } from './ceph/wire.js';
 export type { DeviceLimits, Path, PortAttributes } from './device.js';
 export type { DeviceKind, Fabric, Gid, HostAddress, PortInfo } from './fabric.js';
 export { callFailed } from './failures.js';

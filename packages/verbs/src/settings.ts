@@ -15,6 +15,11 @@ export const verbsSettings = z.object({
     default: false,
     description: 'Sets up InfiniBand and RoCE connections by rdma-cm and not over TCP. iWARP always uses rdma-cm.',
   }),
+  ms_async_rdma_wire: setting.choice(['verbline', 'ceph'], {
+    default: 'verbline',
+    description:
+      "With `ceph`, a transport dials Ceph's own daemons and cannot listen. `verbline/ceph` sets it by itself.",
+  }),
   ms_async_rdma_device_name: setting.text({
     default: '',
     description: 'The RDMA device, such as `mlx5_0`. Unset, it is the one behind the local address.',
