@@ -16,4 +16,5 @@ export const commandTable = new Map<string, [summary: string, load: () => Promis
   ['counters', ["print or watch the RDMA ports' counters", () => import('./commands/counters.js')]],
   ['config', ['print the effective settings and their origins', () => import('./commands/config.js')]],
   ['doctor', ['check that the configured networks can work', () => import('./commands/doctor.js')]],
+  ['ceph', ["talk to a Ceph cluster's monitors", () => import('./commands/ceph.js')]],
 ]);

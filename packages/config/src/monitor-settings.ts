@@ -3,6 +3,8 @@ import { z } from 'zod';
 import { parseMonHost, splitList } from './addresses.js';
 import { checkedText } from './checked-text.js';
 
+const DAY = 86400;
+
 function monitors(description: string) {
   const allowed = 'a list of hosts, each like 192.0.2.1, mon-a:3300 or [v2:192.0.2.1:3300,v1:192.0.2.1:6789]';
   return checkedText({ description, allowed, accepts: (text) => parseMonHost(text) !== undefined });
@@ -30,5 +32,27 @@ export const monitorSettings = z.object({
   ms_mon_client_mode: listOf(['secure', 'crc'], {
     default: 'secure crc',
     description: 'Connection modes to offer a monitor, by preference.',
+  }),
+  mon_client_hunt_parallel: setting.integer({
+    default: 3,
+    min: 1,
+    description: 'Monitors that are tried at once. On RDMA it is 2 at most.',
+  }),
+  mon_client_hunt_interval: setting.number({
+    default: 3,
+    min: 0.01,
+    max: DAY,
+    description: 'Seconds that a monitor has to answer. Each round gives half as much again, up to ten times this.',
+  }),
+  mon_client_ping_interval: setting.number({
+    default: 10,
+    min: 0.01,
+    max: DAY,
+    description: 'Seconds between two keepalives to the monitor in use.',
+  }),
+  mon_client_ping_timeout: setting.number({
+    default: 30,
+    max: DAY,
+    description: 'Seconds that a keepalive may go unanswered before another monitor is sought. 0 waits for a day.',
   }),
 });

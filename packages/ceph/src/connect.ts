@@ -1,0 +1,83 @@
+import type { Config } from '@verbline/config';
+import { parseMonHost } from '@verbline/config/internal';
+import { VerblineError } from '@verbline/core';
+import { checkObject, invalidArgument, untilAborted, warningSink } from '@verbline/core/internal';
+import type { Settings } from '@verbline/stack';
+import { openStackNetwork } from '@verbline/stack/internal';
+import type { MonitorClient, MonitorClientOptions } from './api.js';
+import { Client, timeoutOf } from './client.js';
+import { configureClient } from './configuration.js';
+import { withDeadline } from './deadline.js';
+import type { Target } from './dial.js';
+import { Hunter, resolveTargets, shuffled } from './hunter.js';
+import { planLogin } from './login.js';
+
+/** On Ceph's RDMA wire a connection pins over 2 MiB, and each reply takes one of its 16 receives. */
+const ON_RDMA = { parallel: 2, inFlight: 8 };
+const ON_TCP = { parallel: Number.POSITIVE_INFINITY, inFlight: 64 };
+const DAY = 86_400_000;
+
+/**
+ * Resolves once a monitor has let us in and sent its monmap. With no configuration it reads the file and environment
+ * that `ceph` would. It rejects at once if every monitor refuses, and else keeps trying until `timeout`.
+ */
+export async function connectMonitors(
+  configuration?: Config<object> | Settings,
+  options: MonitorClientOptions = {},
+): Promise<MonitorClient> {
+  checkObject('options', options);
+  const warn = warningSink(options.onWarning);
+  const configured = await configureClient(configuration, options.name, warn);
+  const { config } = configured;
+  const milliseconds = (key: string): number => Math.ceil((config.get(key) as number) * 1000);
+  const defaultTimeout = milliseconds('ms_request_timeout');
+  const timeout = timeoutOf(options, defaultTimeout);
+  const seeds = monitorsIn(config);
+  const plan = await planLogin(config);
+  const transport = options.transport ?? (await openStackNetwork(configured, 'public', warn));
+  if (typeof transport?.type !== 'string') throw invalidArgument('transport', 'a Transport', transport);
+  const release = async (): Promise<void> => (options.transport ? undefined : transport.close());
+
+  const means = { transport, plan, settings: config.settings };
+  const { parallel, inFlight } = /async\+(rdma|iwarp)/.test(transport.type) ? ON_RDMA : ON_TCP;
+  const pause = milliseconds('ms_initial_backoff');
+  const hunter = new Hunter(means, {
+    parallel: Math.min(parallel, config.get('mon_client_hunt_parallel') as number),
+    patience: milliseconds('mon_client_hunt_interval'),
+    pause,
+    maxPause: milliseconds('ms_max_backoff'),
+  });
+  try {
+    const limit = { timeout, onExpiry: () => noMonitor(timeout, hunter.trouble), signals: [options.signal] };
+    const link = await withDeadline(limit, (signal) => {
+      const targets = async () => shuffled(await untilAborted(resolveTargets(seeds), signal));
+      return hunter.hunt({ targets, onRoundFailed: giveUpUnlessPassing, signal });
+    });
+    const pingInterval = milliseconds('mon_client_ping_interval');
+    const pingTimeout = milliseconds('mon_client_ping_timeout') || DAY;
+    const times = { timeout: defaultTimeout, pause, pingInterval, pingTimeout };
+    return new Client(link, { means, hunter, inFlight, warn, release, ...times });
+  } catch (error) {
+    await release();
+    throw error;
+  }
+}
+
+function monitorsIn(config: Config): Target[] {
+  const monitors = parseMonHost(String(config.get('mon_host_override') || config.get('mon_host'))) ?? [];
+  if (monitors.length > 0) return monitors;
+  const where = config.file === undefined ? ', and no file was read' : ` in ${config.file}`;
+  throw new VerblineError('ERR_VERBLINE_CONFIG', `mon_host is not set${where}`, {
+    hint: 'Set it to the addresses of the monitors; `ceph config generate-minimal-conf` prints it.',
+  });
+}
+
+function giveUpUnlessPassing(error: Error, mayPass: boolean): void {
+  if (!mayPass) throw error;
+}
+
+function noMonitor(timeout: number, cause: VerblineError | undefined): VerblineError {
+  const message = `No monitor answered within ${timeout} ms${cause ? `\n${cause.message}` : ''}`;
+  const hint = cause?.hint ?? 'Check mon_host and ms_type, and that the monitors are running and have a quorum.';
+  return new VerblineError('ETIMEDOUT', message, { hint, cause });
+}

@@ -1,0 +1,128 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { formatAddress, VerblineError } from '@verbline/core';
+import { errorCode, resolveHost } from '@verbline/core/internal';
+import { withDeadline } from './deadline.js';
+import { dialMonitor, type Target } from './dial.js';
+import type { Link, Means, Place } from './link.js';
+
+const ROUND_GROWTH = 1.5;
+const MAX_GROWTH = 10;
+/** Failures that may pass by themselves: a monitor without quorum hangs up, or stays silent. */
+const PASSING = new Set(['ETIMEDOUT', 'ECONNRESET', 'EPIPE', 'EAI_AGAIN']);
+
+export interface HuntSettings {
+  parallel: number;
+  /** Milliseconds that a monitor has in the first round. */
+  patience: number;
+  /** Milliseconds between rounds. */
+  pause: number;
+  maxPause: number;
+}
+
+export interface Hunt {
+  /** Gives them by preference, anew for each round. */
+  targets(): Promise<Target[]>;
+  /** The cluster that the monitor must belong to, once that is known. */
+  fsid?: string;
+  /** Hears why a whole round failed, and ends the hunt by throwing. */
+  onRoundFailed(error: VerblineError, mayPass: boolean): void;
+  signal: AbortSignal;
+}
+
+/** Tries the monitors, a few at a time and round after round, until one answers. */
+export class Hunter {
+  /** The latest failure at each address, since the last success. */
+  readonly #failures = new Map<string, Error>();
+  readonly #means: Means;
+  readonly #settings: HuntSettings;
+
+  constructor(means: Means, settings: HuntSettings) {
+    this.#means = means;
+    this.#settings = settings;
+  }
+
+  /** One error with a line for each monitor that has failed. */
+  get trouble(): VerblineError | undefined {
+    const errors = [...this.#failures.values()] as VerblineError[];
+    const chief = errors.find((error) => errorCode(error)?.startsWith('ERR_')) ?? errors[0];
+    if (!chief) return undefined;
+    const lines = [...this.#failures].map(([at, { message }]) =>
+      message.includes(at) ? message : `${at}: ${message}`,
+    );
+    return new VerblineError(errorCode(chief) ?? 'ERR_VERBLINE_UNAVAILABLE', lines.join('\n'), {
+      hint: chief.hint ?? 'Check mon_host, and that the monitors are running.',
+      cause: errors.length === 1 ? chief : new AggregateError(errors),
+    });
+  }
+
+  async hunt(hunt: Hunt): Promise<Link> {
+    const { patience, pause, maxPause } = this.#settings;
+    const { signal } = hunt;
+    for (let round = 0; ; round++) {
+      const link = await this.#round(hunt, Math.ceil(patience * Math.min(MAX_GROWTH, ROUND_GROWTH ** round)));
+      if (link && !signal.aborted) {
+        this.#failures.clear();
+        return link;
+      }
+      link?.close();
+      signal.throwIfAborted();
+      const mayPass = [...this.#failures.values()].some((error) => PASSING.has(errorCode(error) ?? ''));
+      hunt.onRoundFailed(this.trouble as VerblineError, mayPass);
+      // With jitter, so that a cluster's clients do not all return at one instant.
+      const wait = Math.min(maxPause, patience, pause * 2 ** round) * (0.5 + Math.random() / 2);
+      await delay(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
+    }
+  }
+
+  async #round({ targets, fsid, signal }: Hunt, patience: number): Promise<Link | undefined> {
+    const queue = await targets();
+    const rivals = new AbortController();
+    let winner: Link | undefined;
+    const work = async (): Promise<void> => {
+      for (let target = queue.shift(); target && !winner && !signal.aborted; target = queue.shift()) {
+        const at = formatAddress((target.find(({ protocol }) => protocol === 'v2') ?? target[0]) as Place);
+        const limit = { timeout: patience, onExpiry: () => silent(at, patience), signals: [signal, rivals.signal] };
+        try {
+          const link = await withDeadline(limit, (attempt) => dialMonitor(this.#means, target, attempt));
+          if (!winner && link.monmap.fsid === (fsid ?? link.monmap.fsid)) {
+            winner = link;
+            return rivals.abort();
+          }
+          link.close();
+          this.#failures.set(at, otherCluster(link, fsid));
+        } catch (error) {
+          if (!winner && !signal.aborted) this.#failures.set(at, error as Error);
+        }
+      }
+    };
+    await Promise.all(Array.from({ length: Math.min(queue.length, this.#settings.parallel) }, work));
+    return winner;
+  }
+}
+
+/** A name with several addresses stands for as many monitors. One that does not resolve fails when it is dialled. */
+export async function resolveTargets(targets: readonly Target[]): Promise<Target[]> {
+  const resolved = targets.map(async (target) => {
+    const { host: name } = target[0] as Place;
+    const hosts = await resolveHost(name).catch(() => [name]);
+    return hosts.map((host) => target.map((address) => (address.host === name ? { ...address, host } : address)));
+  });
+  return (await Promise.all(resolved)).flat();
+}
+
+export function shuffled<Item>(items: readonly Item[]): Item[] {
+  const drawn = items.map((item) => ({ item, lot: Math.random() }));
+  return drawn.sort((one, other) => one.lot - other.lot).map(({ item }) => item);
+}
+
+function silent(at: string, patience: number): VerblineError {
+  return new VerblineError('ETIMEDOUT', `The monitor at ${at} sent no monmap within ${patience} ms`, {
+    hint: 'Check that it is running and in quorum, that it has the same ms_type, and that no firewall drops the traffic.',
+  });
+}
+
+function otherCluster({ monmap }: Link, fsid: string | undefined): VerblineError {
+  return new VerblineError('ERR_VERBLINE_WRONG_CLUSTER', `The monitor is of cluster ${monmap.fsid}, and not ${fsid}`, {
+    hint: 'If the cluster was rebuilt, close this client and connect again.',
+  });
+}

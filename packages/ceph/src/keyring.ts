@@ -1,0 +1,62 @@
+// No message here quotes a file's contents or a setting's value, since either may be a secret.
+import { createSecretKey, type KeyObject } from 'node:crypto';
+import type { Config } from '@verbline/config';
+import { parseIni, readTextFile } from '@verbline/config/internal';
+import { VerblineError } from '@verbline/core';
+import { errorCode, escapeText } from '@verbline/core/internal';
+import { decodeKey } from './cephx.js';
+
+/** A `KeyObject`, so that logging what holds it shows nothing. */
+export interface Credential {
+  key: KeyObject;
+  /** Where it was found. */
+  source: string;
+}
+
+const UNREADABLE = new Set(['ENOENT', 'EACCES', 'ENOTDIR']);
+
+/** Throws for a key that is there but damaged. Where there is none it gives the error, since none may be needed. */
+export async function findKey(config: Config): Promise<Credential | Error> {
+  const [key, keyfile, keyring] = ['key', 'keyfile', 'keyring'].map((name) => String(config.get(name)));
+  if (key) return credential(key, 'the setting `key`');
+  if (keyfile) return credential((await readTextFile(keyfile)).text, `the keyfile ${keyfile}`);
+  const misses: string[] = [];
+  for (const path of (keyring as string).split(/[,;]/).map((each) => each.trim())) {
+    if (path === '') continue;
+    try {
+      return keyIn((await readTextFile(path)).text, path, config.name);
+    } catch (error) {
+      if (!UNREADABLE.has(errorCode(error) ?? '')) throw error;
+      misses.push(`\n${(error as Error).message}`);
+    }
+  }
+  return noKey(`There is no keyring for ${config.name}${misses.join('')}`, config.name);
+}
+
+function keyIn(text: string, path: string, name: string): Credential | Error {
+  const { entries, errors } = parseIni(text);
+  const keys = entries.filter(({ key }) => key === 'key');
+  const own = keys.findLast(({ section }) => section === name);
+  if (own) return credential(own.value, `${path}:${own.line}`);
+  if (errors[0]) throw damaged(`${path}:${errors[0].line} is not a keyring's line: ${errors[0].message}`);
+  const others = escapeText(keys.map(({ section }) => section).join(', '));
+  return noKey(`The keyring ${path} has no key for ${name}${others && `, only for ${others}`}`, name);
+}
+
+function credential(text: string, source: string): Credential {
+  try {
+    return { key: createSecretKey(decodeKey(Buffer.from(text.trim(), 'base64'))), source };
+  } catch {
+    throw damaged(`The key in ${source} is not a cephx AES key, which is 40 characters of base64 that begin with AQ`);
+  }
+}
+
+function noKey(message: string, name: string): VerblineError {
+  return new VerblineError('ERR_VERBLINE_KEYRING', message, {
+    hint: `Set keyring to a readable file with what \`ceph auth get ${name}\` prints, or log in under another name.`,
+  });
+}
+
+function damaged(message: string): VerblineError {
+  return new VerblineError('ERR_VERBLINE_KEYRING', message, { hint: 'Copy it again, whole, from `ceph auth get`.' });
+}

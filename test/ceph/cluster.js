@@ -1,0 +1,118 @@
+// Real monitors from Debian's ceph-mon, each cluster in a folder of its own and on free ports.
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { loadConfig } from 'verbline';
+import { connectMonitors } from 'verbline/ceph';
+import { scratch, start, until, verbline } from '../cli/processes.js';
+
+/** Ceph pins over 1 GiB and spins by default, which is too much for a guest. */
+const small = {
+  ms_async_op_threads: 1,
+  ms_async_rdma_polling_us: 0,
+  ms_async_rdma_send_buffers: 64,
+  ms_async_rdma_receive_buffers: 256,
+  ms_async_rdma_receive_queue_len: 64,
+};
+export const cephOnRxe = { ...small, ms_async_rdma_device_name: 'rxe0', ms_async_rdma_gid_idx: 1 };
+export const cephOnSiw = {
+  ...small,
+  ms_async_rdma_device_name: 'siw0',
+  ms_async_rdma_type: 'iwarp',
+  ms_async_rdma_cm: true,
+  ms_async_rdma_support_srq: false,
+};
+
+export async function freePorts(host, count) {
+  const servers = Array.from({ length: count }, () => createServer().listen(0, host));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
+  const ports = servers.map((server) => server.address().port);
+  await Promise.all(servers.map((server) => once(server.close(), 'close')));
+  return ports;
+}
+
+export async function run(program, args) {
+  const { status, bytes, stderr } = await start(program, args, { input: '' }).ended;
+  if (status !== 0) throw new Error(`${program} ${args.join(' ')} ended with ${status}:\n${stderr}`);
+  return bytes;
+}
+
+/** Writes a ceph.conf that leads to nothing outside `folder`. */
+export function writeConf(folder, settings) {
+  const all = { keyring: join(folder, 'keyring'), run_dir: folder, crash_dir: folder, ...settings };
+  const lines = Object.entries(all).map(([key, value]) => `${key.replaceAll('_', ' ')} = ${value}\n`);
+  writeFileSync(join(folder, 'ceph.conf'), `[global]\n${lines.join('')}`);
+  return join(folder, 'ceph.conf');
+}
+
+export const authBy = (method) =>
+  Object.fromEntries(['cluster', 'service', 'client'].map((side) => [`auth_${side}_required`, method]));
+
+/** Resolves once every monitor is in the quorum. */
+export async function startCluster(t, options = {}) {
+  const { host = '127.0.0.1', auth = 'cephx', names = ['a'], protocol = 'v2', settings = {} } = options;
+  const folder = scratch();
+  const [keyring, monmap] = [join(folder, 'keyring'), join(folder, 'monmap')];
+  const fsid = randomUUID();
+  // Ranks follow the order of the addresses, so the first name leads.
+  const ports = (await freePorts(host, names.length)).sort((one, other) => one - other);
+  const vectors = ports.map((port) => `[${protocol}:${host}:${port}]`);
+  const conf = writeConf(folder, {
+    fsid,
+    mon_host: vectors.join(' '),
+    ...authBy(auth),
+    mon_data: join(folder, '$name'),
+    log_file: join(folder, '$name.log'),
+    mon_cluster_log_file: join(folder, 'cluster.log'),
+    // Health must not follow this machine's disk or clock.
+    mon_data_avail_crit: 0,
+    mon_data_avail_warn: 0,
+    mon_clock_drift_allowed: 60,
+    paxos_propose_interval: 0.05,
+    ...settings,
+  });
+  const everything = ['--gen-key', '--cap', 'mon', 'allow *'];
+  await run('ceph-authtool', ['--create-keyring', keyring, '-n', 'mon.', ...everything]);
+  await run('ceph-authtool', [keyring, '-n', 'client.admin', ...everything]);
+  const members = names.flatMap((name, rank) => ['--addv', name, vectors[rank]]);
+  await run('monmaptool', ['-c', conf, '--create', '--fsid', fsid, ...members, monmap]);
+
+  const daemons = new Map();
+  const launch = (name) => daemons.set(name, start('ceph-mon', ['-c', conf, '-i', name, '-f']));
+  const kill = (name) => daemons.get(name).stop('SIGKILL');
+  t.teardown(() => Promise.all(names.map(kill)));
+  const format = (name) =>
+    run('ceph-mon', ['-c', conf, '--mkfs', '-i', name, '--monmap', monmap, '--keyring', keyring]);
+  await Promise.all(names.map(format));
+  for (const name of names) launch(name);
+  const logs = () => names.map((name) => readFileSync(join(folder, `mon.${name}.log`), 'utf8')).join('');
+  const quorum = new RegExp(`is new leader, mons (\\w,){${names.length - 1}}\\w in quorum`);
+  await until(() => quorum.test(logs()), 'the monitors have a quorum');
+
+  return {
+    folder,
+    conf,
+    keyring,
+    fsid,
+    ports,
+    launch,
+    kill,
+    signal: (name, signal) => daemons.get(name).child.kill(signal),
+    /** Ceph's own command hangs on iWARP once it has printed, so it is ended at its `lastWords`. */
+    async ceph(args, lastWords, input = '') {
+      const running = start('ceph', ['-c', conf, ...args], { input });
+      await running.said(lastWords);
+      return (await running.stop('SIGKILL')).bytes;
+    },
+    verbline: (args, more) => verbline(['ceph', ...args, '-c', conf], more),
+    /** A client with this cluster's file, and `overrides` on top. */
+    async connect(test, overrides = {}, { name, ...more } = {}) {
+      const config = await loadConfig({ file: conf, env: {}, name, settings: overrides, onWarning() {} });
+      const client = await connectMonitors(config, { timeout: 120_000, ...more });
+      test.teardown(() => client.close());
+      return client;
+    },
+  };
+}
