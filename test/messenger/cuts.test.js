@@ -47,7 +47,8 @@ t.test('1,000,000 messages with 1,000 cuts arrive once and in order', async (t) 
   await session.flush();
   t.same({ received, misplaced, cuts: tally.cuts }, { received: total, misplaced: 0, cuts: 1000 });
   t.has(sender.stats(), { messagesSent: total, dropped: 0, resets: 0 });
-  t.ok(sender.stats().replayed > 0);
+  const { replayed } = sender.stats();
+  t.ok(replayed > 0 && replayed < 5 * total, `${replayed} replayed: a dead connection is given little`);
 });
 
 t.test('requests in both directions are handled once, wherever the stream is cut', async (t) => {

@@ -102,8 +102,12 @@ export class Link {
   write(): void {
     const pieces = this.codec.take();
     const stream = this.#stream;
-    if (pieces.length === 0 || this.#isClosed || !stream.writable) return;
-    if (this.#failureOdds > 0 && this.#injectFailure()) return;
+    if (pieces.length === 0) return;
+    if (this.#isClosed || !stream.writable || (this.#failureOdds > 0 && this.#injectFailure())) {
+      // Or the writer would go on to frame its whole queue for nothing.
+      this.isCongested = true;
+      return;
+    }
     this.hasWritten = true;
     if (pieces.length > 1) stream.cork();
     let hasRoom = true;
