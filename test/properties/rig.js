@@ -12,12 +12,12 @@ export const isLong = process.env.VERBLINE_PROPERTIES === 'long';
 export const CM_PROFILES = ['x722', 'minimal-iwarp', 'connectx-roce', 'minimal-roce'];
 
 /**
- * Checks a property on a fixed seed. `VERBLINE_PROPERTIES=long` takes 50 times the runs and a fresh seed, and
- * `VERBLINE_SEED` repeats the one that a failure names.
+ * Checks a property on a fixed seed. `VERBLINE_PROPERTIES=long` takes 50 times the runs and a fresh seed, a number
+ * takes that many times the runs, and `VERBLINE_SEED` repeats the one that a failure names.
  */
 export async function holds(t, runs, arbitrary, check) {
   const seed = Number(process.env.VERBLINE_SEED ?? (isLong ? Date.now() % 2 ** 31 : 1));
-  const numRuns = isLong ? runs * 50 : runs;
+  const numRuns = runs * (isLong ? 50 : Number(process.env.VERBLINE_PROPERTIES ?? 1));
   t.setTimeout(0);
   await fc.assert(fc.asyncProperty(arbitrary, check), { seed, numRuns, includeErrorInReport: true });
   t.pass(`${numRuns} runs from seed ${seed}`);

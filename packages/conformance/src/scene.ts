@@ -23,6 +23,7 @@ export interface Pair {
 }
 
 const CLEAN_UP_TIMEOUT = 30_000;
+const DAY = 86_400_000;
 
 /** What one case opens. It fails the case at a deadline or at an error that nobody expects, and closes it all. */
 export class Scene {
@@ -33,6 +34,7 @@ export class Scene {
   near!: Transport;
   /** The transport that dials. */
   far!: Transport;
+  readonly #timeout: number;
   readonly #transports: Transport[] = [];
   readonly #connections = new Map<Connection, string>();
   readonly #mayFail = new WeakSet<Connection>();
@@ -43,12 +45,13 @@ export class Scene {
   constructor(backend: Backend, options: ConformanceOptions) {
     this.backend = backend;
     this.options = options;
+    this.#timeout = options.timeout ?? 120_000;
     this.host = options.host ?? '127.0.0.1';
   }
 
   async run(play: Play): Promise<void> {
     try {
-      await this.#within(this.options.timeout ?? 120_000, 'The case', async () => {
+      await this.#within(this.#timeout, 'The case', async () => {
         this.near = await this.open();
         this.far = await this.open();
         await play(this);
@@ -66,7 +69,9 @@ export class Scene {
   }
 
   async open(settings: object = {}): Promise<Transport> {
-    const transport = await openBackend(this.backend, { ...this.options.settings, ...settings });
+    // On a slow machine, only the case's own deadline should decide that a dial has hung.
+    const patience = { ms_connection_ready_timeout: Math.min(2 * this.#timeout, DAY) / 1000 };
+    const transport = await openBackend(this.backend, { ...patience, ...this.options.settings, ...settings });
     this.#transports.push(transport);
     return transport;
   }
