@@ -91,3 +91,12 @@ for (const profile of CM_PROFILES) {
     await rig.close();
   });
 }
+
+t.test('a post that iWARP refuses because the peer has closed is ECONNRESET, not a failed device', async (t) => {
+  const { rig, client } = await connectedPair({ profile: 'x722' });
+  client.host.fail('post', { code: 'ENOTCONN' });
+  client.write(10);
+  await rig.until(client.closed);
+  t.equal(client.error.code, 'ECONNRESET');
+  await rig.close();
+});

@@ -1,3 +1,4 @@
+import { errorCode } from '@verbline/core/internal';
 import { COMPLETION_WORDS, type Device } from '../device.js';
 import type { Fabric } from '../fabric.js';
 import { callFailed, deviceFailed } from '../failures.js';
@@ -69,7 +70,11 @@ export class Engine {
       completion: () => {
         if (this.#mode === 'asleep') this.#beginTurn();
       },
-      postFailed: (qpId, error) => this.#users.get(qpId)?.postFailed(callFailed(name, error)),
+      postFailed: (qpId, error) => {
+        // iWARP may refuse a post once the peer has closed, which is no fault of the device.
+        if (errorCode(error) === 'ENOTCONN') this.#users.get(qpId)?.queuePairFailed('the peer closed the connection');
+        else this.#users.get(qpId)?.postFailed(callFailed(name, error));
+      },
       queuePairFailed: (qpId, reason) => this.#users.get(qpId)?.queuePairFailed(reason),
       fatal: (reason) => this.fail(deviceFailed(name, reason)),
     });
