@@ -81,3 +81,7 @@ t.test('what cannot be read one way alone is an error', async (t) => {
     );
   }
 });
+
+t.test('a file that was left empty gives a warning', async (t) => {
+  t.match((await load('')).warnings, [{ code: 'VERBLINE_EMPTY_FILE', message: /ceph.conf sets nothing/ }]);
+});

@@ -15,7 +15,15 @@ function shownDefault({ default: value, allowed }) {
 
 function row([key, schema]) {
   const meta = schema.meta();
-  return `| \`${key}\` | ${shownDefault(meta)} | ${meta.allowed} | ${meta.description} |`;
+  return [`\`${key}\``, shownDefault(meta), meta.allowed, meta.description];
+}
+
+/** Padded as the formatter pads it. */
+function table(rows) {
+  const heading = ['Setting', 'Default', 'Allowed', 'Meaning'];
+  const widths = heading.map((title, column) => Math.max(title.length, ...rows.map((cells) => cells[column].length)));
+  const line = (cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |\n`;
+  return [heading, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('');
 }
 
 function tables() {
@@ -32,7 +40,7 @@ function tables() {
   }
   return [...sections].map(([title, { perNetwork, rows }]) => {
     const forms = perNetwork ? 'Each also has a [form for one network](#the-two-networks).\n\n' : '';
-    return `### ${title}\n\n${forms}| Setting | Default | Allowed | Meaning |\n| --- | --- | --- | --- |\n${rows.join('\n')}\n`;
+    return `### ${title}\n\n${forms}${table(rows)}`;
   });
 }
 

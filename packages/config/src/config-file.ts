@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { errorCode } from '@verbline/core/internal';
+import type { Warning } from '@verbline/core';
+import { errorCode, escapeText } from '@verbline/core/internal';
 import type { Identity } from './identity.js';
 import { type IniRemark, parseIni } from './ini.js';
 import { type JsonFile, parseJson } from './json.js';
@@ -62,4 +63,11 @@ export function fileAssignments(file: ConfigFile, identity: Identity): Assignmen
 export function fileProblems({ path, errors }: ConfigFile): Problem[] {
   const hint = 'Correct the line, or remove it.';
   return errors.map(({ line, message }) => ({ origin: { layer: 'file', key: '', file: path, line }, message, hint }));
+}
+
+/** A failed copy or template leaves such a file, and the defaults would then hold in silence. */
+export function emptyFileWarnings(file: ConfigFile | undefined): Warning[] {
+  if (!file || file.entries.length > 0) return [];
+  const message = `${escapeText(file.path, 500)} sets nothing`;
+  return [{ code: 'VERBLINE_EMPTY_FILE', message, hint: 'Check that this is the right file, and that it is whole.' }];
 }

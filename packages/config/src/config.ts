@@ -1,6 +1,7 @@
 import type { Warning } from '@verbline/core';
 import { invalidArgument } from '@verbline/core/internal';
 import type { Catalog } from './catalog.js';
+import { emptyFileWarnings } from './config-file.js';
 import { NETWORKS, networkKey, normalizeKey, withoutOwnPrefix } from './keys.js';
 import type { Origin } from './origin.js';
 import { configError } from './problems.js';
@@ -51,7 +52,8 @@ export class LayeredConfig implements Config {
     this.#resolver = new Resolver(sources, catalog);
     const problems = [...sources.problems, ...this.#resolver.problems];
     if (problems.length > 0) throw configError(problems);
-    this.warnings = unknownKeyWarnings(this.#resolver.assigned, catalog, this.#prefixesOfUnseenBackends());
+    const unknown = unknownKeyWarnings(this.#resolver.assigned, catalog, this.#prefixesOfUnseenBackends());
+    this.warnings = [...emptyFileWarnings(sources.file), ...unknown];
   }
 
   // Getters, so that logging a configuration shows no secret.
