@@ -106,7 +106,7 @@ async function tryConnection(
 ): Promise<{ findings: Finding[]; stats?: ConnectionStats }> {
   const findings: Finding[] = [];
   const hear = ({ message, hint = 'Change the setting that it names.' }: Warning) =>
-    void findings.push(warning('settings', message, hint));
+    void findings.push(warning('backend', message, hint));
   let stage = 'settings';
   try {
     await using transport = await openMember(backend, view, hear);
