@@ -161,3 +161,18 @@ t.test('the virtual clock moves only as far as it is asked', async (t) => {
   await wire.until(third, 1000);
   t.same([ticks, wire.clock.now], [3, 300]);
 });
+
+t.test('a SEND may arrive after its sender is destroyed, which is no fault', async (t) => {
+  const seen = await outcomes(async (seed) => {
+    const { wire, a, b, broken } = joinedByHand({ seed });
+    const mend = b.host.cutLink();
+    b.receive(0);
+    a.send('x');
+    await wire.settle();
+    a.qp.destroy();
+    mend();
+    await wire.settle();
+    return [...b.poll(), ...broken()];
+  });
+  t.same(seen, ['', '0:0']);
+});

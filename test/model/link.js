@@ -45,10 +45,7 @@ export class Link {
 
   /** The queue pair that this one's number and path lead to, even if it has been destroyed since. */
   get peer() {
-    const { remoteQpNumber, path } = this.#qp.attributes;
-    const named = this.#knownPeer ?? this.#host.wire.queuePairs.get(remoteQpNumber);
-    if (named && !this.#knownPeer && (this.isIwarp || leadsTo(path, this.#host, named.host))) this.#knownPeer = named;
-    return this.#knownPeer;
+    return this.#recognise(this.#host.wire.queuePairs.get(this.#qp.attributes.remoteQpNumber));
   }
 
   /** iWARP's kernel joins the two ends itself. @param {QueuePair} peer @param {number} reads */
@@ -112,6 +109,14 @@ export class Link {
     if (peer) this.#requestLane.push(() => peer.link.#connectionClosed());
   }
 
+  /** @param {QueuePair | undefined} candidate */
+  #recognise(candidate) {
+    const { remoteQpNumber, path } = this.#qp.attributes;
+    if (this.#knownPeer || !candidate || candidate.number !== remoteQpNumber) return this.#knownPeer;
+    if (leadsTo(path, this.#host, candidate.host)) this.#knownPeer = candidate;
+    return this.#knownPeer;
+  }
+
   #connectionClosed() {
     if (this.#qp.state === 'error') return;
     if (this.#host.wire.random.chance(0.3)) this.#qp.device.reportFailure(this.#qp, 'the connection was closed');
@@ -146,7 +151,8 @@ export class Link {
     const [mine, theirs] = [qp.attributes, from.#qp.attributes];
     if (qp.state === 'error') return from.#watchForSilence();
     if (qp.state !== 'rtr' && qp.state !== 'rts') return from.#lose(request, 'not-ready', `the peer is in ${qp.state}`);
-    if (this.peer !== from.#qp) return from.#lose(request, 'attributes', 'the peer is joined to another queue pair');
+    if (this.#recognise(from.#qp) !== from.#qp)
+      return from.#lose(request, 'attributes', 'the peer is joined to another queue pair');
     if (mine.receivePsn !== theirs.sendPsn) return from.#lose(request, 'attributes', 'the PSNs differ');
     if (mine.mtu !== theirs.mtu) return from.#lose(request, 'attributes', 'the path MTUs differ');
     qp.mustListenFirst = false;

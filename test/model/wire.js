@@ -98,6 +98,6 @@ export class Wire {
 /** @param {Violation} violation */
 function throwUncaught(violation) {
   process.nextTick(() => {
-    throw violation;
+    throw new Error(violation.message);
   });
 }
