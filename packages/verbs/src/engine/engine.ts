@@ -160,7 +160,8 @@ export class Engine {
   #beginTurn(): void {
     this.#mode = 'polling';
     this.#pacer.beginTurn();
-    this.#step();
+    // Two steps in a row could fail a new connection before the promises that hand it over have run.
+    if (!this.#stepScheduled) this.#step();
   }
 
   #step(): void {
