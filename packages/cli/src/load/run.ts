@@ -42,6 +42,12 @@ export interface Display {
   heartbeat(news: HeartbeatNews): void;
 }
 
+/** Spares a process from trying, for each of its listeners, every port that those before it have taken. */
+function skipTakenPorts(map: DaemonAddresses[]): string[] {
+  const ports = [...JSON.stringify(map).matchAll(/:(\d+)[",]/g)].map(([, port]) => Number(port));
+  return ports.length > 0 ? [`--ms_bind_port_min=${Math.max(...ports)}`] : [];
+}
+
 /** One run: the daemons in processes of their own, and the clients in this one. */
 export class LoadRun {
   readonly #context: Context;
@@ -107,8 +113,7 @@ export class LoadRun {
 
   async #startDaemons(): Promise<DaemonAddresses[]> {
     const { daemons, processes, blockSize, hosts, heartbeatPeers } = this.#load;
-    const { file, name, args } = this.#context.loadOptions();
-    const config = { file, name, args };
+    const { file, name, args = [] } = this.#context.loadOptions();
     const onHeartbeat = (news: HeartbeatNews): void => {
       this.#reported.add(news.peer);
       this.#display.heartbeat(news);
@@ -117,6 +122,7 @@ export class LoadRun {
     const map: DaemonAddresses[] = [];
     for (const [index, worker] of this.#workers.entries()) {
       const ids = this.#idsOf(index);
+      const config = { file, name, args: [...args, ...skipTakenPorts(map)] };
       const addresses = await worker.order('start', { config, ids, daemons, blockSize, hosts });
       for (const [position, id] of ids.entries()) map[id] = addresses[position] as DaemonAddresses;
     }

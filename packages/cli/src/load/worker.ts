@@ -47,7 +47,7 @@ const orders = {
   },
 
   async join({ map, heartbeatPeers }: { map: DaemonAddresses[]; heartbeatPeers: number }): Promise<void> {
-    await Promise.all(daemons.map((daemon) => daemon.join(map, heartbeatPeers)));
+    for (const daemon of daemons) await daemon.join(map, heartbeatPeers);
   },
 
   async cut(_: undefined): Promise<void> {
