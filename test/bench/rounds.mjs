@@ -22,15 +22,28 @@ function countToFill(wanted, { depth = 1, connections = 1 }, { count, seconds })
   return Math.max(2 * depth * connections, Math.round(count * Math.min(30, wanted / seconds)));
 }
 
-const needsWarmUp = ({ work, metric, charted }) =>
-  work.size <= 4096 && ['latency', 'rate', 'cpu'].includes(metric) && !charted;
+const isAboutSpeed = ({ metric, charted }) => ['latency', 'rate', 'throughput', 'cpu'].includes(metric) && !charted;
 
-/** V8 takes about 10,000 messages to optimize their path, and a round of small round trips holds far fewer. */
-async function warmUp({ run }) {
-  for (let messages = 0, seconds = 0; messages < 12_000 && seconds < 4; messages += 500) {
-    seconds += (await run(500)).seconds;
+/**
+ * V8 takes thousands of messages to optimize their path and to size its heap, which is far more than a round holds.
+ * @returns {Promise<number>} The count that fills `wanted` seconds at the settled pace.
+ */
+async function warmUp({ run, work, count: first }, wanted) {
+  const enough = Math.min(12_000, 2 ** 31 / work.size);
+  let count = first;
+  for (let moved = 0, spent = 0, best = 0, flatRuns = 0; spent < 5 && (flatRuns < 3 || moved < enough); ) {
+    const { seconds } = await run(count);
+    flatRuns = count / seconds > best * 1.05 ? 0 : flatRuns + 1;
+    best = Math.max(best, count / seconds);
+    moved += count;
+    spent += seconds;
+    count = countToFill(wanted / 2, work, { count, seconds });
   }
+  return 2 * count;
 }
+
+/** A run of large writes has to hold several garbage collections. Emulation is too slow for that. */
+const leastCount = ({ place }, { size }) => (size >= 65536 && place !== 'qemu' ? Math.ceil((200 * 2 ** 20) / size) : 0);
 
 async function calibrate({ run }, work, wanted) {
   // The first run pays for connecting, so it says nothing of the pace.
@@ -78,22 +91,25 @@ export class Bench {
     for (const [label, entrant] of entrants) {
       await attempt(label, async () => {
         const work = { ...row.work, ...entrant.work };
-        const runner = await this.#open(entrant, work, row);
-        if (entrant.peer && !this.#plan.quick && needsWarmUp(row)) await warmUp(runner);
-        runners.push({ ...runner, label, work, count: await calibrate(runner, work, seconds) });
+        const runner = { ...(await this.#open(entrant, work, row)), label, work, least: 0 };
+        runner.count = await calibrate(runner, work, seconds);
+        if (entrant.peer && !this.#plan.quick && isAboutSpeed(row)) {
+          runner.count = await warmUp(runner, seconds);
+          runner.least = leastCount(row, work);
+        }
+        runners.push(runner);
         samples[label] = [];
       });
     }
     const metric = metrics[row.metric];
-    // Round -1 is not counted. It settles each entrant's count, caches and windows.
-    for (let round = this.#plan.quick ? 0 : -1; round < this.#plan.rounds; round++) {
+    for (let round = 0; round < this.#plan.rounds; round++) {
       for (const index of runners.keys()) {
         const runner = runners.at((index + round) % runners.length);
-        const { label, count, work } = runner;
+        const { label, work } = runner;
+        const count = Math.max(runner.count, runner.least);
         await attempt(label, async () => {
-          const sample = await runner.run(count, round < 0 ? undefined : metric.probe);
+          const sample = await runner.run(count, metric.probe);
           runner.count = countToFill(seconds, work, { count, ...sample });
-          if (round < 0) return;
           const value = metric.of({ ...sample, count, size: work.size });
           if (!Number.isFinite(value)) throw new Error(`${label} gave no figure`);
           samples[label].push(value);
