@@ -75,6 +75,27 @@ t.test('the GID is that of the local address', async (t) => {
   });
 });
 
+t.test('where set-up passes but RoCE does not, connect fails and names the GIDs', async (t) => {
+  const transport = await open(t, 'async+rdma');
+  const patient = await open(t, 'async+rdma', { ms_connection_ready_timeout: 600 });
+  const { port } = (await patient.listen({ host: rxe.host })).address();
+  // rxe short-cuts traffic to itself past any filter, so the relay names a GID that no device has: packets vanish.
+  const misdirect = (chunk) => {
+    const at = chunk.indexOf(Buffer.from([255, 255, 192, 0, 2, 1]));
+    return at < 0 ? chunk : chunk.fill(77, at + 5, at + 6);
+  };
+  const relay = createServer((socket) => {
+    const server = connect(port, rxe.host).on('error', () => socket.destroy());
+    socket.on('error', () => server.destroy()).pipe(server);
+    server.on('data', (chunk) => socket.write(misdirect(chunk))).on('end', () => socket.end());
+  });
+  await once(relay.listen(0, rxe.host), 'listening');
+  t.teardown(() => relay.close());
+  const error = await failure(transport.connect({ host: rxe.host, port: relay.address().port }));
+  t.match(`${error.message} ${error.hint}`, /GID.*192\.0\.2\.1\b.*192\.0\.2\.77/s, error.code);
+  t.equal(transport.stats().dialled, 0);
+});
+
 t.test('both ends agree on addresses and ports', async (t) => {
   sh('ip address add 2001:db8:1::1/64 dev roce0 nodad; ip address add 2001:db8:2::1/64 dev iw0 nodad');
   await eventually('the IPv6 GID', () =>

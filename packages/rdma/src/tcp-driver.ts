@@ -71,6 +71,7 @@ export class TcpDriver implements Driver {
       ours = this.#open(socket, channel);
       channel.send(encodeHello('request', ours));
       this.#join(ours, decodeHello('accept', await channel.receive(request.signal), true), channel);
+      namePathAtDeadline(request.signal, ours.stream.route.description);
       ours.stream.greet();
       return await this.#site.established(ours, request.allowHalfOpen, request.signal);
     } catch (cause) {
@@ -180,6 +181,13 @@ export class TcpDriver implements Driver {
     stream.agree(termsOf(limits, theirs.limits));
     channel.watch(() => stream.disconnected());
   }
+}
+
+/** The deadline may come before the device gives up, and its error knows nothing of GIDs. */
+function namePathAtDeadline(signal: AbortSignal, path: string | undefined): void {
+  signal.addEventListener('abort', () => {
+    if (signal.reason.code === 'ETIMEDOUT') signal.reason.message += `; set-up passed, but no RDMA packet did ${path}`;
+  });
 }
 
 function linkName({ kind, roceVersion }: QpEndpoint): string {
