@@ -65,20 +65,20 @@ export const suites = {
   lab: {
     purpose: '*.lab.js under User-Mode Linux',
     files: /\.lab\.js$/,
-    needs: [...rdma, 'sanitized', 'peers', 'uml'],
+    needs: [...rdma, 'peers', 'uml'],
     run: (file) => inGuest(file, 'uml', 900),
   },
   pair: {
     purpose: '*.pair.js in two QEMU guests',
     files: /\.pair\.js$/,
-    needs: [...rdma, 'peers', 'qemu'],
+    needs: [...rdma, 'sanitized', 'peers', 'qemu'],
     cores: 2,
     run: (file) => inGuest(file, 'pair', 900),
   },
   soak: {
     purpose: '*.soak.js under User-Mode Linux',
     files: /\.soak\.js$/,
-    needs: [...rdma, 'sanitized', 'peers', 'uml'],
+    needs: [...rdma, 'peers', 'uml'],
     run: (file) => inGuest(file, 'uml', 1500),
   },
   system: {

@@ -100,7 +100,9 @@ scenario(t, 'garbage or silence during set-up', async (t, setup) => {
   // On iWARP the kernel reads the first bytes, and tells us of none of these.
   if (setup.type === 'async+iwarp') await Promise.all(greetings.map(([data]) => intruders.tcp(listener.at, data)));
   else {
-    await Promise.all(greetings.map(([data], index) => intruders[byCm ? 'cm' : 'tcp'](listener.at, data, 9000 + index)));
+    await Promise.all(
+      greetings.map(([data], index) => intruders[byCm ? 'cm' : 'tcp'](listener.at, data, 9000 + index)),
+    );
     await eventually(() => refusals.length === greetings.length);
     t.same(refusals.map(({ code }) => code).sort(), greetings.map(([, code]) => code).sort());
     t.notMatch(refusals.map(({ message }) => message).join(), /\p{Cc}/u, "the peer's text is escaped");
