@@ -71,6 +71,7 @@ export async function startCluster(t, options = {}) {
     mon_data_avail_warn: 0,
     mon_clock_drift_allowed: 60,
     paxos_propose_interval: 0.05,
+    verbline_ms_request_timeout: 300,
     ...settings,
   });
   const everything = ['--gen-key', '--cap', 'mon', 'allow *'];

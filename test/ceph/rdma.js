@@ -1,7 +1,9 @@
 // What must hold against a real monitor on either RDMA device.
+import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { chmodSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { createTransport } from 'verbline';
 import { bin, node, start } from '../cli/processes.js';
@@ -23,15 +25,30 @@ export async function testOnDevice(t, { type, host, settings }) {
 
   await t.test('values cross between us and ceph', (t) => sameValues(t, cluster));
 
+  const value = randomBytes(1024 * 1024);
   await t.test('a burst of commands, and a value of many chunks, need no reconnect', async (t) => {
     const client = await cluster.connect(t, { ms_mon_client_mode: 'crc' });
     client.on('disconnect', (error) => t.error(error));
-    const value = randomBytes(1024 * 1024);
     await client.command({ prefix: 'config-key set', key: 'large' }, { input: value });
     t.ok((await client.command({ prefix: 'config-key get', key: 'large' })).output.equals(value));
     const replies = await Promise.all(Array.from({ length: 200 }, () => client.command({ prefix: 'fsid' })));
     t.strictSame([...new Set(replies.map(({ output }) => output.toString().trim()))], [cluster.fsid]);
   });
+
+  await t.test(
+    'replies that outrun the receives wait on RoCE, cost a reconnect on iWARP, and all arrive',
+    async (t) => {
+      const client = await cluster.connect(t);
+      const losses = [];
+      client.on('disconnect', (error) => losses.push(error.code));
+      const replies = Array.from({ length: 3 }, () => client.command({ prefix: 'config-key get', key: 'large' }));
+      await setImmediate();
+      // This process stands still until the monitor has answered a later client.
+      execFileSync(process.execPath, [bin, 'ceph', 'ping', '-c', cluster.conf]);
+      for (const { output } of await Promise.all(replies)) t.ok(output.equals(value));
+      t.strictSame([...new Set(losses)], type === 'async+iwarp' ? ['ECONNRESET'] : []);
+    },
+  );
 
   await t.test('a hunt and a ping fit the 8 MiB of an ordinary user', async (t) => {
     const thrice = Array(3).fill(`v2:${host}:${cluster.ports[0]}`).join(',');

@@ -1,20 +1,24 @@
 import type { Config } from '@verbline/config';
 import { parseMonHost } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
-import { checkObject, invalidArgument, untilAborted, warningSink } from '@verbline/core/internal';
+import { checkObject, errorCode, invalidArgument, untilAborted, warningSink } from '@verbline/core/internal';
 import type { Settings } from '@verbline/stack';
 import { openStackNetwork } from '@verbline/stack/internal';
 import type { MonitorClient, MonitorClientOptions } from './api.js';
 import { Client, timeoutOf } from './client.js';
 import { configureClient } from './configuration.js';
 import { withDeadline } from './deadline.js';
-import type { Target } from './dial.js';
+import { NoBanner, type Target } from './dial.js';
 import { Hunter, resolveTargets, shuffled } from './hunter.js';
 import { planLogin } from './login.js';
 
 /** On Ceph's RDMA wire a connection pins over 2 MiB, and each reply takes one of its 16 receives. */
 const ON_RDMA = { parallel: 2, inFlight: 8 };
 const ON_TCP = { parallel: Number.POSITIVE_INFINITY, inFlight: 64 };
+/** Failures that may pass by themselves: a monitor without quorum hangs up, or stays silent. */
+const PASSING = new Set(['ETIMEDOUT', 'ECONNRESET', 'EPIPE', 'EAI_AGAIN']);
+/** Even a busy monitor, or one without quorum, sends its banner sooner than this. */
+const MUTE_MILLISECONDS = 4000;
 const DAY = 86_400_000;
 
 /**
@@ -43,7 +47,8 @@ export async function connectMonitors(
   const pause = milliseconds('ms_initial_backoff');
   const hunter = new Hunter(means, {
     parallel: Math.min(parallel, config.get('mon_client_hunt_parallel') as number),
-    patience: milliseconds('mon_client_hunt_interval'),
+    // The members of a list are dialled in turn.
+    patience: milliseconds('mon_client_hunt_interval') * transport.type.split(',').length,
     pause,
     maxPause: milliseconds('ms_max_backoff'),
   });
@@ -72,8 +77,12 @@ function monitorsIn(config: Config): Target[] {
   });
 }
 
-function giveUpUnlessPassing(error: Error, mayPass: boolean): void {
-  if (!mayPass) throw error;
+function giveUpUnlessPassing(trouble: VerblineError, failures: Error[]): void {
+  const isMute = (error: Error): boolean => error instanceof NoBanner && error.waited >= MUTE_MILLISECONDS;
+  if (failures.some((error) => PASSING.has(errorCode(error) ?? '') && !isMute(error))) return;
+  const mute = failures.find(isMute) as NoBanner | undefined;
+  if (!mute || trouble.code.startsWith('ERR_')) throw trouble;
+  throw new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', trouble.message, { hint: mute.hint, cause: trouble.cause });
 }
 
 function noMonitor(timeout: number, cause: VerblineError | undefined): VerblineError {

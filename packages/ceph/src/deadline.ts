@@ -19,8 +19,6 @@ export async function withDeadline<Result>(
   for (const signal of signals) signal?.addEventListener('abort', aborted);
   try {
     return await work(own.signal, (reason) => own.abort(reason));
-  } catch (error) {
-    throw own.signal.aborted ? own.signal.reason : error;
   } finally {
     cancel();
     for (const signal of signals) signal?.removeEventListener('abort', aborted);

@@ -8,10 +8,22 @@ import { Link, type Means, type Place } from './link.js';
 import { Login } from './login.js';
 
 const PEEK_MILLISECONDS = 1000;
+const RDMA_HINT = "Use the monitor's own ms_type: async+rdma, with ms_async_rdma_type = iwarp if it is on iWARP.";
 const HUNG_UP = new Set(['ECONNRESET', 'EPIPE']);
 
 /** One monitor's addresses, or one address of a name that has several. */
 export type Target = readonly MonitorAddress[];
+
+/** A monitor on RoCE takes a TCP connection and then waits in silence. So does one that is stopped. */
+export class NoBanner extends VerblineError {
+  readonly waited: number;
+
+  constructor(place: Place, waited: number) {
+    const message = `The monitor at ${formatAddress(place)} took the TCP connection, but sent no banner for ${waited} ms: it is on RDMA, or stopped`;
+    super('ETIMEDOUT', message, { hint: RDMA_HINT });
+    this.waited = waited;
+  }
+}
 
 export async function dialMonitor(means: Means, target: Target, signal: AbortSignal): Promise<Link> {
   const places = target.filter(({ protocol }) => protocol === 'v2');
@@ -33,49 +45,48 @@ async function dialAt(means: Means, place: Place, target: Target, signal: AbortS
     try {
       return await Link.open(means, place, login, signal);
     } catch (error) {
-      if (signal.aborted || login.hasBegun) throw error;
+      if (login.hasBegun) throw error;
       // A monitor that is dying hangs up too, but then refuses.
-      if (!HUNG_UP.has(errorCode(error) ?? '') || ++hangUps === 2) {
-        throw await explain(error as Error, means.transport, place, target, signal);
-      }
+      if (HUNG_UP.has(errorCode(error) ?? '') && ++hangUps < 2) continue;
+      throw await explain(error as Error, means.transport, place, target, login);
     }
   }
 }
 
 /** For a failure before any word of msgr2. */
-async function explain(error: Error, transport: Transport, place: Place, target: Target, signal: AbortSignal) {
-  const code = errorCode(error);
+async function explain(error: Error, transport: Transport, place: Place, target: Target, login: Login): Promise<Error> {
+  const code = errorCode(error) ?? '';
   if (code === 'ERR_VERBLINE_MSGR_V1') return onlyV1(place);
-  if (code !== 'ECONNREFUSED' && !HUNG_UP.has(code ?? '')) return error;
+  if (code !== 'ECONNREFUSED' && code !== 'ETIMEDOUT' && !HUNG_UP.has(code)) return error;
   // On RoCE the handshake itself shows a monitor that is on TCP. On iWARP the kernel swallows the banner.
-  if (transport.type === 'async+iwarp' && (await tcpBanner(place, signal)).startsWith('ceph v')) {
+  if (transport.type === 'async+iwarp' && (await tcpBanner(place)).startsWith('ceph v')) {
     const message = `The monitor at ${formatAddress(place)} speaks Ceph over TCP, and not over iWARP`;
     const hint = 'Set ms_type = async+posix, or move the monitor to iWARP.';
     return new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', message, { hint, cause: error });
   }
   if (code === 'ECONNREFUSED') {
     const v1 = target.find(({ protocol, port }) => protocol === 'v1' && port !== place.port);
-    return v1 && (await bannerAt(transport, v1, signal)).startsWith('ceph v0') ? onlyV1(v1) : error;
+    return v1 && (await bannerAt(transport, v1)).startsWith('ceph v0') ? onlyV1(v1) : error;
   }
-  if (!transport.type.endsWith('async+posix')) return error;
-  const message = `The monitor at ${formatAddress(place)} hung up without a banner, as one on RDMA does to a client on TCP`;
-  const hint = "Use the monitor's ms_type: async+rdma, with ms_async_rdma_type = iwarp if it is on iWARP.";
-  return new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', message, { hint, cause: error });
+  if (transport.type !== 'async+posix' || login.connectedAt === undefined) return error;
+  if (code === 'ETIMEDOUT') return new NoBanner(place, Math.round(performance.now() - login.connectedAt));
+  const message = `The monitor at ${formatAddress(place)} hung up without a banner, as one on iWARP does to a client on TCP`;
+  return new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', message, { hint: RDMA_HINT, cause: error });
 }
 
-async function tcpBanner(place: Place, signal: AbortSignal): Promise<string> {
+async function tcpBanner(place: Place): Promise<string> {
   const tcp = await createTransport();
-  return bannerAt(tcp, place, signal).finally(() => tcp.close());
+  return bannerAt(tcp, place).finally(() => tcp.close());
 }
 
 /** What a listener says first, if it does so soon. */
-async function bannerAt(transport: Transport, { host, port }: Place, signal: AbortSignal): Promise<string> {
+async function bannerAt(transport: Transport, { host, port }: Place): Promise<string> {
   let connection: Connection | undefined;
   try {
     const members = transport.type.split(',').map((type) => ({ type, host, port }));
-    const opened = await transport.connect(members, { signal, timeout: PEEK_MILLISECONDS });
+    const opened = await transport.connect(members, { timeout: PEEK_MILLISECONDS });
     connection = opened.on('error', () => {}).setTimeout(PEEK_MILLISECONDS, () => opened.destroy());
-    const [first] = await Promise.race([once(opened, 'data', { signal }), once(opened, 'close')]);
+    const [first] = await Promise.race([once(opened, 'data'), once(opened, 'close')]);
     return Buffer.isBuffer(first) ? first.toString('latin1') : '';
   } catch {
     return '';

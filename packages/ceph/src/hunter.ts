@@ -7,8 +7,6 @@ import type { Link, Means, Place } from './link.js';
 
 const ROUND_GROWTH = 1.5;
 const MAX_GROWTH = 10;
-/** Failures that may pass by themselves: a monitor without quorum hangs up, or stays silent. */
-const PASSING = new Set(['ETIMEDOUT', 'ECONNRESET', 'EPIPE', 'EAI_AGAIN']);
 
 export interface HuntSettings {
   parallel: number;
@@ -25,7 +23,7 @@ export interface Hunt {
   /** The cluster that the monitor must belong to, once that is known. */
   fsid?: string;
   /** Hears why a whole round failed, and ends the hunt by throwing. */
-  onRoundFailed(error: VerblineError, mayPass: boolean): void;
+  onRoundFailed(trouble: VerblineError, failures: Error[]): void;
   signal: AbortSignal;
 }
 
@@ -66,8 +64,7 @@ export class Hunter {
       }
       link?.close();
       signal.throwIfAborted();
-      const mayPass = [...this.#failures.values()].some((error) => PASSING.has(errorCode(error) ?? ''));
-      hunt.onRoundFailed(this.trouble as VerblineError, mayPass);
+      hunt.onRoundFailed(this.trouble as VerblineError, [...this.#failures.values()]);
       // With jitter, so that a cluster's clients do not all return at one instant.
       const wait = Math.min(maxPause, patience, pause * 2 ** round) * (0.5 + Math.random() / 2);
       await delay(wait, undefined, { signal }).catch(() => signal.throwIfAborted());

@@ -57,7 +57,7 @@ export class Link {
     const name = formatEntityName(means.plan.name);
     // What the messenger would warn of ends the link, and is reported as its failure.
     const options = { name, policy: 'lossy_client', settings: means.settings, onWarning() {} } as const;
-    const messenger = await openMessenger(means.transport, options, { client: () => login });
+    const messenger = await openMessenger(means.transport, options, { client: () => login.connected() });
     const link = new Link(messenger, means, place, login);
     try {
       const mapped = new Promise((resolve, reject) => {

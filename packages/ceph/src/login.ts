@@ -55,6 +55,8 @@ export async function planLogin(config: Config): Promise<LoginPlan> {
 
 /** One connection's way through the methods that both ends allow. */
 export class Login implements AuthClient {
+  /** When the transport gave a connection. */
+  connectedAt: number | undefined;
   /** Whether the peer has shown that it speaks msgr2. */
   hasBegun = false;
   mode: Mode = 'crc';
@@ -68,6 +70,11 @@ export class Login implements AuthClient {
 
   get method(): Method {
     return this.#methods[0] as Method;
+  }
+
+  connected(): this {
+    this.connectedAt = performance.now();
+    return this;
   }
 
   start(): AuthRequest {

@@ -1,11 +1,16 @@
-/** Lets a few callers through at a time, in order, and none while it is shut. */
+/**
+ * Lets a few callers through at a time, in order, and none while it is shut. After a shutting it starts again from one,
+ * so that a burst of replies which broke a connection on iWARP does not break the next one too.
+ */
 export class Turns {
-  #free: number;
-  #isOpen = true;
+  readonly #most: number;
+  #allowed: number;
+  #running = 0;
   readonly #waiting = new Map<() => void, number>();
 
-  constructor(count: number) {
-    this.#free = count;
+  constructor(most: number) {
+    this.#most = most;
+    this.#allowed = most;
   }
 
   /** A caller that comes again keeps its `place`, and so goes ahead of those that came later. */
@@ -27,29 +32,30 @@ export class Turns {
     try {
       return await work();
     } finally {
-      this.#free++;
+      this.#running--;
+      if (this.#allowed > 0) this.#allowed = Math.min(this.#most, this.#allowed + 1);
       this.#admit();
     }
   }
 
   shut(): void {
-    this.#isOpen = false;
+    this.#allowed = 0;
   }
 
   open(): void {
     const inOrder = [...this.#waiting].sort(([, one], [, other]) => one - other);
     this.#waiting.clear();
     for (const [enter, place] of inOrder) this.#waiting.set(enter, place);
-    this.#isOpen = true;
+    this.#allowed ||= 1;
     this.#admit();
   }
 
   #admit(): void {
+    if (this.#running >= this.#allowed) return;
     for (const enter of this.#waiting.keys()) {
-      if (!this.#isOpen || this.#free === 0) return;
-      this.#free--;
       this.#waiting.delete(enter);
       enter();
+      if (++this.#running === this.#allowed) return;
     }
   }
 }

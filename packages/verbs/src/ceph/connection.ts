@@ -11,6 +11,8 @@ export class CephConnection extends BaseConnection {
   #writing: { rest: Buffer; callback: Callback } | undefined;
   #onFinished: Callback | undefined;
   #wantsData = true;
+  /** The program's last `read` asked for more than there is. */
+  #isStarved = false;
 
   constructor(wire: CephWire, options: BaseConnectionOptions) {
     super(options);
@@ -36,6 +38,15 @@ export class CephConnection extends BaseConnection {
   resetAndDestroy(): this {
     this.#wire.abort();
     return this.destroy();
+  }
+
+  /** Every close of the peer's is a failure, so it waits for the program to read what came before. */
+  override read(size?: number): Buffer | string | null {
+    const chunk = super.read(size);
+    if (size === 0) return chunk;
+    this.#isStarved = chunk === null;
+    if (this.#wire.failure && !this.#wire.closedCleanly) this.#wire.engine.requestNotify(this.#wire);
+    return chunk;
   }
 
   override _read(): void {
@@ -73,7 +84,7 @@ export class CephConnection extends BaseConnection {
     const hadUnread = wire.hasUnread && this.#wantsData;
     while (this.#wantsData && wire.hasUnread && !this.destroyed) {
       // A handler may ask for more from within `push`.
-      this.#wantsData = false;
+      this.#wantsData = this.#isStarved = false;
       if (this.push(wire.read() as Buffer)) this.#wantsData = true;
     }
     if (this.destroyed) return;
@@ -86,7 +97,8 @@ export class CephConnection extends BaseConnection {
   #settle(failure: Error): void {
     const { closedCleanly, hasUnread } = this.#wire;
     if (!closedCleanly) {
-      if (!hasUnread || this.#writing || this.#onFinished) this.destroy(failure);
+      const isAllRead = !hasUnread && (this.readableLength === 0 || this.#isStarved);
+      if (isAllRead || this.#writing || this.#onFinished) this.destroy(failure);
       return;
     }
     const onFinished = this.#onFinished;
