@@ -15,6 +15,8 @@ function address(description: string) {
     description,
     allowed: 'an IP address, with or without a port',
     accepts(text) {
+      // Ceph prints an address that is not set as a dash.
+      if (text === '-') return true;
       const [vector, another] = parseAddressVectors(text) ?? [];
       return vector !== undefined && another === undefined && vector.every(({ host }) => isIP(host));
     },
