@@ -72,10 +72,15 @@ export class QueueingListener extends Emitter<ListenerEvents> implements Listene
   }
 
   #handOver(): void {
-    for (const connection of this.#waiting) {
-      if (this.listenerCount('connection') === 0) return;
-      this.#waiting.delete(connection);
-      if (!connection.destroyed) this.emit('connection', connection.off('error', ignore));
+    try {
+      for (const connection of this.#waiting) {
+        if (this.listenerCount('connection') === 0) return;
+        this.#waiting.delete(connection);
+        if (!connection.destroyed) this.emit('connection', connection.off('error', ignore));
+      }
+    } finally {
+      // A handler threw. If the program survives that, every later connection would queue behind the rest for ever.
+      if (this.listenerCount('connection') > 0) this.handlerAdded('connection');
     }
   }
 
