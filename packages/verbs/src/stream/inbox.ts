@@ -49,14 +49,8 @@ export class Inbox {
       if (this.#runBytes + length > MAX_CHUNK_BYTES) this.settle();
       this.#run.push({ source, start, length });
       this.#runBytes += length;
-    } else if (this.#chunks.length < MAX_LOOSE_CHUNKS && !this.#pack) {
-      const chunk = Buffer.allocUnsafe(length);
-      source.copy(chunk, 0, start, start + length);
-      this.#chunks.push(chunk);
     } else {
-      if (this.#packed + length > PACK_BYTES) this.#closePack();
-      this.#pack ??= Buffer.allocUnsafeSlow(PACK_BYTES);
-      this.#packed += source.copy(this.#pack, this.#packed, start, start + length);
+      this.#copySmall(source, start, length);
     }
   }
 
@@ -75,9 +69,14 @@ export class Inbox {
 
   add(chunk: Buffer): void {
     this.settle();
+    this.#count(chunk.length);
+    // What a READ fetched holds a whole page, however little it is.
+    if (chunk.length < SMALL_BYTES) {
+      this.#copySmall(chunk, 0, chunk.length);
+      return;
+    }
     this.#closePack();
     this.#chunks.push(chunk);
-    this.#count(chunk.length);
   }
 
   take(): Buffer | undefined {
@@ -100,9 +99,23 @@ export class Inbox {
     unreadOnThisThread += length;
   }
 
+  #copySmall(source: Buffer, start: number, length: number): void {
+    if (this.#chunks.length < MAX_LOOSE_CHUNKS && !this.#pack) {
+      const chunk = Buffer.allocUnsafe(length);
+      source.copy(chunk, 0, start, start + length);
+      this.#chunks.push(chunk);
+      return;
+    }
+    if (this.#packed + length > PACK_BYTES) this.#closePack();
+    this.#pack ??= Buffer.allocUnsafeSlow(PACK_BYTES);
+    this.#packed += source.copy(this.#pack, this.#packed, start, start + length);
+  }
+
   #closePack(): void {
     if (!this.#pack) return;
-    this.#chunks.push(this.#pack.subarray(0, this.#packed));
+    const used = this.#pack.subarray(0, this.#packed);
+    // A view would keep the whole pack, of which the allowance counts only what is used.
+    this.#chunks.push(used.length < PACK_BYTES / 2 ? Buffer.from(used) : used);
     this.#pack = undefined;
     this.#packed = 0;
   }
