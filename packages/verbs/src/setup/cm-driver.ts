@@ -1,4 +1,5 @@
 // Set-up by rdma-cm: always on iWARP, and on InfiniBand and RoCE when asked for.
+import { AsyncResource } from 'node:async_hooks';
 import type { AddressInfo } from 'node:net';
 import type { Acceptor, Connection, ConnectRequest, Driver, ListenRequest } from '@verbline/core';
 import { errorCode, isWildcard, socketError } from '@verbline/core/internal';
@@ -98,13 +99,14 @@ export class CmDriver implements Driver {
     const newcomers = new Newcomers(this.#site, request.onConnection);
     listening.setRef(true);
     listening.onLost = request.onError;
-    listening.id.onEvent = ({ kind, newcomer, data }) => {
+    // The channel is shared, and its events come in the async context of whoever opened it.
+    listening.id.onEvent = AsyncResource.bind(({ kind, newcomer, data }: CmEvent) => {
       if (kind === 'device-removal') request.onError(deviceFailed(device, REMOVED));
       if (!newcomer) return;
       const member = listening.hub.adopt(newcomer);
       const peer = newcomer.binding().remote as AddressInfo;
       newcomers.admit(peer, (signal) => this.#accept(member, data, request.allowHalfOpen, signal));
-    };
+    });
     return {
       address: local as AddressInfo,
       ref: () => listening.setRef(true),

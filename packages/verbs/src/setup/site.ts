@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import type { AddressInfo } from 'node:net';
 import {
   type BackendContext,
@@ -104,12 +105,13 @@ export class Site {
       const abort = (): void => stream.abort(signal.reason);
       if (signal.aborted) abort();
       signal.addEventListener('abort', abort);
-      stream.notify = () => {
+      // The connection inherits this context, and the engine's is that of whichever connection woke it.
+      stream.notify = AsyncResource.bind(() => {
         if (!stream.protocol.greeted && !stream.failure) return;
         signal.removeEventListener('abort', abort);
         if (!stream.protocol.greeted || signal.aborted) reject(stream.failure);
         else resolve(new RdmaConnection(stream, { type: this.type, ...ends, allowHalfOpen }));
-      };
+      });
       stream.link.engine.requestNotify(stream);
     });
   }

@@ -1,0 +1,43 @@
+// Habits of a net.Socket that show only in corners. Where TCP can be asked the same question, it is.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import t from 'tap';
+import { openBackend } from 'verbline/core';
+import { posix } from '../../packages/posix/dist/index.js';
+import { modelBackend } from '../model/index.js';
+
+const backends = {
+  tcp: () => posix,
+  x722: () => modelBackend('x722'),
+  'connectx-ib': () => modelBackend('connectx-ib'),
+};
+
+function ignore() {}
+
+for (const [name, backend] of Object.entries(backends)) {
+  const open = async (t) => {
+    const transport = await openBackend(backend(), {}, { onWarning: ignore });
+    t.teardown(() => transport.close());
+    return transport;
+  };
+
+  t.test(`${name}: events come in the async context of their own connect or listen`, async (t) => {
+    const transport = await open(t);
+    const storage = new AsyncLocalStorage();
+    const inTurn = (names, action) => Promise.all(names.map((each) => storage.run(each, action, each)));
+    const accepted = [];
+    const listeners = await inTurn(['first', 'second'], () => transport.listen());
+    for (const [index, listener] of listeners.entries()) {
+      listener.on('connection', (connection) => {
+        accepted[index] = storage.getStore();
+        connection.on('error', ignore).pipe(connection);
+      });
+    }
+    const diallers = [0, 1, 2, 3, 4, 5, 6, 7];
+    const dialled = await inTurn(diallers, async (index) => {
+      const connection = await transport.connect(listeners[index % 2].addresses());
+      return new Promise((resolve) => connection.on('data', () => resolve(storage.getStore())).write('x'));
+    });
+    t.same(dialled, diallers);
+    t.same(accepted, ['first', 'second']);
+  });
+}
