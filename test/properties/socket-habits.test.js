@@ -1,9 +1,11 @@
 // Habits of a net.Socket that show only in corners. Where TCP can be asked the same question, it is.
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { once } from 'node:events';
 import t from 'tap';
 import { openBackend } from 'verbline/core';
 import { posix } from '../../packages/posix/dist/index.js';
 import { modelBackend } from '../model/index.js';
+import { MIB } from './rig.js';
 
 const backends = {
   tcp: () => posix,
@@ -39,5 +41,18 @@ for (const [name, backend] of Object.entries(backends)) {
     });
     t.same(dialled, diallers);
     t.same(accepted, ['first', 'second']);
+  });
+
+  t.test(`${name}: a write cancelled by destroy() is no error of the connection`, async (t) => {
+    const transport = await open(t);
+    const listener = await transport.listen();
+    const [client, [server]] = await Promise.all([
+      transport.connect(listener.addresses()),
+      once(listener, 'connection'),
+    ]);
+    server.on('error', ignore);
+    client.write(Buffer.alloc(32 * MIB));
+    t.same(await once(client.destroy(), 'close'), [false]);
+    server.destroy();
   });
 }

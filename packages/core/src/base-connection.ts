@@ -31,6 +31,8 @@ export abstract class BaseConnection extends Duplex implements Connection {
   bytesRead = 0;
   timeout: number | undefined;
   #bytesTaken = 0;
+  /** Not `errored`, which a write that `destroy()` cancels sets too. */
+  #hadError = false;
   #idleTimer: NodeJS.Timeout | undefined;
 
   constructor({ type, local, remote, allowHalfOpen }: BaseConnectionOptions) {
@@ -117,13 +119,14 @@ export abstract class BaseConnection extends Duplex implements Connection {
   }
 
   override destroy(error?: Error): this {
+    if (!this.destroyed) this.#hadError = Boolean(error);
     clearTimeout(this.#idleTimer);
     this.#idleTimer = undefined;
     return super.destroy(error);
   }
 
   override emit(event: string | symbol, ...args: unknown[]): boolean {
-    return event === 'close' ? super.emit(event, Boolean(this.errored)) : super.emit(event, ...args);
+    return event === 'close' ? super.emit(event, this.#hadError) : super.emit(event, ...args);
   }
 
   /** Also restarts the idle timeout, so call it with 0 when a long write makes progress. */
