@@ -5,7 +5,7 @@ import t from 'tap';
 import { openBackend } from 'verbline/core';
 import { posix } from '../../packages/posix/dist/index.js';
 import { modelBackend } from '../model/index.js';
-import { MIB } from './rig.js';
+import { connectedPair, MIB } from './rig.js';
 
 const backends = {
   tcp: () => posix,
@@ -56,3 +56,27 @@ for (const [name, backend] of Object.entries(backends)) {
     server.destroy();
   });
 }
+
+t.test('a pending write or end keeps the process alive, even after unref()', async (t) => {
+  const { rig, client, server } = await connectedPair({ profile: 'x722' });
+  const { host, connection } = client;
+  connection.unref();
+  t.notOk(host.keepsProcessAlive, 'idle');
+  server.connection.pause();
+  client.write(8 * MIB);
+  await rig.wire.settle();
+  connection.unref();
+  t.ok(host.keepsProcessAlive, 'a write waits for the reader');
+  server.connection.resume();
+  await rig.wire.settle();
+  t.notOk(host.keepsProcessAlive, 'the write is done');
+  const mend = host.cutLink();
+  connection.end();
+  await rig.wire.settle();
+  t.ok(host.keepsProcessAlive, 'the end is on its way');
+  mend();
+  await rig.until(once(connection, 'finish'), 1000);
+  t.notOk(host.keepsProcessAlive, 'finished');
+  await rig.finish([client, server]);
+  await rig.close();
+});

@@ -20,6 +20,7 @@ export class RdmaConnection extends BaseConnection {
   #wantsData = true;
   #pushedEnd = false;
   #resetting = false;
+  #refed = true;
 
   constructor(stream: Stream, options: BaseConnectionOptions) {
     super(options);
@@ -42,12 +43,14 @@ export class RdmaConnection extends BaseConnection {
   }
 
   ref(): this {
-    if (!this.destroyed) this.#stream.setRef(true);
+    this.#refed = true;
+    this.#updateRef();
     return this;
   }
 
   unref(): this {
-    if (!this.destroyed) this.#stream.setRef(false);
+    this.#refed = false;
+    this.#updateRef();
     return this;
   }
 
@@ -77,6 +80,7 @@ export class RdmaConnection extends BaseConnection {
 
   override _final(callback: Callback): void {
     this.#onFinished = callback;
+    this.#updateRef();
     this.#stream.end();
     if (this.#stream.failure) this.#updateSoon();
   }
@@ -101,8 +105,15 @@ export class RdmaConnection extends BaseConnection {
     this.#stream.link.engine.requestNotify(this.#stream);
   }
 
+  /** As on a socket, a pending write or end keeps the process alive even after `unref`. */
+  #updateRef(): void {
+    if (this.destroyed) return;
+    this.#stream.setRef(this.#refed || this.#onWritten !== undefined || this.#onFinished !== undefined);
+  }
+
   #awaitWrite(callback: Callback): void {
     this.#onWritten = callback;
+    this.#updateRef();
     if (this.#stream.failure) this.#updateSoon();
   }
 
@@ -167,11 +178,13 @@ export class RdmaConnection extends BaseConnection {
     const onWritten = this.#onWritten;
     if (onWritten && this.#continueWrite()) {
       this.#onWritten = undefined;
+      this.#updateRef();
       onWritten();
     }
     const onFinished = this.#onFinished;
     if (onFinished && (protocol.ourEnd === 'held' || (failure && protocol.peerEnded && protocol.allHeld))) {
       this.#onFinished = undefined;
+      this.#updateRef();
       onFinished();
     }
   }
