@@ -80,3 +80,21 @@ t.test('a pending write or end keeps the process alive, even after unref()', asy
   await rig.finish([client, server]);
   await rig.close();
 });
+
+t.test('one write to a peer that has closed does not cost the bytes that it left to be read', async (t) => {
+  for (const writes of [1, 2]) {
+    const { rig, client, server } = await connectedPair({ profile: 'x722' });
+    client.connection.pause();
+    server.write(100_000);
+    server.connection.destroySoon();
+    await rig.wire.settle();
+    for (let count = 0; count < writes; count++) client.write(3);
+    await rig.wire.settle();
+    t.equal(client.connection.destroyed, writes === 2, 'only the second write fails');
+    await rig.finish([client, server]);
+    client.checkAlways();
+    if (writes === 1) t.same([client.read, client.sawEnd], [100_000, true]);
+    t.same([client.error.code, client.finished], ['EPIPE', false], 'the loss is reported');
+    await rig.close();
+  }
+});

@@ -21,6 +21,7 @@ export class RdmaConnection extends BaseConnection {
   #pushedEnd = false;
   #resetting = false;
   #refed = true;
+  #droppedWrite = false;
 
   constructor(stream: Stream, options: BaseConnectionOptions) {
     super(options);
@@ -66,7 +67,7 @@ export class RdmaConnection extends BaseConnection {
 
   override _write(chunk: Buffer, _encoding: BufferEncoding, callback: Callback): void {
     this.countWritten(chunk.length);
-    if (this.#stream.write(chunk)) callback();
+    if (this.#dropsWrite() || this.#stream.write(chunk)) callback();
     else this.#awaitWrite(callback);
   }
 
@@ -74,7 +75,7 @@ export class RdmaConnection extends BaseConnection {
     this.countWritten(chunks.reduce((total, { chunk }) => total + chunk.length, 0));
     this.#chunksLeft = chunks;
     this.#nextChunk = 0;
-    if (this.#writeChunksLeft()) callback();
+    if (this.#dropsWrite() || this.#writeChunksLeft()) callback();
     else this.#awaitWrite(callback);
   }
 
@@ -109,6 +110,17 @@ export class RdmaConnection extends BaseConnection {
   #updateRef(): void {
     if (this.destroyed) return;
     this.#stream.setRef(this.#refed || this.#onWritten !== undefined || this.#onFinished !== undefined);
+  }
+
+  /**
+   * As on TCP, the first write to a peer that has closed goes nowhere, and the next write or the end fails. Failing at
+   * once would discard what the peer sent and the program has yet to read.
+   */
+  #dropsWrite(): boolean {
+    const { failure, protocol } = this.#stream;
+    if (!failure || !protocol.peerEnded || this.#droppedWrite) return false;
+    this.#droppedWrite = this.writableLength > 0 && protocol.inbox.bytes + this.readableLength > 0;
+    return this.#droppedWrite;
   }
 
   #awaitWrite(callback: Callback): void {
@@ -182,7 +194,8 @@ export class RdmaConnection extends BaseConnection {
       onWritten();
     }
     const onFinished = this.#onFinished;
-    if (onFinished && (protocol.ourEnd === 'held' || (failure && protocol.peerEnded && protocol.allHeld))) {
+    const nothingLost = failure && protocol.peerEnded && protocol.allHeld && !this.#droppedWrite;
+    if (onFinished && (protocol.ourEnd === 'held' || nothingLost)) {
       this.#onFinished = undefined;
       this.#updateRef();
       onFinished();
