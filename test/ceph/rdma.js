@@ -1,6 +1,7 @@
 // What must hold against a real monitor on either RDMA device.
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { chmodSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
@@ -71,7 +72,7 @@ export async function testOnDevice(t, { type, host, settings }) {
   await t.test(
     'the wire alone: it dials, ends both directions at once, frees its memory, and cannot listen',
     async (t) => {
-      const transport = await createTransport(type, { ms_async_rdma_wire: 'ceph' });
+      const transport = await createTransport(type, { ms_async_rdma_wire: 'ceph', ms_connection_ready_timeout: 120 });
       t.teardown(() => transport.close());
       await t.rejects(transport.listen({ host }), { code: 'ERR_VERBLINE_DIAL_ONLY' });
       const connection = await transport.connect({ host, port: cluster.ports[0] });
@@ -89,6 +90,16 @@ export async function testOnDevice(t, { type, host, settings }) {
       await t.rejects(rude.toArray(), { code: 'ECONNRESET' }, "Ceph's close is a reset");
     },
   );
+
+  await t.test("every dial gets Ceph's banner, though Ceph speaks first", async (t) => {
+    const transport = await createTransport(type, { ms_async_rdma_wire: 'ceph', ms_connection_ready_timeout: 120 });
+    t.teardown(() => transport.close());
+    for (let dial = 0; dial < 20; dial++) {
+      const connection = await transport.connect({ host, port: cluster.ports[0] });
+      t.match(String((await once(connection, 'data'))[0]), /^ceph v2/);
+      connection.destroy();
+    }
+  });
 
   await t.test('a wrong ms_type at either end is named as that', async (t) => {
     const code = 'ERR_VERBLINE_TYPE_MISMATCH';

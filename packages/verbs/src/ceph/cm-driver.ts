@@ -1,17 +1,33 @@
+import { constants } from 'node:os';
 import type { Connection, ConnectRequest } from '@verbline/core';
+import { startDeadline } from '@verbline/core/internal';
 import type { CmEvent, CmId } from '../cm.js';
 import type { QueuePair } from '../device.js';
 import { deviceFailed } from '../failures.js';
 import { CmDial } from '../setup/cm-dial.js';
-import { cmCallError } from '../setup/cm-errors.js';
+import { cmCallError, cmEventError } from '../setup/cm-errors.js';
 import { ACK_TIMEOUT, inOurClass, RETRY_COUNT } from '../setup/transitions.js';
 import { CEPH_RNR_RETRY, CephDriver } from './driver.js';
 import type { CephWire } from './wire.js';
 
+const MAX_DIALS = 16;
+/** The wait for an answer on iWARP, which each further dial makes longer by as much. */
+const STALL_MILLISECONDS = 250;
+
 /** Dials Ceph by plain rdma-cm, with no private data. */
 export class CephCmDriver extends CephDriver {
+  /** Ceph speaks first, which iWARP forbids. On siw a dial to it often stalls or fails where the next one works. */
   async connect(request: ConnectRequest): Promise<Connection> {
+    for (let dials = 1; ; dials++) {
+      const connection = await this.#dial(request, dials);
+      if (connection) return connection;
+    }
+  }
+
+  /** Gives nothing if another dial should follow. */
+  async #dial(request: ConnectRequest, dials: number): Promise<Connection | undefined> {
     const isIwarp = this.site.type === 'async+iwarp';
+    const mayRetry = isIwarp && dials < MAX_DIALS;
     let dial: CmDial | undefined;
     let opened: CephWire | undefined;
     try {
@@ -30,7 +46,14 @@ export class CephCmDriver extends CephDriver {
       wire.postReceives();
       const retries = { retryCount: RETRY_COUNT, rnrRetry: CEPH_RNR_RETRY };
       id.connect({ qpNumber: wire.qp.number, data: new Uint8Array(0), reads: 0, ...retries });
-      await dial.next(isIwarp ? 'established' : 'connect-response');
+      const answer = dial.next(isIwarp ? 'established' : 'connect-response', 'connect-error');
+      const event = await (mayRetry ? within(dials * STALL_MILLISECONDS, answer) : answer);
+      if (!event || (mayRetry && event.status === -constants.errno.EINVAL)) {
+        dial.handOver(() => {});
+        wire.abort();
+        return undefined;
+      }
+      if (event.kind === 'connect-error') throw cmEventError(event, request);
       if (wire.failure) throw wire.failure;
       if (!isIwarp) this.#establish(id, wire.qp);
       ends.local = id.binding().local ?? ends.local;
@@ -51,6 +74,13 @@ export class CephCmDriver extends CephDriver {
     qp.modify({ ...id.attributesFor('rts'), ackTimeout: ACK_TIMEOUT, rnrRetry: CEPH_RNR_RETRY });
     id.establish();
   }
+}
+
+function within(milliseconds: number, answer: Promise<CmEvent>): Promise<CmEvent | undefined> {
+  return new Promise((resolve, reject) => {
+    const cancel = startDeadline(milliseconds, () => resolve(undefined));
+    answer.then(resolve, reject).finally(cancel);
+  });
 }
 
 function afterSetup(wire: CephWire, { kind }: CmEvent): void {
