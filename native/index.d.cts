@@ -43,6 +43,8 @@ export interface Addon {
   /** The devices that have a user-space provider. */
   listDevices(): string[];
   pinnedBytes(): number;
+  /** Changes what V8 counts as outside memory. The sum of this thread's changes stays from 0 to 1 GiB. */
+  adjustExternalMemory(change: number): void;
   /** Frees a resource and, first, all that depends on it. An unknown handle is ignored. */
   close(handle: Handle): void;
   /** For a device or a CM channel. */

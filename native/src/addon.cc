@@ -13,6 +13,7 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["loadLibrary"] = Napi::Function::New<LoadLibrary>(env);
   exports["listDevices"] = Napi::Function::New<ListDevices>(env);
   exports["pinnedBytes"] = Napi::Function::New<PinnedBytes>(env);
+  exports["adjustExternalMemory"] = Napi::Function::New<AdjustExternalMemory>(env);
   exports["close"] = Napi::Function::New<Close>(env);
   exports["setRef"] = Napi::Function::New<SetRef>(env);
   exports["credentialsHold"] = Napi::Function::New<CredentialsHold>(env);

@@ -95,6 +95,17 @@ class Pin {
   const uint64_t bytes_;
 };
 
+inline void AdjustExternalMemory(Call call) {
+  if (!call[0].IsNumber()) WrongType(call.Env(), "change", "a number");
+  // V8 aborts on a total that is negative or absurd.
+  static thread_local int64_t reported = 0;
+  constexpr int64_t kMax = 1 << 30;
+  int64_t change = call[0].As<Napi::Number>().Int64Value();
+  if (change < -reported || change > kMax - reported) throw Napi::RangeError::New(call.Env(), "change is out of range");
+  reported += change;
+  Napi::MemoryManagement::AdjustExternalMemory(call.Env(), change);
+}
+
 inline Napi::Value PinnedBytes(Call call) { return Napi::Number::New(call.Env(), static_cast<double>(Pin::total)); }
 
 }  // namespace verbline

@@ -15,6 +15,7 @@ import {
   type SinkRegion,
 } from '../device.js';
 import { REMOVED } from '../failures.js';
+import { paceCollection, stopPacing } from './gc-pacing.js';
 import { watchRemoval } from './removal.js';
 
 const REQUEST_WORDS = 9;
@@ -44,15 +45,6 @@ interface Handled {
 
 function words(bytes: Buffer): Uint32Array {
   return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-}
-
-/**
- * V8 weighs its young buffers only when it allocates one itself. Without this nudge ours pile up until they cost a
- * full collection, where a cheap one of the young generation would have done.
- */
-function lent(bytes: Buffer): Buffer {
-  new ArrayBuffer(128);
-  return bytes;
 }
 
 /** A device through the addon. */
@@ -136,14 +128,19 @@ export class NativeDevice implements Device {
 
   createSink(length: number, ceiling: number): SinkRegion & Handled {
     const handle = this.#addon.createSink(this.#handle, length, ceiling);
-    return { handle, take: () => lent(this.#addon.takeSink(handle)), release: () => this.#addon.close(handle) };
+    return {
+      handle,
+      take: () => paceCollection(this.#addon, this.#addon.takeSink(handle)),
+      release: () => this.#addon.close(handle),
+    };
   }
 
   createChunk(length: number): Buffer {
-    return lent(this.#addon.createChunk(this.#handle, length));
+    return paceCollection(this.#addon, this.#addon.createChunk(this.#handle, length));
   }
 
   trim(): void {
+    stopPacing(this.#addon);
     this.#addon.trim(this.#handle);
   }
 
@@ -184,6 +181,7 @@ export class NativeDevice implements Device {
 
   close(): void {
     this.#stopWatching();
+    stopPacing(this.#addon);
     this.#addon.close(this.#handle);
   }
 
