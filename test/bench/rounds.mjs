@@ -31,7 +31,7 @@ const isAboutSpeed = ({ metric, charted }) => ['latency', 'rate', 'throughput', 
 async function warmUp({ run, work, count: first }, wanted) {
   const enough = Math.min(12_000, 2 ** 31 / work.size);
   let count = first;
-  for (let moved = 0, spent = 0, best = 0, flatRuns = 0; spent < 5 && (flatRuns < 3 || moved < enough); ) {
+  for (let moved = 0, spent = 0, best = 0, flatRuns = 0; spent < 8 && (flatRuns < 3 || moved < enough); ) {
     const { seconds } = await run(count);
     flatRuns = count / seconds > best * 1.05 ? 0 : flatRuns + 1;
     best = Math.max(best, count / seconds);

@@ -1,4 +1,5 @@
 // Runs one command in a guest that has rxe and siw, or in both of a pair.
+
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import {
@@ -14,6 +15,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { claimCpu } from './host-cpu.mjs';
 import { imageFolder, prepareImage } from './images.mjs';
 import { createJobFolder, follow } from './job-folder.mjs';
 import { netdevs, qemuCommand, umlCommand } from './machines.mjs';
@@ -58,6 +60,7 @@ export async function runInGuest(command, options = {}) {
     ['stdout', 'stderr'].map((name) => follow(join(job, `${name}-${host}`), (bytes) => onOutput(bytes, name, host))),
   );
 
+  const cpu = mode === 'uml' ? await claimCpu() : undefined;
   const ending = new AbortController();
   const timer = setTimeout(() => ending.abort(`ran out of time after ${seconds} s`), seconds * 1000);
   const interrupt = () => ending.abort('was interrupted');
@@ -65,7 +68,9 @@ export async function runInGuest(command, options = {}) {
   try {
     const results = await Promise.allSettled(
       hosts.map(async (host) => {
-        const line = mode === 'uml' ? umlCommand(machine) : qemuCommand({ ...machine, host: hosts[1] && host });
+        const line = cpu
+          ? [...cpu.prefix, ...umlCommand(machine)]
+          : qemuCommand({ ...machine, host: hosts[1] && host });
         const consoleFile = join(job, `console-${host}`);
         await boot(line, job, consoleFile, ending.signal);
         const statusFile = join(job, `status-${host}`);
@@ -83,6 +88,7 @@ export async function runInGuest(command, options = {}) {
     return Math.max(...results.map(({ value }) => value));
   } finally {
     clearTimeout(timer);
+    cpu?.release();
     options.signal?.removeEventListener('abort', interrupt);
     for (const stop of followers) stop();
     rmSync(dirname(job), { recursive: true, force: true });
