@@ -27,6 +27,11 @@ const PAGE = 4096;
  * from then on every new queue fails with EINVAL. A first, unused queue of this size lies across that offset.
  */
 const SIW_SPACER_ENTRIES = 16384;
+/**
+ * From this size up, siw lends an unsignalled SEND's pages to TCP, which may still send them after a later SEND has
+ * completed and the buffer has been used again. It copies a signalled one.
+ */
+const SIW_LENDS_FROM_BYTES = 4096;
 
 // By ibv_event_type.
 const FATAL_EVENTS = new Map([
@@ -58,6 +63,7 @@ export class NativeDevice implements Device {
   readonly #pinsRings: boolean;
   readonly #requests: Uint32Array;
   readonly #stopWatching: () => void;
+  readonly #signalFromBytes: number;
   #queuedWords = 0;
 
   constructor(addon: Addon, name: string, events: DeviceEvents, softwareDriver: 'rxe' | 'siw' | undefined) {
@@ -72,6 +78,7 @@ export class NativeDevice implements Device {
     this.#stopWatching = watchRemoval(name, () => events.fatal(REMOVED));
     // A software device keeps its queues in the kernel's memory.
     this.#pinsRings = softwareDriver === undefined;
+    this.#signalFromBytes = softwareDriver === 'siw' ? SIW_LENDS_FROM_BYTES : Number.POSITIVE_INFINITY;
     this.#requests = words(opened.requests);
     this.completions = words(opened.completions);
     this.limits = opened.limits;
@@ -149,7 +156,7 @@ export class NativeDevice implements Device {
   }
 
   queueSend(qp: QueuePair, tag: number, region: PoolRegion, offset: number, length: number, flags: number): void {
-    this.#queue(qp, flags, tag, region, offset, length);
+    this.#queue(qp, length >= this.#signalFromBytes ? flags | SIGNALLED : flags, tag, region, offset, length);
   }
 
   queueRead(qp: QueuePair, tag: number, target: Region, from: RemoteRange): void {
