@@ -29,7 +29,7 @@ const isAboutSpeed = ({ metric, charted }) => ['latency', 'rate', 'throughput', 
  * @returns {Promise<number>} The count that fills `wanted` seconds at the settled pace.
  */
 async function warmUp({ run, work, count: first }, wanted) {
-  const enough = Math.min(12_000, 2 ** 31 / work.size);
+  const enough = Math.min(12_000, (6 * 2 ** 30) / work.size);
   let count = first;
   for (let moved = 0, spent = 0, best = 0, flatRuns = 0; spent < 8 && (flatRuns < 3 || moved < enough); ) {
     const { seconds } = await run(count);
