@@ -1,0 +1,77 @@
+// Each connection, or each attempt that fails, leaves a little behind, until the daemon dies of it.
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+import t from 'tap';
+import {
+  closed,
+  echo,
+  failureOf,
+  holdings,
+  holdingsBackTo,
+  KiB,
+  MiB,
+  nextTurn,
+  patternAt,
+  roundTrip,
+  scenario,
+  serve,
+  times,
+  transportFor,
+} from './harness/scenario.js';
+
+setFlagsFromString('--expose-gc');
+const collect = runInNewContext('gc');
+const AT_ONCE = 10;
+
+async function memoryInUse() {
+  // Finalizers run after the collection that finds their objects.
+  for (let count = 0; count < 3; count++) await nextTurn(collect());
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
+}
+
+const endings = [
+  (connection) => connection.end(),
+  (connection) => connection.destroy(),
+  // To the peer this is a kill: the queue pair goes with sends in flight, and without a word.
+  (connection) => connection.end(patternAt(0, 20_000)).resetAndDestroy(),
+];
+
+scenario(t, '10,000 cycles of connect, transfer and close or kill leave everything flat', async (t, setup) => {
+  const transport = await transportFor(t, setup);
+  const { at } = await serve(transport, setup.host, echo);
+  // This keeps the device open, whose closing would free any leak.
+  await transport.connect(at);
+  const before = holdings();
+  let cycles = 0;
+  const cycleUntil = async (total) => {
+    while (cycles < total) {
+      const cycle = cycles++;
+      const connection = await transport.connect(at);
+      await roundTrip(connection, cycle % 100 === 0 ? MiB : [100, 5000][cycle % 2]);
+      await closed(endings[cycle % 3](connection));
+    }
+  };
+  const memory = [];
+  for (const total of [2000, 10_000]) {
+    await Promise.all(times(AT_ONCE, () => cycleUntil(total)));
+    t.same(await holdingsBackTo(before), before, `after ${total}`);
+    memory.push(await memoryInUse());
+  }
+  t.ok(memory[1] - memory[0] < 512 * KiB, `the heap grew by ${memory[1] - memory[0]} bytes in 8,000 cycles`);
+  t.match(transport.stats(), { dialled: 10_001, connections: 2 });
+});
+
+scenario(t, '1000 dials to an address with no device, and 1000 to a closed port, leave nothing', async (t, setup) => {
+  const transport = await transportFor(t, setup);
+  const gone = await serve(transport, setup.host);
+  await gone.close();
+  const before = holdings();
+  const targets = { ERR_VERBLINE_NO_DEVICE: { ...gone.at, host: '127.0.0.1' }, ECONNREFUSED: gone.at };
+  for (const [expected, at] of Object.entries(targets)) {
+    const codes = new Set();
+    for (let count = 0; count < 1000; count++) codes.add((await failureOf(transport.connect(at)))?.code);
+    t.same([...codes], [expected]);
+  }
+  t.same(await holdingsBackTo(before), before);
+});
