@@ -13,14 +13,14 @@ export const loopback = { name: 'TCP', type: 'async+posix', settings: {}, host: 
 
 const home = mkdtempSync(join(tmpdir(), 'verbline-test-'));
 process.on('exit', () => rmSync(home, { recursive: true, force: true }));
-writeFileSync(join(home, 'empty.conf'), '');
+writeFileSync(join(home, 'defaults.conf'), '[global]\nms type = async+posix\n');
 
 const inherited = Object.entries(process.env).filter(
   ([key]) => !/^(CEPH_|VERBLINE_|NOTIFY_SOCKET|NODE_DEBUG)/.test(key),
 );
 const environment = {
   ...Object.fromEntries(inherited),
-  CEPH_CONF: join(home, 'empty.conf'),
+  CEPH_CONF: join(home, 'defaults.conf'),
   // Ports of this test file's own, below those that the kernel hands out.
   VERBLINE_MS_BIND_PORT_MIN: String(randomInt(10_000, 30_000)),
   VERBLINE_MS_BIND_PORT_MAX: '32000',
