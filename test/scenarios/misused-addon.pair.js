@@ -58,15 +58,12 @@ async function transferInMidWrite({ transport, host }, length, turns) {
   const listener = await serve(transport, host);
   const [writer, reader] = await connectedPair(transport, listener);
   const bytes = new Uint8Array(patternAt(0, length));
+  const [reading, closing] = [readPattern(reader), closed(writer)];
   const writing = failureOf(write(writer, bytes));
   for (let turn = 0; turn < turns; turn++) await nextTurn();
   structuredClone(bytes.buffer, { transfer: [bytes.buffer] });
   await nextTurn(globalThis.gc());
-  const [outcome, failure] = await Promise.all([
-    readPattern(reader),
-    writing.finally(() => writer.end()),
-    closed(writer),
-  ]);
+  const [outcome, failure] = await Promise.all([reading, writing.finally(() => writer.end()), closing]);
   await listener.close();
   return { ...outcome, failure: failure?.code };
 }

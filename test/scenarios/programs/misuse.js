@@ -52,6 +52,8 @@ function openEverything() {
     expose: [device, Buffer.alloc(100), ANY],
     createSink: [device, 100, ANY],
     takeSink: [sink],
+    createChunk: [device, 100],
+    adjustExternalMemory: [0],
     trim: [device],
     post: [device, 1],
     poll: [device, 0],
