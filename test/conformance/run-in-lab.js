@@ -2,6 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { RDMA_ALLOWANCE, runSuite } from './run-suite.js';
 
 const IPV6_HOST = '2001:db8::1';
+/** Under emulation a second process takes longer to start than ten other cases, so a quick run keeps one such case. */
+const SLOW_TO_START = /^processes: (?!a peer killed amid large)|a dial that hangs/;
 
 /**
  * @param {import('verbline/core').Backend} backend
@@ -11,5 +13,6 @@ export function runInLab(backend, { label, host, netdev, settings }) {
   if (!process.env.LAB_MODE) throw new Error(`This runs in the lab: npm run lab -- --uml node ${process.argv[1]}`);
   execFileSync('ip', ['address', 'replace', `${IPV6_HOST}/64`, 'dev', netdev, 'nodad']);
   const module = import.meta.resolve(`verbline/${backend.name.replace('async+', '')}`);
-  runSuite(backend, { host, ipv6Host: IPV6_HOST, module, settings, allowance: RDMA_ALLOWANCE }, { label });
+  const omit = process.env.VERBLINE_CONFORMANCE === 'quick' ? SLOW_TO_START : undefined;
+  runSuite(backend, { host, ipv6Host: IPV6_HOST, module, settings, allowance: RDMA_ALLOWANCE }, { label, omit });
 }
