@@ -1,6 +1,5 @@
 import { constants } from 'node:os';
 import type { Connection, ConnectRequest } from '@verbline/core';
-import { startDeadline } from '@verbline/core/internal';
 import type { CmEvent, CmId } from '../cm.js';
 import type { QueuePair } from '../device.js';
 import { deviceFailed } from '../failures.js';
@@ -10,13 +9,11 @@ import { ACK_TIMEOUT, inOurClass, RETRY_COUNT } from '../setup/transitions.js';
 import { CEPH_RNR_RETRY, CephDriver } from './driver.js';
 import type { CephWire } from './wire.js';
 
-const MAX_DIALS = 16;
-/** The wait for an answer on iWARP, which each further dial makes longer by as much. */
-const STALL_MILLISECONDS = 250;
+const MAX_DIALS = 64;
 
 /** Dials Ceph by plain rdma-cm, with no private data. */
 export class CephCmDriver extends CephDriver {
-  /** Ceph speaks first, which iWARP forbids. On siw a dial to it often stalls or fails where the next one works. */
+  /** Ceph speaks first, which iWARP forbids. siw fails a dial with EINVAL if that comes right behind the accept. */
   async connect(request: ConnectRequest): Promise<Connection> {
     for (let dials = 1; ; dials++) {
       const connection = await this.#dial(request, dials);
@@ -37,6 +34,8 @@ export class CephCmDriver extends CephDriver {
       const { port, ends } = await dial.resolve();
       const wire = this.open(port, ends, 'disconnect');
       opened = wire;
+      if (id.abandon) wire.whenSafe = id.abandon.bind(id);
+      wire.onRelease(dial.fail.bind(dial));
       wire.onRelease(() => {
         id.disconnect();
         member.release();
@@ -46,9 +45,8 @@ export class CephCmDriver extends CephDriver {
       wire.postReceives();
       const retries = { retryCount: RETRY_COUNT, rnrRetry: CEPH_RNR_RETRY };
       id.connect({ qpNumber: wire.qp.number, data: new Uint8Array(0), reads: 0, ...retries });
-      const answer = dial.next(isIwarp ? 'established' : 'connect-response', 'connect-error');
-      const event = await (mayRetry ? within(dials * STALL_MILLISECONDS, answer) : answer);
-      if (!event || (mayRetry && event.status === -constants.errno.EINVAL)) {
+      const event = await dial.next(isIwarp ? 'established' : 'connect-response', 'connect-error');
+      if (mayRetry && event.status === -constants.errno.EINVAL) {
         dial.handOver(() => {});
         wire.abort();
         return undefined;
@@ -62,8 +60,8 @@ export class CephCmDriver extends CephDriver {
       return this.connectionOn(wire, ends, request);
     } catch (cause) {
       const error = request.signal.aborted ? request.signal.reason : cmCallError('connect', request, cause);
-      opened?.abort(error);
-      dial?.member.release();
+      if (opened) opened.abort(error);
+      else dial?.member.release();
       throw error;
     }
   }
@@ -74,13 +72,6 @@ export class CephCmDriver extends CephDriver {
     qp.modify({ ...id.attributesFor('rts'), ackTimeout: ACK_TIMEOUT, rnrRetry: CEPH_RNR_RETRY });
     id.establish();
   }
-}
-
-function within(milliseconds: number, answer: Promise<CmEvent>): Promise<CmEvent | undefined> {
-  return new Promise((resolve, reject) => {
-    const cancel = startDeadline(milliseconds, () => resolve(undefined));
-    answer.then(resolve, reject).finally(cancel);
-  });
 }
 
 function afterSetup(wire: CephWire, { kind }: CmEvent): void {

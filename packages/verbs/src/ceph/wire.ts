@@ -56,10 +56,12 @@ export class CephWire implements EngineUser {
   failure: Error | undefined;
   /** Whether it went after the peer's device had all that was written. */
   closedCleanly = false;
+  /** Lets a connector put off destroying the queue pair while that would block. */
+  whenSafe: (release: () => void) => void = (release) => release();
   readonly #options: WireOptions;
   readonly #layout: Layout;
   readonly #region: PoolRegion;
-  readonly #onRelease: (() => void)[];
+  readonly #onRelease: ((failure: Error) => void)[];
   readonly #unposted: number[];
   readonly #freeSends = Array.from({ length: SEND_SLOTS }, (_, slot) => slot);
   readonly #inbox: Buffer[] = [];
@@ -98,7 +100,7 @@ export class CephWire implements EngineUser {
   }
 
   /** Runs after the queue pair is destroyed. */
-  onRelease(action: () => void): void {
+  onRelease(action: (failure: Error) => void): void {
     this.#onRelease.push(action);
   }
 
@@ -161,6 +163,7 @@ export class CephWire implements EngineUser {
   }
 
   complete(tag: number, status: number, length: number): number {
+    if (this.failure) return 0;
     const slot = tag & TAG_PLACE;
     const isReceive = tag - slot === Tag.receive;
     if (status !== Status.success) this.#completionFailed(status);
@@ -208,8 +211,10 @@ export class CephWire implements EngineUser {
     if (this.failure) return;
     this.setRef(false);
     this.failure = error;
-    for (const action of this.#onRelease.splice(0)) action();
-    this.engine.leave(this.qp.id);
+    this.whenSafe(() => {
+      for (const action of this.#onRelease.splice(0)) action(error);
+      this.engine.leave(this.qp.id);
+    });
     this.engine.requestNotify(this);
   }
 
