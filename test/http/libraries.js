@@ -11,10 +11,13 @@ import { createGrpcTransport, Http2SessionManager } from '@connectrpc/connect-no
 import grpc from '@grpc/grpc-js';
 import express from 'express';
 import fastify from 'fastify';
-import { Agent } from 'undici';
+import { Agent, fetch as undiciFetch } from 'undici';
 import { asSocket, createAgent, createConnector, createHttp2Connection, serve } from 'verbline/http';
 import { WebSocket, WebSocketServer } from 'ws';
 import { certificateFor } from './certificate.js';
+
+// Node's own fetch takes this Agent only up to its undici 7.
+const fetch = Number.parseInt(process.versions.undici, 10) <= 7 ? globalThis.fetch : undiciFetch;
 
 export function testLibraries(t, { host, open }) {
   t.test('Fastify, called by fetch', async (t) => {

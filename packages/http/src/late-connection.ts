@@ -68,7 +68,11 @@ export class LateConnection extends BaseConnection {
   }
 
   override _final(callback: Callback): void {
-    this.#whenConnected((inner) => inner.end(callback), callback);
+    this.#whenConnected((inner) => {
+      // A transport that closes ends its connections itself.
+      if (inner.writableFinished) callback();
+      else inner.end(callback);
+    }, callback);
   }
 
   override _destroy(error: Error | null, callback: Callback): void {

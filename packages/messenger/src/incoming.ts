@@ -114,7 +114,8 @@ export class Incoming {
 
   #asExisting(session: SessionCore, { addresses }: Newcomer): Existing {
     const { ledger, policy, isDialling } = session;
-    return { ledger, policy, isDialling, winsRace: session.peer.winsRaceAgainst(addresses[0] as EntityAddress) };
+    const winsRace = session.peer.winsRaceAgainst(addresses[0] as EntityAddress);
+    return { ledger, policy, isDialling, isOpen: session.state === 'open', winsRace };
   }
 
   #identify(newcomer: Newcomer, ident: Control<'CLIENT_IDENT'>): SessionCore | undefined {

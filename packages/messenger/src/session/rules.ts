@@ -38,6 +38,7 @@ export interface Existing {
   policy: Policy;
   /** It is dialling, or waiting to dial again. */
   isDialling: boolean;
+  isOpen: boolean;
   /** If both ends dial at once, our connection is the one to keep. */
   winsRace: boolean;
 }
@@ -66,7 +67,9 @@ export function judgeReconnect(
   if (!ledger.canResume) return { kind: 'SESSION_RESET', full: false };
   if (ledger.peerGlobalSeq > request.globalSeq)
     return { kind: 'SESSION_RETRY_GLOBAL', globalSeq: ledger.peerGlobalSeq };
-  if (ledger.connectSeq > request.connectSeq) return { kind: 'SESSION_RETRY', connectSeq: ledger.connectSeq };
+  // The loser of a race may arrive after the winner has opened the session, and must not replace it.
+  const isLate = existing.isOpen && ledger.connectSeq === request.connectSeq;
+  if (ledger.connectSeq > request.connectSeq || isLate) return { kind: 'SESSION_RETRY', connectSeq: ledger.connectSeq };
   if (ledger.connectSeq === request.connectSeq && existing.isDialling && existing.winsRace) return { kind: 'WAIT' };
   return undefined;
 }
