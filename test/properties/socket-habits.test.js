@@ -91,6 +91,8 @@ t.test('one write to a peer that has closed does not cost the bytes that it left
     for (let count = 0; count < writes; count++) client.write(3);
     await rig.wire.settle();
     t.equal(client.connection.destroyed, writes === 2, 'only the second write fails');
+    client.connection.resume();
+    await rig.wire.settle();
     await rig.finish([client, server]);
     client.checkAlways();
     if (writes === 1) t.same([client.read, client.sawEnd], [100_000, true]);

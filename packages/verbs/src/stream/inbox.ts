@@ -59,7 +59,7 @@ export class Inbox {
     const bytes = this.#runBytes;
     if (bytes === 0) return;
     const recycled = bytes >= RECYCLED_BYTES ? this.#link.engine.device.createChunk?.(bytes) : undefined;
-    const chunk = recycled ?? Buffer.allocUnsafe(bytes);
+    const chunk = recycled ?? Buffer.allocUnsafeSlow(bytes);
     let at = 0;
     for (const { source, start, length } of this.#run) at += source.copy(chunk, at, start, start + length);
     this.#run.length = this.#runBytes = 0;
