@@ -114,8 +114,8 @@ export class Inbox {
   #closePack(): void {
     if (!this.#pack) return;
     const used = this.#pack.subarray(0, this.#packed);
-    // A view would keep the whole pack, of which the allowance counts only what is used.
-    this.#chunks.push(used.length < PACK_BYTES / 2 ? Buffer.from(used) : used);
+    // A view would keep the whole pack, or a slab of Node's pool, of which the allowance counts only what is used.
+    this.#chunks.push(used.length < PACK_BYTES / 2 ? Buffer.allocUnsafeSlow(used.length).fill(used) : used);
     this.#pack = undefined;
     this.#packed = 0;
   }
