@@ -28,10 +28,10 @@ const isAboutSpeed = ({ metric, charted }) => ['latency', 'rate', 'throughput', 
  * V8 takes thousands of messages to optimize their path and to size its heap, which is far more than a round holds.
  * @returns {Promise<number>} The count that fills `wanted` seconds at the settled pace.
  */
-async function warmUp({ run, work, count: first }, wanted) {
+async function warmUp({ run, work, count: first }, wanted, mostSeconds) {
   const enough = Math.min(12_000, (6 * 2 ** 30) / work.size);
   let count = first;
-  for (let moved = 0, spent = 0, best = 0, flatRuns = 0; spent < 8 && (flatRuns < 3 || moved < enough); ) {
+  for (let moved = 0, spent = 0, best = 0, flatRuns = 0; spent < mostSeconds && (flatRuns < 3 || moved < enough); ) {
     const { seconds } = await run(count);
     flatRuns = count / seconds > best * 1.05 ? 0 : flatRuns + 1;
     best = Math.max(best, count / seconds);
@@ -94,7 +94,7 @@ export class Bench {
         const runner = { ...(await this.#open(entrant, work, row)), label, work, least: 0 };
         runner.count = await calibrate(runner, work, seconds);
         if (entrant.peer && !this.#plan.quick && isAboutSpeed(row)) {
-          runner.count = await warmUp(runner, seconds);
+          runner.count = await warmUp(runner, seconds, row.warmSeconds ?? 2 * (row.share ?? 1));
           runner.least = leastCount(row, work);
         }
         runners.push(runner);

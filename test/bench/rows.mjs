@@ -33,6 +33,7 @@
  * @property {keyof typeof import('./metrics.mjs').metrics} metric
  * @property {Comparison[]} comparisons
  * @property {number} [share] Of the planned time for a measurement.
+ * @property {number} [warmSeconds] The longest warm-up, for a row that is the first to run its code.
  * @property {boolean} [charted] It is a point of the chart, and in no table.
  */
 
@@ -64,6 +65,7 @@ function targetRows(type, quick) {
     work: { connections },
   });
   const messenger = { label: 'messenger', peer: 'messenger', type };
+  const firstToRun = { warmSeconds: 8 };
   const timerTarget = [posix, { difference: true, atMost: 2 }];
   return [
     row(
@@ -72,6 +74,7 @@ function targetRows(type, quick) {
       echo(64),
       'latency',
       against(ours, [floor, { atMost: 2 }], [net, { atMost: 0.6 }], [rstream]),
+      firstToRun,
     ),
     row(
       'stream-1m',
@@ -79,6 +82,7 @@ function targetRows(type, quick) {
       stream(MiB),
       'throughput',
       against(ours, [floor, { atLeast: 0.9 }], [rstream, { atLeast: 1 }], [net]),
+      firstToRun,
     ),
     row(
       'stream-64k',
@@ -86,6 +90,7 @@ function targetRows(type, quick) {
       stream(64 * KiB),
       'throughput',
       against(ours, [floor, { atLeast: 0.7 }], [rstream, { atLeast: 1 }], [net]),
+      firstToRun,
     ),
     row('pipelined', '64 B writes, pipelined', stream(64), 'rate', against(ours, [floor, { atLeast: 10 }])),
     row(
@@ -94,6 +99,7 @@ function targetRows(type, quick) {
       echo(4 * KiB, 128),
       'rate',
       against(messenger, [posixMessenger, type === 'async+iwarp' ? { atLeast: 1 } : {}]),
+      { warmSeconds: 4 },
     ),
     row(
       'connections',
