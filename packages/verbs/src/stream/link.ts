@@ -20,7 +20,7 @@ export interface Link {
   terms: Terms;
 }
 
-/** A tag holds the kind of request, since a failed completion does not, and below it the place in the send queue. */
+/** A tag holds the kind of request, since a failed completion does not, and below it the request's number. */
 export const Tag = { receive: 0x1_0000, send: 0x2_0000, read: 0x3_0000, probe: 0x4_0000 } as const;
 export const TAG_PLACE = 0xffff;
 

@@ -9,6 +9,10 @@ const OWN_SLOT_AT = BASE_SLOTS * BASE_SLOT_BYTES;
 /** Some iWARP cards take key 0 for a reserved one even when nothing is read. */
 const NOTHING: RemoteRange = { address: 0n, key: 1, length: 0 };
 
+const A_READ = 'read';
+/** What a place keeps until it is free: a SEND's buffer, unless that went inline. */
+type Held = Slot | typeof A_READ | undefined;
+
 /**
  * The places in one connection's send queue, and the buffers that they hold. They are counted apart from credits: a
  * place is free only once a signalled request behind it has completed.
@@ -16,13 +20,16 @@ const NOTHING: RemoteRange = { address: 0n, key: 1, length: 0 };
 export class SendQueue {
   pooledBytes = 0;
   readonly #link: Link;
-  readonly #held: (Slot | undefined)[];
+  readonly #held: Held[];
   readonly #signalEvery: number;
   readonly #ownSlot: Slot;
   readonly #inlined: Slot[] = [];
   #ownSlotFree = true;
   #buffers = 0;
   #free: number;
+  /** Requests so far, wrapping as a tag's number does. */
+  #posted = 0;
+  #retired = 0;
   #head = 0;
   #tail = 0;
   #unsignalled = 0;
@@ -70,7 +77,7 @@ export class SendQueue {
 
   read(target: Region, from: RemoteRange, kind: number = Tag.read): void {
     this.#free--;
-    this.#link.engine.device.queueRead(this.#link.qp, kind | this.#occupy(undefined, true), target, from);
+    this.#link.engine.device.queueRead(this.#link.qp, kind | this.#occupy(A_READ, true), target, from);
   }
 
   /** An empty READ, which the peer's device answers with no credit and no help from its process. */
@@ -85,12 +92,19 @@ export class SendQueue {
     return true;
   }
 
-  /** A completion frees its own place and all before it. */
+  /**
+   * A completion frees its own place and those of all SENDs before it. It says nothing of an earlier READ, which siw
+   * completes after the SENDs that followed it.
+   */
   complete(tag: number): void {
-    for (let place = -1; place !== (tag & TAG_PLACE); ) {
-      place = this.#head;
+    if ((tag & ~TAG_PLACE) !== Tag.send) this.#free++;
+    const covered = ((tag - this.#retired) & TAG_PLACE) + 1;
+    if (covered > ((this.#posted - this.#retired) & TAG_PLACE)) return;
+    this.#retired = (this.#retired + covered) & TAG_PLACE;
+    for (let count = 0; count < covered; count++) {
+      const place = this.#head;
       this.#head = place + 1 === this.#held.length ? 0 : place + 1;
-      this.#free++;
+      if (this.#held[place] !== A_READ) this.#free++;
       this.#vacate(place);
     }
   }
@@ -112,21 +126,24 @@ export class SendQueue {
     pool.give('send', slot);
   }
 
-  #occupy(slot: Slot | undefined, signalled: boolean): number {
+  /** Gives the request's number. */
+  #occupy(held: Held, signalled: boolean): number {
     const place = this.#tail;
     this.#tail = place + 1 === this.#held.length ? 0 : place + 1;
-    this.#held[place] = slot;
+    this.#held[place] = held;
     if (signalled) {
       this.#unsignalled = 0;
       this.#holdsUnsignalledBuffer = false;
     }
-    return place;
+    const number = this.#posted;
+    this.#posted = (number + 1) & TAG_PLACE;
+    return number;
   }
 
   #vacate(place: number): void {
     const slot = this.#held[place];
     this.#held[place] = undefined;
-    if (slot) this.giveBack(slot);
+    if (slot && slot !== A_READ) this.giveBack(slot);
   }
 
   #takePooled(size: number): Slot | undefined {
