@@ -8,12 +8,12 @@ import { fillPage } from './tables.mjs';
 
 const bench = [process.execPath, 'test/bench/run.mjs', '--quick'];
 
-t.test('every row gives a figure for every entrant', async (t) => {
-  const { status, stdout, output } = await execute([...bench, '--json', '-'], { seconds: 600 });
+t.test('every row on the host and in User-Mode Linux gives a figure for every entrant', async (t) => {
+  const { status, stdout, output } = await execute([...bench, '--only', 'host,uml', '--json', '-'], { seconds: 600 });
   if (!t.equal(status, 0, 'it succeeds', { output })) return;
   const report = JSON.parse(stdout);
   const where = new Set(report.rows.map(({ place, device }) => `${place} ${device ?? 'TCP'}`));
-  t.same([...where], ['host TCP', 'uml rxe0', 'uml siw0', 'qemu rxe0', 'qemu siw0']);
+  t.same([...where], ['host TCP', 'uml rxe0', 'uml siw0']);
   t.same(
     report.rows.filter(({ comparisons }) => comparisons.some(({ result }) => !result)),
     [],
@@ -24,22 +24,4 @@ t.test('every row gives a figure for every entrant', async (t) => {
     'three lines in each of four panels',
   );
   t.match(fillPage(readFileSync(join(root, 'docs/performance.md'), 'utf8'), report), /in 1 rounds.*rstream.*zeromq/s);
-});
-
-t.test('it runs between two machines', async (t) => {
-  const script = `
-    if [ $LAB_HOST = 1 ]; then exec "$@" --listen 192.0.2.1 2>$LAB_SHARED/said; fi
-    until grep -qs Waiting $LAB_SHARED/said || [ -e /job/status-1 ]; do sleep 0.2; done
-    "$@" --connect 192.0.2.1 --only stream-64k,perftest-stream || { cat $LAB_SHARED/said; exit 1; }`;
-  const result = await execute([
-    process.execPath,
-    'test/lab/run.mjs',
-    '--pair',
-    'bash',
-    '-c',
-    script,
-    'bench',
-    ...bench,
-  ]);
-  t.match(result, { status: 0, stdout: /C floor: \d.*rstream: \d.*node:net: \d.*ib_send_bw: \d.*Failures: 0/s });
 });

@@ -55,6 +55,7 @@ export const programs = {
     ],
     seconds(output, { pattern, size, count }) {
       const row = lastRow(output, new RegExp(`^\\s*${size}\\s`));
+      if (!(row[pattern === 'echo' ? 5 : 4] > 0)) throw new Error(`perftest gave no figure:\n${output}`);
       return pattern === 'echo' ? (row[5] * 2 * count) / 1e6 : count / (row[4] * 1e6);
     },
   },
