@@ -1,12 +1,11 @@
-// Real monitors from Debian's ceph-mon, each cluster in a folder of its own and on free ports.
+// Real monitors from Debian's ceph-mon, each cluster in a folder of its own and on ports of its own.
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { loadConfig } from 'verbline';
 import { connectMonitors } from 'verbline/ceph';
 import { scratch, start, until, verbline } from '../cli/processes.js';
+import { ownPorts } from '../ports.js';
 
 /** Ceph pins over 1 GiB and spins by default, which is too much for a guest. */
 const small = {
@@ -25,14 +24,6 @@ export const cephOnSiw = {
   ms_async_rdma_support_srq: false,
 };
 
-export async function freePorts(host, count) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, host));
-  await Promise.all(servers.map((server) => once(server, 'listening')));
-  const ports = servers.map((server) => server.address().port);
-  await Promise.all(servers.map((server) => once(server.close(), 'close')));
-  return ports;
-}
-
 export async function run(program, args) {
   const { status, bytes, stderr } = await start(program, args, { input: '' }).ended;
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} ended with ${status}:\n${stderr}`);
@@ -50,6 +41,16 @@ export function writeConf(folder, settings) {
 export const authBy = (method) =>
   Object.fromEntries(['cluster', 'service', 'client'].map((side) => [`auth_${side}_required`, method]));
 
+function isStopped(pid) {
+  try {
+    const threads = readdirSync(`/proc/${pid}/task`);
+    return threads.every((thread) => /\) T /.test(readFileSync(`/proc/${pid}/task/${thread}/stat`, 'utf8')));
+  } catch {
+    // A thread has just ended.
+    return false;
+  }
+}
+
 /** Resolves once every monitor is in the quorum. */
 export async function startCluster(t, options = {}) {
   const { host = '127.0.0.1', auth = 'cephx', names = ['a'], protocol = 'v2', settings = {} } = options;
@@ -57,7 +58,7 @@ export async function startCluster(t, options = {}) {
   const [keyring, monmap] = [join(folder, 'keyring'), join(folder, 'monmap')];
   const fsid = randomUUID();
   // Ranks follow the order of the addresses, so the first name leads.
-  const ports = (await freePorts(host, names.length)).sort((one, other) => one - other);
+  const ports = await ownPorts(names.length);
   const vectors = ports.map((port) => `[${protocol}:${host}:${port}]`);
   const conf = writeConf(folder, {
     fsid,
@@ -100,7 +101,13 @@ export async function startCluster(t, options = {}) {
     ports,
     launch,
     kill,
-    signal: (name, signal) => daemons.get(name).child.kill(signal),
+    /** The other threads go on answering until one has run and taken the signal. */
+    async freeze(name) {
+      const { child } = daemons.get(name);
+      child.kill('SIGSTOP');
+      await until(() => isStopped(child.pid), `mon.${name} stands still`);
+    },
+    thaw: (name) => daemons.get(name).child.kill('SIGCONT'),
     /** Ceph's own command hangs on iWARP once it has printed, so it is ended at its `lastWords`. */
     async ceph(args, lastWords, input = '') {
       const running = start('ceph', ['-c', conf, ...args], { input });

@@ -5,8 +5,9 @@ import { inspect } from 'node:util';
 import t from 'tap';
 import { connectMonitors } from 'verbline/ceph';
 import { verbline } from '../cli/processes.js';
+import { ownPorts } from '../ports.js';
 import { sameStatus, sameValues } from './agreement.js';
-import { freePorts, run, startCluster } from './cluster.js';
+import { run, startCluster } from './cluster.js';
 
 const [open, locked] = await Promise.all([startCluster(t, { auth: 'none' }), startCluster(t)]);
 const adminKey = /\[client\.admin\]\s+key = (\S+)/.exec(readFileSync(locked.keyring, 'utf8'))[1];
@@ -84,7 +85,7 @@ await t.test('a cluster without cephx needs no keyring, and is reached with one 
 });
 
 await t.test('each mistake has its own error, and none shows a key', async (t) => {
-  const [closedPort] = await freePorts('127.0.0.1', 1);
+  const [closedPort] = await ownPorts(1);
   const damaged = join(locked.folder, 'damaged.keyring');
   writeFileSync(damaged, `[client.admin]\nkey = ${adminKey.slice(0, 30)}\n`);
   const either = { auth_client_required: 'cephx, none' };
@@ -112,7 +113,7 @@ await t.test('each mistake has its own error, and none shows a key', async (t) =
 
 await t.test('a monitor that speaks only v1 is named as that, however it is listed', async (t) => {
   const old = await startCluster(t, { auth: 'none', protocol: 'v1', settings: { ms_bind_msgr2: false } });
-  const [closedPort] = await freePorts('127.0.0.1', 1);
+  const [closedPort] = await ownPorts(1);
   const at = `127.0.0.1:${old.ports[0]}`;
   for (const mon_host of [`v1:${at}`, at, `[v2:127.0.0.1:${closedPort},v1:${at}]`]) {
     await t.rejects(old.connect(t, { mon_host }), { code: 'ERR_VERBLINE_MSGR_V1', message: at, hint: /enable-msgr2/ });

@@ -1,12 +1,12 @@
 // Runs the verbline command and other programs as a user would, apart from this machine's own configuration.
 import { spawn } from 'node:child_process';
-import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { portRange } from '../ports.js';
 
 export const bin = fileURLToPath(new URL('../../packages/cli/dist/bin.js', import.meta.url));
 export const loopback = { name: 'TCP', type: 'async+posix', settings: {}, host: '127.0.0.1' };
@@ -21,9 +21,8 @@ const inherited = Object.entries(process.env).filter(
 const environment = {
   ...Object.fromEntries(inherited),
   CEPH_CONF: join(home, 'defaults.conf'),
-  // Ports of this test file's own, below those that the kernel hands out.
-  VERBLINE_MS_BIND_PORT_MIN: String(randomInt(10_000, 30_000)),
-  VERBLINE_MS_BIND_PORT_MAX: '32000',
+  VERBLINE_MS_BIND_PORT_MIN: String(portRange.min),
+  VERBLINE_MS_BIND_PORT_MAX: String(portRange.max),
 };
 
 export const scratch = () => mkdtempSync(join(home, 'case-'));

@@ -25,11 +25,11 @@ import type {
   PingReply,
 } from './api.js';
 import { withDeadline } from './deadline.js';
-import { dialMonitor } from './dial.js';
 import { type Hunter, shuffled } from './hunter.js';
 import type { Link, Means, Place } from './link.js';
 import { commandMessage, decodeReply, parseJson, Type, toRequest } from './messages.js';
 import { Turns } from './turns.js';
+import { visit } from './visit.js';
 
 const MAX_PENDING = 16384;
 
@@ -130,11 +130,17 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
       throw new VerblineError('ERR_VERBLINE_BACKLOG', `${MAX_PENDING} commands are pending already`, { hint });
     }
     const place = ++this.#calls;
-    const limit = { timeout, onExpiry: () => this.#tooLate(what, timeout, monitor), signals: [options.signal] };
-    return withDeadline(limit, (signal, abort) => {
+    const { means, pause } = this.#parts;
+    let refusal: Error | undefined;
+    const onTurnedAway = (error: Error): void => {
+      refusal = error;
+    };
+    const onExpiry = () => tooLate(what, timeout, monitor, monitor ? refusal : this.#whyHunting());
+    return withDeadline({ timeout, onExpiry, signals: [options.signal] }, (signal, abort) => {
       this.#pending.add(abort);
+      const inTurn = <Result>(work: () => Promise<Result>) => this.#visits.run(place, signal, work);
       const reply = monitor
-        ? this.#visits.run(place, signal, () => this.#visit(monitor, message, signal))
+        ? visit(means, { target: monitor.addresses, message, pause, inTurn, onTurnedAway, signal })
         : this.#askUntilAnswered(place, message, signal);
       return reply.finally(() => this.#pending.delete(abort));
     });
@@ -148,11 +154,6 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
       });
       if (reply) return reply;
     }
-  }
-
-  async #visit({ addresses }: MonitorInfo, message: OutgoingMessage, signal: AbortSignal): Promise<Message> {
-    const link = await dialMonitor(this.#parts.means, addresses, signal);
-    return link.ask(message, signal).finally(() => link.close());
   }
 
   #adopt(link: Link): void {
@@ -215,13 +216,16 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
     process.nextTick(() => this.#closed.signal.aborted || emit());
   }
 
-  #tooLate(what: string, timeout: number, monitor: MonitorInfo | undefined): VerblineError {
-    const cause = monitor || this.session ? undefined : (this.#parts.hunter.trouble ?? this.#link.failure);
-    const who = monitor ? `mon.${escapeText(monitor.name)}` : 'a monitor';
-    const message = `No answer to "${escapeText(what, 80)}" came from ${who} within ${timeout} ms`;
-    const hint = 'A command that was sent may still run. Check that the monitors have a quorum, or raise the timeout.';
-    return new VerblineError('ETIMEDOUT', cause ? `${message}\n${cause.message}` : message, { hint, cause });
+  #whyHunting(): Error | undefined {
+    return this.session ? undefined : (this.#parts.hunter.trouble ?? this.#link.failure);
   }
+}
+
+function tooLate(what: string, timeout: number, monitor: MonitorInfo | undefined, cause?: Error): VerblineError {
+  const who = monitor ? `mon.${escapeText(monitor.name)}` : 'a monitor';
+  const message = `No answer to "${escapeText(what, 80)}" came from ${who} within ${timeout} ms`;
+  const hint = 'A command that was sent may still run. Check that the monitors have a quorum, or raise the timeout.';
+  return new VerblineError('ETIMEDOUT', cause ? `${message}\n${cause.message}` : message, { hint, cause });
 }
 
 function isAt({ addresses }: MonitorInfo, place: Place): boolean {

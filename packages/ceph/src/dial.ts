@@ -9,7 +9,6 @@ import { Login } from './login.js';
 
 const PEEK_MILLISECONDS = 1000;
 const RDMA_HINT = "Use the monitor's own ms_type: async+rdma, with ms_async_rdma_type = iwarp if it is on iWARP.";
-const HUNG_UP = new Set(['ECONNRESET', 'EPIPE']);
 
 /** One monitor's addresses, or one address of a name that has several. */
 export type Target = readonly MonitorAddress[];
@@ -23,6 +22,10 @@ export class NoBanner extends VerblineError {
     super('ETIMEDOUT', message, { hint: RDMA_HINT });
     this.waited = waited;
   }
+}
+
+export function isHangUp(error: unknown): boolean {
+  return ['ECONNRESET', 'EPIPE'].includes(errorCode(error) ?? '');
 }
 
 export async function dialMonitor(means: Means, target: Target, signal: AbortSignal): Promise<Link> {
@@ -45,9 +48,9 @@ async function dialAt(means: Means, place: Place, target: Target, signal: AbortS
     try {
       return await Link.open(means, place, login, signal);
     } catch (error) {
-      if (login.hasBegun) throw error;
+      if (login.hasBegun) throw isHangUp(error) ? turnedAway(place, error) : error;
       // A monitor that is dying hangs up too, but then refuses.
-      if (HUNG_UP.has(errorCode(error) ?? '') && ++hangUps < 2) continue;
+      if (isHangUp(error) && ++hangUps < 2) continue;
       throw await explain(error as Error, means.transport, place, target, login);
     }
   }
@@ -57,7 +60,7 @@ async function dialAt(means: Means, place: Place, target: Target, signal: AbortS
 async function explain(error: Error, transport: Transport, place: Place, target: Target, login: Login): Promise<Error> {
   const code = errorCode(error) ?? '';
   if (code === 'ERR_VERBLINE_MSGR_V1') return onlyV1(place);
-  if (code !== 'ECONNREFUSED' && code !== 'ETIMEDOUT' && !HUNG_UP.has(code)) return error;
+  if (code !== 'ECONNREFUSED' && code !== 'ETIMEDOUT' && !isHangUp(error)) return error;
   // On RoCE the handshake itself shows a monitor that is on TCP. On iWARP the kernel swallows the banner.
   if (transport.type === 'async+iwarp' && (await tcpBanner(place)).startsWith('ceph v')) {
     const message = `The monitor at ${formatAddress(place)} speaks Ceph over TCP, and not over iWARP`;
@@ -93,6 +96,13 @@ async function bannerAt(transport: Transport, { host, port }: Place): Promise<st
   } finally {
     connection?.destroy();
   }
+}
+
+function turnedAway(place: Place, cause: unknown): VerblineError {
+  const message = `The monitor at ${formatAddress(place)} hung up on the login, as one does while it is out of quorum`;
+  const hint =
+    'An election takes some seconds. If this lasts, check that most of the monitors run and reach each other.';
+  return new VerblineError('ECONNRESET', message, { hint, cause });
 }
 
 function onlyV1(place: Place): VerblineError {
