@@ -33,7 +33,7 @@ export class QueuePair {
   cmId;
   /** The accepting side must hear from the dialler before it sends. */
   mustListenFirst = false;
-  // A slot is free only once its completion, or a later one, has been polled.
+  // A slot is free only once its completion, or for a SEND a later one, has been polled.
   /** @type {Request[]} */
   #sendSlots = [];
   /** @type {Set<Request>} */
@@ -126,11 +126,17 @@ export class QueuePair {
     if (request.signalled || status !== Status.success) this.#options.cq.add({ request, status, bytes });
   }
 
-  /** The send queue completes in order, and in no order with the receive queue. @param {Request} request */
+  /**
+   * The send queue completes in order, except that on iWARP a SEND may pass a READ, as on siw. It keeps no order with
+   * the receive queue. @param {Request} request
+   */
   finish(request) {
     request.done = true;
     this.#retireLane.push(() => {
       while (this.working[0]?.done) this.complete(this.working.shift());
+      if (!this.link.isIwarp || !this.host.wire.random.chance(0.5)) return;
+      const nextSend = () => this.working.findIndex(({ kind }) => kind === 'send');
+      while (this.working[nextSend()]?.done) this.complete(...this.working.splice(nextSend(), 1));
     });
   }
 
@@ -151,8 +157,9 @@ export class QueuePair {
 
   /** @param {Request} request @param {number} status */
   polled(request, status) {
-    const freed =
-      request.kind === 'receive' ? [request] : this.#sendSlots.splice(0, this.#sendSlots.indexOf(request) + 1);
+    const earlier = this.#sendSlots.slice(0, Math.max(0, this.#sendSlots.indexOf(request)));
+    const freed = [...earlier.filter(({ kind }) => kind === 'send'), request];
+    this.#sendSlots = this.#sendSlots.filter((each) => !freed.includes(each));
     this.#receiveSlots.delete(request);
     for (const each of freed) {
       if (status === Status.success) this.checkUntouched(each);
