@@ -129,7 +129,7 @@ export class TcpDriver implements Driver {
     const opening = this.#site.open(source.port, ends);
     const { stream } = opening;
     try {
-      stream.link.qp.modify({ state: 'init', pkeyIndex: 0, port: source.port.port, remoteAccess: true });
+      stream.qp.modify({ state: 'init', pkeyIndex: 0, port: source.port.port, remoteAccess: true });
       stream.postReceives();
     } catch (error) {
       stream.abort(error as Error);
@@ -137,7 +137,7 @@ export class TcpDriver implements Driver {
     }
     stream.onRelease(() => channel.close());
     const endpoint: QpEndpoint = {
-      qpNumber: stream.link.qp.number,
+      qpNumber: stream.qp.number,
       psn: randomInt(2 ** 24),
       lid: opening.port.lid,
       kind: source.port.kind === 'infiniband' ? 'infiniband' : 'roce',
@@ -172,12 +172,12 @@ export class TcpDriver implements Driver {
       minRnrTimer: MIN_RNR_TIMER,
     };
     try {
-      stream.link.qp.modify(inOurClass({ state: 'rtr', ...receiving }, this.#site.settings));
+      stream.qp.modify(inOurClass({ state: 'rtr', ...receiving }, this.#site.settings));
     } catch (cause) {
       throw noPath(stream.route.description, cause);
     }
     const retries = { ackTimeout: ACK_TIMEOUT, retryCount: RETRY_COUNT, rnrRetry: RNR_RETRY };
-    stream.link.qp.modify({ state: 'rts', sendPsn: endpoint.psn, readsIssued: reads, ...retries });
+    stream.qp.modify({ state: 'rts', sendPsn: endpoint.psn, readsIssued: reads, ...retries });
     stream.agree(termsOf(limits, theirs.limits));
     channel.watch(() => stream.disconnected());
   }

@@ -36,7 +36,7 @@ export class CephConnection extends BaseConnection {
   }
 
   resetAndDestroy(): this {
-    this.#wire.abort();
+    this.#wire.abort(closedError('connection'));
     return this.destroy();
   }
 

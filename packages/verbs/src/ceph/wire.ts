@@ -1,10 +1,10 @@
 // Ceph's own RDMA wire: a byte stream in raw SENDs, with no header, no credits and no half-close.
 import type { RdmaConnectionStats } from '@verbline/core';
-import { closedError, socketError } from '@verbline/core/internal';
-import { type PoolRegion, type QueuePair, SIGNALLED, Status } from '../device.js';
+import { socketError } from '@verbline/core/internal';
+import { type PoolRegion, SIGNALLED, Status } from '../device.js';
 import { planBudget } from '../engine/budget.js';
-import type { Engine, EngineUser } from '../engine/engine.js';
-import type { QueuePairLease } from '../engine/queue-pairs.js';
+import type { Engine } from '../engine/engine.js';
+import { Tenant } from '../engine/tenant.js';
 import type { VerbsSettings } from '../settings.js';
 import { TAG_PLACE, Tag, zeroCounts } from '../stream/link.js';
 import { ticksOf } from '../stream/liveness.js';
@@ -42,69 +42,36 @@ export interface WireOptions {
   farewell: 'empty-send' | 'disconnect';
 }
 
-/** The life of one queue pair that talks to Ceph. It runs none of a program's code. */
-export class CephWire implements EngineUser {
-  readonly engine: Engine;
-  readonly qp: QueuePair;
+/** One queue pair that talks to Ceph. */
+export class CephWire extends Tenant {
   readonly counts = zeroCounts();
-  readonly pollingMicroseconds: number;
-  awaitsNotify = false;
-  awaitsFlush = false;
-  /** Called whenever something may have changed. */
-  notify: () => void = () => {};
-  /** Why the queue pair is gone. */
-  failure: Error | undefined;
-  /** Whether it went after the peer's device had all that was written. */
+  /** Whether the queue pair went after the peer's device had all that was written. */
   closedCleanly = false;
-  /** Lets a connector put off destroying the queue pair while that would block. */
-  whenSafe: (release: () => void) => void = (release) => release();
   readonly #options: WireOptions;
   readonly #layout: Layout;
   readonly #region: PoolRegion;
-  readonly #onRelease: ((failure: Error) => void)[];
   readonly #unposted: number[];
   readonly #freeSends = Array.from({ length: SEND_SLOTS }, (_, slot) => slot);
   readonly #inbox: Buffer[] = [];
   #inboxBytes = 0;
-  #phase: 'open' | 'closing' | 'farewell-sent' | 'failing' = 'open';
+  #phase: 'open' | 'closing' | 'farewell-sent' = 'open';
   #lingerTicks = Number.POSITIVE_INFINITY;
-  #refed = false;
 
   constructor(engine: Engine, options: WireOptions) {
-    const { pool, queuePairs } = engine;
-    const budget = planBudget(options.settings, engine.lockLimit);
     const layout = layoutFor(options.settings);
-    const depth = Math.min(layout.receives, queuePairs.maxDepth);
-    const region = pool.allocateOwn(layout.total, budget);
-    let lease: QueuePairLease;
-    try {
-      lease = pool.orAfterTrimming(() => queuePairs.create(depth, 0, budget.limit));
-    } catch (error) {
-      pool.releaseOwn(region);
-      throw error;
-    }
-    this.engine = engine;
-    this.qp = lease.qp;
-    this.pollingMicroseconds = options.settings.ms_async_rdma_polling_us;
+    const depth = Math.min(layout.receives, engine.queuePairs.maxDepth);
+    const holding = engine.hold(layout.total, depth, 0, planBudget(options.settings, engine.lockLimit));
+    super(holding, options.port, options.settings);
     this.#options = options;
     this.#layout = layout;
-    this.#region = region;
+    this.#region = holding.memory;
     this.#unposted = Array.from({ length: depth }, (_, slot) => slot);
-    this.#onRelease = [lease.release, () => pool.releaseOwn(region)];
-    engine.join(this.qp.id, this);
-    this.setRef(true);
   }
 
   get hasUnread(): boolean {
     return this.#inbox.length > 0;
   }
 
-  /** Runs after the queue pair is destroyed. */
-  onRelease(action: (failure: Error) => void): void {
-    this.#onRelease.push(action);
-  }
-
-  /** Must come before the peer can know of the queue pair, since Ceph may speak first. */
   postReceives(): void {
     this.flush();
     this.engine.device.submit();
@@ -113,7 +80,7 @@ export class CephWire implements EngineUser {
   /** Copies and queues as much as there is room for, and says how much that was. */
   write(bytes: Buffer): number {
     let taken = 0;
-    while (this.#phase === 'open' && !this.failure && taken < bytes.length && this.#freeSends.length > 0) {
+    while (this.#phase === 'open' && this.isWorking && taken < bytes.length && this.#freeSends.length > 0) {
       const piece = bytes.subarray(taken, taken + this.#layout.sendBytes);
       this.#send(piece);
       taken += piece.length;
@@ -131,17 +98,11 @@ export class CephWire implements EngineUser {
 
   /** Says farewell behind what was written, and waits a bounded time for the peer's device to take it. */
   close(): void {
-    if (this.#phase !== 'open') return;
+    if (this.#phase !== 'open' || !this.isWorking) return;
     this.#phase = 'closing';
     this.#lingerTicks = ticksOf(this.#options.settings.ms_async_rdma_linger);
     this.setRef(true);
     this.engine.requestFlush(this);
-  }
-
-  setRef(keepAlive: boolean): void {
-    if (this.failure || keepAlive === this.#refed) return;
-    this.#refed = keepAlive;
-    this.engine.addRef(keepAlive ? 1 : -1);
   }
 
   stats(): RdmaConnectionStats {
@@ -150,14 +111,13 @@ export class CephWire implements EngineUser {
     return {
       ...this.counts,
       device: this.engine.name,
-      port: this.#options.port,
+      port: this.port,
       windowBytes: this.failure ? 0 : peakWindowBytes - this.#unposted.length * receiveBytes,
       peakWindowBytes,
       pinnedBytes: this.failure ? 0 : total,
     };
   }
 
-  /** The side channel or the CM says that the peer is gone. */
   disconnected(): void {
     this.#reset('the peer closed the connection');
   }
@@ -179,12 +139,8 @@ export class CephWire implements EngineUser {
     this.#reset(reason);
   }
 
-  postFailed(error: Error): void {
-    this.#failSoon(error);
-  }
-
   flush(): void {
-    if (this.failure || this.#phase === 'failing') return;
+    if (!this.isWorking) return;
     const { receiveBytes } = this.#layout;
     // Withholding receives is the only back-pressure that there is.
     if (this.#inboxBytes < this.#options.settings.ms_async_rdma_allowance) {
@@ -201,21 +157,8 @@ export class CephWire implements EngineUser {
     }
   }
 
-  submitted(): void {}
-
   tick(): void {
     if (this.#lingerTicks-- === 0) this.abort(this.#timeout('it did not take the last bytes'));
-  }
-
-  abort(error: Error = closedError('connection')): void {
-    if (this.failure) return;
-    this.setRef(false);
-    this.failure = error;
-    this.whenSafe(() => {
-      for (const action of this.#onRelease.splice(0)) action(error);
-      this.engine.leave(this.qp.id);
-    });
-    this.engine.requestNotify(this);
   }
 
   #send(piece: Buffer): void {
@@ -241,7 +184,7 @@ export class CephWire implements EngineUser {
     if (status === Status.flushed) {
       this.disconnected();
     } else if (status === Status.retriesExceeded) {
-      this.#failSoon(this.#timeout('its device did not acknowledge'));
+      this.failSoon(this.#timeout('its device did not acknowledge'));
     } else if (status === Status.localLength) {
       this.#reset('the peer sent a chunk larger than our receives', "Set ms_async_rdma_buffer_size to the peer's.");
     } else {
@@ -254,14 +197,9 @@ export class CephWire implements EngineUser {
   }
 
   #reset(detail: string, hint = OVERRUN_HINT): void {
+    if (!this.isWorking) return;
     const isDelivered = this.#phase === 'closing' && this.#freeSends.length === SEND_SLOTS;
     if (isDelivered || this.#phase === 'farewell-sent') this.closedCleanly = true;
-    this.#failSoon(socketError('ECONNRESET', 'read', this.#options.peer, { detail, hint }));
-  }
-
-  #failSoon(error: Error): void {
-    if (this.failure || this.#phase === 'failing') return;
-    this.#phase = 'failing';
-    this.engine.afterDrain(() => this.abort(error));
+    this.failSoon(socketError('ECONNRESET', 'read', this.#options.peer, { detail, hint }));
   }
 }

@@ -2,9 +2,11 @@ import { errorCode } from '@verbline/core/internal';
 import { COMPLETION_WORDS, type Device } from '../device.js';
 import type { Fabric } from '../fabric.js';
 import { callFailed, deviceFailed } from '../failures.js';
+import type { Budget } from './budget.js';
 import { Pacer } from './pacer.js';
 import { Pool } from './pool.js';
 import { QueuePairs } from './queue-pairs.js';
+import type { Holding, Tenant } from './tenant.js';
 import { WindowShares } from './window-shares.js';
 
 /** Time passes only in ticks, so a stall of our own event loop counts as one tick and is not blamed on a peer. */
@@ -13,33 +15,10 @@ const QUIET_TICKS_BEFORE_TRIM = 4;
 const MAX_DRAIN_POLLS = 4096;
 const BYTES_EACH_WORK_UNIT_LOG2 = 15;
 
-/** The owner of one queue pair. Only `notify` may run a program's code. */
-export interface EngineUser {
-  readonly pollingMicroseconds: number;
-  /** The engine's marks that the user is in its lists. */
-  awaitsNotify: boolean;
-  awaitsFlush: boolean;
-  /** Gives the bytes that the completion moved. */
-  complete(tag: number, status: number, length: number): number;
-  /** Follows the last `complete` of a poll, before any slot can be used again. */
-  polled?(): void;
-  /** The device reports that the queue pair is in the error state. */
-  queuePairFailed(reason: string): void;
-  /** A request could not be posted. */
-  postFailed(error: Error): void;
-  notify(): void;
-  /** Queues all that should be sent now. */
-  flush(): void;
-  submitted(): void;
-  tick(): void;
-  /** Releases the queue pair and leaves the engine. */
-  abort(error: Error): void;
-}
-
 const resolved = Promise.resolve();
 
 /**
- * Drives one open device from the event loop. Each step posts what was written, polls, and tells the users; between
+ * Drives one open device from the event loop. Each step posts what was written, polls, and tells the tenants; between
  * steps the program's own ticks and promises run, so that its replies share the next post.
  */
 export class Engine {
@@ -49,12 +28,12 @@ export class Engine {
   readonly pool: Pool;
   readonly queuePairs: QueuePairs;
   readonly windows = new WindowShares();
-  readonly #users = new Map<number, EngineUser>();
+  readonly #tenants = new Map<number, Tenant>();
   readonly #pacer = new Pacer();
   readonly #stopTicking: () => void;
   readonly #onClose: () => void;
-  #toNotify: EngineUser[] = [];
-  #toFlush: EngineUser[] = [];
+  #toNotify: Tenant[] = [];
+  #toFlush: Tenant[] = [];
   #afterDrain: (() => void)[] = [];
   #mode: 'asleep' | 'polling' | 'yielded' | 'closed' = 'asleep';
   #stepScheduled = false;
@@ -72,10 +51,10 @@ export class Engine {
       },
       postFailed: (qpId, error) => {
         // iWARP may refuse a post once the peer has closed, which is no fault of the device.
-        if (errorCode(error) === 'ENOTCONN') this.#users.get(qpId)?.queuePairFailed('the peer closed the connection');
-        else this.#users.get(qpId)?.postFailed(callFailed(name, error));
+        if (errorCode(error) === 'ENOTCONN') this.#tenants.get(qpId)?.queuePairFailed('the peer closed the connection');
+        else this.#tenants.get(qpId)?.failSoon(callFailed(name, error));
       },
-      queuePairFailed: (qpId, reason) => this.#users.get(qpId)?.queuePairFailed(reason),
+      queuePairFailed: (qpId, reason) => this.#tenants.get(qpId)?.queuePairFailed(reason),
       fatal: (reason) => this.fail(deviceFailed(name, reason)),
     });
     this.pool = new Pool(this.device);
@@ -83,40 +62,52 @@ export class Engine {
     this.#stopTicking = fabric.every(TICK_MILLISECONDS, () => this.#tick());
   }
 
-  join(qpId: number, user: EngineUser): void {
-    this.#users.set(qpId, user);
+  /** Pins `bytes` and makes a queue pair, or does neither. */
+  hold(bytes: number, depth: number, inline: number, budget: Budget): Holding {
+    const memory = this.pool.allocateOwn(bytes, budget);
+    try {
+      const lease = this.pool.orAfterTrimming(() => this.queuePairs.create(depth, inline, budget.limit));
+      return { ...lease, engine: this, memory };
+    } catch (error) {
+      this.pool.releaseOwn(memory);
+      throw error;
+    }
+  }
+
+  join(qpId: number, tenant: Tenant): void {
+    this.#tenants.set(qpId, tenant);
   }
 
   leave(qpId: number): void {
-    this.#users.delete(qpId);
+    this.#tenants.delete(qpId);
     this.closeIfUnused();
   }
 
   closeIfUnused(): void {
-    if (this.#users.size > 0 || this.#mode === 'closed') return;
+    if (this.#tenants.size > 0 || this.#mode === 'closed') return;
     this.#mode = 'closed';
     this.#stopTicking();
     this.device.close();
     this.#onClose();
   }
 
-  /** Counts the users that keep the process alive. */
+  /** Counts the tenants that keep the process alive. */
   addRef(change: 1 | -1): void {
     this.#refs += change;
     if (this.#refs === (change > 0 ? 1 : 0)) this.device.setRef(change > 0);
   }
 
-  requestNotify(user: EngineUser): void {
-    if (user.awaitsNotify) return;
-    user.awaitsNotify = true;
-    this.#toNotify.push(user);
+  requestNotify(tenant: Tenant): void {
+    if (tenant.awaitsNotify) return;
+    tenant.awaitsNotify = true;
+    this.#toNotify.push(tenant);
     this.#schedule();
   }
 
-  requestFlush(user: EngineUser): void {
-    if (user.awaitsFlush) return;
-    user.awaitsFlush = true;
-    this.#toFlush.push(user);
+  requestFlush(tenant: Tenant): void {
+    if (tenant.awaitsFlush) return;
+    tenant.awaitsFlush = true;
+    this.#toFlush.push(tenant);
     this.#schedule();
   }
 
@@ -127,20 +118,20 @@ export class Engine {
   }
 
   fail(error: Error): void {
-    for (const user of [...this.#users.values()]) user.abort(error);
+    for (const tenant of [...this.#tenants.values()]) tenant.abort(error);
   }
 
   flush(): void {
-    const users = this.#toFlush;
-    if (users.length === 0) return;
+    const tenants = this.#toFlush;
+    if (tenants.length === 0) return;
     this.#toFlush = [];
-    for (const user of users) {
-      user.awaitsFlush = false;
-      user.flush();
+    for (const tenant of tenants) {
+      tenant.awaitsFlush = false;
+      tenant.flush();
     }
     if (this.#mode === 'closed') return;
     this.device.submit();
-    for (const user of users) user.submitted();
+    for (const tenant of tenants) tenant.submitted();
   }
 
   /** A tick queued from a promise runs after every other tick and promise of this turn. */
@@ -182,7 +173,7 @@ export class Engine {
       setImmediate(() => this.#mode === 'yielded' && this.#beginTurn());
       return;
     }
-    // Spinning would hold up users that still have news to act on.
+    // Spinning would hold up tenants that still have news to act on.
     const idle = this.#toNotify.length + this.#toFlush.length + this.#afterDrain.length === 0;
     const spin = idle && this.#spinMicroseconds > 0 && this.#pacer.shouldSpin() ? this.#spinMicroseconds : 0;
     const found = this.#poll(spin);
@@ -204,14 +195,14 @@ export class Engine {
     const entries = this.device.completions;
     let bytes = 0;
     for (let at = 0; at < count * COMPLETION_WORDS; at += COMPLETION_WORDS) {
-      const user = this.#users.get(entries[at] as number);
-      if (!user) continue;
-      this.#spinMicroseconds = user.pollingMicroseconds;
-      bytes += user.complete(entries[at + 1] as number, entries[at + 2] as number, entries[at + 3] as number);
+      const tenant = this.#tenants.get(entries[at] as number);
+      if (!tenant) continue;
+      this.#spinMicroseconds = tenant.pollingMicroseconds;
+      bytes += tenant.complete(entries[at + 1] as number, entries[at + 2] as number, entries[at + 3] as number);
     }
     for (let at = 0; at < count * COMPLETION_WORDS; at += COMPLETION_WORDS) {
       if (at === 0 || entries[at] !== entries[at - COMPLETION_WORDS])
-        this.#users.get(entries[at] as number)?.polled?.();
+        this.#tenants.get(entries[at] as number)?.polled();
     }
     this.#quietTicks = 0;
     this.#pacer.worked(1 + (count >> 2) + (bytes >> BYTES_EACH_WORK_UNIT_LOG2));
@@ -228,20 +219,20 @@ export class Engine {
   }
 
   #notify(): void {
-    const users = this.#toNotify;
+    const tenants = this.#toNotify;
     this.#toNotify = [];
     let done = 0;
     try {
-      for (; done < users.length; done++) {
-        const user = users[done] as EngineUser;
-        user.awaitsNotify = false;
-        user.notify();
+      for (; done < tenants.length; done++) {
+        const tenant = tenants[done] as Tenant;
+        tenant.awaitsNotify = false;
+        tenant.notify();
       }
     } finally {
       // One connection's handler threw. If the program survives that, the others must not lose their news.
-      for (const user of done < users.length ? users.slice(done) : []) {
-        user.awaitsNotify = false;
-        this.requestNotify(user);
+      for (const tenant of done < tenants.length ? tenants.slice(done) : []) {
+        tenant.awaitsNotify = false;
+        this.requestNotify(tenant);
       }
     }
   }
@@ -249,7 +240,7 @@ export class Engine {
   #tick(): void {
     try {
       this.#drain();
-      for (const user of this.#users.values()) user.tick();
+      for (const tenant of this.#tenants.values()) tenant.tick();
       if (this.#mode === 'closed') return;
       this.pool.tick();
       if (++this.#quietTicks >= QUIET_TICKS_BEFORE_TRIM) this.device.trim?.();

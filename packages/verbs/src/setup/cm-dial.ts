@@ -2,9 +2,11 @@ import type { AddressInfo } from 'node:net';
 import type { ConnectRequest } from '@verbline/core';
 import { errorCode, socketError } from '@verbline/core/internal';
 import type { CmEvent, CmEventKind } from '../cm.js';
+import type { Tenant } from '../engine/tenant.js';
 import type { PortInfo } from '../fabric.js';
 import { cmCallError, cmEventError } from './cm-errors.js';
 import { CmHub, type CmMember } from './cm-hub.js';
+import { follow, tie } from './cm-tie.js';
 import { isLoopback } from './gid.js';
 import type { Ends, Site } from './site.js';
 import { sourceAddressFor } from './source-address.js';
@@ -18,9 +20,27 @@ export class CmDial {
   readonly #request: ConnectRequest;
   readonly #abort = (): void => this.#waiter?.reject(this.#request.signal.reason);
   #waiter: { resolve(event: CmEvent): void; reject(error: unknown): void } | undefined;
-  #early: CmEvent[] = [];
+  readonly #early: CmEvent[] = [];
+  #tenant: Tenant | undefined;
 
-  constructor(site: Site, request: ConnectRequest) {
+  /** Runs the steps of a dial. If they throw, it releases what they made and explains the failure. */
+  static async run<Result>(
+    site: Site,
+    request: ConnectRequest,
+    steps: (dial: CmDial) => Promise<Result>,
+  ): Promise<Result> {
+    let dial: CmDial | undefined;
+    try {
+      dial = new CmDial(site, request);
+      return await steps(dial);
+    } catch (cause) {
+      const error = request.signal.aborted ? request.signal.reason : cmCallError('connect', request, cause);
+      dial?.giveUp(error);
+      throw error;
+    }
+  }
+
+  private constructor(site: Site, request: ConnectRequest) {
     this.#site = site;
     this.#request = request;
     this.member = CmHub.createId(site.fabric);
@@ -30,7 +50,7 @@ export class CmDial {
       if (waiter) waiter.resolve(event);
       else this.#early.push(event);
     };
-    this.member.onLost = (error) => this.fail(error);
+    this.member.onLost = (error) => this.#waiter?.reject(error);
     request.signal.addEventListener('abort', this.#abort);
   }
 
@@ -68,16 +88,27 @@ export class CmDial {
     return event;
   }
 
-  /** Ends the wait for an event that will not come. */
-  fail(error: Error): void {
-    this.#waiter?.reject(error);
+  /** Gives the id a queue pair. If that goes, so does the wait for an event. */
+  carry(tenant: Tenant, remoteAccess: boolean): void {
+    this.#tenant = tenant;
+    tenant.onRelease((error) => this.#waiter?.reject(error));
+    tie(this.#site, this.member, tenant, remoteAccess);
   }
 
-  /** Stops waiting. Later events, and any that came meanwhile, go to `onEvent`. */
-  handOver(onEvent: (event: CmEvent) => void): void {
+  /** Stops waiting. Later events, and any that came meanwhile, go to the tenant. */
+  handOver(tenant: Tenant, ends: Ends): void {
+    const { id } = this.member;
     this.#request.signal.removeEventListener('abort', this.#abort);
-    this.member.id.onEvent = onEvent;
-    for (const event of this.#early.splice(0)) onEvent(event);
+    // iWARP may only now have chosen the local port.
+    ends.local = id.binding().local ?? ends.local;
+    follow(this.member, tenant);
+    for (const event of this.#early.splice(0)) id.onEvent(event);
+  }
+
+  giveUp(error: Error): void {
+    this.#request.signal.removeEventListener('abort', this.#abort);
+    if (this.#tenant) this.#tenant.abort(error);
+    else this.member.release();
   }
 
   /** rdma-cm fails alike for a peer that is down and for a route that leaves by an interface with no RDMA device. */

@@ -5,10 +5,10 @@ import type { Acceptor, Connection, ConnectRequest, Driver, ListenRequest } from
 import { errorCode, isWildcard, socketError } from '@verbline/core/internal';
 import type { CmEvent, CmId, CmParameters } from '../cm.js';
 import { callFailed, deviceFailed, REMOVED } from '../failures.js';
-import type { Stream } from '../stream/stream.js';
 import { CmDial } from './cm-dial.js';
 import { CM_PEER_HINT, cmCallError } from './cm-errors.js';
 import { CmHub, type CmMember } from './cm-hub.js';
+import { follow, tie } from './cm-tie.js';
 import { isLoopback } from './gid.js';
 import { decodeHello, encodeHello, encodeRefusal, type HelloKind, type Limits, termsOf } from './hello.js';
 import { Newcomers } from './newcomers.js';
@@ -20,12 +20,9 @@ const MAX_PORT_TRIES = 32;
 export class CmDriver implements Driver {
   readonly timeoutHint = `${CM_PEER_HINT} Check also that no firewall drops the traffic.`;
   readonly #site: Site;
-  /** On iWARP the kernel takes a queue pair through its states; elsewhere we do. */
-  readonly #isIwarp: boolean;
 
   constructor(site: Site) {
     this.#site = site;
-    this.#isIwarp = site.type === 'async+iwarp';
   }
 
   stats(): ReturnType<Site['stats']> {
@@ -37,42 +34,28 @@ export class CmDriver implements Driver {
   }
 
   connect(request: ConnectRequest): Promise<Connection> {
-    return withFreePort(() => this.#dial(request));
+    return withFreePort(() => CmDial.run(this.#site, request, (dial) => this.#dial(dial, request)));
   }
 
   listen(request: ListenRequest): Promise<Acceptor> {
     return request.port === 0 ? withFreePort(() => this.#listen(request)) : this.#listen(request);
   }
 
-  async #dial(request: ConnectRequest): Promise<Connection> {
-    const { signal } = request;
-    let dial: CmDial | undefined;
-    let stream: Stream | undefined;
-    try {
-      dial = new CmDial(this.#site, request);
-      const { id } = dial.member;
-      const { port, ends } = await dial.resolve();
-      const opening = this.#site.open(port, ends);
-      stream = opening.stream;
-      stream.onRelease(dial.fail.bind(dial));
-      this.#prepare(dial.member, opening);
-      id.connect(parameters('request', opening, opening.limits));
-      const reply = await dial.next(this.#isIwarp ? 'established' : 'connect-response');
-      if (stream.failure) throw stream.failure;
-      this.#agree(id, opening, decodeHello('accept', reply.data, false).limits);
-      if (!this.#isIwarp) id.establish();
-      // iWARP may only now have chosen the local port.
-      ends.local = id.binding().local ?? ends.local;
-      dial.member.onLost = (error) => opening.stream.abort(error);
-      dial.handOver((event) => this.#afterSetup(opening.stream, event));
-      stream.greet();
-      return await this.#site.established(opening, request.allowHalfOpen, signal);
-    } catch (cause) {
-      const error = signal.aborted ? signal.reason : cmCallError('connect', request, cause);
-      if (stream) stream.abort(error);
-      else dial?.member.release();
-      throw error;
-    }
+  async #dial(dial: CmDial, { allowHalfOpen, signal }: ConnectRequest): Promise<Connection> {
+    const site = this.#site;
+    const { id } = dial.member;
+    const { port, ends } = await dial.resolve();
+    const opening = site.open(port, ends);
+    const { stream } = opening;
+    dial.carry(stream, true);
+    id.connect(parameters('request', opening, opening.limits));
+    const reply = await dial.next(site.isIwarp ? 'established' : 'connect-response');
+    if (stream.failure) throw stream.failure;
+    this.#agree(id, opening, decodeHello('accept', reply.data, false).limits);
+    if (!site.isIwarp) id.establish();
+    dial.handOver(stream, ends);
+    stream.greet();
+    return site.established(opening, allowHalfOpen, signal);
   }
 
   async #listen(request: ListenRequest): Promise<Acceptor> {
@@ -129,7 +112,7 @@ export class CmDriver implements Driver {
       signal.throwIfAborted();
       const theirs = decodeHello('request', data, false).limits;
       opening = site.open(site.locator.confirm(device as string, port, ends.local.address), ends);
-      this.#prepare(member, opening);
+      tie(site, member, opening.stream, true);
       this.#agree(id, opening, theirs);
       id.accept(parameters('accept', opening, theirs));
     } catch (cause) {
@@ -139,39 +122,20 @@ export class CmDriver implements Driver {
       member.release();
       throw error;
     }
-    const { stream } = opening;
-    member.onLost = (error) => stream.abort(error);
-    id.onEvent = (event) => this.#afterSetup(stream, event);
+    follow(member, opening.stream);
     return site.established(opening, allowHalfOpen, signal);
-  }
-
-  /** Ties the id's life to the stream's, and posts the first receives. */
-  #prepare(member: CmMember, { stream }: Opening): void {
-    if (member.id.abandon) stream.whenSafe = member.id.abandon.bind(member.id);
-    stream.onRelease(() => {
-      member.id.disconnect();
-      member.release();
-    });
-    const attributes = this.#isIwarp ? { pkeyIndex: 0, port: stream.route.port } : member.id.attributesFor('init');
-    stream.link.qp.modify({ ...attributes, state: 'init', remoteAccess: true });
-    stream.postReceives();
   }
 
   #agree(id: CmId, { stream, limits }: Opening, theirs: Limits): void {
     stream.agree(termsOf(limits, theirs));
-    if (this.#isIwarp) return;
-    const { qp } = stream.link;
+    if (this.#site.isIwarp) return;
+    const { qp } = stream;
     const reads = Math.min(limits.reads, theirs.reads);
     const receiving = inOurClass(id.attributesFor('rtr'), this.#site.settings);
     const mtu = Math.min(receiving.mtu ?? limits.mtu, limits.mtu, theirs.mtu);
     qp.modify({ ...id.attributesFor('init'), remoteAccess: true });
     qp.modify({ ...receiving, mtu, readsServed: reads });
     qp.modify({ ...id.attributesFor('rts'), readsIssued: reads, ackTimeout: ACK_TIMEOUT, rnrRetry: RNR_RETRY });
-  }
-
-  #afterSetup(stream: Stream, { kind }: CmEvent): void {
-    if (kind === 'device-removal') stream.abort(deviceFailed(stream.link.engine.name, REMOVED));
-    else if (kind !== 'established' && kind !== 'address-change' && kind !== 'other') stream.disconnected();
   }
 }
 
@@ -188,7 +152,7 @@ async function withFreePort<Result>(attempt: () => Promise<Result>): Promise<Res
 
 function parameters(kind: HelloKind, { stream, limits }: Opening, theirs: Limits): CmParameters {
   return {
-    qpNumber: stream.link.qp.number,
+    qpNumber: stream.qp.number,
     data: encodeHello(kind, { limits }),
     reads: Math.min(limits.reads, theirs.reads),
     retryCount: RETRY_COUNT,

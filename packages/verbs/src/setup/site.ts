@@ -13,6 +13,7 @@ import type { PortAttributes } from '../device.js';
 import { type Budget, planBudget, powerOfTwoBelow } from '../engine/budget.js';
 import type { Engine } from '../engine/engine.js';
 import { engineFor } from '../engine/engines.js';
+import type { Tenant } from '../engine/tenant.js';
 import type { Fabric, PortInfo } from '../fabric.js';
 import { callFailed, deviceFailed, LOCK_LIMIT_HINT, outOfPinnedMemory, REMOVED } from '../failures.js';
 import type { VerbsSettings } from '../settings.js';
@@ -55,8 +56,10 @@ export class Site {
   readonly settings: VerbsSettings;
   readonly context: BackendContext;
   readonly type: RdmaType;
+  /** On iWARP the kernel takes a queue pair through its states; elsewhere we do. */
+  readonly isIwarp: boolean;
   readonly locator: Locator;
-  readonly #streams = new Set<Stream>();
+  readonly #streams = new Set<Tenant>();
   readonly #portsUsed = new Map<string, PortInfo>();
   readonly #closedCounts = zeroCounts();
   readonly #warned = new Set<string>();
@@ -68,6 +71,7 @@ export class Site {
     this.settings = settings;
     this.context = context;
     this.type = type;
+    this.isIwarp = type === 'async+iwarp';
     this.locator = new Locator(fabric, settings, type);
   }
 
@@ -99,6 +103,18 @@ export class Site {
     }
   }
 
+  /** Counts a tenant in this transport's figures, and makes `close` wait for it. */
+  enrol<Kind extends Tenant>(tenant: Kind, port: PortInfo): Kind {
+    this.#streams.add(tenant);
+    this.#noteUse(port);
+    tenant.onAbort = () => {
+      addCounts(this.#closedCounts, tenant.counts);
+      this.#streams.delete(tenant);
+      if (this.#streams.size === 0) this.#onIdle?.();
+    };
+    return tenant;
+  }
+
   /** Resolves once a message has come over RDMA itself, which at the dialling end completes a round trip. */
   established({ stream, ends }: Opening, allowHalfOpen: boolean, signal: AbortSignal): Promise<Connection> {
     return new Promise((resolve, reject) => {
@@ -112,7 +128,7 @@ export class Site {
         if (!stream.protocol.greeted || signal.aborted) reject(stream.failure);
         else resolve(new RdmaConnection(stream, { type: this.type, ...ends, allowHalfOpen }));
       });
-      stream.link.engine.requestNotify(stream);
+      stream.engine.requestNotify(stream);
     });
   }
 
@@ -125,13 +141,13 @@ export class Site {
       this.warnOnce(code, `A peer was refused. ${error.message}`, (error as VerblineError).hint);
   }
 
-  noteUse(port: PortInfo): void {
+  #noteUse(port: PortInfo): void {
     this.#portsUsed.set(`${port.device}/${port.port}`, port);
   }
 
   /** Notes a listener's port, and reports the removal of its device until the returned function is called. */
   listenOn(port: PortInfo, onError: (error: Error) => void): (() => void) | undefined {
-    this.noteUse(port);
+    this.#noteUse(port);
     return this.fabric.watchRemoval?.(port.device, () => onError(deviceFailed(port.device, REMOVED)));
   }
 
@@ -143,7 +159,7 @@ export class Site {
 
   stats(): Pick<TransportStats, 'ports' | 'rdma'> {
     const counts = { ...this.#closedCounts };
-    for (const stream of this.#streams) addCounts(counts, stream.link.counts);
+    for (const stream of this.#streams) addCounts(counts, stream.counts);
     const pinnedLimit = planBudget(this.settings, this.fabric.lockLimit()).limit;
     return {
       ports: [...this.#portsUsed.values()].map(({ device, port }) => {
@@ -168,15 +184,8 @@ export class Site {
     const budget = planBudget(settings, engine.lockLimit);
     const limits = this.#limitsOn(engine, budget, port);
     const wantedInline = settings.ms_async_rdma_max_inline ?? DEFAULT_INLINE;
-    const page = engine.pool.allocateOwn(PAGE_BYTES, budget);
-    let lease: ReturnType<Engine['queuePairs']['create']>;
-    try {
-      lease = engine.pool.orAfterTrimming(() => engine.queuePairs.create(limits.depth, wantedInline, budget.limit));
-    } catch (error) {
-      engine.pool.releaseOwn(page);
-      throw error;
-    }
-    const { qp, inline } = lease;
+    const holding = engine.hold(PAGE_BYTES, limits.depth, wantedInline, budget);
+    const { qp, inline, memory: page } = holding;
     const counts = zeroCounts();
     const link = {
       engine,
@@ -191,13 +200,7 @@ export class Site {
     };
     const peer = { host: ends.remote.address, port: ends.remote.port };
     const description = `from ${ends.local.address} on ${info.device} port ${info.port}`;
-    const stream = new Stream(link, { peer, port: info.port, description }, lease.release, () => {
-      addCounts(this.#closedCounts, counts);
-      this.#streams.delete(stream);
-      if (this.#streams.size === 0) this.#onIdle?.();
-    });
-    this.#streams.add(stream);
-    this.noteUse(info);
+    const stream = this.enrol(new Stream(holding, link, { peer, port: info.port, description }), info);
     this.#warnOfShortfalls(engine, budget, inline);
     return { stream, limits, port, ends };
   }
@@ -248,6 +251,6 @@ export function portIsDown({ device, port }: PortInfo): VerblineError {
   });
 }
 
-export function addCounts(total: RdmaCounts, counts: RdmaCounts): void {
+function addCounts(total: RdmaCounts, counts: RdmaCounts): void {
   for (const key of Object.keys(total) as (keyof RdmaCounts)[]) total[key] += counts[key];
 }

@@ -103,7 +103,7 @@ export class RdmaConnection extends BaseConnection {
   }
 
   #updateSoon(): void {
-    this.#stream.link.engine.requestNotify(this.#stream);
+    this.#stream.engine.requestNotify(this.#stream);
   }
 
   /** As on a socket, a pending write or end keeps the process alive even after `unref`. */

@@ -1,7 +1,7 @@
-import type { RdmaConnectionStats } from '@verbline/core';
+import type { RdmaConnectionStats, RdmaCounts } from '@verbline/core';
 import { socketError } from '@verbline/core/internal';
 import { Status } from '../device.js';
-import type { EngineUser } from '../engine/engine.js';
+import { type Holding, Tenant } from '../engine/tenant.js';
 import { callFailed } from '../failures.js';
 import type { Link } from './link.js';
 import { ticksOf } from './liveness.js';
@@ -21,59 +21,32 @@ const LOST_PATH_HINT =
 
 const STATUS_NAMES = new Map<number, string>(Object.entries(Status).map(([name, status]) => [status, name]));
 
-type Phase =
-  /** Receives may be posted, but nothing may be sent yet. */
-  | 'silent'
-  | 'live'
-  /** It has failed, and waits for the completions that came before. */
-  | 'draining'
-  | 'released';
-
-/** The life of one connection's queue pair, from its first receive to its release. It runs none of a program's code. */
-export class Stream implements EngineUser {
+/** One connection in our own protocol: joins its rules to a queue pair, and says why it failed. */
+export class Stream extends Tenant {
   readonly link: Link;
   readonly route: Route;
   readonly protocol: Protocol;
-  readonly pollingMicroseconds: number;
-  awaitsNotify = false;
-  awaitsFlush = false;
-  /** Called whenever something may have changed. */
-  notify: () => void = () => {};
-  /** Why the queue pair is gone. */
-  failure: Error | undefined;
-  /** Lets a connector put off destroying the queue pair while that would block. */
-  whenSafe: (release: () => void) => void = (release) => release();
-  readonly #onAbort: () => void;
-  readonly #onRelease: ((failure: Error) => void)[];
-  #phase: Phase = 'silent';
-  #cause: { error: Error; isVague: boolean } | undefined;
-  #refed = false;
+  readonly counts: RdmaCounts;
+  /** Until then receives may be posted, but nothing may be sent. */
+  #maySend = false;
   #lingerTicks = Number.POSITIVE_INFINITY;
 
-  constructor(link: Link, route: Route, releaseQueuePair: () => void, onAbort: () => void) {
-    this.#onAbort = onAbort;
+  constructor(holding: Holding, link: Link, route: Route) {
+    super(holding, route.port, link.settings);
     this.link = link;
     this.route = route;
-    this.pollingMicroseconds = link.settings.ms_async_rdma_polling_us;
-    this.protocol = new Protocol(link, () => link.engine.requestFlush(this));
-    this.#onRelease = [releaseQueuePair];
-    link.engine.join(link.qp.id, this);
-    this.setRef(true);
+    this.counts = link.counts;
+    this.protocol = new Protocol(link, () => this.engine.requestFlush(this));
+    this.onRelease(() => this.protocol.release());
   }
 
-  get isReleased(): boolean {
-    return this.#phase === 'released';
+  get #isLive(): boolean {
+    return this.#maySend && this.isWorking;
   }
 
-  /** Runs after the queue pair is destroyed. */
-  onRelease(action: (failure: Error) => void): void {
-    this.#onRelease.push(action);
-  }
-
-  /** Must come before the peer can know of the queue pair. */
   postReceives(): void {
     this.protocol.window.postBase();
-    this.link.engine.device.submit();
+    this.engine.device.submit();
   }
 
   agree(terms: Terms): void {
@@ -84,17 +57,17 @@ export class Stream implements EngineUser {
 
   /** For the dialler, which speaks first as iWARP demands. The other end answers that first message. */
   greet(): void {
-    if (this.#phase === 'silent') this.#phase = 'live';
-    this.link.engine.requestFlush(this);
+    this.#maySend = true;
+    this.engine.requestFlush(this);
   }
 
   /** Starts on a chunk, or without one goes on with the last. Says whether it is done. */
   write(chunk?: Buffer): boolean {
     const { outbox } = this.protocol;
-    this.link.engine.requestFlush(this);
+    this.engine.requestFlush(this);
     try {
       if (chunk) outbox.load(chunk);
-      return this.#phase === 'live' ? outbox.advance() : outbox.isDone;
+      return this.#isLive ? outbox.advance() : outbox.isDone;
     } catch (error) {
       this.abort(error as Error);
       return false;
@@ -103,13 +76,13 @@ export class Stream implements EngineUser {
 
   read(): Buffer | undefined {
     const chunk = this.protocol.inbox.take();
-    if (chunk && this.protocol.resumeDue) this.link.engine.requestFlush(this);
+    if (chunk && this.protocol.resumeDue) this.engine.requestFlush(this);
     return chunk;
   }
 
   end(): void {
     this.protocol.ourEnd = 'due';
-    this.link.engine.requestFlush(this);
+    this.engine.requestFlush(this);
   }
 
   /** Says farewell behind what was written, and waits a bounded time for the peer to hang up. */
@@ -121,80 +94,69 @@ export class Stream implements EngineUser {
     protocol.outbox.drop();
     this.#lingerTicks = ticksOf(link.settings.ms_async_rdma_linger);
     this.setRef(true);
-    link.engine.requestFlush(this);
-  }
-
-  setRef(keepAlive: boolean): void {
-    if (this.isReleased || keepAlive === this.#refed) return;
-    this.#refed = keepAlive;
-    this.link.engine.addRef(keepAlive ? 1 : -1);
+    this.engine.requestFlush(this);
   }
 
   stats(): RdmaConnectionStats {
     const { window, composer } = this.protocol;
     return {
-      ...this.link.counts,
-      device: this.link.engine.name,
-      port: this.route.port,
+      ...this.counts,
+      device: this.engine.name,
+      port: this.port,
       windowBytes: window.bytes,
       peakWindowBytes: window.peakBytes,
-      pinnedBytes: this.isReleased ? 0 : PAGE_BYTES + window.pooledBytes + composer.queue.pooledBytes,
+      pinnedBytes: this.failure ? 0 : PAGE_BYTES + window.pooledBytes + composer.queue.pooledBytes,
     };
   }
 
-  /** The side channel or the CM says that the peer is gone. */
   disconnected(): void {
-    this.#failSoon(this.#resetError('the peer went away without ending the stream'), true);
+    this.failSoon(this.#resetError('the peer went away without ending the stream'), true);
   }
 
   complete(tag: number, status: number, length: number): number {
-    if (this.isReleased) return 0;
+    if (this.failure) return 0;
     if (status !== Status.success) {
       this.#completionFailed(status);
       return 0;
     }
-    const { protocol, link } = this;
+    const { protocol } = this;
     let bytes = 0;
     try {
       bytes = protocol.complete(tag, length);
     } catch (error) {
-      this.abort(callFailed(link.engine.name, error));
+      this.abort(callFailed(this.engine.name, error));
       return 0;
     }
     if (protocol.farewell !== undefined) protocol.inbox.clear();
     if (protocol.peerLeft) this.abort(this.#resetError('the peer closed the connection'));
-    if (this.#phase === 'silent') this.#phase = 'live';
-    link.engine.requestNotify(this);
-    link.engine.requestFlush(this);
+    this.#maySend = true;
+    this.engine.requestNotify(this);
+    this.engine.requestFlush(this);
     return bytes;
   }
 
-  polled(): void {
+  override polled(): void {
     this.protocol.inbox.settle();
   }
 
   queuePairFailed(reason: string): void {
-    this.#failSoon(this.#resetError(reason), false);
-  }
-
-  postFailed(error: Error): void {
-    this.#failSoon(error, false);
+    this.failSoon(this.#resetError(reason));
   }
 
   flush(): void {
-    if (this.#phase === 'live') this.protocol.flush();
+    if (this.#isLive) this.protocol.flush();
   }
 
-  submitted(): void {
+  override submitted(): void {
     const { composer } = this.protocol;
-    if (this.isReleased || !composer.queue.submitted() || !composer.lackedRoom) return;
+    if (this.failure || !composer.queue.submitted() || !composer.lackedRoom) return;
     composer.lackedRoom = false;
-    this.link.engine.requestNotify(this);
-    this.link.engine.requestFlush(this);
+    this.engine.requestNotify(this);
+    this.engine.requestFlush(this);
   }
 
   tick(): void {
-    if (this.#phase !== 'live' || !this.protocol.greeted) return;
+    if (!this.#isLive || !this.protocol.greeted) return;
     const { window, liveness } = this.protocol;
     const silence = this.#lingerTicks-- === 0 ? 'it did not hang up' : liveness.tick();
     if (silence) {
@@ -202,45 +164,20 @@ export class Stream implements EngineUser {
       return;
     }
     window.tick();
-    if (liveness.wantsProbe || liveness.wantsPing) this.link.engine.requestFlush(this);
-  }
-
-  abort(error: Error): void {
-    if (this.isReleased) return;
-    const { engine, qp, page } = this.link;
-    this.setRef(false);
-    this.#phase = 'released';
-    this.failure = error;
-    this.whenSafe(() => {
-      for (const action of this.#onRelease.splice(0)) action(error);
-      this.protocol.release();
-      engine.pool.releaseOwn(page);
-      engine.leave(qp.id);
-    });
-    this.#onAbort();
-    engine.requestNotify(this);
+    if (liveness.wantsProbe || liveness.wantsPing) this.engine.requestFlush(this);
   }
 
   #completionFailed(status: number): void {
     // A flush only follows from something else, which is reported in its place if it shows.
     if (status === Status.flushed) {
-      if (!this.#cause) this.disconnected();
+      if (this.isWorking) this.disconnected();
     } else if (status === Status.retriesExceeded) {
-      this.#failSoon(this.#timeoutError('its device did not acknowledge'), false);
+      this.failSoon(this.#timeoutError('its device did not acknowledge'));
     } else {
-      this.#failSoon(
+      this.failSoon(
         this.#resetError(`a request failed with status ${status} (${STATUS_NAMES.get(status) ?? 'other'})`),
-        false,
       );
     }
-  }
-
-  #failSoon(error: Error, isVague: boolean): void {
-    if (this.isReleased) return;
-    if (!this.#cause || (this.#cause.isVague && !isVague)) this.#cause = { error, isVague };
-    if (this.#phase === 'draining') return;
-    this.#phase = 'draining';
-    this.link.engine.afterDrain(() => this.abort(this.#cause?.error ?? error));
   }
 
   #syscall(): string {
