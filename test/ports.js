@@ -3,7 +3,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 
-const [FIRST, END, BLOCK] = [20_000, 32_000, 200];
+const [FIRST, END, BLOCK] = [8000, 32_000, 800];
 
 /** Resolves to the server, or to undefined if the port is taken. */
 async function hold(port) {
@@ -30,7 +30,7 @@ async function claimBlock() {
 const start = await claimBlock();
 
 /** For `ms_bind_port_min` and `ms_bind_port_max`. */
-export const portRange = { min: start + BLOCK / 2, max: start + BLOCK - 1 };
+export const portRange = { min: start + 100, max: start + BLOCK - 1 };
 
 let next = start + 1;
 
