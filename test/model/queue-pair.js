@@ -157,8 +157,9 @@ export class QueuePair {
 
   /** @param {Request} request @param {number} status */
   polled(request, status) {
-    const earlier = this.#sendSlots.slice(0, Math.max(0, this.#sendSlots.indexOf(request)));
-    const freed = [...earlier.filter(({ kind }) => kind === 'send'), request];
+    const upToIt = this.#sendSlots.slice(0, this.#sendSlots.indexOf(request) + 1);
+    const freed =
+      request.kind === 'receive' ? [request] : upToIt.filter((each) => each === request || each.kind === 'send');
     this.#sendSlots = this.#sendSlots.filter((each) => !freed.includes(each));
     this.#receiveSlots.delete(request);
     for (const each of freed) {
