@@ -14,8 +14,8 @@ namespace verbline {
 
 // Shared between the addon and a Buffer, so that it outlives whichever lets go first.
 struct Mapping {
-  Mapping(Napi::Env env, size_t length) : size(length) {
-    void* mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  Mapping(Napi::Env env, size_t length, int flags = 0) : size(length) {
+    void* mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | flags, -1, 0);
     if (mapped == MAP_FAILED) throw SystemError(env, "mmap", errno);
     data = static_cast<uint8_t*>(mapped);
   }
@@ -45,7 +45,7 @@ class Recycler : public std::enable_shared_from_this<Recycler> {
       spare_bytes_ -= size;
       break;
     }
-    if (!mapping) mapping = std::make_unique<Mapping>(env, size);
+    if (!mapping) mapping = std::make_unique<Mapping>(env, size, MAP_POPULATE);
     return {mapping.release(), [home = weak_from_this()](Mapping* returned) {
               std::unique_ptr<Mapping> owned(returned);
               if (auto recycler = home.lock()) recycler->Keep(std::move(owned));

@@ -86,7 +86,9 @@ for (const profile of CM_PROFILES) {
     for (let i = 0; i < 20; i++) client.write(60 * KIB);
     await rig.wire.settle();
     t.ok(server.host.pinnedBytes > idle);
-    await rig.wire.advance(3000);
+    await rig.wire.advance(1000);
+    t.ok(server.host.pinnedBytes > idle, 'but not in a short pause');
+    await rig.wire.advance(4000);
     t.same([client.host.pinnedBytes, server.host.pinnedBytes], [idle, idle]);
     await rig.close();
   });

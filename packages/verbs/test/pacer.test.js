@@ -18,15 +18,22 @@ t.test('spinning stops while it does not pay, and resumes when it does', async (
   t.ok(spinsIn(pacer, 1000, true) > 900);
 });
 
-t.test('a turn is bounded even if the clock stands still', async (t) => {
-  t.capture(performance, 'now', () => 1000);
+t.test('a turn fits the pace of the last one, within bounds that need no clock', async (t) => {
+  let now = 1000;
+  t.capture(performance, 'now', () => now);
   const pacer = new Pacer();
-  const roundsOf = (units) => {
+  const roundsOf = (units, milliseconds) => {
     pacer.beginTurn();
     let rounds = 0;
-    for (; rounds < 1000 && !pacer.turnIsOver(); rounds++) pacer.worked(units);
+    for (; rounds < 1000 && !pacer.turnIsOver(); rounds++) {
+      pacer.worked(units);
+      now += milliseconds;
+    }
     return rounds;
   };
-  t.equal(roundsOf(1), 32);
-  t.equal(roundsOf(40), 1, 'and a heavy round is a turn of its own');
+  const settled = (...pace) => [1, 2, 3].map(() => roundsOf(...pace)).at(-1);
+  t.equal(settled(1, 0.25), 6);
+  t.equal(settled(1, 0), 16, 'when the clock stands still');
+  t.same([roundsOf(1, 50), roundsOf(1, 50)], [16, 4], 'when handlers turn slow');
+  t.equal(settled(40, 0), 1, 'and a heavy round is a turn of its own');
 });

@@ -11,7 +11,8 @@ import { WindowShares } from './window-shares.js';
 
 /** Time passes only in ticks, so a stall of our own event loop counts as one tick and is not blamed on a peer. */
 export const TICK_MILLISECONDS = 250;
-const QUIET_TICKS_BEFORE_TRIM = 4;
+/** Memory for chunks is not pinned, and is dear to map again, so it is kept through a pause. */
+const QUIET_TICKS_BEFORE_TRIM = 10_000 / TICK_MILLISECONDS;
 const MAX_DRAIN_POLLS = 4096;
 const BYTES_EACH_WORK_UNIT_LOG2 = 15;
 

@@ -1,40 +1,34 @@
-const MAX_ROUNDS = 32;
-const MAX_TURN_MILLISECONDS = 1;
-/** The clock can be a system call, so it is read only after this much work. */
-const WORK_BETWEEN_CLOCK_READS = 4;
+const TURN_MILLISECONDS = 1.5;
+/** A turn's bounds in units of work, which hold whatever the clock says. libuv reads a socket up to 32 times a turn. */
+const LEAST_WORK = 4;
+const MOST_WORK = 16;
 const MAX_SKIPPED_SPINS = 64;
 
 /** Decides how long one turn of the event loop may poll, and whether spinning pays. */
 export class Pacer {
-  #rounds = 0;
   #work = 0;
-  #startedAt = 0;
+  #allowedWork = LEAST_WORK;
+  #lastTurnEndedAt = 0;
   #skipsLeft = 0;
   #backOff = 0;
 
   beginTurn(): void {
-    this.#rounds = 0;
     this.#work = 0;
-    this.#startedAt = 0;
   }
 
-  /** A round found completions. Small messages count as one unit of work each. */
+  /** A round found completions. A small message counts as one unit of work. */
   worked(units: number): void {
-    this.#rounds++;
     this.#work += units;
   }
 
-  /** Whether timers and other I/O must now get their turn. */
+  /** Whether timers and other I/O must now get their turn. The clock can be a system call, so it is read only then. */
   turnIsOver(): boolean {
-    if (this.#rounds >= MAX_ROUNDS) return true;
-    if (this.#work < WORK_BETWEEN_CLOCK_READS) return false;
-    const heavy = this.#work >= MAX_ROUNDS;
-    this.#work = 0;
-    if (heavy) return true;
+    if (this.#work < this.#allowedWork) return false;
     const now = performance.now();
-    // The work before the first reading was not timed, so it counts as half a turn.
-    this.#startedAt ||= now - MAX_TURN_MILLISECONDS / 2;
-    return now - this.#startedAt >= MAX_TURN_MILLISECONDS;
+    const fitting = (this.#work * TURN_MILLISECONDS) / (now - this.#lastTurnEndedAt);
+    this.#allowedWork = Math.max(LEAST_WORK, Math.min(MOST_WORK, fitting)) | 0;
+    this.#lastTurnEndedAt = now;
+    return true;
   }
 
   /** Whether to spin now. After a spin that found nothing, ever more chances are skipped. */

@@ -2,6 +2,8 @@ import type { Device, PoolRegion } from '../device.js';
 import { type Budget, MAX_SLOT_BYTES } from './budget.js';
 
 export const MIN_SLOT_BYTES = 4096;
+/** How long pinned memory may lie unused before it is given back, first by its window and then by the pool. */
+export const SPARE_TICKS = 6;
 const BLOCK_BYTES = MAX_SLOT_BYTES;
 const RECEIVE_SHARE = 0.6;
 
@@ -33,6 +35,7 @@ export class Pool {
   readonly #partial = new Map<number, Block[]>();
   readonly #empty: Block[] = [];
   #fewestEmpty = 0;
+  #ticks = 0;
   /** Takes to refuse before registering is tried again, since each failure costs a system call and an exception. */
   #refusals = 0;
 
@@ -97,9 +100,9 @@ export class Pool {
     }
   }
 
-  /** Releases the blocks that nobody needed since the last tick. */
+  /** Releases the blocks that nobody needed since it last did so. */
   tick(): void {
-    this.#release(this.#fewestEmpty);
+    if (++this.#ticks % SPARE_TICKS === 0) this.#release(this.#fewestEmpty);
     this.#refusals = 0;
   }
 

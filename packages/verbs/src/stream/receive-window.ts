@@ -1,11 +1,11 @@
-import type { Slot } from '../engine/pool.js';
+import { type Slot, SPARE_TICKS } from '../engine/pool.js';
 import type { GrownWindow } from '../engine/window-shares.js';
 import { type Link, Tag } from './link.js';
 import { BASE_SLOT_BYTES, BASE_SLOTS, Field, Flag } from './message.js';
 
 const FIRST_SLOT_BYTES = 8192;
-const FIRST_SLOT_COUNT = 8;
-const QUIET_TICKS_BEFORE_RECALL = 2;
+const FIRST_SLOT_COUNT = 4;
+const FULL_SIZE_SLOT_COUNT = 8;
 /** With this few credits left the peer cannot send data, since it keeps the last one for granting. */
 const STARVED = 2;
 const MAX_CREDITS_EACH_MESSAGE = 255;
@@ -105,7 +105,7 @@ export class ReceiveWindow implements GrownWindow {
   }
 
   tick(): void {
-    if (this.#slotCount > 0 && ++this.#quietTicks > QUIET_TICKS_BEFORE_RECALL) this.recall();
+    if (this.#slotCount > 0 && ++this.#quietTicks > SPARE_TICKS) this.recall();
   }
 
   /** After the queue pair is destroyed. */
@@ -124,6 +124,7 @@ export class ReceiveWindow implements GrownWindow {
       engine.windows.grown.add(this);
     } else if (filled && this.#slotBytes < terms.slotBytes) {
       this.#slotBytes = terms.slotBytes;
+      this.#slotCount = Math.max(this.#slotCount, FULL_SIZE_SLOT_COUNT);
     } else if (stalled && this.#slotCount < terms.depth && this.#messagesSinceGrowth >= this.#posted.length) {
       this.#slotCount *= 2;
     } else {
