@@ -54,7 +54,8 @@ export class Worker {
 }
 
 /** Entrants with the same key share their processes. */
-export const processKey = ({ peer, type, limited, alone }) => JSON.stringify([peer, type, limited, alone]);
+export const processKey = ({ peer, type, limited, alone, settings }) =>
+  JSON.stringify([peer, type, limited, alone, settings]);
 
 /** Starts servers on this machine. agent.mjs offers the same on another. */
 export class LocalServers {

@@ -42,8 +42,12 @@ async function warmUp({ run, work, count: first }, wanted, mostSeconds) {
   return 2 * count;
 }
 
-/** A run of large writes has to hold several garbage collections. Emulation is too slow for that. */
-const leastCount = ({ place }, { size }) => (size >= 65536 && place !== 'qemu' ? Math.ceil((200 * 2 ** 20) / size) : 0);
+function leastCount({ place }, { size, connections = 1 }) {
+  // A run of large writes has to hold several garbage collections. Emulation is too slow for that.
+  if (size >= 65536 && place !== 'qemu') return Math.ceil((200 * 2 ** 20) / size);
+  // Its untimed first fifth has to grow every connection's window again.
+  return 15 * connections;
+}
 
 async function calibrate({ run }, work, wanted) {
   // The first run pays for connecting, so it says nothing of the pace.
@@ -129,7 +133,7 @@ export class Bench {
   #open(entrant, work, { host, device }) {
     if (entrant.program) return this.#openProgram(entrant.program, { host, device, ...work });
     if (entrant.startsNode) return this.#openStart(entrant, host);
-    const settings = entrant.type === 'async+posix' ? {} : this.#plan.settings;
+    const settings = entrant.type === 'async+posix' ? {} : { ...this.#plan.settings, ...entrant.settings };
     return this.#openWorker(entrant, { type: entrant.type, host, settings }, work);
   }
 

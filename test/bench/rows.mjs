@@ -14,6 +14,7 @@
  * @property {string} [program] An entry of programs.mjs.
  * @property {Partial<Work>} [work] Where it departs from the row's.
  * @property {boolean} [limited] Run under 8 MiB of locked memory.
+ * @property {Record<string, unknown>} [settings] Where it departs from the defaults.
  * @property {string} [alone] Gives it processes of its own.
  *
  * @typedef {object} Comparison
@@ -63,6 +64,8 @@ function targetRows(type, quick) {
     ...ours,
     label: `${connections.toLocaleString('en')} connections`,
     work: { connections },
+    // Otherwise the few would pay for the queues and the garbage of the many.
+    alone: `${connections} connections`,
   });
   const messenger = { label: 'messenger', peer: 'messenger', type };
   const firstToRun = { warmSeconds: 8 };
@@ -107,6 +110,7 @@ function targetRows(type, quick) {
       echo(4 * KiB),
       'throughput',
       against(busy(many), [busy(10), { atLeast: 0.7 }]),
+      { warmSeconds: 6 },
     ),
     row('timer-echo', "A 1 ms timer's lateness among 64 B echoes", echo(64), 'lateness', against(ours, timerTarget)),
     row(
@@ -127,6 +131,24 @@ function withLimit(target) {
   const { ours, beside, difference } = target.comparisons[0];
   const again = { ours: limited(ours), beside: beside.type === ours.type ? limited(beside) : beside, difference };
   return target.id === 'idle' ? target : { ...target, comparisons: [...target.comparisons, again] };
+}
+
+/** Each default beside another value of its setting. */
+function thresholdRows(type, quick) {
+  const ours = { ...transportOn(type), label: 'default' };
+  const trial = (id, title, work, metric, key, ...values) => {
+    const others = values.map((value) => [
+      { ...ours, label: `${key} = ${value}`, settings: { [`ms_async_rdma_${key}`]: value } },
+    ]);
+    return row(`threshold-${id}`, title, work, metric, against(ours, ...others), { warmSeconds: 6 });
+  };
+  return [
+    trial('inline', '64 B round trip', echo(64), 'latency', 'max_inline', 0),
+    trial('polling', '64 B round trip', echo(64), 'latency', 'polling_us', 0, 20),
+    trial('coalescing', '64 B writes, pipelined', stream(64), 'rate', 'buffer_size', '4K'),
+    trial('copy', 'Stream of 256 KiB writes', stream(256 * KiB), 'throughput', 'zero_copy_threshold', '256K'),
+    trial('read', 'Stream of 1 MiB writes', stream(MiB), 'throughput', 'zero_copy_threshold', 0),
+  ].slice(quick ? -1 : 0);
 }
 
 function chartRows(type, quick) {
@@ -199,7 +221,11 @@ function ownCostRows() {
 }
 
 const rowsByPlace = {
-  uml: (type, quick) => [...targetRows(type, quick).map(withLimit), ...chartRows(type, quick)],
+  uml: (type, quick) => [
+    ...targetRows(type, quick).map(withLimit),
+    ...chartRows(type, quick),
+    ...thresholdRows(type, quick),
+  ],
   host: () => [...tcpRows(), ...ownCostRows()],
   qemu: perftestRows,
   machines: (type, quick) => [...targetRows(type, quick), ...perftestRows(type)],

@@ -57,7 +57,8 @@ function table(rows, limited = false) {
  * @param {{ date: string, machine: string, rounds: number, rows: Summary[] }} report
  */
 export function fillPage(page, { date, machine, rounds, rows }) {
-  const at = (place) => rows.filter((row) => row.place === place && !row.charted);
+  const placeOf = ({ id, place }) => (id.startsWith('threshold-') ? 'thresholds' : place);
+  const at = (place) => rows.filter((row) => placeOf(row) === place && !row.charted);
   const byDevice = (place, limited) =>
     [...new Set(at(place).map(({ device }) => device))]
       .map(
@@ -72,6 +73,7 @@ export function fillPage(page, { date, machine, rounds, rows }) {
     machine: `Measured on ${date}, in ${rounds} rounds, on ${machine}.`,
     rdma: byDevice('uml'),
     limited: byDevice('uml', true),
+    thresholds: byDevice('thresholds'),
     qemu: byDevice('qemu'),
     own: table(at('host').filter(({ id }) => id.startsWith('own-'))),
     tcp: table(at('host').filter(({ id }) => !id.startsWith('own-'))),
