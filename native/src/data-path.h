@@ -49,10 +49,12 @@ class Chain {
 
   // Gives an errno, or 0.
   int Post() {
-    ibv_send_wr* bad_send;
-    ibv_recv_wr* bad_receive;
+    ibv_send_wr* bad_send = nullptr;
+    ibv_recv_wr* bad_receive = nullptr;
     errno = 0;
-    return ErrnoOf(receives_ ? ibv_post_recv(pair_.qp, receive_, &bad_receive) : ibv_post_send(pair_.qp, send_, &bad_send));
+    int result = receives_ ? ibv_post_recv(pair_.qp, receive_, &bad_receive) : ibv_post_send(pair_.qp, send_, &bad_send);
+    // When its queue fills in mid-chain, siw's library names the request that it refused, and yet may return 0.
+    return result == 0 && (bad_send || bad_receive) ? ENOMEM : ErrnoOf(result);
   }
 
  private:
