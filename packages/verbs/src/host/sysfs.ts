@@ -55,8 +55,8 @@ export function readGid(device: string, port: number, index: number): Gid | unde
   // An unused InfiniBand entry has the subnet's prefix and nothing else.
   if (!text || /^(0000|fe80)(:0000){7}$/.test(text)) return undefined;
   const netdev = readText(`${folder}/gid_attrs/ndevs/${index}`);
-  const isRoce = netdev !== undefined && !readText(`${ROOT}/${device}/node_type`)?.endsWith('RNIC');
   const version = readText(`${folder}/gid_attrs/types/${index}`) === 'RoCE v2' ? 2 : 1;
+  const isRoce = netdev !== undefined && (version === 2 || !readText(`${ROOT}/${device}/node_type`)?.endsWith('RNIC'));
   return { index, raw: hexBytes(text), netdev, roceVersion: isRoce ? version : undefined };
 }
 

@@ -25,6 +25,7 @@ export class Locator {
   readonly #settings: VerbsSettings;
   readonly #type: RdmaType;
   #survey: { at: number; gids: PortGid[] } | undefined;
+  #confirmed: { at: number; port: PortInfo } | undefined;
 
   constructor(fabric: Fabric, settings: VerbsSettings, type: RdmaType) {
     this.#fabric = fabric;
@@ -86,7 +87,7 @@ export class Locator {
   /** Checks the port that rdma-cm chose for an address against the type and the settings. */
   confirm(device: string, number: number, address: string): PortInfo {
     const { ms_async_rdma_device_name: name, ms_async_rdma_port_num: wanted = number } = this.#settings;
-    const port = this.#fabric.ports().find((entry) => entry.device === device && entry.port === number);
+    const port = this.#portNamed(device, number);
     if (!port) throw this.noDevice(address);
     if (typeForKind(port.kind) !== this.#type) throw this.wrongKind(port, address);
     if ((name === '' || name === device) && wanted === number) return port;
@@ -130,6 +131,16 @@ export class Locator {
       return `${port.device} index ${gid.index} is ${formatGid(gid.raw)}${notes ? ` (${notes})` : ''}`;
     });
     return entries.join('; ') || 'there are none';
+  }
+
+  /** Listing the ports would be a third of the cost of each connection, and one port tends to serve many in a row. */
+  #portNamed(device: string, number: number): PortInfo | undefined {
+    const isIt = (port: PortInfo): boolean => port.device === device && port.port === number;
+    const [last, now] = [this.#confirmed, performance.now()];
+    if (last && isIt(last.port) && now - last.at < SURVEY_MILLISECONDS) return last.port;
+    const port = this.#fabric.ports().find(isIt);
+    this.#confirmed = port && { at: now, port };
+    return port;
   }
 
   #unknownDevice(name: string, all: readonly PortInfo[]): VerblineError {
