@@ -17,7 +17,6 @@ import {
   once,
   oneForEachDevice,
   patternAt,
-  rdmaSetups,
   readPattern,
   resourcesOf,
   roundTrip,
@@ -42,6 +41,14 @@ async function serverWithNeighbour(t, setup, settings) {
   return { transport, listener, neighbour, checkUnharmed };
 }
 
+/** iWARP's first message on TCP, as in RFC 6581, which carries our greeting or refusal. */
+function mpaFrame(kind, flags, data) {
+  const [enhanced, revision, readDepths] = [0x10, 2, [0, 1, 0, 1]];
+  const header = Buffer.of(flags | enhanced, revision, 0, readDepths.length + data.length, ...readDepths);
+  return Buffer.concat([Buffer.from(`MPA ID ${kind} Frame`), header, data]);
+}
+const MPA_REJECT = 0x20;
+
 /** Each sends `data` where a greeting belongs, and resolves once the server has hung up. */
 const intruders = {
   tcp: (at, data) =>
@@ -52,6 +59,7 @@ const intruders = {
           this.write(data);
         }),
     ),
+  mpa: (at, data) => intruders.tcp(at, mpaFrame('Req', 0, data)),
   // The kernel itself rejects a second request from one queue pair.
   async cm(at, data, qpNumber) {
     const channel = hostFabric().openCm(() => {});
@@ -86,7 +94,8 @@ scenario(t, 'garbage or silence during set-up', async (t, setup) => {
   const note = ({ error }) => refusals.push(error);
   subscribe('verbline:connection:refused', note);
   t.teardown(() => unsubscribe('verbline:connection:refused', note));
-  const byCm = setup.settings.ms_async_rdma_cm;
+  const way = (setup.type === 'async+iwarp' && 'mpa') || (setup.settings.ms_async_rdma_cm && 'cm') || 'tcp';
+  const byCm = way !== 'tcp';
   const gid = Buffer.from('00000000000000000000ffffc0000201', 'hex');
   const endpoint = byCm ? undefined : { qpNumber: 77, psn: 0, lid: 0, kind: 'roce', roceVersion: 2, gid };
   const greetings = [
@@ -97,16 +106,15 @@ scenario(t, 'garbage or silence during set-up', async (t, setup) => {
     [encodeHello('request', { limits, endpoint }), 'ETIMEDOUT'],
     [Buffer.alloc(0), byCm ? 'ERR_VERBLINE_TYPE_MISMATCH' : 'ETIMEDOUT'],
   ];
-  // On iWARP the kernel reads the first bytes, and tells us of none of these.
-  if (setup.type === 'async+iwarp') await Promise.all(greetings.map(([data]) => intruders.tcp(listener.at, data)));
-  else {
-    await Promise.all(
-      greetings.map(([data], index) => intruders[byCm ? 'cm' : 'tcp'](listener.at, data, 9000 + index)),
-    );
-    await eventually(() => refusals.length === greetings.length);
-    t.same(refusals.map(({ code }) => code).sort(), greetings.map(([, code]) => code).sort());
-    t.notMatch(refusals.map(({ message }) => message).join(), /\p{Cc}/u, "the peer's text is escaped");
-  }
+  // On iWARP the kernel itself turns away what is no MPA frame, and tells us nothing.
+  const unframed = way === 'mpa' ? [patternAt(0, MiB), Buffer.alloc(0)] : [];
+  await Promise.all([
+    ...greetings.map(([data], index) => intruders[way](listener.at, data, 9000 + index)),
+    ...unframed.map((data) => intruders.tcp(listener.at, data)),
+  ]);
+  await eventually(() => refusals.length === greetings.length);
+  t.same(refusals.map(({ code }) => code).sort(), greetings.map(([, code]) => code).sort());
+  t.notMatch(refusals.map(({ message }) => message).join(), /\p{Cc}/u, "the peer's text is escaped");
   await checkUnharmed();
 });
 
@@ -114,19 +122,16 @@ scenario(
   t,
   "a server's reason for refusing is escaped",
   async (t, setup) => {
-    const server = createServer((socket) =>
-      socket
-        .on('error', () => {})
-        .resume()
-        .end(encodeRefusal('\x1b[2J\nfine')),
-    );
+    const refusal = encodeRefusal('\x1b[2J\nfine');
+    const answer = setup.type === 'async+iwarp' ? mpaFrame('Rep', MPA_REJECT, refusal) : refusal;
+    const server = createServer((socket) => socket.on('error', () => {}).once('data', () => socket.write(answer)));
     t.teardown(() => server.close());
     await once(server.listen(0, setup.host), 'listening');
     const transport = await transportFor(t, setup);
     const { message } = await failureOf(transport.connect({ host: setup.host, port: server.address().port }));
     t.match(message, /the peer said: \P{Cc}+fine\P{Cc}*$/u);
   },
-  rdmaSetups.slice(0, 1),
+  oneForEachDevice,
 );
 
 const inOffer = (change) => (message) =>
