@@ -31,6 +31,8 @@ t.test("a handler's error comes back", async (t) => {
   });
   server.handle(3, () => Buffer.from('not a payload'));
   server.handle(4, () => {});
+  server.handle(6, () => new ArrayBuffer(8));
+  server.handle(7, () => ({}));
   await t.rejects(session.request({ type: 1 }), {
     code: 'ENOENT',
     message: 'no such\\x1b block',
@@ -39,7 +41,8 @@ t.test("a handler's error comes back", async (t) => {
   });
   await t.rejects(session.request({ type: 2 }), { code: 'ERR_VERBLINE_REMOTE', message: 'plain text' });
   await t.rejects(session.request({ type: 3 }), { message: /front, middle or data/ });
-  t.equal((await session.request({ type: 4 })).data.length, 0);
+  await t.rejects(session.request({ type: 6 }), { message: /front, middle or data/ });
+  for (const type of [4, 7]) t.equal((await session.request({ type })).data.length, 0);
   await t.rejects(session.request({ type: 5 }), { code: 'ERR_VERBLINE_NO_HANDLER' });
   await session.send({ type: 2 });
   await session.flush();

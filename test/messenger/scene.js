@@ -83,7 +83,9 @@ export function onFrames(inspect) {
       if (verdict === 'cut') connection.destroy();
       if (verdict instanceof Promise) held = Promise.all([held, verdict]);
       if (!held) return connection.destroyed || write(chunk);
-      held = held.then(() => connection.writable && write(chunk));
+      // The connection shows no write pending, so the writer may reuse its buffer.
+      const copy = Buffer.from(chunk);
+      held = held.then(() => connection.writable && write(copy));
       return true;
     };
   };

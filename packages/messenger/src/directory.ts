@@ -28,13 +28,8 @@ export class Directory {
     return true;
   }
 
-  /** Keeps the session, but lets others have its addresses. */
-  unlist(session: SessionCore): void {
-    for (const key of this.#keys.get(session)?.splice(0) ?? []) this.#byKey.delete(key);
-  }
-
   remove(session: SessionCore): void {
-    this.unlist(session);
+    for (const key of this.#keys.get(session) ?? []) this.#byKey.delete(key);
     if (this.#keys.delete(session)) addCounts(this.closedCounts, session.counts);
   }
 }

@@ -1,53 +1,21 @@
 import { VerblineError } from '@verbline/core';
-import { checkInteger, errorCode, escapeText, invalidArgument } from '@verbline/core/internal';
+import { checkInteger, escapeText, invalidArgument } from '@verbline/core/internal';
 import type { Handler, Message, Payload } from './api.js';
-import { asError, rethrowLater, tooLargeError } from './errors.js';
+import { asError, hex, rethrowLater, tooLargeError } from './errors.js';
+import { encodeFailure } from './failure.js';
 import type { Host } from './host.js';
 import type { SessionCore } from './session/core.js';
 import { FAILURE_TYPE, MAX_USER_TYPE, Outgoing, REPLY_TYPE } from './session/outgoing.js';
 
 const NO_PAYLOAD: Payload = {};
-/** So that the three texts of a failure fit the smallest message size, even in JSON's longest escapes. */
-const MAX_TEXT = { message: 400, hint: 200, code: 60 };
-
-function hex(type: number): string {
-  return `0x${type.toString(16)}`;
-}
-
-function encodeFailure(thrown: unknown): Payload {
-  const error = asError(thrown);
-  const { hint } = error as { hint?: unknown };
-  const failure = {
-    message: String(error.message).slice(0, MAX_TEXT.message),
-    code: errorCode(thrown)?.slice(0, MAX_TEXT.code),
-    hint: typeof hint === 'string' ? hint.slice(0, MAX_TEXT.hint) : undefined,
-  };
-  return { front: JSON.stringify(failure) };
-}
-
-/** The error that a peer's handler threw, as its requester sees it. */
-export function decodeFailure({ front }: Message): Error {
-  let failure: Record<string, unknown> | null = null;
-  try {
-    failure = JSON.parse(front.toString());
-  } catch {
-    // The defaults below stand in for a failure that cannot be read.
-  }
-  const text = (key: keyof typeof MAX_TEXT, otherwise: string): string => {
-    const value = failure?.[key];
-    return typeof value === 'string' ? escapeText(value, MAX_TEXT[key]) : otherwise;
-  };
-  const error = new VerblineError(text('code', 'ERR_VERBLINE_REMOTE'), text('message', 'The handler failed'), {
-    hint: text('hint', "The peer's handler threw this; look at the peer's log."),
-  });
-  return Object.assign(error, { remote: true });
-}
 
 function checkReply(result: unknown): Payload {
   if (result === undefined || result === null) return NO_PAYLOAD;
-  if (typeof result === 'object' && !ArrayBuffer.isView(result)) {
-    if ('data' in result || 'front' in result || 'middle' in result || Object.keys(result).length === 0) {
-      return result as Payload;
+  if (typeof result === 'object') {
+    if ('data' in result || 'front' in result || 'middle' in result) return result as Payload;
+    // An ArrayBuffer or a Map has no keys either, and must not pass for an empty reply.
+    if (Object.prototype.toString.call(result) === '[object Object]' && Object.keys(result).length === 0) {
+      return NO_PAYLOAD;
     }
   }
   throw invalidArgument("A handler's result", 'an object with front, middle or data', result);
@@ -78,12 +46,10 @@ export class Dispatcher {
     };
   }
 
-  /** Resolves once no handler is running. */
-  idle(): Promise<void> {
-    return new Promise((resolve) => {
-      if (this.#running === 0) resolve();
-      else this.#onIdle = resolve;
-    });
+  /** Calls back once no handler is running. */
+  whenIdle(callback: () => void): void {
+    if (this.#running === 0) callback();
+    else this.#onIdle = callback;
   }
 
   /** `epoch` names the run of the peer that asked, since a reply must not reach a later one. It is 0 for a `send`. */

@@ -1,5 +1,9 @@
 import { VerblineError } from '@verbline/core';
 
+export function hex(value: number | bigint): string {
+  return `0x${value.toString(16)}`;
+}
+
 /** The peer sent something that msgr2.1 does not allow. */
 export function protocolError(what: string): VerblineError {
   return new VerblineError('ERR_VERBLINE_PROTOCOL', `The peer broke the msgr2 protocol: ${what}`, {
@@ -29,13 +33,9 @@ export function authError(message: string, hint: string, cause?: unknown): Verbl
 }
 
 export function missingFeatures(who: string, features: bigint): Error {
-  return new VerblineError(
-    'ERR_VERBLINE_FEATURES',
-    `${who} lacks the required feature bits 0x${features.toString(16)}`,
-    {
-      hint: 'Upgrade the end that lacks them, or change `features`.',
-    },
-  );
+  return new VerblineError('ERR_VERBLINE_FEATURES', `${who} lacks the required feature bits ${hex(features)}`, {
+    hint: 'Upgrade the end that lacks them, or change `features`.',
+  });
 }
 
 export function timeoutError(message: string, hint: string, cause?: unknown): VerblineError {

@@ -8,14 +8,13 @@ import { establish } from './establish.js';
 import type { Host } from './host.js';
 import type { Link } from './link.js';
 import { SessionCore } from './session/core.js';
-import { drawCookie, type Existing, judgeIdent, judgeReconnect } from './session/rules.js';
+import { drawCookie, type Existing, judgeIdent, judgeReconnect, MAX_ROUNDS } from './session/rules.js';
 import { type Control, unexpectedFrame } from './wire/control.js';
 import { gidOf } from './wire/entity.js';
 import type { EntityAddress } from './wire/entity-address.js';
 import type { Peer } from './wire/handshake.js';
 
 const MAX_HANDSHAKES = 4096;
-const MAX_ROUNDS = 16;
 /** A peer that goes away by itself, such as a probe or the loser of a race, has not been refused. */
 const DEPARTURES = new Set(['ECONNRESET', 'EPIPE', 'ERR_VERBLINE_INJECTED']);
 

@@ -2,7 +2,7 @@ import { VerblineError } from '@verbline/core';
 import { checkInteger, checkObject, escapeText, invalidArgument } from '@verbline/core/internal';
 import type { z } from 'zod';
 import type { Message, Messenger, RequestOptions, SendOptions, Session } from './api.js';
-import { asError } from './errors.js';
+import { asError, hex } from './errors.js';
 import { MAX_USER_TYPE } from './session/outgoing.js';
 
 export interface JsonSchemas<Body extends z.ZodType, Reply extends z.ZodType> {
@@ -66,8 +66,8 @@ export function jsonMessage<Body extends z.ZodType, Reply extends z.ZodType = z.
   const { body, reply, priority } = schemas;
   if (typeof body?.safeParse !== 'function') throw invalidArgument('body', 'a zod schema', body);
   if (reply && typeof reply.safeParse !== 'function') throw invalidArgument('reply', 'a zod schema', reply);
-  const aBody = `The body of message type 0x${type.toString(16)}`;
-  const aReply = `The reply to message type 0x${type.toString(16)}`;
+  const aBody = `The body of message type ${hex(type)}`;
+  const aReply = `The reply to message type ${hex(type)}`;
   return {
     type,
     send: async (session, value, options) =>

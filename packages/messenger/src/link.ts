@@ -12,8 +12,8 @@ export interface LinkOwner {
   handleControl(frame: Control): void;
   /** False stops reading, until `resume` offers the same step again. */
   handleMessage?(step: 'header' | 'message' | 'aborted', reader: FrameReader): boolean;
-  /** All that has arrived has been handled. */
-  handleQuiet?(): void;
+  /** Ends each spell of reading. `isNewInput` says that a chunk began it, and not a call of `own` or `resume`. */
+  handleQuiet?(isNewInput: boolean): void;
   handleDrain?(): void;
   /** Comes once at most, and never after `destroy`. */
   handleFailure(error: Error): void;
@@ -27,6 +27,8 @@ export class Link {
   readonly remote: { host: string; port: number };
   /** The connection has more than it wants, so `handleDrain` will come. */
   isCongested = false;
+  /** Frames are being handled, so `handleQuiet` will come unless the link closes. */
+  isReading = false;
   /** Set by any input and any output, and cleared by whoever watches the link. */
   hasRead = false;
   hasWritten = false;
@@ -34,7 +36,6 @@ export class Link {
   readonly #failureOdds: number;
   #owner: LinkOwner | undefined;
   #heldStep: Step | undefined;
-  #isReading = false;
   #isStreamPaused = false;
   /** The peer's end of the stream, which counts as a failure once all before it is handled. */
   #hasEnded = false;
@@ -114,6 +115,8 @@ export class Link {
     for (const piece of pieces) hasRoom = stream.write(piece);
     if (pieces.length > 1) stream.uncork();
     if (!hasRoom) this.isCongested = true;
+    // Most writes are done by the time that they return.
+    if (stream.writableLength === 0) this.codec.giveBack();
   }
 
   fail(error: Error): void {
@@ -167,19 +170,19 @@ export class Link {
     if (this.#isClosed || (this.#failureOdds > 0 && this.#injectFailure())) return;
     this.hasRead = true;
     this.codec.push(chunk);
-    if (this.#heldStep === undefined) this.#read();
+    if (this.#heldStep === undefined) this.#read(true);
   }
 
-  #read(): void {
-    if (this.#isReading || this.#isClosed) return;
-    this.#isReading = true;
+  #read(isNewInput = false): void {
+    if (this.isReading || this.#isClosed) return;
+    this.isReading = true;
     let isHungry = false;
     try {
       isHungry = this.#handleFrames();
     } catch (error) {
       this.fail(asError(error));
     }
-    this.#isReading = false;
+    this.isReading = false;
     if (this.#isClosed) return;
     if (isHungry && this.#hasEnded) {
       this.fail(socketError('ECONNRESET', 'read', this.remote, { detail: 'the peer closed the connection' }));
@@ -190,7 +193,7 @@ export class Link {
       if (isHungry) this.#stream.resume();
       else this.#stream.pause();
     }
-    this.#owner?.handleQuiet?.();
+    this.#owner?.handleQuiet?.(isNewInput);
   }
 
   /** True if it stopped for want of input. */

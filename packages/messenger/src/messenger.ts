@@ -1,5 +1,5 @@
 import { type Listener, type Transport, VerblineError } from '@verbline/core';
-import { closedError, Emitter, invalidArgument, startDeadline, warningSink } from '@verbline/core/internal';
+import { closedError, Emitter, invalidArgument, warningSink } from '@verbline/core/internal';
 import { addressKey, formatAddresses, parseAddresses } from './address.js';
 import { Announcer } from './announcer.js';
 import type {
@@ -24,6 +24,7 @@ import { drawNonce } from './session/peer.js';
 import { policyNamed } from './session/policy.js';
 import { Throttle } from './throttle.js';
 import { Tls } from './tls.js';
+import { waitAtMost } from './wait.js';
 import type { Authentication } from './wire/auth.js';
 import { formatEntityName, parseEntityName } from './wire/entity.js';
 import { wrongPeer } from './wire/handshake.js';
@@ -211,12 +212,7 @@ class SessionMessenger extends Emitter<MessengerEvents> implements Messenger {
     const timeout = milliseconds(settings.ms_close_timeout);
     const deadline = performance.now() + timeout;
     await this.unbind();
-    let cancelDeadline = ignore;
-    await new Promise<void>((resolve) => {
-      cancelDeadline = startDeadline(timeout, resolve);
-      void dispatcher.idle().then(resolve);
-    });
-    cancelDeadline();
+    await waitAtMost(timeout, (done) => dispatcher.whenIdle(done));
     const left = Math.max(0, deadline - performance.now());
     await Promise.all(directory.all().map(({ face }) => face.closeWithin(left)));
     clearInterval(this.#ticker);

@@ -2,8 +2,8 @@ import { VerblineError } from '@verbline/core';
 import { errorCode } from '@verbline/core/internal';
 import { canBeDialled, formatAddresses } from '../address.js';
 import type { DroppedMessage, Message, SessionState, StateCause } from '../api.js';
-import { decodeFailure } from '../dispatcher.js';
-import { timeoutError, tooLargeError } from '../errors.js';
+import { hex, timeoutError, tooLargeError } from '../errors.js';
+import { decodeFailure } from '../failure.js';
 import { type Host, newCounts } from '../host.js';
 import type { Link } from '../link.js';
 import { delayedTypes } from '../options.js';
@@ -272,7 +272,7 @@ export class SessionCore {
   }
 
   #requestTimeout({ message, timeout }: Pending): Error {
-    const what = message ? `reply to message type 0x${message.type.toString(16)}` : 'answer to a ping';
+    const what = message ? `reply to message type ${hex(message.type)}` : 'answer to a ping';
     const cause = this.lastError;
     const state = this.state === 'open' ? '' : `; the session is ${this.state}${cause ? ` (${cause.message})` : ''}`;
     const hint =

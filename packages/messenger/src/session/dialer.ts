@@ -9,7 +9,7 @@ import { milliseconds } from '../options.js';
 import { type Control, unexpectedFrame } from '../wire/control.js';
 import { gidOf } from '../wire/entity.js';
 import type { SessionCore } from './core.js';
-import { backoff, drawCookie } from './rules.js';
+import { backoff, drawCookie, MAX_ROUNDS } from './rules.js';
 
 /** Failures that speak of the path and not of one connection, so that the next dial starts with another backend. */
 const PATH_FAILURES = new Set([
@@ -21,7 +21,6 @@ const PATH_FAILURES = new Set([
   'ERR_VERBLINE_CORRUPT',
 ]);
 const FAILBACK_PROBES = 4;
-const MAX_ROUNDS = 16;
 
 /** A session's dialling: back-off, the choice of backend, the client's side of msgr2's idents, and failback. */
 export class Dialer {

@@ -1,13 +1,5 @@
 import { VerblineError } from '@verbline/core';
-import {
-  abortError,
-  checkInteger,
-  checkObject,
-  checkSignal,
-  Emitter,
-  MAX_TIMEOUT,
-  startDeadline,
-} from '@verbline/core/internal';
+import { abortError, checkInteger, checkObject, checkSignal, Emitter, MAX_TIMEOUT } from '@verbline/core/internal';
 import type {
   Drop,
   Message,
@@ -25,6 +17,7 @@ import { ignore, tooLargeError } from '../errors.js';
 import type { Host } from '../host.js';
 import { milliseconds } from '../options.js';
 import { onAbort } from '../signals.js';
+import { waitAtMost } from '../wait.js';
 import type { SessionCore } from './core.js';
 import { Outgoing, type Settler } from './outgoing.js';
 
@@ -255,13 +248,10 @@ export class SessionFace extends Emitter<SessionEvents> implements Session {
     // If a handler has called this, its reply is queued only once it returns.
     await QUEUED;
     if (!core.outbox.isEmpty && !this.#isOutOfReach()) {
-      let cancelDeadline = ignore;
-      await new Promise<void>((resolve) => {
-        this.#giveUp = resolve;
-        cancelDeadline = startDeadline(timeout, resolve);
-        this.flush().then(resolve, () => resolve());
+      await waitAtMost(timeout, (done) => {
+        this.#giveUp = done;
+        this.flush().then(done, done);
       });
-      cancelDeadline();
     }
     core.traffic?.acknowledgeNow();
     await core.end('close')?.close(Math.max(0, deadline - performance.now()));

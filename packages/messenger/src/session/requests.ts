@@ -2,6 +2,7 @@ import { abortError, startDeadline } from '@verbline/core/internal';
 import type { Message } from '../api.js';
 import { onAbort } from '../signals.js';
 import type { Outgoing } from './outgoing.js';
+import { TidTable } from './tid-table.js';
 
 const LONGEST_SWEEP = 250;
 const SWEEPS_PER_TIMEOUT = 16;
@@ -29,9 +30,8 @@ export interface RequestsOwner {
  * that is answered in time pays for neither. A deadline is never early, and late by a sixteenth at most.
  */
 export class Requests {
-  readonly #pending = new Map<number, Pending>();
+  readonly #pending = new TidTable<Pending>();
   readonly #owner: RequestsOwner;
-  #lastTid = 0;
   #sweepDelay = Number.POSITIVE_INFINITY;
   #cancelSweep: (() => void) | undefined;
   #sweepAt = 0;
@@ -45,7 +45,7 @@ export class Requests {
   }
 
   nextTid(): number {
-    return ++this.#lastTid;
+    return this.#pending.nextTid();
   }
 
   wait(tid: number, message: Outgoing | undefined, timeout: number, signal?: AbortSignal): Promise<Message> {
@@ -53,22 +53,26 @@ export class Requests {
     if (delay < this.#sweepDelay) this.#sweepWithin(delay);
     return new Promise((resolve, reject) => {
       const pending: Pending = { tid, message, timeout, deadline: 0, resolve, reject, forgetSignal: undefined };
-      this.#pending.set(tid, pending);
+      this.#pending.add(pending);
       if (signal) pending.forgetSignal = onAbort(signal, () => this.#abandon(pending, abortError(signal)));
     });
   }
 
   /** Undefined for an answer that comes after its deadline. */
   take(tid: number): Pending | undefined {
-    const pending = this.#pending.get(tid);
-    this.#pending.delete(tid);
+    const pending = this.#pending.take(tid);
     pending?.forgetSignal?.();
     return pending;
   }
 
   fail(error: Error, isDoomed: (pending: Pending) => boolean): void {
-    for (const pending of this.#pending.values()) if (isDoomed(pending)) this.take(pending.tid)?.reject(error);
+    for (const { tid } of this.#oldestFirst(isDoomed)) this.take(tid)?.reject(error);
     if (this.#pending.size === 0) this.#stopSweeping();
+  }
+
+  #oldestFirst(isWanted: (pending: Pending) => boolean): Pending[] {
+    const wanted = this.#pending.values().filter(isWanted);
+    return wanted.sort((a, b) => a.tid - b.tid);
   }
 
   #abandon(pending: Pending, error: Error): void {
@@ -98,9 +102,12 @@ export class Requests {
     let soonest = Number.POSITIVE_INFINITY;
     for (const pending of this.#pending.values()) {
       pending.deadline ||= now + pending.timeout;
-      if (pending.deadline <= now) this.#abandon(pending, this.#owner.timeoutError(pending));
-      else soonest = Math.min(soonest, pending.deadline - now);
+      if (pending.deadline > now) soonest = Math.min(soonest, pending.deadline - now);
+    }
+    for (const pending of this.#oldestFirst(({ deadline }) => deadline <= now)) {
+      this.#abandon(pending, this.#owner.timeoutError(pending));
     }
     if (this.#pending.size > 0) this.#sweepWithin(Math.min(LONGEST_SWEEP, soonest));
+    else this.#pending.trim();
   }
 }

@@ -3,6 +3,9 @@ import { randomBytes } from 'node:crypto';
 import type { Control } from '../wire/control.js';
 import type { Policy } from './policy.js';
 
+/** Frames that either end takes from the other before a session opens. */
+export const MAX_ROUNDS = 16;
+
 /** The numbers by which two ends recognise their session, and agree on where it stopped. */
 export class Ledger {
   clientCookie = 0n;

@@ -10,7 +10,9 @@ import type { SessionCore } from './core.js';
 import { MESSAGE_OVERHEAD, type Outgoing, REPLY_TYPE } from './outgoing.js';
 
 /** Bytes of one write, beyond its first message. A message of higher priority waits behind no more than this. */
-const BATCH_BYTES = 256 * 1024;
+const BATCH_BYTES = 96 * 1024;
+/** Requests and replies in one write. A longer run is split, so that the peer works on one part while we do the next. */
+const BATCH_CALLS = 64;
 /** A message from this size up gets its room in the throttle before it is read. */
 const RESERVE_FROM = 64 * 1024;
 /** A request or reply waits this many milliseconds, or bytes, for a message to carry its acknowledgement. */
@@ -29,6 +31,8 @@ export class Traffic implements LinkOwner, Throttled {
   readonly #host: Host;
   #isStopped = false;
   #isWriteDue = false;
+  /** Something called `schedule` while the link was reading, and `handleQuiet` has yet to see to it. */
+  #isWriteWanted = false;
   #acknowledged: number;
   /** Bytes received and not yet acknowledged, or infinity if the acknowledgement should not wait. */
   #ackDebt = 0;
@@ -59,9 +63,8 @@ export class Traffic implements LinkOwner, Throttled {
 
   /** Writes once the present callback and all the promises that it settles have run, so that they share one write. */
   schedule(): void {
-    if (this.#isWriteDue) return;
-    this.#isWriteDue = true;
-    void settled.then(this.#afterPromises);
+    if (this.link.isReading) this.#isWriteWanted = true;
+    else this.#writeSoon();
   }
 
   /** Leaves the link with no owner. */
@@ -119,8 +122,11 @@ export class Traffic implements LinkOwner, Throttled {
     return true;
   }
 
-  handleQuiet(): void {
-    if (this.#ackDebt > 0 || this.#session.outbox.hasUnwritten) this.schedule();
+  handleQuiet(isNewInput: boolean): void {
+    const { hasUnwritten } = this.#session.outbox;
+    // What handlers have answered on the spot need not wait for promises.
+    if (isNewInput && hasUnwritten && this.#ackDebt > 0 && !this.#isWriteDue) this.#write();
+    else if (hasUnwritten || this.#isWriteWanted || this.#ackDebt > 0) this.#writeSoon();
   }
 
   handleDrain(): void {
@@ -205,10 +211,16 @@ export class Traffic implements LinkOwner, Throttled {
     for (const tid of keepalive.pings) this.#session.pingAnswered(tid);
   }
 
+  #writeSoon(): void {
+    if (this.#isWriteDue) return;
+    this.#isWriteDue = true;
+    void settled.then(this.#afterPromises);
+  }
+
   readonly #afterPromises = (): void => process.nextTick(this.#write);
 
   readonly #write = (): void => {
-    this.#isWriteDue = false;
+    this.#isWriteDue = this.#isWriteWanted = false;
     const { link } = this;
     for (let hasMore = true; hasMore && !this.#isStopped && !link.isCongested; ) {
       hasMore = this.#writeMessages();
@@ -245,7 +257,7 @@ export class Traffic implements LinkOwner, Throttled {
     // While we do not read, we see no acknowledgements.
     const overdraft = this.#isAwaitingRoomForReplies ? settings.ms_dispatch_overdraft_bytes : 0;
     const replayLimit = settings.ms_replay_buffer_bytes + overdraft;
-    for (let batch = 0; batch < BATCH_BYTES; ) {
+    for (let bytes = 0, calls = 0; bytes < BATCH_BYTES && calls < BATCH_CALLS; ) {
       let message: Outgoing | undefined = outbox.nextReplay();
       if (message !== undefined) {
         counts.replayed++;
@@ -258,7 +270,8 @@ export class Traffic implements LinkOwner, Throttled {
       this.link.codec.writeMessage(message, ledger.received);
       this.#acknowledged = ledger.received;
       this.#ackDebt = 0;
-      batch += message.cost;
+      bytes += message.cost;
+      if (!message.isPlain) calls++;
     }
     return true;
   }

@@ -1,4 +1,4 @@
-import { protocolError } from '../errors.js';
+import { hex, protocolError } from '../errors.js';
 import { type Control, encodeControl } from './control.js';
 import { CrcReader, crcWriter } from './crc-frames.js';
 import type { FrameReader, FrameWriter, Step } from './frames.js';
@@ -25,10 +25,12 @@ export class Codec {
   readonly #input = new Input();
   /** The length of the banner's next part, until it has been read. */
   #banner: { part: 'prefix' | 'payload'; length: number } | undefined = { part: 'prefix', length: 10 };
-  #recording: { sent: Uint8Array[]; received: Buffer[] } | undefined = { sent: [], received: [] };
+  #recording: { sent: Buffer[]; received: Buffer[] } | undefined = { sent: [], received: [] };
+  #lastTake = 0;
 
+  /** The chunk becomes the codec's, which may free it. */
   push(chunk: Buffer): void {
-    this.#recording?.received.push(chunk);
+    this.#recording?.received.push(Buffer.from(chunk));
     this.#input.push(chunk);
   }
 
@@ -52,8 +54,14 @@ export class Codec {
   /** What has been written since the last call. */
   take(): Uint8Array[] {
     const pieces = output.take();
-    this.#recording?.sent.push(...pieces);
+    this.#lastTake = output.takes;
+    this.#recording?.sent.push(Buffer.concat(pieces));
     return pieces;
+  }
+
+  /** Says that nothing needs what `take` last gave any more. */
+  giveBack(): void {
+    output.giveBack(this.#lastTake);
   }
 
   /** Gives what has been taken and what has been read so far, and records no more. */
@@ -83,7 +91,7 @@ export class Codec {
     if (length < 16) throw protocolError(`a banner with a payload of ${length} bytes`);
     if ((bytes.readBigUInt64LE(0) & REVISION_1) === 0n) throw protocolError('it has only revision 2.0, and not 2.1');
     const unmet = bytes.readBigUInt64LE(8) & ~REVISION_1;
-    if (unmet !== 0n) throw protocolError(`its banner requires the unknown bits 0x${unmet.toString(16)}`);
+    if (unmet !== 0n) throw protocolError(`its banner requires the unknown bits ${hex(unmet)}`);
     this.#banner = undefined;
     return 'banner';
   }

@@ -1,4 +1,5 @@
 import { Fifo } from '../fifo.js';
+import { discard } from './discard.js';
 import { EMPTY } from './layout.js';
 
 /** Turns a stream's chunks into the runs of bytes that a parser asks for. Only a run that spans chunks is copied. */
@@ -55,6 +56,7 @@ export class Input {
       const copied = this.#chunk.copy(this.#partial, this.#filled, this.#offset);
       this.#offset += copied;
       this.#filled += copied;
+      if (copied === this.#chunk.length) this.#discardChunk();
       if (this.#filled === length) break;
     }
     this.buffer = this.#partial;
@@ -63,5 +65,12 @@ export class Input {
     this.#partial = undefined;
     this.#filled = 0;
     return true;
+  }
+
+  /** For a chunk that was copied whole, so that no message has a view of it. */
+  #discardChunk(): void {
+    discard(this.#chunk);
+    this.#chunk = EMPTY;
+    this.#offset = 0;
   }
 }

@@ -1,15 +1,23 @@
 import { EMPTY } from './layout.js';
 
-const SLAB_SIZE = 64 * 1024;
+/** Room for a whole batch of messages, so that a batch is one buffer. */
+const SLAB_SIZE = 128 * 1024;
 /** A segment up to this size is copied beside its frame, which is cheaper than writing it by itself. */
-export const COPY_LIMIT = 8 * 1024;
+const COPY_LIMIT = 8 * 1024;
 
 /**
- * Gathers frames into few buffers. Small parts are laid end to end in a slab that is never written twice, so one
- * `Output` can serve every connection, provided that each calls `take` before it returns to the event loop.
+ * Gathers frames into few buffers. Small parts are laid end to end in a slab, where what has been taken stays until
+ * it is given back. So one `Output` can serve every connection, provided that each calls `take` before it returns to
+ * the event loop.
  */
 export class Output {
   slab = EMPTY;
+  /** Counts the calls of `take`. */
+  takes = 0;
+  /** Where in the slab the present run of frames began, and the one last taken. */
+  #opening = 0;
+  #takenOpening = 0;
+  /** The bytes that are not yet among the pieces. */
   #start = 0;
   #end = 0;
   #pieces: Uint8Array[] = [];
@@ -19,7 +27,7 @@ export class Output {
     if (this.#end + length > this.slab.length) {
       this.#seal();
       this.slab = Buffer.allocUnsafeSlow(SLAB_SIZE);
-      this.#start = this.#end = 0;
+      this.#opening = this.#start = this.#end = 0;
     }
     this.#end += length;
     return this.#end - length;
@@ -39,7 +47,15 @@ export class Output {
     this.#seal();
     const pieces = this.#pieces;
     this.#pieces = [];
+    this.takes++;
+    this.#takenOpening = this.#opening;
+    this.#opening = this.#end;
     return pieces;
+  }
+
+  /** Uses the room of that take again, if it was the last. Memory that is reused makes no garbage and stays in cache. */
+  giveBack(take: number): void {
+    if (take === this.takes) this.#opening = this.#start = this.#end = this.#takenOpening;
   }
 
   #seal(): void {

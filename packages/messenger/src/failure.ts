@@ -1,0 +1,37 @@
+// What a handler threw, on its way back to the requester.
+import { VerblineError } from '@verbline/core';
+import { errorCode, escapeText } from '@verbline/core/internal';
+import type { Message, Payload } from './api.js';
+import { asError } from './errors.js';
+
+/** So that the three texts of a failure fit the smallest message size, even in JSON's longest escapes. */
+const MAX_TEXT = { message: 400, hint: 200, code: 60 };
+
+export function encodeFailure(thrown: unknown): Payload {
+  const error = asError(thrown);
+  const { hint } = error as { hint?: unknown };
+  const failure = {
+    message: String(error.message).slice(0, MAX_TEXT.message),
+    code: errorCode(thrown)?.slice(0, MAX_TEXT.code),
+    hint: typeof hint === 'string' ? hint.slice(0, MAX_TEXT.hint) : undefined,
+  };
+  return { front: JSON.stringify(failure) };
+}
+
+/** The error that a peer's handler threw, as its requester sees it. */
+export function decodeFailure({ front }: Message): Error {
+  let failure: Record<string, unknown> | null = null;
+  try {
+    failure = JSON.parse(front.toString());
+  } catch {
+    // The defaults below stand in for a failure that cannot be read.
+  }
+  const text = (key: keyof typeof MAX_TEXT, otherwise: string): string => {
+    const value = failure?.[key];
+    return typeof value === 'string' ? escapeText(value, MAX_TEXT[key]) : otherwise;
+  };
+  const error = new VerblineError(text('code', 'ERR_VERBLINE_REMOTE'), text('message', 'The handler failed'), {
+    hint: text('hint', "The peer's handler threw this; look at the peer's log."),
+  });
+  return Object.assign(error, { remote: true });
+}

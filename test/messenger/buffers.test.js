@@ -1,0 +1,105 @@
+// The messenger reuses and frees memory by hand. None of that may show in what is sent or delivered.
+import { randomBytes } from 'node:crypto';
+import { markAsUntransferable } from 'node:worker_threads';
+import t from 'tap';
+import { TidTable } from '../../packages/messenger/dist/session/tid-table.js';
+import { Input } from '../../packages/messenger/dist/wire/input.js';
+import { Output } from '../../packages/messenger/dist/wire/output.js';
+import { ECHO, NOTE, Scene, seeded } from './scene.js';
+
+const KiB = 1024;
+const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
+
+function take(output, text) {
+  output.append(Buffer.from(text));
+  return output.take()[0];
+}
+
+t.test('only the last take is given back', async (t) => {
+  const output = new Output();
+  const first = take(output, 'first');
+  const firstTake = output.takes;
+  const second = take(output, 'second');
+  output.giveBack(firstTake);
+  const third = take(output, 'third');
+  output.giveBack(output.takes);
+  const fourth = take(output, 'fourth');
+  t.same([first, second, fourth].map(String), ['first', 'second', 'fourth']);
+  t.equal(fourth.byteOffset, third.byteOffset);
+});
+
+t.test('a chunk is freed only if it was copied whole, and has its memory to itself', async (t) => {
+  const size = 32 * KiB;
+  const shared = randomBytes(2 * size);
+  const [opening, inner, marked, closing] = Array.from({ length: 4 }, () => randomBytes(size));
+  markAsUntransferable(marked.buffer);
+  const chunks = [opening, inner, shared.subarray(size), marked, closing];
+  const whole = Buffer.concat(chunks);
+  const input = new Input();
+  for (const chunk of chunks) input.push(chunk);
+  const runs = [10, whole.length - 20, 10].map((length) => input.take(length) && input.view(length));
+  t.ok(Buffer.concat(runs).equals(whole));
+  t.same([opening.length, inner.length, shared.length, closing.length], [size, 0, 2 * size, size]);
+});
+
+t.test('a write that is still pending keeps its bytes while other connections write', async (t) => {
+  const scene = await Scene.open(t);
+  const server = await scene.server('osd.0');
+  let slow;
+  const tap = (connection) => {
+    slow ??= connection;
+  };
+  const client = await scene.client('client.a', { tap });
+  const held = client.connect(server.address);
+  await held.ping();
+  const other = client.connect(server.address, { anonymous: true });
+  slow.cork();
+  await held.send({ type: NOTE, data: 'held back' });
+  for (let count = 0; count < 100; count++) await other.request({ type: ECHO, data: randomBytes(4 * KiB) });
+  t.ok(slow.writableLength > 0);
+  slow.uncork();
+  await held.flush();
+  t.same([server.notes, held.stats().faults], [['held back'], 0]);
+});
+
+t.test('a steady flow of requests is written from the same memory, in runs of 64', async (t) => {
+  const scene = await Scene.open(t);
+  const writes = [];
+  const tap = (connection) => {
+    const write = connection.write.bind(connection);
+    connection.write = (chunk) => writes.push(chunk) && write(chunk);
+  };
+  const session = (await scene.client('client.a', { tap })).connect((await scene.server('osd.0')).address);
+  await session.ping();
+  writes.length = 0;
+  for (let count = 0; count < 500; count++) await session.request({ type: ECHO, data: randomBytes(4 * KiB) });
+  t.ok(new Set(writes.map(({ buffer }) => buffer)).size <= 2, 'two where a slab ends');
+  const frame = 32 + 41 + 4;
+  writes.length = 0;
+  await times(128, () => session.request({ type: ECHO }));
+  t.equal(Math.max(...writes.map(({ length }) => length)), 64 * frame);
+});
+
+t.test('the table of tids finds each item once, however long some stay', async (t) => {
+  const random = seeded();
+  const table = new TidTable();
+  const live = [];
+  let [last, wrong] = [0, 0];
+  for (let step = 0; step < 50_000; step++) {
+    // It grows and empties by turns.
+    if (live.length === 0 || random(10) < (step % 10_000 < 4000 ? 7 : 2)) {
+      const item = { tid: table.nextTid() };
+      if (item.tid <= last) wrong++;
+      last = item.tid;
+      table.add(item);
+      live.push(item);
+    } else {
+      const [item] = live.splice(random(live.length), 1);
+      if (table.take(item.tid + 2 ** 32) || table.take(item.tid) !== item || table.take(item.tid)) wrong++;
+    }
+    table.trim();
+    if (table.size !== live.length) wrong++;
+  }
+  t.equal(wrong, 0);
+  t.same(new Set(table.values()), new Set(live));
+});
