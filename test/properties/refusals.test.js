@@ -1,4 +1,6 @@
 // A set-up that fails at either end does so promptly, says why, and costs that attempt alone.
+import { channel } from 'node:diagnostics_channel';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import t from 'tap';
 import { modelSetups } from '../model/index.js';
 import { Rig } from './rig.js';
@@ -47,3 +49,27 @@ for (const setup of modelSetups) {
     });
   }
 }
+
+t.test('a dialler that gives up during set-up is not blamed on the device', async (t) => {
+  const warnings = [];
+  const causes = new Set();
+  const refusals = channel('verbline:connection:refused');
+  const note = ({ error }) => causes.add(`${error.code} ${error.cause?.code}`);
+  refusals.subscribe(note);
+  t.teardown(() => refusals.unsubscribe(note));
+  for (let seed = 0; seed < 60; seed++) {
+    const rig = new Rig(seed);
+    const client = await rig.addNode({ profile: 'connectx-roce' });
+    const server = await rig.addNode({ profile: 'connectx-roce', onWarning: ({ message }) => warnings.push(message) });
+    const listener = (await server.transport.listen()).on('connection', (peer) => ignoreErrors(peer).destroy());
+    const giveUp = new AbortController();
+    const dialling = client.transport.connect(listener.addresses(), { signal: giveUp.signal });
+    dialling.then(ignoreErrors, () => {});
+    while (client.transport.stats().rdma.pinnedBytes === 0) await nextTurn();
+    giveUp.abort();
+    await rig.wire.settle();
+    await rig.close();
+  }
+  t.ok(causes.has('ECONNRESET EINVAL'), 'some gave up before the listener had looked');
+  t.same(warnings, []);
+});

@@ -94,11 +94,11 @@ export class Rig {
     this.wire = new Wire({ seed, onViolation() {} });
   }
 
-  /** @param {import('../model/host.js').HostOptions & { settings?: object }} options */
-  async addNode({ settings, ...options }) {
+  /** @param {import('../model/host.js').HostOptions & { settings?: object, onWarning?: Function }} options */
+  async addNode({ settings, onWarning = () => {}, ...options }) {
     const host = this.wire.addHost(options);
     const all = { ms_async_rdma_cm: true, ...settings };
-    const node = { host, transport: await openBackend(backendOn(host), all, { onWarning() {} }) };
+    const node = { host, transport: await openBackend(backendOn(host), all, { onWarning }) };
     this.#nodes.push(node);
     return node;
   }

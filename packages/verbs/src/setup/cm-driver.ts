@@ -6,7 +6,7 @@ import { errorCode, isWildcard, socketError } from '@verbline/core/internal';
 import type { CmEvent, CmId, CmParameters } from '../cm.js';
 import { callFailed, deviceFailed, REMOVED } from '../failures.js';
 import { CmDial } from './cm-dial.js';
-import { CM_PEER_HINT, cmCallError } from './cm-errors.js';
+import { CM_PEER_HINT, cmCallError, peerGaveUp } from './cm-errors.js';
 import { CmHub, type CmMember } from './cm-hub.js';
 import { follow, tie } from './cm-tie.js';
 import { isLoopback } from './gid.js';
@@ -116,7 +116,8 @@ export class CmDriver implements Driver {
       this.#agree(id, opening, theirs);
       id.accept(parameters('accept', opening, theirs));
     } catch (cause) {
-      const error = callFailed(device ?? 'rdma_cm', cause);
+      const peer = { host: ends.remote.address, port: ends.remote.port };
+      const error = peerGaveUp('accept', peer, cause) ?? callFailed(device ?? 'rdma_cm', cause);
       rejectQuietly(id, error);
       opening?.stream.abort(error);
       member.release();

@@ -17,6 +17,9 @@ const AS_ON_TCP = new Set([
   'ENETUNREACH',
   'ETIMEDOUT',
 ]);
+/** These refuse an id whose peer has given up, before the event that says so is fetched. */
+const CALLS_THAT_NEED_THE_PEER = new Set(['rdma_init_qp_attr', 'rdma_accept', 'rdma_establish']);
+const PEER_IS_GONE = new Set(['EINVAL', 'ECONNRESET', 'ENOTCONN', 'EPIPE']);
 const NO_LISTENER = 8;
 export const CM_PEER_HINT =
   'Check that the server is running there, with the same ms_type and ms_async_rdma_cm. An iWARP port is a TCP port.';
@@ -26,13 +29,20 @@ export function refusedBy(peer: Peer, reason: string): Error {
   return socketError('ECONNREFUSED', 'connect', peer, { detail: `the peer said: ${reason}`, hint });
 }
 
+/** Gives nothing unless a call failed because the peer left during set-up, which is no fault of the device. */
+export function peerGaveUp(syscall: string, peer: Peer, cause: unknown): Error | undefined {
+  const { syscall: call = '', code = '' } = cause as NodeJS.ErrnoException;
+  if (!CALLS_THAT_NEED_THE_PEER.has(call) || !PEER_IS_GONE.has(code)) return undefined;
+  return socketError('ECONNRESET', syscall, peer, { detail: 'the peer gave up during set-up', cause });
+}
+
 /** For a call of rdma-cm that threw. */
 export function cmCallError(syscall: 'listen' | 'connect', where: Peer, cause: unknown): Error {
   if (cause instanceof VerblineError) return cause;
   const code = errorCode(cause) ?? '';
   const isPrivilegedPort = syscall === 'listen' && code === 'EACCES' && where.port < 1024;
   if (AS_ON_TCP.has(code) || isPrivilegedPort) return socketError(code, syscall, where, { cause });
-  return callFailed('rdma_cm', cause);
+  return peerGaveUp(syscall, where, cause) ?? callFailed('rdma_cm', cause);
 }
 
 /** For an event that ends an attempt to connect. */
