@@ -9,6 +9,15 @@ import { openStreams, serveStreams } from './streams.mjs';
 const headerBytes = 64;
 const success = 0;
 
+// As much as the addon goes through between two collections, so that chunks are as cold here as there.
+const chunkMemory = Buffer.alloc(32 * 2 ** 20, 1);
+let chunkEnd = 0;
+
+function createChunk(length) {
+  chunkEnd = chunkEnd + length > chunkMemory.length ? length : chunkEnd + length;
+  return chunkMemory.subarray(chunkEnd - length, chunkEnd);
+}
+
 /** @param {Map<object, { receives: object[], complete: Function }>} ends The one connection's two queue pairs. */
 function withoutDataPath(device, events, ends) {
   const waiting = [];
@@ -20,7 +29,9 @@ function withoutDataPath(device, events, ends) {
   };
   let sends = [];
   const deliver = ({ qp, tag, from, offset, length, flags }) => {
-    const [otherQp, other] = [...ends].find(([candidate]) => candidate !== qp);
+    const end = ends.get(qp);
+    end.peer ??= [...ends].find(([candidate]) => candidate !== qp);
+    const [otherQp, other] = end.peer;
     const slot = other.receives.shift();
     for (let at = Math.min(length, headerBytes) - 1; at >= 0; at--) slot.to[slot.offset + at] = from[offset + at];
     if (length > 0) slot.to[slot.offset + length - 1] = from[offset + length - 1];
@@ -28,6 +39,7 @@ function withoutDataPath(device, events, ends) {
     if (flags & SIGNALLED) complete(qp, tag, 0);
   };
   return Object.assign(device, {
+    createChunk,
     queueReceive(qp, tag, region, offset) {
       if (!ends.has(qp)) ends.set(qp, { receives: [], complete });
       ends.get(qp).receives.push({ tag, to: region.bytes, offset });
