@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import t from 'tap';
+import { encodeHeader } from '../../packages/cli/dist/bench/protocol.js';
 import { listening, loopback, verbline } from './processes.js';
 import { tcpServer, testTraffic } from './traffic.js';
 
@@ -23,6 +24,16 @@ t.test('perf notices one changed bit, in either mode', async (t) => {
     const run = await verbline(['perf', '--connect', flipper.at, '--mode', mode, '--size', '8K']);
     t.match(run, { status: 1, stdout: /^$/, stderr: /ERR_VERBLINE_CORRUPT/ }, mode);
   }
+});
+
+t.test('a client that is still writing hears that its bytes came changed', async (t) => {
+  const server = await listening(t, ['perf', '--listen=0']);
+  const header = encodeHeader({ mode: 'stream', size: 8192, first: 0 });
+  const client = connect({ port: server.port, host: server.host, allowHalfOpen: true });
+  client.write(header);
+  await once(client.end(Buffer.alloc(32 << 20, 0x55)), 'finish');
+  t.strictSame([...(await buffer(client)).subarray(header.length)], [0]);
+  await server.said(/ERR_VERBLINE_CORRUPT/);
 });
 
 t.test('ping takes any echo server, and names one that is silent or speaks something else', async (t) => {

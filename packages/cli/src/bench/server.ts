@@ -7,6 +7,7 @@ import { peerOf } from '../streams.js';
 import { CPU_BYTES, createChecker, DEFAULT_PORT, decodeHeader, HEADER_BYTES, readExactly } from './protocol.js';
 
 const HEADER_TIMEOUT_MS = 30_000;
+const LINGER_MS = 30_000;
 
 /** The server of both ping and perf. With `untilStdinEnds` it stops with the process that started it. */
 export function runServer(context: Context, options: EndpointOptions & { untilStdinEnds?: boolean }): Promise<void> {
@@ -50,17 +51,25 @@ async function answer(connection: Connection): Promise<void> {
 /** Answers each chunk, and stops reading while the answers are not taken. */
 function reply(connection: Connection, answerTo: (chunk: Buffer) => Buffer): void {
   connection.on('drain', () => connection.resume());
-  connection.on('data', (chunk: Buffer) => {
+  connection.on('data', function onData(chunk: Buffer) {
     try {
       const bytes = answerTo(chunk);
       if (bytes.length > 0 && connection.writable && !connection.write(bytes)) connection.pause();
     } catch (error) {
-      // Any answer but 1 tells the client that its bytes came changed.
-      connection.write(Buffer.alloc(1), () => connection.destroy(error as Error));
-      connection.pause();
+      reject(connection.off('data', onData), error as Error);
     }
   });
   connection.resume();
+}
+
+/** Any answer but 1 tells the client that its bytes came changed. The rest is read, since a reset could overtake that. */
+function reject(connection: Connection, error: Error): void {
+  connection.emit('error', error);
+  connection.end(Buffer.alloc(1)).resume();
+  connection.once(
+    'close',
+    startDeadline(LINGER_MS, () => connection.destroy()),
+  );
 }
 
 function notOurClient(): VerblineError {
