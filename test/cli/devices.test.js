@@ -20,5 +20,7 @@ t.test('only a fault that rises is marked', async (t) => {
     out_of_sequence: { value: 4, perSecond: 1.5, risingError: true },
     port_xmit_discards: { value: 0, perSecond: 0, risingError: false },
   });
+  const [flushed] = compareCounters(port({ req_cqe_flush_error: 0 }), port({ req_cqe_flush_error: 16 }), 1);
+  t.notOk(flushed.counters.req_cqe_flush_error.risingError, 'a connection that closes is no fault');
   t.same(['port_xmit_data', 'ip4InOctets', 'sent_pkts'].map(bytesPerUnit), [4, 1, undefined]);
 });

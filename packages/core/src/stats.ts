@@ -76,5 +76,6 @@ const FAULT =
   /err|discard|drop|rnr|retry|retrans|timeout|link_downed|out_of_|duplicate|nak|invalid|overrun|truncated|noroute/i;
 
 export function isFaultCounter(name: string): boolean {
-  return FAULT.test(name);
+  // Flushes are how every connection ends.
+  return FAULT.test(name) && !name.includes('flush');
 }

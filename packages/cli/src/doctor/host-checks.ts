@@ -1,4 +1,4 @@
-import { formatBytes } from '@verbline/core/internal';
+import { formatBytes, isFaultCounter } from '@verbline/core/internal';
 import type { PortInfo } from '@verbline/verbs';
 import { type Finding, note, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
@@ -65,13 +65,10 @@ export function checkFlowControl({ run }: Machine, netdev: string, trafficClass:
   );
 }
 
-const ERROR_COUNTER = /err|discard|drop|link_down|out_of_(buffer|seq)|duplicate|timeout|retrans/i;
-
 type Counters = Record<string, number>;
 
 export function checkCounters({ device, port }: PortInfo, before: Counters, after: Counters): Finding {
-  // Flushes are how every connection ends.
-  const watched = Object.entries(after).filter(([name]) => ERROR_COUNTER.test(name) && !name.includes('flush'));
+  const watched = Object.entries(after).filter(([name]) => isFaultCounter(name));
   if (watched.length === 0) return ok('counters', `${device} keeps no error counters`);
   const rising = watched.filter(([name, count]) => count > (before[name] ?? count));
   if (rising.length === 0) return ok('counters', `no error counter of ${device} port ${port} is rising`);
