@@ -11,7 +11,7 @@ async function open(t, config, options) {
 }
 
 // Each test has loopback addresses of its own, so that no other program holds its ports.
-const own = (last) => `127.${process.pid % 250}.77.${last}`;
+const own = (last) => `127.${1 + ((process.pid >> 8) % 254)}.${process.pid % 256}.${last}`;
 const firstAddress = async (transport, options) => (await transport.listen(options)).addresses()[0];
 
 t.test('an outside backend is chosen by the file, with settings for each network', async (t) => {
@@ -49,6 +49,19 @@ t.test('ports come from the range, in order, until it is full', async (t) => {
   t.ok(await echoes(await stack.cluster.connect(listener.addresses())));
   t.hasStrict(await firstAddress(stack.public, { port: 6900 }), { host: own(1), port: 6900 });
   t.match(await failure(createStack({ ms_cluster_bind_port_min: 7400 })), { message: /7300.* is below .*7400/ });
+});
+
+t.test('each search for a port goes on from the last, and starts over at the end', async (t) => {
+  const card = standIn('card');
+  const settings = { ms_type: 'async+card', public_addr: own(10), ms_bind_port_max: 6819 };
+  const stack = await open(t, settings, { backends: [card] });
+  const listeners = [];
+  while (listeners.length < 10) listeners.push(await stack.public.listen());
+  listeners.push(...(await Promise.all(listeners.map(() => stack.public.listen()))));
+  t.equal(card.seen.flatMap(({ requests }) => requests).length, 20, 'one try for each');
+  await listeners[3].close();
+  t.equal((await stack.public.listen()).address().port, 6803);
+  t.match(await failure(stack.public.listen()), { code: 'EADDRINUSE' });
 });
 
 t.test("a list's members stay within the range", async (t) => {

@@ -27,6 +27,8 @@ export class NetworkTransport implements Transport {
   readonly #inner: Transport;
   readonly #view: NetworkView;
   readonly #closed = new AbortController();
+  /** Where in the range the next search begins, so that many listeners do not each try all the ports before theirs. */
+  #cursor = 0;
 
   constructor(inner: Transport, view: NetworkView) {
     this.type = inner.type;
@@ -83,13 +85,18 @@ export class NetworkTransport implements Transport {
   async #bindInRange(options: ListenOptions): Promise<Listener> {
     const [first, last] = [this.#view.get('ms_bind_port_min'), this.#view.get('ms_bind_port_max')];
     let cause: unknown;
-    for (let port = first; port <= last; port++) {
+    const count = last - first + 1;
+    // Moved at once, so that searches which run side by side begin at different ports.
+    const start = this.#cursor++;
+    for (let place = start; place < start + count; place++) {
       try {
-        const listener = await this.#inner.listen({ ...options, port });
+        const listener = await this.#inner.listen({ ...options, port: first + (place % count) });
         // A list's offsets must not carry a member out of the range that the firewall was opened for.
-        if (listener.addresses().every((address) => address.port <= last)) return listener;
+        if (listener.addresses().every((address) => address.port <= last)) {
+          this.#cursor = Math.max(this.#cursor, place + 1);
+          return listener;
+        }
         await listener.close();
-        break;
       } catch (error) {
         if (errorCode(error) !== 'EADDRINUSE') throw error;
         cause = error;
