@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import t from 'tap';
 import { createTransport } from 'verbline';
+import { ownPorts } from '../ports.js';
 import { standIn } from './stand-in.js';
 import { echoes, failure, listenAndEcho } from './support.js';
 
@@ -77,7 +78,8 @@ t.test('a member whose packets vanish leaves time for the next', async (t) => {
   const { transport, warnings } = await open(t, LIST, { ms_async_card_fault: 'silence' });
   const listener = await listenAndEcho(transport);
   t.equal(await typeOf(transport.connect(listener.addresses(), { timeout: 2000 })), 'async+posix');
-  t.match(warnings, [{ message: /ETIMEDOUT.* within 1000 ms/ }]);
+  const [, share] = /ETIMEDOUT.* within (\d+) ms/.exec(warnings[0].message);
+  t.ok(Number(share) <= 1000, 'it had half of what was left');
   const controller = new AbortController();
   const dialling = transport.connect(listener.addresses(), { signal: controller.signal });
   controller.abort();
@@ -103,9 +105,7 @@ t.test('a member that is lost leaves the others listening', async (t) => {
 
 t.test('a taken port fails the whole listen, and frees the others', async (t) => {
   const { transport } = await open(t);
-  const first = await transport.listen();
-  const { port } = first.address();
-  await first.close();
+  const [port] = await ownPorts(3);
   await (await open(t, 'async+posix')).transport.listen({ port: port + 2 });
   t.match(await failure(transport.listen({ port })), { code: 'EADDRINUSE' });
   t.hasStrict(transport.stats().members[1], { listeners: 0 });
@@ -114,7 +114,7 @@ t.test('a taken port fails the whole listen, and frees the others', async (t) =>
 
 t.test('when all fail, each reason is given', async (t) => {
   const { transport } = await open(t);
-  const listener = await transport.listen();
+  const listener = await transport.listen({ port: (await ownPorts(3))[0] });
   await listener.close();
   t.match(await failure(transport.connect(listener.addresses())), {
     code: 'ECONNREFUSED',

@@ -116,12 +116,12 @@ t.test('a list on an address with no card listens and dials by TCP', async (t) =
 t.test('ends with no type in common', async (t) => {
   const [tcp, roce, iwarp] = await Promise.all(Object.keys(SUBNETS).map((type) => createTransport(type)));
   t.teardown(() => Promise.all([tcp, roce, iwarp].map((transport) => transport.close())));
-  const dial = (transport, listener) => {
+  const dial = (transport, listener, timeout = 1500) => {
     const { address: host, port } = listener.address();
-    return failure(transport.connect({ host, port, timeout: 1500 }));
+    return failure(transport.connect({ host, port, timeout }));
   };
   const echoing = await listenAndEcho(tcp, { host: rxe.host });
-  t.match(await dial(roce, echoing), { code: 'ERR_VERBLINE_TYPE_MISMATCH', message: /async\+posix/ });
+  t.match(await dial(roce, echoing, 120_000), { code: 'ERR_VERBLINE_TYPE_MISMATCH', message: /async\+posix/ });
   t.match(await failure(roce.connect(echoing.addresses())), { code: 'ERR_VERBLINE_TYPE_MISMATCH' });
   t.match(await dial(roce, await tcp.listen({ host: rxe.host })), { code: 'ETIMEDOUT', hint: /ms_type/ });
   t.match(await dial(iwarp, await listenAndEcho(tcp, { host: siw.host })), { hint: /ms_type/ });

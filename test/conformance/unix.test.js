@@ -13,4 +13,5 @@ t.test('the outside backend is chosen by its configuration file', async (t) => {
 });
 
 // The example's own test file runs the same cases under node:test.
-runSuite(unix, { module: inExample('backend.js'), ipv6Host: '::1' });
+const settings = { ms_async_unix_namespace: `test-${process.pid}` };
+runSuite(unix, { settings, module: inExample('backend.js'), ipv6Host: '::1' });

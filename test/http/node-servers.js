@@ -49,7 +49,9 @@ export function testNodeServers(t, { host, open }) {
     const { dialling } = await start(t, server);
     const connection = await dialling.connect({ host, port: server.address().port });
     connection.write('GET / HTTP/1.1\r\n');
-    t.match(await text(connection), /^HTTP\/1.1 408/);
+    // If the server gives up before it has read these bytes, a reset follows its answer.
+    connection.on('error', () => {});
+    t.match(String(await once(connection, 'data')), /^HTTP\/1.1 408/);
   });
 
   t.test("a request's timeout and abort close its connection", async (t) => {

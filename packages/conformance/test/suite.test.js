@@ -1,4 +1,5 @@
 // The suite must fail a backend that breaks a rule, and say which.
+import { mock } from 'node:test';
 import t from 'tap';
 import { createMemoryBackend } from '../../testing/dist/index.js';
 import { conformanceCases } from '../dist/index.js';
@@ -75,8 +76,14 @@ for (const [name, [only, complaint, spoil]] of Object.entries(faults)) {
 }
 
 t.test('a case that hangs fails at its deadline, with the state of its connections', async (t) => {
-  const options = { only: /both ends await/, settings: { ms_async_memory_allowance: 1000 }, timeout: 100 };
-  await t.rejects(conformanceCases(createMemoryBackend(), options)[0].run(), /took over 100 ms.*writableLength/);
+  let running;
+  mock.timers.enable({ apis: ['setTimeout'] });
+  await new Promise((onStuck) => {
+    running = conformanceCases(spoilt(onWrite(onStuck)), { only: /both ends await/, timeout: 100 })[0].run();
+  });
+  mock.timers.tick(100);
+  mock.timers.reset();
+  await t.rejects(running, /took over 100 ms.*writableLength/);
 });
 
 t.test('a case that cannot run says what it needs, and a pattern must match something', async (t) => {
