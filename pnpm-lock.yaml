@@ -82,6 +82,9 @@ importers:
       '@verbline/messenger':
         specifier: workspace:*
         version: link:../messenger
+      '@verbline/metrics':
+        specifier: workspace:*
+        version: link:../metrics
       '@verbline/stack':
         specifier: workspace:*
         version: link:../stack
@@ -180,6 +183,18 @@ importers:
         specifier: ^21.8.0
         version: 21.8.0(@types/node@20.19.43)(react-dom@18.3.1(react@18.3.1))(react@18.3.1)(typescript@6.0.3)
 
+  packages/metrics:
+    dependencies:
+      '@verbline/core':
+        specifier: workspace:*
+        version: link:../core
+      '@verbline/messenger':
+        specifier: workspace:*
+        version: link:../messenger
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
+
   packages/posix:
     dependencies:
       '@verbline/core':
@@ -220,6 +235,9 @@ importers:
       '@verbline/iwarp':
         specifier: workspace:*
         version: link:../iwarp
+      '@verbline/messenger':
+        specifier: workspace:*
+        version: link:../messenger
       '@verbline/posix':
         specifier: workspace:*
         version: link:../posix
@@ -292,6 +310,9 @@ importers:
       fastify:
         specifier: ^5.12.10
         version: 5.12.10
+      prom-client:
+        specifier: ^15.1.3
+        version: 15.1.3
       tap:
         specifier: ^21.8.0
         version: 21.8.0(@types/node@20.19.43)(react-dom@18.3.1(react@18.3.1))(react@18.3.1)(typescript@6.0.3)

@@ -3,9 +3,11 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 
 const mayImport = {
-  cli: ['ceph', 'http', 'messenger', 'stack', 'config', 'verbs'],
+  cli: ['ceph', 'http', 'messenger', 'metrics', 'stack', 'config', 'verbs'],
   ceph: ['messenger', 'stack', 'config', 'rdma', 'iwarp', 'verbs'],
-  stack: ['config', 'posix', 'rdma', 'iwarp', 'verbs'],
+  metrics: ['messenger'],
+  // Of the messenger it takes the schema alone, so that one loadConfig checks every setting.
+  stack: ['config', 'messenger', 'posix', 'rdma', 'iwarp', 'verbs'],
   rdma: ['verbs'],
   iwarp: ['verbs'],
   verbs: ['native'],

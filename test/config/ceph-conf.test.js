@@ -3,7 +3,6 @@ import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import t from 'tap';
 import { cephDifferences } from '../../packages/config/dist/internal.js';
-import { messengerSettings } from '../../packages/messenger/dist/settings.js';
 import { load, save } from './support.js';
 
 const seed = Number(process.env.SEED ?? 20);
@@ -67,7 +66,7 @@ async function compare(t, loose) {
     seed,
     numRuns,
   })) {
-    const config = await load(text, { name, schemas: [messengerSettings] });
+    const config = await load(text, { name });
     const notes = cephDifferences(config);
     for (const key of Object.keys(VALUES).filter((key) => config.origin(key).line > BASE.length + 1)) {
       const [theirs, ours] = [askCeph(text, name, key), config.get(key)];

@@ -22,13 +22,18 @@ t.test('config show gives origins', async (t) => {
   t.match(stderr, /:13: ms_async_rdma_support_srq has no effect here/);
 });
 
-t.test('config show hides secrets', async (t) => {
+t.test('config show hides secrets, and config get refuses them', async (t) => {
   const file = save('[global]\nkey = AQBsecret==\nrgw_admin_password = secret\nkeyfile = /$key\n');
   const { stdout } = await verbline(['config', 'show', '--all', '--json', '-c', file]);
   const settings = new Map(JSON.parse(stdout).settings.map(({ key, ...rest }) => [key, rest]));
   t.notMatch(stdout, 'secret');
   t.hasStrict(settings.get('key'), { value: '(hidden)', origin: { line: 2 } });
   t.hasStrict(settings.get('ms_close_timeout'), { value: 3, origin: { layer: 'default' } });
+  for (const args of [['key'], ['verbline-KEY', '--json'], ['rgw admin password']]) {
+    const got = await verbline(['config', 'get', ...args, '-c', file]);
+    t.match(got, { status: 1, stdout: /^$/, stderr: /never printed[\s\S]*ceph.conf:[23]/ });
+    t.notMatch(got.stderr, 'AQB');
+  }
 });
 
 t.test('a bad file fails with every fault', async (t) => {

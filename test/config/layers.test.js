@@ -127,6 +127,11 @@ t.test('all faults are reported together, each with its place and what is allowe
   t.match(error.hint, /Did you mean async\+rdma\?.*removed its simple messenger/);
 });
 
+t.test("the messenger's settings are typed and checked like the rest", async (t) => {
+  t.hasStrict(await load('[osd]\nms_max_message_size = 4M\n'), { settings: { ms_max_message_size: 4 * 2 ** 20 } });
+  t.match((await failure(load('[osd]\nms_max_backoff = 5m\n'))).message, /:2: ms_max_backoff = '5m': must be a number/);
+});
+
 t.test('keys that do nothing', async (t) => {
   const heard = [];
   const lines = ['[global]', 'osd pool default size = 2', 'ms_tpye = async', 'ms_async_op_threads = 3', '[osd]'];

@@ -2,7 +2,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { formatBytes } from '../../packages/core/dist/internal.js';
-import { messengerSettings } from '../../packages/messenger/dist/settings.js';
 import { createRegistry, settingGroups } from '../../packages/stack/dist/internal.js';
 
 export const page = new URL('../../docs/configuration.md', import.meta.url);
@@ -29,7 +28,7 @@ function table(rows) {
 function tables() {
   const groups = settingGroups(createRegistry(), { open: false }).map((group) => ({
     ...group,
-    entries: Object.entries((group.namesOnly ? messengerSettings : group.schema).shape),
+    entries: Object.entries(group.schema.shape),
   }));
   const sections = new Map();
   for (const [key, schema] of new Map(groups.flatMap(({ entries }) => entries))) {

@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import { join } from 'node:path';
 import t from 'tap';
 import { commandTable } from '../../packages/cli/dist/command-table.js';
+import { FIGURES } from '../../packages/metrics/dist/figures.js';
 import { root } from './blocks.js';
 
 const read = (path) => readFileSync(join(root, path), 'utf8');
@@ -41,7 +42,7 @@ t.test('docs/operating.md gives a remedy for every code', async (t) => {
 t.test('docs/operating.md has every channel and metric', async (t) => {
   const channels = found(source, /\bdiagnostic<[^(]*\(\s*'([\w:-]+)'/g).map((name) => `verbline:${name}`);
   t.same(found(read('docs/operating.md'), /^\| `(verbline:[\w:-]+)`/gm).sort(), channels.sort());
-  const metrics = found(read('packages/cli/src/metrics.ts'), /(?:\[\s*|add\(registry, )'(\w+)',\s*['"]/g);
+  const metrics = FIGURES.map(({ name }) => name);
   t.same(found(read('docs/operating.md'), /`verbline_(\w+)`/g).sort(), metrics.sort());
 });
 
@@ -56,5 +57,11 @@ t.test('every command, entry point and export is in the manual', async (t) => {
     [],
   );
   t.same(missingFrom('docs/api.md', Object.keys(await import('verbline'))), []);
-  t.same(missingFrom('docs/http.md', Object.keys(await import('verbline/http'))), []);
+  const manual = readdirSync(join(root, 'docs'))
+    .map((page) => read(`docs/${page}`))
+    .join('\n');
+  for (const entry of entries.map((path) => join('verbline', path))) {
+    const unnamed = Object.keys(await import(entry)).filter((name) => !new RegExp(`[\`{,] ?${name}\\b`).test(manual));
+    t.same(unnamed, [], entry);
+  }
 });

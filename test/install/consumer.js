@@ -70,7 +70,7 @@ export const perf = (type, host) => [
 ];
 
 /** `verbline perf` compares every byte that comes back, so a count of messages is a count of good echoes. */
-export function checkPerf(t, type, stdout) {
+function checkPerf(t, type, stdout) {
   const report = JSON.parse(stdout);
   t.equal(report.type, type);
   t.same(

@@ -1,14 +1,13 @@
-import { createCatalog, LayeredConfig } from '@verbline/config/internal';
+import { LayeredConfig } from '@verbline/config/internal';
 import type { Warning } from '@verbline/core';
 import { invalidArgument } from '@verbline/core/internal';
-import { messengerSettings } from '@verbline/messenger/internal';
 import { loadConfig } from '@verbline/stack';
 import { type Configured, configure } from '@verbline/stack/internal';
 
 /** Monitors are on the public network, and on RDMA they speak Ceph's wire whatever our own connections speak. */
 const CEPH_WIRE = { value: 'ceph', origin: { layer: 'code', key: 'ms_public_async_rdma_wire' } } as const;
 
-/** The caller's configuration, or else the one that `ceph` would read, with the messenger's settings typed too. */
+/** The caller's configuration, or else the one that `ceph` would read. */
 export async function configureClient(
   given: object | undefined,
   name: string | undefined,
@@ -18,10 +17,8 @@ export async function configureClient(
     throw invalidArgument('name', `left out, since the configuration was loaded for ${given.name}`, name);
   }
   const layers = given === undefined ? {} : { file: false as const, env: {}, settings: given };
-  const load = () => loadConfig({ ...layers, name, schemas: [messengerSettings], onWarning });
+  const load = () => loadConfig({ ...layers, name, onWarning });
   const { config, registry } = configure(given instanceof LayeredConfig ? given : await load(), undefined, onWarning);
-  const groups = new Set([...config.catalog.values()].map(({ group }) => group));
-  const catalog = createCatalog([...groups, { title: 'Messenger', schema: messengerSettings }]);
   const sources = { ...config.sources, assignments: [...config.sources.assignments, CEPH_WIRE] };
-  return { config: new LayeredConfig(sources, catalog), registry };
+  return { config: new LayeredConfig(sources, config.catalog), registry };
 }

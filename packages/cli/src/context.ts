@@ -1,6 +1,5 @@
 import { writeSync } from 'node:fs';
 import type { Transport, Warning } from '@verbline/core';
-import { messengerSettings } from '@verbline/messenger/settings';
 import { createStack, loadConfig, type Stack } from '@verbline/stack';
 import { configure, openLogFile, openStackNetwork, settingKinds } from '@verbline/stack/internal';
 import type { Command } from 'commander';
@@ -38,11 +37,11 @@ export class Context {
 
   /** The file, the environment and the flags, read once. */
   config(): ReturnType<typeof loadConfig<[]>> {
-    this.#config ??= loadConfig({ ...this.loadOptions(), schemas: [messengerSettings] });
+    this.#config ??= loadConfig(this.loadOptions());
     return this.#config;
   }
 
-  /** For a command that calls `loadConfig` itself, to add schemas or to hear the warnings. */
+  /** For a command that calls `loadConfig` itself, to add settings or to hear the warnings. */
   loadOptions(): { file?: string; name?: string; args: string[]; onWarning(warning: Warning): void } {
     return { file: this.file, name: this.name, args: toFlags(this.settings), onWarning: this.#warnOnce };
   }
@@ -99,7 +98,7 @@ export class Context {
     // Whoever types --ms-type means the network in use, even if the file gives that one a type of its own.
     const type = msType ?? this.settings[key] ?? this.settings.ms_type;
     const args = toFlags({ ...this.settings, [key]: type });
-    const config = await loadConfig({ ...this.loadOptions(), args, schemas: [messengerSettings] });
+    const config = await loadConfig({ ...this.loadOptions(), args });
     return openStackNetwork(configure(config, undefined, this.#warnOnce), this.#network, this.warn);
   }
 

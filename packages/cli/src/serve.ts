@@ -2,7 +2,6 @@ import { formatAddress, type Listener, type Transport, type TransportAddress } f
 import { daemonize, ready } from '@verbline/stack';
 import type { Command } from 'commander';
 import type { Context } from './context.js';
-import type { Measured } from './metrics.js';
 import * as parse from './parse.js';
 import { PidFile } from './pid-file.js';
 import { dropPrivileges } from './privileges.js';
@@ -18,7 +17,8 @@ export interface ListeningOptions {
 }
 
 /** What a listening command has started. */
-export interface Service extends Measured {
+export interface Service {
+  transports: Transport[];
   addresses: TransportAddress[];
   /** Ends the command when it settles, for a service that can finish or fail by itself. */
   done?: Promise<unknown>;

@@ -8,8 +8,6 @@ export interface SettingGroup {
   schema: z.ZodObject;
   /** Whether each setting also has a form for one network. */
   perNetwork?: boolean;
-  /** Whether it only says that its keys exist, so that a later group may define them. */
-  namesOnly?: boolean;
   /** A further check of a value that its schema took. */
   check?(key: string, value: unknown): Omit<Problem, 'origin'> | undefined;
 }
@@ -27,7 +25,7 @@ export type Catalog = ReadonlyMap<string, Definition>;
 export function createCatalog(groups: readonly SettingGroup[]): Catalog {
   const catalog = new Map<string, Definition>();
   const define = (key: string, definition: Definition): void => {
-    if (catalog.get(key)?.group.namesOnly ?? !catalog.has(key)) catalog.set(key, definition);
+    if (!catalog.has(key)) catalog.set(key, definition);
   };
   for (const group of groups) {
     for (const [key, schema] of Object.entries(group.schema.shape)) {

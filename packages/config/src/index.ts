@@ -1,3 +1,3 @@
 export type { Config } from './config.js';
 export { type LoadOptions, readConfig } from './load-config.js';
-export { formatOrigin, type Origin } from './origin.js';
+export type { Origin } from './origin.js';

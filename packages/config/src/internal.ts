@@ -1,13 +1,13 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
-export { type CephAddress, type MonitorAddress, parseAddressVectors, parseMonHost, splitList } from './addresses.js';
-export { type Catalog, createCatalog, type SettingGroup } from './catalog.js';
-export { type CephDifference, cephDifferences } from './ceph-differences.js';
+export { type MonitorAddress, parseAddressVectors, parseMonHost, splitList } from './addresses.js';
+export { createCatalog, type SettingGroup } from './catalog.js';
+export { cephDifferences } from './ceph-differences.js';
 export { checkedText } from './checked-text.js';
 export { LayeredConfig } from './config.js';
-export { type IniEntry, type IniFile, parseIni } from './ini.js';
+export { parseIni } from './ini.js';
 export { isSecret, NETWORKS, type NetworkName, networkKey, normalizeKey } from './keys.js';
 export { checkLoadOptions, loadWithGroups, monitorGroup } from './load-config.js';
 export { monitorSettings } from './monitor-settings.js';
-export { configError, located } from './problems.js';
+export { formatOrigin } from './origin.js';
 export { codeSources } from './sources.js';
 export { readTextFile } from './text-file.js';

@@ -45,7 +45,7 @@ const socketHints: Record<string, string> = {
 };
 
 /** The remedy for one of Node's own socket error codes. */
-export function socketHint(code: string | undefined): string {
+function socketHint(code: string | undefined): string {
   return socketHints[code ?? ''] ?? 'See `cause` and `code` for what the system reported.';
 }
 

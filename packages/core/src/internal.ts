@@ -13,7 +13,7 @@ export { startDeadline, untilAborted } from './deadline.js';
 export { diagnostic, warningSink } from './diagnostics.js';
 export { checkDial, type Dial, noCommonType } from './dial.js';
 export { Emitter } from './emitter.js';
-export { abortError, addHint, closedError, errorCode, socketError, socketHint } from './errors.js';
+export { abortError, addHint, closedError, errorCode, socketError } from './errors.js';
 export { QueueingListener } from './listener.js';
 export { DEFAULT_MS_TYPE, parseMsType } from './ms-type.js';
 export { transportSettings } from './open-backend.js';

@@ -1,6 +1,5 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
 export { openMessenger } from './messenger.js';
-export { messengerSettings } from './settings.js';
 export {
   AUTH_METHODS,
   type AuthClient,

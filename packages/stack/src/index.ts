@@ -26,6 +26,5 @@ export type {
 export { formatAddress, parseAddress, VerblineError } from '@verbline/core/lean';
 export { type DaemonizeOptions, daemonize, ready } from './daemon.js';
 export { type ConfigOptions, createStack, createTransport, loadConfig } from './entry.js';
-export type { FallbackEvent } from './list-transport.js';
 export type { Settings, SettingValues } from './settings.js';
 export type { Stack, StackOptions, TransportOptions } from './stack.js';

@@ -2,10 +2,10 @@
 export { createRegistry } from './built-in.js';
 export { type Configured, configure } from './configure.js';
 export { openLogFile } from './daemon.js';
-export { fallbackHosts, type NetworkAddress, networkAddress } from './network-address.js';
+export { fallbackHosts, networkAddress } from './network-address.js';
 export { checkPortRange } from './network-transport.js';
 export { NetworkView } from './network-view.js';
 export { openMember } from './open-network.js';
 export { settingGroups, settingKinds } from './setting-groups.js';
 export { mustHaveAddress, openStackNetwork } from './stack.js';
-export { localAddresses, withoutZone } from './subnets.js';
+export { withoutZone } from './subnets.js';

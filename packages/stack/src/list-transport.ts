@@ -41,7 +41,7 @@ export interface ListOptions {
 }
 
 /** What the channel `verbline:fallback` carries. */
-export interface FallbackEvent {
+interface FallbackEvent {
   /** `probe`: it cannot run here. `listen`: it cannot listen, or no longer. `connect`: a dial failed. */
   stage: 'probe' | 'listen' | 'connect';
   from: string;

@@ -1,5 +1,4 @@
-import { formatOrigin } from '@verbline/config';
-import { type LayeredConfig, type NetworkName, networkKey } from '@verbline/config/internal';
+import { formatOrigin, type LayeredConfig, type NetworkName, networkKey } from '@verbline/config/internal';
 import { parseMsType } from '@verbline/core/internal';
 import type { SettingValues } from './settings.js';
 

@@ -1,8 +1,8 @@
 import { createCatalog, monitorGroup, type SettingGroup } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
 import { type BackendRegistry, parseMsType } from '@verbline/core/internal';
+import { messengerSettings } from '@verbline/messenger/settings';
 import { createRegistry } from './built-in.js';
-import { messengerKeys } from './messenger-keys.js';
 import { addressSettings, bindSettings, choiceSettings } from './network-settings.js';
 
 /**
@@ -17,7 +17,7 @@ export function settingGroups(registry: BackendRegistry, { open }: { open: boole
     { title: 'Addresses', schema: addressSettings },
     { title: 'Binding', schema: bindSettings, perNetwork: true },
     ...registry.backends.map(({ name, settings }) => ({ title: name, schema: settings, perNetwork: true })),
-    { title: 'Messenger and heartbeats', schema: messengerKeys, namesOnly: true },
+    { title: 'Messenger and heartbeats', schema: messengerSettings },
     monitorGroup,
   ];
 }

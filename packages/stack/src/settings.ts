@@ -1,8 +1,8 @@
 import type { monitorSettings } from '@verbline/config/internal';
 import type { Backend } from '@verbline/core';
+import type { messengerSettings } from '@verbline/messenger/settings';
 import type { z } from 'zod';
 import type { builtInBackends } from './built-in.js';
-import type { messengerKeys } from './messenger-keys.js';
 import type { addressSettings, bindSettings, choiceSettings } from './network-settings.js';
 
 type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
@@ -16,7 +16,7 @@ type WithNetworkForms<Shape> = Shape & { [Key in keyof Shape as NetworkKey<Key>]
 type PerNetworkSchema<Outside extends readonly Backend[]> =
   typeof choiceSettings | typeof bindSettings | [...typeof builtInBackends, ...Outside][number]['settings'];
 
-type PlainSchema = typeof addressSettings | typeof messengerKeys | typeof monitorSettings;
+type PlainSchema = typeof addressSettings | typeof messengerSettings | typeof monitorSettings;
 
 /** Settings as they may be given: typed, or as the text that a file would hold. `Outside` adds other backends' keys. */
 export type Settings<Outside extends readonly Backend[] = []> = Partial<

@@ -1,5 +1,5 @@
-import { type Config, formatOrigin } from '@verbline/config';
-import { isSecret, type LayeredConfig, NETWORKS, normalizeKey } from '@verbline/config/internal';
+import type { Config } from '@verbline/config';
+import { formatOrigin, isSecret, type LayeredConfig, NETWORKS, normalizeKey } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
 import { escapeText, nearest } from '@verbline/core/internal';
 import { NetworkView } from '@verbline/stack/internal';
@@ -33,6 +33,11 @@ function printValue(context: Context, config: Config<object>, key: string): void
     });
   }
   const value = config.get(key);
+  if (isSecret(key) && value) {
+    throw new VerblineError('ERR_VERBLINE_CONFIG', `${escapeText(key)} is a secret, and is never printed`, {
+      hint: `It is set in ${escapeText(formatOrigin(origin), 500)}.`,
+    });
+  }
   context.print({ key, value: value ?? null, origin }, asText(value));
 }
 

@@ -25,6 +25,7 @@ interface Options {
   heartbeatPeers: number;
   host: string | undefined;
   clusterHost: string | undefined;
+  metrics: Load['metrics'];
 }
 
 export function define(command: Command): void {
@@ -54,7 +55,8 @@ export function define(command: Command): void {
     .option(
       '--cluster-host <address>',
       'the address on the cluster network (default: --host, else from cluster_network)',
-    );
+    )
+    .option('--metrics <host:port>', "serve the clients' Prometheus metrics there, over TCP", parse.address);
   examples(command, [
     ['Try the networks of a configuration', 'verbline load -c /etc/ceph/ceph.conf --runtime 60'],
     [
@@ -103,10 +105,11 @@ function displayFor(context: Context, { daemons, clients, depth, blockSize }: Lo
   const row = (cells: (string | number)[]): string => cells.map((cell) => String(cell).padStart(11)).join('');
   return {
     started(layout) {
-      const { publicType, clusterType, processes } = layout;
+      const { publicType, clusterType, processes, metrics } = layout;
       const lines = [
         `${daemons} daemons in ${processes.length} processes, ${clients} clients at depth ${depth}, blocks of ${formatBytes(blockSize)}`,
         `public network: ${publicType}, cluster network: ${clusterType}`,
+        ...(metrics ? [`metrics at ${metrics}`] : []),
         row(['seconds', 'IOPS', 'MB/s', 'p50 ms', 'p99 ms', 'reconnects', 'heartbeats', 'missed']),
       ];
       context.print({ event: 'started', ...layout }, lines.join('\n'));

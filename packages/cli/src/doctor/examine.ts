@@ -1,5 +1,4 @@
 import { cephDifferences, type LayeredConfig, NETWORKS, type NetworkName } from '@verbline/config/internal';
-import { messengerSettings } from '@verbline/messenger/settings';
 import { type ConfigOptions, loadConfig } from '@verbline/stack';
 import {
   type Configured,
@@ -26,11 +25,7 @@ export async function examine(machine: Machine, options: ConfigOptions<[]>): Pro
   const report: Report = { ok: true, networks: [], findings: [] };
   let configured: Configured;
   try {
-    configured = configure(
-      await loadConfig({ ...options, schemas: [messengerSettings], onWarning() {} }),
-      undefined,
-      () => {},
-    );
+    configured = configure(await loadConfig({ ...options, onWarning() {} }), undefined, () => {});
   } catch (failure) {
     return { ...report, ok: false, findings: [fromFailure('config', failure)] };
   }

@@ -25,12 +25,15 @@ export interface Load extends Omit<Workload, 'contents'> {
   cutEvery: number | undefined;
   heartbeatPeers: number;
   hosts: { public?: string; cluster?: string };
+  metrics: { host: string; port: number } | undefined;
 }
 
 export interface Layout {
   publicType: string;
   clusterType: string;
   processes: { pid: number | undefined; daemons: string[] }[];
+  /** Their URL. */
+  metrics: string | undefined;
 }
 
 export type Progress = Rates & Tally & { elapsed: number };
@@ -77,12 +80,14 @@ export class LoadRun {
   async run(): Promise<Outcome> {
     const stack = await this.#context.stack();
     try {
+      await using exporter = await this.#serveMetrics(stack);
       const map = await this.#startDaemons();
       const clients = await this.#startClients(stack, map);
       const processes = this.#workers.map(({ pid }, index) => {
         return { pid, daemons: this.#idsOf(index).map((id) => `osd.${id}`) };
       });
-      this.#display.started({ publicType: stack.public.type, clusterType: stack.cluster.type, processes });
+      const types = { publicType: stack.public.type, clusterType: stack.cluster.type };
+      this.#display.started({ ...types, processes, metrics: exporter?.url });
       return await this.#drive(clients);
     } finally {
       this.#dropSessions();
@@ -92,6 +97,12 @@ export class LoadRun {
       ]);
       await stack.close();
     }
+  }
+
+  async #serveMetrics(stack: Stack): Promise<(AsyncDisposable & { url: string }) | undefined> {
+    if (!this.#load.metrics) return undefined;
+    const { serveMetrics } = await import('../metrics.js');
+    return serveMetrics(this.#load.metrics, { transports: [stack.public], messengers: this.#messengers });
   }
 
   #dropSessions(): void {

@@ -1,0 +1,1 @@
+export { type MetricSources, registerMetrics } from './register.js';
