@@ -22,31 +22,38 @@ function countToFill(wanted, { depth = 1, connections = 1 }, { count, seconds })
   return Math.max(2 * depth * connections, Math.round(count * Math.min(30, wanted / seconds)));
 }
 
+/**
+ * V8 unmaps its young generation when a process has allocated little in the last five seconds, as one that waits for
+ * its turn has. Faulting that back in is so dear in User-Mode Linux that it would be most of the figure.
+ */
+const UML_LEAD_SECONDS = 1.2;
+
 const isAboutSpeed = ({ metric, charted }) => ['latency', 'rate', 'throughput', 'cpu'].includes(metric) && !charted;
 
 /**
  * V8 takes thousands of messages to optimize their path and to size its heap, which is far more than a round holds.
- * @returns {Promise<number>} The count that fills `wanted` seconds at the settled pace.
+ * @returns {() => Promise<boolean>} Makes one run, fits the runner's count to it, and says whether the pace has settled.
  */
-async function warmUp({ run, work, count: first }, wanted, mostSeconds) {
-  const enough = Math.min(12_000, (6 * 2 ** 30) / work.size);
-  let count = first;
-  for (let moved = 0, spent = 0, best = 0, flatRuns = 0; spent < mostSeconds && (flatRuns < 3 || moved < enough); ) {
-    const { seconds } = await run(count);
+function warmer(runner, wanted, mostSeconds) {
+  const enough = Math.min(30_000, (6 * 2 ** 30) / runner.work.size);
+  let [moved, spent, best, flatRuns] = [0, 0, 0, 0];
+  return async () => {
+    const count = Math.ceil(runner.count / 2);
+    const { seconds } = await runner.run(count);
     flatRuns = count / seconds > best * 1.05 ? 0 : flatRuns + 1;
     best = Math.max(best, count / seconds);
     moved += count;
     spent += seconds;
-    count = countToFill(wanted / 2, work, { count, seconds });
-  }
-  return 2 * count;
+    runner.count = countToFill(wanted, runner.work, { count, seconds });
+    return spent >= mostSeconds || (flatRuns >= 3 && moved >= enough);
+  };
 }
 
-function leastCount({ place }, { size, connections = 1 }) {
+function leastCount({ place }, { limited }, { size, connections = 1 }) {
   // A run of large writes has to hold several garbage collections. Emulation is too slow for that.
   if (size >= 65536 && place !== 'qemu') return Math.ceil((200 * 2 ** 20) / size);
-  // Its untimed first fifth has to grow every connection's window again.
-  return 15 * connections;
+  // Its untimed first fifth has to grow every connection's window again, where there is memory for that.
+  return limited ? 0 : 10 * connections;
 }
 
 async function calibrate({ run }, work, wanted) {
@@ -98,12 +105,22 @@ export class Bench {
         const runner = { ...(await this.#open(entrant, work, row)), label, work, least: 0 };
         runner.count = await calibrate(runner, work, seconds);
         if (entrant.peer && !this.#plan.quick && isAboutSpeed(row)) {
-          runner.count = await warmUp(runner, seconds, row.warmSeconds ?? 2 * (row.share ?? 1));
-          runner.least = leastCount(row, work);
+          runner.warm = warmer(runner, seconds, row.warmSeconds ?? 2 * (row.share ?? 1));
+          runner.leadSeconds = row.place === 'uml' ? UML_LEAD_SECONDS : 0;
+          runner.least = leastCount(row, entrant, work);
         }
         runners.push(runner);
         samples[label] = [];
       });
+    }
+    // In turns and to the end, since V8 shrinks the heap and drops the code of a process that waits for some seconds.
+    for (let areSettled = false; !areSettled; ) {
+      areSettled = true;
+      for (const { label, warm } of runners.filter((runner) => runner.warm)) {
+        await attempt(label, async () => {
+          areSettled = (await warm()) && areSettled;
+        });
+      }
     }
     const metric = metrics[row.metric];
     for (let round = 0; round < this.#plan.rounds; round++) {
@@ -112,7 +129,7 @@ export class Bench {
         const { label, work } = runner;
         const count = Math.max(runner.count, runner.least);
         await attempt(label, async () => {
-          const sample = await runner.run(count, metric.probe);
+          const sample = await runner.run(count, { probe: metric.probe, leadSeconds: runner.leadSeconds });
           runner.count = countToFill(seconds, work, { count, ...sample });
           const value = metric.of({ ...sample, count, size: work.size });
           if (!Number.isFinite(value)) throw new Error(`${label} gave no figure`);
@@ -143,7 +160,7 @@ export class Bench {
     const worker = this.#workers.get(key);
     await worker.ask('open', entrant.label, target, await this.#servers.serveWorker(entrant, target), work);
     return {
-      run: (count, probe) => worker.ask('run', entrant.label, count, probe),
+      run: (count, options = {}) => worker.ask('run', entrant.label, count, options),
       close: () => worker.ask('close', entrant.label),
     };
   }

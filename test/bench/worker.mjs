@@ -39,9 +39,11 @@ const commands = {
     const residentAtStart = process.memoryUsage.rss();
     clients.set(label, { client: await peer.open(target, address, work), residentAtStart });
   },
-  async run(label, count, probe) {
+  async run(label, count, { probe, leadSeconds = 0 }) {
     const { client, residentAtStart } = clients.get(label);
-    await client.run(Math.ceil(count / 5));
+    const leadEnd = performance.now() + 1000 * leadSeconds;
+    do await client.run(Math.ceil(count / 5));
+    while (performance.now() < leadEnd);
     const stopWatching = probe === 'timer' ? watchTimers() : undefined;
     const cpuBefore = process.cpuUsage();
     const began = performance.now();
