@@ -9,6 +9,8 @@ import {
   KiB,
   labHost,
   MiB,
+  oneForEachDevice,
+  rdmaSetups,
   rnrCount,
   roundTrip,
   scenario,
@@ -29,9 +31,10 @@ const impair = ({ netdev }, how) => shell(`tc qdisc add dev ${netdev} root netem
 const restore = ({ netdev }) => shell(`tc qdisc del dev ${netdev} root`);
 
 scenario(t, '1% loss with delay and reordering corrupts nothing', async (t, setup) => {
-  const { dial } = await join(t, setup);
-  // No jitter: it would reorder nearly every packet, and RoCE goes back to the first that is missing each time.
-  impair(setup, 'loss 1% delay 2ms reorder 1%');
+  // rdma-cm takes over 4 s to repeat each lost datagram.
+  const { dial } = await join(t, setup, { ms_connection_ready_timeout: 60 });
+  // Jitter reorders nearly every packet. TCP copes, but rxe mends about two gaps a second, and would take minutes.
+  impair(setup, `loss 1% ${setup.type === 'async+iwarp' ? 'delay 2ms 1ms reorder 5%' : 'delay 2ms reorder 1%'}`);
   t.teardown(() => restore(setup));
   const connection = await dial({ timeout: 60_000 });
   for (const size of [100, 5000, 300 * KiB, MiB]) t.equal(await roundTrip(connection, size), size);
@@ -42,34 +45,64 @@ scenario(t, '1% loss with delay and reordering corrupts nothing', async (t, setu
   t.equal(rnrCount(), 0);
 });
 
+/** Drops the UDP that comes in, which needs a rule ahead of the kernel's own for local addresses. */
+function dropRoce(t, { netdev }) {
+  const rules = ['add pref 2 lookup local', 'del pref 0', `add pref 1 iif ${netdev} ipproto udp blackhole`];
+  for (const rule of rules) shell(`ip rule ${rule}`);
+  t.teardown(() => shell('ip rule del pref 1'));
+}
+
+scenario(
+  t,
+  'where TCP passes and RoCE does not, a dial fails and names the GIDs',
+  async (t, setup) => {
+    const list = await transportFor(t, { type: 'async+rdma,async+posix' });
+    const addresses = await meet('listening', (await serve(list, setup.host, echo)).addresses());
+    if (labHost === 2) dropRoce(t, setup);
+    await meet('dropping');
+    if (labHost === 1) {
+      const [error, connection] = await Promise.all([
+        failureOf(list.connect(addresses, { type: 'async+rdma' })),
+        list.connect(addresses, { timeout: 20_000 }),
+      ]);
+      t.match(error, { code: 'ETIMEDOUT', message: /GID ::ffff:192\.0\.2\.1 .*GID ::ffff:192\.0\.2\.2/ });
+      t.same([connection.type, await roundTrip(connection)], ['async+posix', 64], 'a list falls back');
+      t.match(list.warnings, [{ code: 'VERBLINE_FALLBACK', message: /GID/ }], 'and says why');
+    }
+    await meet('done');
+  },
+  rdmaSetups.slice(0, 1),
+);
+
 const keepalive = { ms_async_rdma_keepalive_interval: 1, ms_async_rdma_keepalive_timeout: 2 };
-const cuts = {
-  'every packet is dropped': [(setup) => impair(setup, 'loss 100%'), restore],
-  'the link goes down': ['down', 'up'].map((state) => (setup) => shell(`ip link set ${setup.netdev} ${state}`)),
+
+const cutAndMend = (cut, mend) => async (t, setup) => {
+  const { dial } = await join(t, setup, keepalive);
+  const [idle, writing] = [await dial(), await dial()];
+  const errors = Promise.all([closed(idle.resume()), closed(writing)]);
+  await meet('connected');
+  if (labHost === 1) cut(setup);
+  await meet('cut');
+  // Counted in this process's own timers, so that a pause of the whole guest is not blamed on verbline.
+  let seconds = 0;
+  const clock = setInterval(() => (seconds += 0.25), 250);
+  t.ok(await failureOf(writePattern(writing, 64 * MiB)), 'a pending write fails');
+  for (const error of await errors) t.match(error, { code: /^(ETIMEDOUT|ECONNRESET)$/ }, error?.message);
+  clearInterval(clock);
+  t.ok(seconds <= 4, `after ${seconds} s, where 1 and 2 were set`);
+
+  await meet('failed');
+  if (labHost === 1) mend(setup);
+  await meet('mended');
+  // The kernel takes a moment to give the port its address again.
+  const again = await eventually(() => dial().catch(() => undefined));
+  t.equal(await roundTrip(again, 100 * KiB), 100 * KiB, 'connecting works again');
+  await meet('done');
 };
 
-for (const [name, [cut, mend]] of Object.entries(cuts)) {
-  scenario(t, `when ${name}, an error comes within the keepalive bound`, async (t, setup) => {
-    const { dial } = await join(t, setup, keepalive);
-    const [idle, writing] = [await dial(), await dial()];
-    const errors = Promise.all([closed(idle.resume()), closed(writing)]);
-    await meet('connected');
-    if (labHost === 1) cut(setup);
-    await meet('cut');
-    // Counted in this process's own timers, so that a pause of the whole guest is not blamed on verbline.
-    let seconds = 0;
-    const clock = setInterval(() => (seconds += 0.25), 250);
-    t.ok(await failureOf(writePattern(writing, 64 * MiB)), 'a pending write fails');
-    for (const error of await errors) t.match(error, { code: /^(ETIMEDOUT|ECONNRESET)$/ }, error?.message);
-    clearInterval(clock);
-    t.ok(seconds <= 4, `after ${seconds} s, where 1 and 2 were set`);
+const dropAll = (setup) => impair(setup, 'loss 100%');
+scenario(t, 'when every packet is dropped, an error comes within the keepalive bound', cutAndMend(dropAll, restore));
 
-    await meet('failed');
-    if (labHost === 1) mend(setup);
-    await meet('mended');
-    // The kernel takes a moment to give the port its address again.
-    const again = await eventually(() => dial().catch(() => undefined));
-    t.equal(await roundTrip(again, 100 * KiB), 100 * KiB, 'connecting works again');
-    await meet('done');
-  });
-}
+// These come last. As its interface goes down, rxe fails the kernel's own queue pair 1 for good, and with it rdma-cm.
+const [down, up] = ['down', 'up'].map((state) => (setup) => shell(`ip link set ${setup.netdev} ${state}`));
+scenario(t, 'and so it does when the link goes down', cutAndMend(down, up), oneForEachDevice);

@@ -16,13 +16,17 @@ import type { Opening, Site } from './site.js';
 import { ACK_TIMEOUT, inOurClass, LISTEN_BACKLOG, RETRY_COUNT, RNR_RETRY } from './transitions.js';
 
 const MAX_PORT_TRIES = 32;
+const DEAD_GSI_HINT =
+  'If the interface of an rxe device has been down, `rdma res show qp` has its GSI in state ERR; add that device anew.';
 
 export class CmDriver implements Driver {
-  readonly timeoutHint = `${CM_PEER_HINT} Check also that no firewall drops the traffic.`;
+  readonly timeoutHint: string;
   readonly #site: Site;
 
   constructor(site: Site) {
     this.#site = site;
+    const more = site.type === 'async+rdma' ? ` ${DEAD_GSI_HINT}` : '';
+    this.timeoutHint = `${CM_PEER_HINT} Check also that no firewall drops the traffic.${more}`;
   }
 
   stats(): ReturnType<Site['stats']> {
