@@ -16,7 +16,7 @@ import {
   write,
 } from './harness/scenario.js';
 
-const ROUNDS = 500;
+const ROUNDS = isFull ? 500 : 100;
 const distinct = (outcomes) => [...new Set(outcomes.map((one) => JSON.stringify(one)))].map((one) => JSON.parse(one));
 const onlyWhole = (bytes) => distinct([whole(bytes)]);
 
@@ -38,8 +38,8 @@ scenario(t, 'a writer that ends at once loses nothing to a slow reader', async (
   const transport = await transportFor(t, setup);
   const outcomes = new Map([MiB, 10 * MiB].map((bytes) => [bytes, []]));
   for (let round = 0; round < ROUNDS; round++) {
-    // The race is at the end of the stream, so by default only every tenth is long.
-    const bytes = isFull || round % 10 === 0 ? 10 * MiB : MiB;
+    // The race is at the end of the stream, so by default only a few are long.
+    const bytes = isFull || round % 25 === 0 ? 10 * MiB : MiB;
     const how = ['destroy', 'destroySoon', 'resetAndDestroy'][round % 3];
     const connection = await transport.connect({ ...at, allowHalfOpen: true });
     connection.write(JSON.stringify({ bytes, size: round % 4 === 0 ? MiB : MiB / 16, how }));

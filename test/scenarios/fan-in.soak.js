@@ -5,9 +5,9 @@ import {
   asOrdinaryUser,
   clampDevices,
   eventually,
+  isFull,
   KiB,
   MiB,
-  oneForEachDevice,
   patternAt,
   profiles,
   rdmaSetups,
@@ -97,6 +97,9 @@ const fanIn = (profile) => async (t, setup) => {
   t.same(await runOn(servers, unpinned), Array(SERVERS).fill(true), 'the servers are left with nothing pinned');
 };
 
-scenario(t, '53 clients read one tree from 4 servers, with default settings', fanIn(), rdmaSetups);
-scenario(t, "and within the X722's limits", fanIn(profiles.X722), oneForEachDevice);
-scenario(t, 'and with one scatter entry, no inline and depth 4', fanIn(profiles.minimal), oneForEachDevice);
+// By default each variant runs once on each device, and rxe's two ways of setting up take turns.
+const [overTcp, byCm, siw] = rdmaSetups;
+const onSiwAnd = (rxe) => (isFull ? rdmaSetups : [rxe, siw]);
+scenario(t, '53 clients read one tree from 4 servers, with default settings', fanIn(), onSiwAnd(overTcp));
+scenario(t, "and within the X722's limits", fanIn(profiles.X722), onSiwAnd(byCm));
+scenario(t, 'and with one scatter entry, no inline and depth 4', fanIn(profiles.minimal), onSiwAnd(byCm));

@@ -44,8 +44,8 @@ scenario(
     // The engine's clock polls too, which would turn a lost wake-up into a mere delay.
     await Promise.all([server, client].map((peer) => peer.run(() => stopClocks())));
     for (const [size, rounds] of [
-      [100 * KiB, isFull ? 100_000 : 10_000],
-      [1, 100_000],
+      [100 * KiB, isFull ? 100_000 : 2000],
+      [1, isFull ? 100_000 : 20_000],
     ]) {
       const at = await server.run(answer, size);
       t.equal(await client.run(ask, at, size, rounds), size * rounds, `${rounds} rounds of ${size} bytes`);

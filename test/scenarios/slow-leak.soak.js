@@ -8,6 +8,7 @@ import {
   failureOf,
   holdings,
   holdingsBackTo,
+  isFull,
   KiB,
   MiB,
   nextTurn,
@@ -37,7 +38,9 @@ const endings = [
   (connection) => connection.end(patternAt(0, 20_000)).resetAndDestroy(),
 ];
 
-scenario(t, '10,000 cycles of connect, transfer and close or kill leave everything flat', async (t, setup) => {
+scenario(t, 'cycles of connect, transfer and close or kill leave everything flat', async (t, setup) => {
+  // Each device gets the whole count, and by default rxe's second way of setting up gets less.
+  const [warm, all] = setup.settings.ms_async_rdma_cm && !isFull ? [1000, 2000] : [2000, 10_000];
   const transport = await transportFor(t, setup);
   const { at } = await serve(transport, setup.host, echo);
   // This keeps the device open, whose closing would free any leak.
@@ -53,13 +56,13 @@ scenario(t, '10,000 cycles of connect, transfer and close or kill leave everythi
     }
   };
   const memory = [];
-  for (const total of [2000, 10_000]) {
+  for (const total of [warm, all]) {
     await Promise.all(times(AT_ONCE, () => cycleUntil(total)));
     t.same(await holdingsBackTo(before), before, `after ${total}`);
     memory.push(await memoryInUse());
   }
-  t.ok(memory[1] - memory[0] < 512 * KiB, `the heap grew by ${memory[1] - memory[0]} bytes in 8,000 cycles`);
-  t.match(transport.stats(), { dialled: 10_001, connections: 2 });
+  t.ok(memory[1] - memory[0] < 512 * KiB, `the heap grew by ${memory[1] - memory[0]} bytes in ${all - warm} cycles`);
+  t.match(transport.stats(), { dialled: all + 1, connections: 2 });
 });
 
 scenario(t, '1000 dials to an address with no device, and 1000 to a closed port, leave nothing', async (t, setup) => {
