@@ -2,9 +2,11 @@ import t from 'tap';
 import { openBackend } from 'verbline/core';
 import { createHeartbeats } from 'verbline/messenger';
 import { createMemoryBackend } from 'verbline/testing';
+import { Watch } from '../../packages/messenger/dist/heartbeats/watch.js';
 import { eventually, tapped, until } from './scene.js';
 
-const timing = { osd_heartbeat_interval: 0.1, osd_heartbeat_grace: 0.6 };
+// However slow the machine, a turn of the event loop counts as 30 ms at most. So this grace is 50 turns or more.
+const timing = { osd_heartbeat_interval: 0.1, osd_heartbeat_grace: 1.5 };
 
 /** Two daemons that watch each other. The back network has a port whose counters the test moves. */
 async function twoDaemons(t, options) {
@@ -46,11 +48,44 @@ t.test('a report names the peer, the network, the time and the counters that ros
   t.has(await until(one, 'up'), { peer: 'osd.1', network: 'back', since: report.since });
 });
 
+t.test('a peer that stops is reported within the grace of its last answer, and in its last tick', async (t) => {
+  const [interval, grace, tick] = [6000, 20_000, 200];
+  const silences = new Set();
+  for (let stopsAt = 0; stopsAt < 5 * interval; stopsAt += tick) {
+    let [now, answeredAt, reportedAt] = [0, 0, undefined];
+    const request = () => {
+      if (now > stopsAt) return new Promise(() => {});
+      answeredAt = now;
+      return Promise.resolve();
+    };
+    const session = { state: 'open', on: () => session, request };
+    const report = () => {
+      reportedAt = now;
+    };
+    const network = {
+      name: 'front',
+      messenger: { connect: () => session },
+      interval,
+      grace,
+      readPorts: () => [],
+      report,
+    };
+    const watch = new Watch(network, 'osd.1', 'an address');
+    while (reportedAt === undefined && now < stopsAt + 2 * grace) {
+      await Promise.resolve();
+      now += tick;
+      watch.tick(tick, tick);
+    }
+    silences.add(reportedAt - answeredAt);
+  }
+  t.same([...silences], [grace - tick]);
+});
+
 t.test('a stall of our own event loop is not blamed on the peers', async (t) => {
   const { one } = await twoDaemons(t);
   one.on('down', ({ message }) => t.fail(message));
   const before = one.status().map(({ answered }) => answered);
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1300);
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2000);
   await eventually(() => one.status().every(({ answered }, index) => answered > before[index] + 2));
   t.match(one.status(), [{ state: 'up' }, { state: 'up' }]);
 });

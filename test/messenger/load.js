@@ -34,7 +34,10 @@ export async function survivesCuts(t, setup, flags) {
   t.ok(result.cuts > 0 && result.reconnects > 0);
 }
 
-/** Freezes one process of daemons with SIGSTOP, and expects each to be reported on both networks. */
+/**
+ * Freezes one process of daemons with SIGSTOP, and expects each to be reported on both networks. How long that took is
+ * only noted, since observers discount their own stalls. heartbeats.test.js holds the bound, on a clock that it drives.
+ */
 export async function reportsStoppedDaemons(t, setup, flags, grace) {
   const timing = `--osd-heartbeat-interval ${grace / 4} --osd-heartbeat-grace ${grace} --ms-request-timeout 600`;
   const running = startLoad(t, setup, `${flags} ${timing} --runtime 600`);
@@ -61,15 +64,18 @@ export async function reportsStoppedDaemons(t, setup, flags, grace) {
   await Promise.all(reports('up'));
   running.child.kill('SIGINT');
   t.has(await resultOf(t, running), { ...CORRECT, status: 1, ok: false, peersReported: daemons.length });
-  return Math.max(...reportedAt) - stoppedAt;
 }
 
 /** The load under which a Ceph cluster of 24 daemons fell apart on RDMA. */
 export async function soak(t, setup) {
-  const flags = `${REPORTED_LOAD} --runtime 120`;
-  await t.test(`${setup.name}: no reconnect, missed heartbeat or wrong block`, (t) => holdsSteady(t, setup, flags));
-  await t.test(`${setup.name}: a cut every 100 ms loses nothing`, (t) => survivesCuts(t, setup, flags));
-  await t.test(`${setup.name}: stopped daemons are reported within the grace`, async (t) => {
-    t.ok((await reportsStoppedDaemons(t, setup, REPORTED_LOAD, 20)) <= 20_000);
-  });
+  const cutSeconds = process.env.VERBLINE_SCENARIOS === 'full' ? 120 : 40;
+  await t.test(`${setup.name}: no reconnect, missed heartbeat or wrong block`, (t) =>
+    holdsSteady(t, setup, `${REPORTED_LOAD} --runtime 120`),
+  );
+  await t.test(`${setup.name}: a cut every 100 ms loses nothing`, (t) =>
+    survivesCuts(t, setup, `${REPORTED_LOAD} --runtime ${cutSeconds}`),
+  );
+  await t.test(`${setup.name}: stopped daemons are reported`, (t) =>
+    reportsStoppedDaemons(t, setup, REPORTED_LOAD, 20),
+  );
 }

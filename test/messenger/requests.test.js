@@ -2,7 +2,8 @@ import { getEventListeners } from 'node:events';
 import t from 'tap';
 import { jsonMessage } from 'verbline/messenger';
 import { z } from 'zod';
-import { deliver, ECHO, echo, gate, NOTE, portOf, Scene } from './scene.js';
+import { ownPorts } from '../ports.js';
+import { deliver, ECHO, echo, gate, NOTE, Scene } from './scene.js';
 
 async function pair(t, serverOptions) {
   const scene = await Scene.open(t);
@@ -65,12 +66,12 @@ t.test('a deadline ends the wait, never early, and the late reply harms nothing'
 });
 
 t.test('a request that is given up before it is written is never sent, and its error says why', async (t) => {
-  const { server, client } = await pair(t);
-  const [address, port] = [server.address, portOf(server)];
-  await server.unbind();
+  const scene = await Scene.open(t);
+  const [server, client] = [await scene.client('osd.0'), await scene.client('client.a')];
+  const [port] = await ownPorts(1);
   let handled = 0;
   server.handle(1, () => void handled++);
-  const session = client.connect(address, { anonymous: true });
+  const session = client.connect(`127.0.0.1:${port}`);
   await new Promise((resolve) => session.once('state', resolve));
   const requests = Array.from({ length: 3000 }, () =>
     session.request({ type: 1 }, { timeout: 10 }).catch((error) => error),

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import t from 'tap';
 import { createMessenger } from 'verbline/messenger';
 import { node } from '../cli/processes.js';
+import { ownPorts } from '../ports.js';
 import { deliver, echo, kill, NOTE, onFrames, portOf, reaches, Scene, until } from './scene.js';
 
 const texts = ({ messages }) => messages.map(({ data, written }) => [String(data), written]);
@@ -37,10 +38,9 @@ t.test('a message arrives with its fields, and a handled type is not emitted', a
 
 t.test('a session waits for a peer that is not up yet', async (t) => {
   const scene = await Scene.open(t);
-  const server = await scene.server('osd.0');
-  const [address, port] = [server.address, portOf(server)];
-  await server.unbind();
-  const session = (await scene.client('client.a')).connect(address);
+  const server = await scene.client('osd.0');
+  const [port] = await ownPorts(1);
+  const session = (await scene.client('client.a')).connect(`127.0.0.1:${port}`);
   const sent = deliver(session, 'early');
   await until(session, 'state', ({ error }) => error?.code === 'ECONNREFUSED');
   await server.bind({ port });
@@ -55,7 +55,8 @@ for (const [policy, kept] of [
   t.test(`${policy}: a restart is reported with what it cost`, async (t) => {
     const scene = await Scene.open(t);
     let isDeaf = false;
-    const old = await scene.server('osd.0', { policy });
+    const [port] = await ownPorts(1);
+    const old = await scene.server('osd.0', { policy, bind: { port } });
     const session = (await scene.server('osd.1', { policy, tap: losing(() => isDeaf) })).connect(old.address);
     await deliver(session, 'first');
     isDeaf = true;
@@ -63,7 +64,6 @@ for (const [policy, kept] of [
     const asked = t.rejects(echo(session), { code: 'ERR_VERBLINE_PEER_RESET' });
     await new Promise(setImmediate);
     isDeaf = false;
-    const port = portOf(old);
     await kill(old);
     await reaches(session, 'reconnecting');
     await session.send({ type: NOTE, data: 'unwritten' });
@@ -82,8 +82,8 @@ t.test('a restarted peer that dials first is reported, and gets no reply meant f
   const server = await scene.server('osd.0', { policy: 'stateful_server' });
   const answers = [];
   server.handle(NOTE, ({ data }) => new Promise((resolve) => answers.push(() => resolve({ data }))));
-  const old = await scene.server('osd.1');
-  const port = portOf(old);
+  const [port] = await ownPorts(1);
+  const old = await scene.server('osd.1', { bind: { port } });
   const first = old.connect(server.address);
   first.request({ type: NOTE, data: 'old' }).catch(() => {});
   // Raises its global_seq above that with which the next run starts.
