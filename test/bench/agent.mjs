@@ -12,6 +12,7 @@ const requests = z.discriminatedUnion('command', [
     command: z.literal('worker'),
     peer: z.enum(['net', 'transport', 'messenger']),
     type: z.enum(['async+posix', 'async+rdma', 'async+iwarp']).optional(),
+    alone: z.string().max(100).optional(),
   }),
   z.object({
     command: z.literal('program'),
@@ -65,7 +66,7 @@ export async function connectToAgent(host) {
   };
   return {
     localAddress: socket.localAddress,
-    serveWorker: ({ peer, type }) => ask({ command: 'worker', peer, type }),
+    serveWorker: ({ peer, type, alone }) => ask({ command: 'worker', peer, type, alone }),
     serveProgram: (name, { pattern, size, count }) => ask({ command: 'program', name, pattern, size, count }),
     stop: () => socket.end(),
   };

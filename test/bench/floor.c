@@ -108,8 +108,6 @@ static void establish(bool is_server, const char *host, const char *port) {
   require(events && rdma_create_id(events, &id, NULL, RDMA_PS_TCP) == 0, "rdma_create_id");
   if (is_server) {
     require(rdma_bind_addr(id, found->ai_addr) == 0 && rdma_listen(id, 1) == 0, "listening");
-    puts("listening");
-    fflush(stdout);
     id = await_event(RDMA_CM_EVENT_CONNECT_REQUEST);
     create_queues();
     require(rdma_accept(id, &limits) == 0, "rdma_accept");

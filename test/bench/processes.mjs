@@ -5,10 +5,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { execute } from '../../scripts/lib/processes.mjs';
 import { asOrdinaryUser } from '../lab/devices.js';
-import { programs } from './programs.mjs';
+import { answerSeconds, programs } from './programs.mjs';
 
 const workerFile = fileURLToPath(new URL('worker.mjs', import.meta.url));
-export const answerSeconds = 120;
 
 /** A worker.mjs process. It takes one command at a time. */
 export class Worker {
@@ -18,9 +17,9 @@ export class Worker {
   #errors = '';
   hasEnded = false;
 
-  /** @param {{ peer: string, limited?: boolean }} entrant `limited` runs it as a user who may lock 8 MiB. */
-  constructor({ peer, limited }) {
-    const [program, ...args] = [...(limited ? asOrdinaryUser : []), process.execPath, workerFile, peer];
+  /** @param {{ limited?: boolean }} entrant `limited` runs it as a user who may lock 8 MiB. */
+  constructor({ limited }) {
+    const [program, ...args] = [...(limited ? asOrdinaryUser : []), process.execPath, workerFile];
     this.#child = spawn(program, args, { stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
     this.#child.stderr.on('data', (text) => {
       this.#errors = (this.#errors + text).slice(-4000);
@@ -28,8 +27,7 @@ export class Worker {
     });
     this.#ended = once(this.#child, 'close').then(([status, signal]) => {
       this.hasEnded = true;
-      const reason = this.#errors.match(/^\w*Error.*/m)?.[0] ?? `ended with ${signal ?? status}`;
-      return { failure: `${peer}: ${reason}` };
+      return { failure: this.#errors.match(/^\w*Error.*/m)?.[0] ?? `its process ended with ${signal ?? status}` };
     });
     this.#ready = Promise.race([once(this.#child, 'message'), this.#ended]);
   }
@@ -54,8 +52,8 @@ export class Worker {
 }
 
 /** Entrants with the same key share their processes. */
-export const processKey = ({ peer, type, limited, alone, settings }) =>
-  JSON.stringify([peer, type, limited, alone, settings]);
+export const processKey = ({ peer, type, limited, alone, together, settings }) =>
+  together ?? JSON.stringify([peer, type, limited, alone, settings]);
 
 /** Starts servers on this machine. agent.mjs offers the same on another. */
 export class LocalServers {
@@ -66,10 +64,11 @@ export class LocalServers {
   async serveWorker(entrant, target) {
     const key = processKey(entrant) + target.host;
     if (this.#workers.get(key)?.worker.hasEnded !== false) {
-      const worker = new Worker(entrant);
-      this.#workers.set(key, { worker, address: worker.ask('serve', target) });
+      this.#workers.set(key, { worker: new Worker(entrant), addresses: {} });
     }
-    return this.#workers.get(key).address;
+    const { worker, addresses } = this.#workers.get(key);
+    addresses[entrant.peer] ??= worker.ask('serve', entrant.peer, target);
+    return addresses[entrant.peer];
   }
 
   /** @returns {Promise<number>} The port, once the program listens on it. */

@@ -3,7 +3,10 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { succeed } from '../../scripts/lib/processes.mjs';
+import { execute, succeed } from '../../scripts/lib/processes.mjs';
+
+/** The longest wait for any of the benchmark's processes. */
+export const answerSeconds = 120;
 
 const floorSource = fileURLToPath(new URL('floor.c', import.meta.url));
 const buildFolder = fileURLToPath(new URL('../../node_modules/.cache/verbline', import.meta.url));
@@ -28,8 +31,14 @@ function lastRow(output, pattern) {
 
 /**
  * @typedef {{ host: string, port: number, device: string, pattern: string, size: number, count: number }} Run
- * @type {Record<string, { command(run: Run, isServer: boolean): unknown[], seconds(output: string, run: Run): number }>}
+ *
+ * @typedef {object} Program
+ * @property {(run: Run, isServer: boolean) => unknown[]} command
+ * @property {(stdout: string, run: Run) => number} seconds
+ * @property {RegExp} [disowns] What it says when it has run well and yet could not time the run.
  */
+
+/** @type {Record<string, Program>} */
 export const programs = {
   floor: {
     command: ({ host, port, pattern, size, count }, isServer) => {
@@ -55,8 +64,32 @@ export const programs = {
     ],
     seconds(output, { pattern, size, count }) {
       const row = lastRow(output, new RegExp(`^\\s*${size}\\s`));
-      if (!(row[pattern === 'echo' ? 5 : 4] > 0)) throw new Error(`perftest gave no figure:\n${output}`);
       return pattern === 'echo' ? (row[5] * 2 * count) / 1e6 : count / (row[4] * 1e6);
     },
+    // It counts cycles, and afterwards fits them to the clock. If the guest is descheduled meanwhile, it prints zeros.
+    disowns: /Correlation coefficient r\^2.*/,
   },
 };
+
+const MOST_RUNS = 8;
+
+/**
+ * Times one run of a program's client.
+ * @param {string} name
+ * @param {Omit<Run, 'port'>} run
+ * @param {() => Promise<number>} serve Starts its server, and gives the port.
+ * @returns {Promise<number>} Seconds.
+ */
+export async function timeProgram(name, run, serve) {
+  const program = programs[name];
+  for (let runs = 1; ; runs++) {
+    const command = program.command({ ...run, port: await serve() }, false).map(String);
+    const { status, stdout, output } = await execute(command, { seconds: answerSeconds });
+    const seconds = status === 0 ? program.seconds(stdout, run) : Number.NaN;
+    if (seconds > 0 && Number.isFinite(seconds)) return seconds;
+    if (runs === MOST_RUNS || !program.disowns?.test(output)) {
+      throw new Error(`${command.join(' ')} gave no figure:\n${output.trimEnd()}`);
+    }
+    console.error(`${command[0]} could not time its run, so it runs again: ${program.disowns.exec(output)[0]}`);
+  }
+}

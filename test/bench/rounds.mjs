@@ -2,8 +2,8 @@
 import { fileURLToPath } from 'node:url';
 import { succeed } from '../../scripts/lib/processes.mjs';
 import { metrics } from './metrics.mjs';
-import { answerSeconds, processKey, Worker } from './processes.mjs';
-import { programs } from './programs.mjs';
+import { processKey, Worker } from './processes.mjs';
+import { timeProgram } from './programs.mjs';
 
 const firstConnection = fileURLToPath(new URL('peers/first-connection.mjs', import.meta.url));
 
@@ -158,7 +158,8 @@ export class Bench {
     const key = processKey(entrant);
     if (this.#workers.get(key)?.hasEnded !== false) this.#workers.set(key, new Worker(entrant));
     const worker = this.#workers.get(key);
-    await worker.ask('open', entrant.label, target, await this.#servers.serveWorker(entrant, target), work);
+    const address = await this.#servers.serveWorker(entrant, target);
+    await worker.ask('open', entrant.label, entrant.peer, target, address, work);
     return {
       run: (count, options = {}) => worker.ask('run', entrant.label, count, options),
       close: () => worker.ask('close', entrant.label),
@@ -167,11 +168,8 @@ export class Bench {
 
   #openProgram(name, work) {
     const run = async (count) => {
-      const port = await this.#servers.serveProgram(name, { ...work, count });
-      const command = programs[name].command({ ...work, count, port }, false).map(String);
-      return {
-        seconds: programs[name].seconds(await succeed(command, { seconds: answerSeconds }), { ...work, count }),
-      };
+      const counted = { ...work, count };
+      return { seconds: await timeProgram(name, counted, () => this.#servers.serveProgram(name, counted)) };
     };
     return { run };
   }

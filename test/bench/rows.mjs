@@ -16,6 +16,7 @@
  * @property {boolean} [limited] Run under 8 MiB of locked memory.
  * @property {Record<string, unknown>} [settings] Where it departs from the defaults.
  * @property {string} [alone] Gives it processes of its own.
+ * @property {string} [together] Entrants with the same one share their processes.
  *
  * @typedef {object} Comparison
  * @property {Entrant} ours
@@ -168,28 +169,39 @@ function perftestRows(type) {
   ];
 }
 
+function describe({ pattern, size, depth, connections }) {
+  if (pattern === 'stream') return `${sizeName(size)} writes`;
+  return `${sizeName(size)}, depth ${depth}${connections ? `, ${connections} sessions` : ''}`;
+}
+
+/** Time grows no faster than the work if the speed holds, and memory if it grows tenfold at most. */
+function tenfoldRows(subject, ours, id, usual, larger) {
+  const entrant = (work) => ({ ...ours, label: describe(work), work });
+  // A peak of memory cannot be reset, so each needs new processes.
+  const apart = (work) => ({ ...entrant(work), alone: `${id} ${describe(work)}` });
+  const speed = against(entrant(larger), [entrant(usual), { atLeast: 1 }]);
+  const growth = against(apart(larger), [apart(usual), { atMost: 10 }]);
+  const title = `${subject}, ten times the work`;
+  return [
+    row(`${id}-time`, `${title}: speed`, usual, 'throughput', speed),
+    row(`${id}-memory`, `${title}: the client's growth`, usual, 'memory', growth, { share: 0.25 }),
+  ];
+}
+
 function tcpRows() {
   const messenger = { ...posixMessenger, label: 'messenger' };
   const zeromq = { label: 'zeromq', peer: 'zeromq' };
   const grpc = { label: 'grpc-js', peer: 'grpc' };
+  // How much memory malloc gives back and faults in again differs from one process to the next, for the life of each,
+  // by far more than the 3% that is judged here. So these two share their processes.
+  const [bare, wrapped] = [net, posix].map((entrant) => ({ ...entrant, together: 'sockets' }));
   const echoRow = (id, work, metric, netTarget, zeromqTarget) =>
     row(id, `${sizeName(work.size)}, depth ${work.depth}`, work, metric, [
-      ...against(messenger, [net, netTarget], [zeromq, zeromqTarget], [grpc]),
-      ...against(posix, [net, metric === 'latency' ? { atMost: 1 / 0.97 } : { atLeast: 0.97 }]),
+      ...against(messenger, [bare, netTarget], [zeromq, zeromqTarget], [grpc]),
+      ...against(wrapped, [bare, metric === 'latency' ? { atMost: 1 / 0.97 } : { atLeast: 0.97 }]),
     ]);
-  const tenfold = (id, usual, larger) => {
-    const entrant = (work) => ({ ...messenger, label: `${sizeName(work.size)}, depth ${work.depth}`, work });
-    // A peak of memory cannot be reset, so each needs new processes.
-    const apart = (work) => ({ ...entrant(work), alone: `${id} ${work === usual}` });
-    const speed = against(entrant(larger), [entrant(usual)]);
-    const growth = against(apart(larger), [apart(usual), { atMost: 10 }]);
-    return [
-      row(`${id}-time`, 'Messenger, ten times the work: speed', usual, 'throughput', speed),
-      row(`${id}-memory`, "Messenger, ten times the work: the client's growth", usual, 'memory', growth, {
-        share: 0.25,
-      }),
-    ];
-  };
+  const tenfold = (...args) => tenfoldRows('Messenger', messenger, ...args);
+  const sessions = (connections) => ({ ...echo(4 * KiB, 8), connections });
   const start = (label, connects) => ({ label, startsNode: true, connects });
   return [
     echoRow('tcp-round-trip', echo(64), 'latency', { atMost: 1.5 }),
@@ -198,6 +210,7 @@ function tcpRows() {
     echoRow('tcp-1m', echo(MiB, 4), 'throughput', {}, { atLeast: 1 }),
     ...tenfold('tenfold-size', echo(MiB, 4), echo(10 * MiB, 4)),
     ...tenfold('tenfold-depth', echo(4 * KiB, 128), echo(4 * KiB, 1280)),
+    ...tenfold('tenfold-sessions', sessions(20), sessions(200)),
     row(
       'import',
       'Start, import and a first connection',
@@ -223,6 +236,7 @@ function ownCostRows() {
 const rowsByPlace = {
   uml: (type, quick) => [
     ...targetRows(type, quick).map(withLimit),
+    ...tenfoldRows('Stream', transportOn(type), 'tenfold-write', stream(MiB), stream(10 * MiB)),
     ...chartRows(type, quick),
     ...thresholdRows(type, quick),
   ],

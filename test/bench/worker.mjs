@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
  * @property {() => unknown} close
  */
 
-const peer = await import(`./peers/${process.argv[2]}.mjs`);
+const load = (peer) => import(`./peers/${peer}.mjs`);
 /** @type {Map<string, { client: Client, residentAtStart: number }>} */
 const clients = new Map();
 
@@ -34,10 +34,11 @@ function cpuSecondsSince(before) {
 }
 
 const commands = {
-  serve: (target) => peer.serve(target),
-  async open(label, target, address, work) {
+  serve: async (peer, target) => (await load(peer)).serve(target),
+  async open(label, peer, target, address, work) {
+    const { open } = await load(peer);
     const residentAtStart = process.memoryUsage.rss();
-    clients.set(label, { client: await peer.open(target, address, work), residentAtStart });
+    clients.set(label, { client: await open(target, address, work), residentAtStart });
   },
   async run(label, count, { probe, leadSeconds = 0 }) {
     const { client, residentAtStart } = clients.get(label);
