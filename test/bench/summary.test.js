@@ -29,13 +29,13 @@ t.test('an entrant that failed has no figure and meets no target', async (t) => 
 });
 
 t.test('only what stands between the markers of a page is replaced', async (t) => {
-  const page = ['machine', 'rdma', 'limited', 'qemu', 'own', 'tcp']
-    .map((name) => `kept\n<!-- bench:${name} -->\nold\n<!-- /bench -->`)
+  const page = ['machine', 'rdma', 'limited', 'qemu', 'own', 'tcp', 'thresholds']
+    .map((name) => `kept\n<!-- bench:${name} -->\nstale\n<!-- /bench -->`)
     .join('\n');
   const report = { date: '2000-01-01', machine: 'a machine', rounds: 3, rows: [rowOf({ atMost: 2 })] };
   const filled = fillPage(page, report);
   t.match(filled, '| X | a: 30 us (20 to 400) | b: 10 us (10 to 100) | 3x (2 to 4) | at most 2x: MISSED |');
-  t.same([filled.match(/kept/g).length, filled.includes('old')], [6, false]);
+  t.same([filled.match(/kept/g).length, filled.includes('stale')], [7, false]);
   t.equal(fillPage(filled, report), filled);
   t.throws(() => fillPage('no markers', report), /lost its <!-- bench:machine/);
 });
