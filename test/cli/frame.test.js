@@ -29,6 +29,7 @@ t.test('a wrong command line exits with 2 and says what to type', async (t) => {
     [['perf', '--size', '1T'], /from 1 B to 64 MiB/],
     [['perf', '--daemonize'], /--daemonize is only for listening/],
     [['cat', '--listen=127.0.0.1:0', '--host=127.0.0.1'], /given twice/],
+    [['ping', '-c', '3'], /Write --count 3/],
     [['proxy', '--listen=0'], /--connect HOST:PORT/],
   ];
   for (const [args, stderr] of cases)
@@ -44,6 +45,7 @@ t.test('a failure exits with 1, and gives its code and hint as text or JSON', as
   const failed = await verbline(['--json', '--ms-type', 'xio', 'ping']);
   t.equal(failed.status, 1);
   t.match(JSON.parse(failed.stderr).error, { code: /^ERR_VERBLINE_/, message: /xio/, hint: /async\+rdma/ });
+  t.notMatch(failed.stderr, 'ms_public_type', 'which was not typed');
 });
 
 t.test('the file is read as the named daemon, and flags beat it', async (t) => {

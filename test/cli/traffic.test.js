@@ -21,7 +21,7 @@ t.test('perf notices one changed bit, in either mode', async (t) => {
     onward.pipe(client);
   });
   for (const mode of ['echo', 'stream']) {
-    const run = await verbline(['perf', '--connect', flipper.at, '--mode', mode, '--size', '8K']);
+    const run = await verbline(['perf', flipper.at, '--mode', mode, '--size', '8K']);
     t.match(run, { status: 1, stdout: /^$/, stderr: /ERR_VERBLINE_CORRUPT/ }, mode);
   }
 });

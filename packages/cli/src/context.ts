@@ -1,6 +1,6 @@
 import { writeSync } from 'node:fs';
 import type { Transport, Warning } from '@verbline/core';
-import { createStack, loadConfig, type Stack } from '@verbline/stack';
+import { type ConfigOptions, createStack, loadConfig, type Stack } from '@verbline/stack';
 import { configure, openLogFile, openStackNetwork, settingKinds } from '@verbline/stack/internal';
 import type { Command } from 'commander';
 import { formatJson, formatProblem, toWarning } from './report.js';
@@ -39,6 +39,16 @@ export class Context {
   config(): ReturnType<typeof loadConfig<[]>> {
     this.#config ??= loadConfig(this.loadOptions());
     return this.#config;
+  }
+
+  /** As `config`, with other options. A fault in what was typed is reported alone, and not again for each copy of it. */
+  async configWith(options: ConfigOptions<[]>): ReturnType<typeof loadConfig<[]>> {
+    try {
+      return await loadConfig({ ...this.loadOptions(), ...options });
+    } catch (error) {
+      await loadConfig({ ...this.loadOptions(), name: options.name ?? this.name, onWarning() {} });
+      throw error;
+    }
   }
 
   /** For a command that calls `loadConfig` itself, to add settings or to hear the warnings. */
@@ -98,7 +108,7 @@ export class Context {
     // Whoever types --ms-type means the network in use, even if the file gives that one a type of its own.
     const type = msType ?? this.settings[key] ?? this.settings.ms_type;
     const args = toFlags({ ...this.settings, [key]: type });
-    const config = await loadConfig({ ...this.loadOptions(), args });
+    const config = await this.configWith({ args });
     return openStackNetwork(configure(config, undefined, this.#warnOnce), this.#network, this.warn);
   }
 

@@ -17,14 +17,22 @@ export interface EndpointOptions extends ListeningOptions {
   connect?: Address;
 }
 
-export function endpointOptions(command: Command, help: { listen: string; connect: string; port: string }): void {
+/** The help of each option, and the port that `--connect` takes where none is given. */
+interface Usage {
+  listen: string;
+  connect: string;
+  port: string;
+  defaultPort?: number;
+}
+
+export function endpointOptions(command: Command, { defaultPort, ...help }: Usage): void {
   const place = (text: string) => (/^\d+$/.test(text) ? { port: parse.port(text) } : parse.address(text));
   const network = new Option('--network <which>', 'which configured network to use').choices(['public', 'cluster']);
   command
     .option('-l, --listen [host:port]', help.listen, place)
     .option('--host <address>', "where to listen (default: the network's address, or else loopback)")
     .option('--port <number>', help.port, parse.port)
-    .option('--connect <host:port>', help.connect, parse.address)
+    .option('--connect <host:port>', help.connect, defaultPort ? parse.addressOr(defaultPort) : parse.address)
     .addOption(network.default('public'));
   listeningOptions(command);
 }

@@ -1,5 +1,5 @@
 // Readers of option values, for commander. Sizes and counts are read as ceph.conf reads them.
-import { parseAddress, type Setting, setting } from '@verbline/core';
+import { formatAddress, parseAddress, type Setting, setting } from '@verbline/core';
 import { InvalidArgumentError } from 'commander';
 
 function reader(schema: Setting<number | undefined>): (text: string) => number {
@@ -32,6 +32,14 @@ export function address(text: string): { host: string; port: number } {
   } catch (error) {
     throw new InvalidArgumentError((error as { hint: string }).hint);
   }
+}
+
+/** As `address`, but the port may be left out. */
+export function addressOr(port: number): typeof address {
+  return (text) => {
+    const hasPort = /^(\[.*\]|[^:]*):[^:]*$/.test(text);
+    return address(hasPort ? text : formatAddress({ host: text.replace(/^\[(.*)\]$/, '$1'), port }));
+  };
 }
 
 /** Takes values between commas. */

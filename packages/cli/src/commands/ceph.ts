@@ -3,7 +3,6 @@ import { buffer } from 'node:stream/consumers';
 import { type CommandReply, connectMonitors, type MonitorClient, type MonitorCommand } from '@verbline/ceph';
 import { VerblineError, type Warning } from '@verbline/core';
 import { errorCode, escapeText } from '@verbline/core/internal';
-import { loadConfig } from '@verbline/stack';
 import type { Command } from 'commander';
 import { action, type Context, examples } from '../context.js';
 import * as parse from '../parse.js';
@@ -69,7 +68,7 @@ async function withMonitors(
   if (id !== undefined && load.name !== undefined) throw usageError('--id and --name are both given', 'Keep one.');
   // A cluster's own file is full of options that have no effect here, which is no news to its operator.
   const onWarning = (warning: Warning): unknown => warning.code === 'VERBLINE_NO_EFFECT' || load.onWarning?.(warning);
-  const config = await loadConfig({ ...load, name: id === undefined ? load.name : `client.${id}`, args, onWarning });
+  const config = await context.configWith({ name: id === undefined ? load.name : `client.${id}`, args, onWarning });
   const monitors = await connectMonitors(config, { onWarning });
   await use(monitors).finally(() => monitors.close());
 }

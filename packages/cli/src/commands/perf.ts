@@ -27,9 +27,10 @@ export function define(command: Command): void {
   const mode = new Option('--mode <mode>', 'whether each message comes back, or only one byte for it');
   command
     .description(
-      'Measures latency and throughput, and checks every byte. With neither --listen nor --connect, it starts its ' +
+      'Measures latency and throughput, and checks every byte. With no server named, it starts its ' +
         'own server as a second process on --host.',
     )
+    .argument('[host[:port]]', `the server (default port: ${DEFAULT_PORT})`, parse.addressOr(DEFAULT_PORT))
     .addOption(size.default([64, 64 << 10, 1 << 20], '64,64K,1M'))
     .addOption(new Option('--sizes <bytes,...>').argParser(sizes).conflicts('size').hideHelp())
     .option(
@@ -44,7 +45,8 @@ export function define(command: Command): void {
     .addOption(new Option('--until-stdin-ends').hideHelp());
   endpointOptions(command, {
     listen: 'be the server',
-    connect: 'measure against this server',
+    defaultPort: DEFAULT_PORT,
+    connect: 'the server, as an option',
     port: `the port to listen on (default: ${DEFAULT_PORT} with --listen, else the first free one from ms_bind_port_min)`,
   });
   examples(command, [

@@ -7,8 +7,9 @@ import { withPeer } from '../bench/peer.js';
 import { DEFAULT_PORT, MAX_SIZE } from '../bench/protocol.js';
 import { runServer } from '../bench/server.js';
 import { action, examples } from '../context.js';
-import { type Address, dialAddress, type EndpointOptions, endpointOptions } from '../endpoint.js';
+import { dialAddress, type EndpointOptions, endpointOptions } from '../endpoint.js';
 import * as parse from '../parse.js';
+import { usageError } from '../report.js';
 
 interface Options extends EndpointOptions {
   count: number;
@@ -23,13 +24,14 @@ export function define(command: Command): void {
       'Times round trips to `verbline ping --listen`, `verbline perf --listen` or any echo server. With no server ' +
         'named, it starts its own as a second process on --host.',
     )
-    .argument('[host[:port]]', `the server (default port: ${DEFAULT_PORT})`, withDefaultPort)
+    .argument('[host[:port]]', `the server (default port: ${DEFAULT_PORT})`, parse.addressOr(DEFAULT_PORT))
     .option('--count <number>', 'how many messages to send', parse.integer(1, 1_000_000), 5)
     .option('-i, --interval <seconds>', 'the pause between messages', parse.seconds(0), 0.2)
     .option('-s, --size <bytes>', 'the size of each message', parse.size(1, MAX_SIZE), 64)
     .option('--timeout <seconds>', 'how long to wait for an answer', parse.seconds(0.001), 10);
   endpointOptions(command, {
     listen: 'be the server',
+    defaultPort: DEFAULT_PORT,
     connect: 'the server, as an option',
     port: `the port to listen on (default: ${DEFAULT_PORT} with --listen, else the first free one from ms_bind_port_min)`,
   });
@@ -42,6 +44,9 @@ export function define(command: Command): void {
     ],
   ]);
   action<Options>(command, async (context, options) => {
+    if (/^\d+$/.test(context.file ?? '')) {
+      throw usageError('-c names a configuration file, and not a count', `Write --count ${context.file}.`);
+    }
     const target = dialAddress(command, options);
     if (options.listen) return runServer(context, options);
     await withPeer(context, target, options, async (peer, address) => {
@@ -71,11 +76,6 @@ export function define(command: Command): void {
       );
     });
   });
-}
-
-function withDefaultPort(text: string): Address {
-  const hasPort = /^(\[.*\]|[^:]*):[^:]*$/.test(text);
-  return parse.address(hasPort ? text : formatAddress({ host: text.replace(/^\[(.*)\]$/, '$1'), port: DEFAULT_PORT }));
 }
 
 function summarize(times: number[]): { minMs: number; avgMs: number; maxMs: number } {
