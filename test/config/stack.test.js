@@ -89,6 +89,20 @@ t.test('addresses', async (t) => {
   t.ok(await echoes(await behindNat.public.connect({ host: own(6), port: 7000 })));
 });
 
+t.test("what address() gives can be dialled, and other modules' names for a place are refused", async (t) => {
+  const backends = [standIn('card', 2)];
+  const transports = [await createTransport(), await createTransport('async+card,async+posix', {}, { backends })];
+  t.teardown(() => Promise.all(transports.map((transport) => transport.close())));
+  for (const transport of [...transports, (await open(t, {})).public]) {
+    const listener = await listenAndEcho(transport, { address: own(11) });
+    t.equal((await transport.connect(listener.address())).remoteAddress, own(11));
+    const refusal = { name: 'TypeError', hint: /\{ host, port \}/ };
+    for (const wrong of [{ hostname: own(11), port: 1 }, { path: 'x.sock', port: 1 }, 1]) {
+      t.match([await failure(transport.connect(wrong)), await failure(transport.listen(wrong))], [refusal, refusal]);
+    }
+  }
+});
+
 t.test('ms_bind_before_connect dials from the network', async (t) => {
   const stack = await open(t, { public_addr: own(7), cluster_addr: own(8), ms_cluster_bind_before_connect: true });
   const listener = await stack.public.listen();

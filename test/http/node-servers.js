@@ -34,6 +34,10 @@ export function testNodeServers(t, { host, open }) {
     t.equal(serving.stats().accepted, 1);
   });
 
+  t.test('a bare port is refused, and not taken for any port', async (t) => {
+    await t.rejects(serve(http.createServer(), await open(t), 8080), { name: 'TypeError', hint: /host, port/ });
+  });
+
   t.test('a body is echoed while it is still being sent', async (t) => {
     const { dialling, url } = await start(
       t,

@@ -49,6 +49,7 @@ t.test('a registry gets the figures of transports and messengers, anew at each s
 t.test('bad arguments are named at once', async (t) => {
   t.throws(() => registerMetrics({ transports: [] }), /registry must be/);
   t.throws(() => registerMetrics(new Registry(), { transports: [createTransport()] }), /transports must be/);
+  t.throws(() => registerMetrics(new Registry(), []), /sources must be/);
   t.throws(() => registerMetrics(new Registry(), { messengers: {} }), /messengers must be/);
 });
 

@@ -26,8 +26,22 @@ export function checkHost(name: string, value: unknown): string {
   return value.replace(/^\[(.*)\]$/, '$1');
 }
 
-export function checkObject(name: string, value: unknown): void {
-  if (typeof value !== 'object' || value === null) throw invalidArgument(name, 'an object', value);
+export function checkObject(name: string, value: unknown, expected = 'an object'): void {
+  if (typeof value !== 'object' || value === null) throw invalidArgument(name, expected, value);
+}
+
+/**
+ * The host in the options of `listen` or `connect`, if they name one. What `address()` gives has it under `address`.
+ * Other modules' names for a place are refused, since loopback would be taken in silence.
+ */
+export function hostIn(name: string, options: object): string | undefined {
+  checkObject(name, options, 'an object such as { host, port }');
+  const { host, address, hostname, path } = options as Record<string, unknown>;
+  const given = host ?? address;
+  if (given !== undefined && given !== null) return checkHost('host', given);
+  if (hostname || path)
+    throw invalidArgument(name, 'an object such as { host, port }', hostname ? { hostname } : { path });
+  return undefined;
 }
 
 export function checkSignal(value: unknown): void {

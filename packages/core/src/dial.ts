@@ -1,11 +1,11 @@
 import { isIP } from 'node:net';
 import { formatAddress, LOOPBACK } from './address.js';
 import {
-  checkHost,
   checkInteger,
   checkObject,
   checkPort,
   checkSignal,
+  hostIn,
   invalidArgument,
   MAX_TIMEOUT,
 } from './arguments.js';
@@ -20,7 +20,7 @@ export interface Dial extends DialOptions {
 }
 
 export function checkDial(target: ConnectOptions | readonly TransportAddress[], extra: DialOptions = {}): Dial {
-  checkObject("connect's options", target);
+  checkObject("connect's options", target, 'an object such as { host, port }');
   checkObject("connect's options", extra);
   const { signal, timeout, localAddress, allowHalfOpen, type }: DialOptions = { ...target, ...extra };
   checkSignal(signal);
@@ -34,7 +34,7 @@ export function checkDial(target: ConnectOptions | readonly TransportAddress[], 
     checkObject('an address', entry);
     return {
       type: backendName(entry.type),
-      host: checkHost('host', entry.host ?? LOOPBACK),
+      host: hostIn("connect's options", entry) ?? LOOPBACK,
       port: checkPort(entry.port, 1),
     };
   });

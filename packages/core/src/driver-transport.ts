@@ -1,6 +1,6 @@
 import { errorMonitor } from 'node:events';
 import { formatAddress, LOOPBACK, resolveHost } from './address.js';
-import { checkHost, checkObject, checkPort } from './arguments.js';
+import { checkPort, hostIn } from './arguments.js';
 import type { ConnectRequest, Driver } from './backend.js';
 import type {
   Connection,
@@ -69,8 +69,7 @@ export class DriverTransport implements Transport {
   }
 
   async listen(options: ListenOptions = {}): Promise<Listener> {
-    checkObject("listen's options", options);
-    const name = checkHost('host', options.host ?? LOOPBACK);
+    const name = hostIn("listen's options", options) ?? LOOPBACK;
     const port = checkPort(options.port ?? 0, 0);
     const listener = new QueueingListener();
     try {

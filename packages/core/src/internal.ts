@@ -6,6 +6,7 @@ export {
   checkObject,
   checkPort,
   checkSignal,
+  hostIn,
   invalidArgument,
   MAX_TIMEOUT,
 } from './arguments.js';

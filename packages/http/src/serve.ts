@@ -1,7 +1,7 @@
 import { Server as HttpServer } from 'node:http';
 import { Server } from 'node:net';
 import type { Connection, Listener, ListenOptions, Transport } from '@verbline/core';
-import { invalidArgument } from '@verbline/core/internal';
+import { checkObject, invalidArgument } from '@verbline/core/internal';
 import { asSocket } from './as-socket.js';
 import { checkTransport } from './check-transport.js';
 
@@ -23,6 +23,7 @@ export async function serve(server: Server, transport: Transport, options: Liste
     throw invalidArgument('server', 'a Node server, such as http.createServer(app) or fastify.server', server);
   }
   checkTransport(transport);
+  checkObject("serve's options", options, 'an object such as { host, port }');
   const state = server as unknown as ServerState;
   const listener = await transport.listen({ allowHalfOpen: state.allowHalfOpen, ...options });
   listener.on('error', (error) => server.emit('error', error));

@@ -1,5 +1,5 @@
 import type { Transport } from '@verbline/core';
-import { checkObject, invalidArgument } from '@verbline/core/lean';
+import { invalidArgument } from '@verbline/core/lean';
 import type { Messenger } from '@verbline/messenger';
 import { Counter, Gauge, type Registry, type RegistryContentType } from 'prom-client';
 import { FIGURES, type Snapshot } from './figures.js';
@@ -15,7 +15,9 @@ export interface MetricSources {
 export function registerMetrics(registry: Registry<RegistryContentType>, sources: MetricSources): () => void {
   if (typeof registry?.registerMetric !== 'function')
     throw invalidArgument('registry', "prom-client's Registry", registry);
-  checkObject('sources', sources);
+  if (!sources?.transports && !sources?.messengers) {
+    throw invalidArgument('sources', 'an object such as { transports, messengers }', sources);
+  }
   const { transports = [], messengers = [] } = sources;
   checkSources('transports', transports);
   checkSources('messengers', messengers);

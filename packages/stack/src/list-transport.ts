@@ -11,13 +11,12 @@ import type {
 } from '@verbline/core';
 import {
   checkDial,
-  checkHost,
-  checkObject,
   checkPort,
   closedError,
   type Dial,
   diagnostic,
   errorCode,
+  hostIn,
   LOOPBACK,
   noCommonType,
   socketError,
@@ -85,8 +84,7 @@ export class ListTransport implements Transport {
   }
 
   async listen(options: ListenOptions = {}): Promise<Listener> {
-    checkObject("listen's options", options);
-    const host = checkHost('host', options.host ?? LOOPBACK);
+    const host = hostIn("listen's options", options) ?? LOOPBACK;
     const port = checkPort(options.port ?? 0, 0);
     for (let draw = 1; ; draw++) {
       try {

@@ -10,7 +10,7 @@ import {
   type TransportStats,
   VerblineError,
 } from '@verbline/core';
-import { checkObject, checkPort, closedError, errorCode, isWildcard } from '@verbline/core/internal';
+import { checkPort, closedError, errorCode, hostIn, isWildcard } from '@verbline/core/internal';
 import { joinListeners } from './joined-listener.js';
 import { type NetworkAddress, networkAddress } from './network-address.js';
 import type { NetworkView } from './network-view.js';
@@ -37,14 +37,15 @@ export class NetworkTransport implements Transport {
   }
 
   async listen(options: ListenOptions = {}): Promise<Listener> {
-    checkObject("listen's options", options);
-    const own: NetworkAddress = options.host === undefined ? networkAddress(this.#view) : { host: options.host };
+    const host = hostIn("listen's options", options);
+    const own: NetworkAddress = host === undefined ? networkAddress(this.#view) : { host };
     const given = checkPort(options.port ?? 0, 0);
     const listener = await this.#bindPatiently({ ...options, host: own.host, port: given || own.port });
     if (!own.announced) return listener;
-    const { host, port } = own.announced;
+    const { port } = own.announced;
     const shift = port && !given ? port - listener.address().port : 0;
-    const announce = (at: TransportAddress) => (at.host === own.host ? { ...at, host, port: at.port + shift } : at);
+    const announce = (at: TransportAddress) =>
+      at.host === own.host ? { ...at, ...own.announced, port: at.port + shift } : at;
     return joinListeners([listener], listener.address(), listener.addresses().map(announce));
   }
 
