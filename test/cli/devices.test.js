@@ -20,7 +20,9 @@ t.test('only a fault that rises is marked', async (t) => {
     out_of_sequence: { value: 4, perSecond: 1.5, risingError: true },
     port_xmit_discards: { value: 0, perSecond: 0, risingError: false },
   });
-  const [flushed] = compareCounters(port({ req_cqe_flush_error: 0 }), port({ req_cqe_flush_error: 16 }), 1);
-  t.notOk(flushed.counters.req_cqe_flush_error.risingError, 'a connection that closes is no fault');
+  const isMarked = (name) => compareCounters(port({ [name]: 0 }), port({ [name]: 1 }), 1)[0].counters[name].risingError;
+  const faults = ['rcvd_seq_err', 'VL15_dropped', 'tcpInProtoErrors', 'tcpRetransSegs', 'ip4OutNoRoutes'];
+  const healthy = ['ack_deferred', 'req_cqe_flush_error', 'sent_pkts', 'iwInRdmaSends'];
+  t.same([...faults, ...healthy].filter(isMarked), faults);
   t.same(['port_xmit_data', 'ip4InOctets', 'sent_pkts'].map(bytesPerUnit), [4, 1, undefined]);
 });

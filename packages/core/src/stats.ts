@@ -73,9 +73,10 @@ export interface TransportStats {
 
 /** Drivers name their counters freely, but these words mark faults in the standard ones, and in rxe, mlx5 and irdma. */
 const FAULT =
-  /err|discard|drop|rnr|retry|retrans|timeout|link_downed|out_of_|duplicate|nak|invalid|overrun|truncated|noroute/i;
+  /(^|_)(err|discard|drop|rnr|retry|retrans|timeout|link_downed|out_of_|duplicate|nak|invalid|overrun|truncated|no_route)/;
 
 export function isFaultCounter(name: string): boolean {
+  const words = name.replace(/(?<=[a-z\d])(?=[A-Z])/g, '_').toLowerCase();
   // Flushes are how every connection ends.
-  return FAULT.test(name) && !name.includes('flush');
+  return FAULT.test(words) && !words.includes('flush');
 }
