@@ -73,6 +73,8 @@ const start = () => startPeer(t, undefined, { prefix: asOrdinaryUser, flags: ['-
 const servers = await Promise.all(times(SERVERS, start));
 const clients = await Promise.all(times(CLIENTS, start));
 const runOn = (peers, ...task) => Promise.all(peers.map((peer) => peer.run(...task)));
+// Their start counts against no variant's time.
+await runOn([...clients, ...servers], () => {});
 
 const fanIn = (profile) => async (t, setup) => {
   const everyone = [...clients, ...servers];

@@ -1,7 +1,9 @@
 // The peer's credit reopens the window before a send completion has freed the slot, and the next post fails.
 import t from 'tap';
 import {
+  alterDevices,
   closed,
+  completeSendsLate,
   nextTurn,
   once,
   oneForEachDevice,
@@ -34,6 +36,8 @@ scenario(
   t,
   'a million small messages go each way at depth 4',
   async (t, setup) => {
+    const places = completeSendsLate();
+    t.teardown(() => alterDevices());
     const listener = await serve(await transportFor(t, setup, settings), setup.host, undefined, {
       allowHalfOpen: true,
     });
@@ -46,6 +50,7 @@ scenario(
       t.same(outcome, whole(50_500_000));
       t.ok(sends > 12_000, `in ${sends} SENDs`);
     }
+    t.ok(places.most >= 3 && places.most <= 4, `${places.most} of the 4 places were in use at once`);
     t.equal(rnrCount(), 0);
   },
   oneForEachDevice,

@@ -1,6 +1,7 @@
 // The write path drains the completion queue, so the event loop never hears of the data that has come in.
 import t from 'tap';
 import {
+  armLate,
   isFull,
   KiB,
   oneForEachDevice,
@@ -43,6 +44,7 @@ scenario(
     const [server, client] = await Promise.all([startPeer(t, setup, { settings }), startPeer(t, setup, { settings })]);
     // The engine's clock polls too, which would turn a lost wake-up into a mere delay.
     await Promise.all([server, client].map((peer) => peer.run(() => stopClocks())));
+    await Promise.all([server, client].map((peer) => peer.run(() => armLate())));
     for (const [size, rounds] of [
       [100 * KiB, isFull ? 100_000 : 2000],
       [1, isFull ? 100_000 : 20_000],

@@ -3,6 +3,7 @@ import t from 'tap';
 import {
   connectedPair,
   echo,
+  isFull,
   KiB,
   MiB,
   pinnedBytes,
@@ -17,23 +18,24 @@ import {
   writePattern,
 } from './harness/scenario.js';
 
-const GiB = 1024 * MiB;
+/** The shorter pause still outlasts keepalive's interval and timeout. */
+const [SECONDS, BYTES] = isFull ? [60, 1024 * MiB] : [15, 256 * MiB];
 const settings = { ms_async_rdma_max_pinned: 8 * MiB, ms_async_rdma_keepalive_interval: 1 };
 
 async function stall(t, setup, size) {
   const transport = await transportFor(t, setup, settings);
   const [writer, reader] = await connectedPair(transport, await serve(transport, setup.host));
   const neighbour = await transport.connect((await serve(transport, setup.host, echo)).at);
-  const written = writePattern(writer, GiB, size).then(() => writer.end());
+  const written = writePattern(writer, BYTES, size).then(() => writer.end());
   return { name: `${setup.name}, in writes of ${size / KiB} KiB`, writer, reader, neighbour, written };
 }
 
-// All the set-ups share the one minute.
-t.test('a reader pauses for a minute while its peer writes 1 GiB', async (t) => {
+// All the set-ups share the one pause.
+t.test(`a reader pauses for ${SECONDS} s while its peer writes ${BYTES / MiB} MiB`, async (t) => {
   const sizes = [60 * KiB, 2 * MiB, 500 * KiB];
   const stalls = await Promise.all(rdmaSetups.map((setup, index) => stall(t, setup, sizes[index])));
   const samples = [];
-  for (const until = performance.now() + 60_000; performance.now() < until; await sleep(2000)) {
+  for (const until = performance.now() + 1000 * SECONDS; performance.now() < until; await sleep(2000)) {
     await Promise.all(stalls.map(({ neighbour }) => roundTrip(neighbour, 200 * KiB)));
     samples.push({ pinned: pinnedBytes(), buffers: process.memoryUsage().arrayBuffers });
   }
@@ -45,7 +47,7 @@ t.test('a reader pauses for a minute while its peer writes 1 GiB', async (t) => 
     t.ok(writer.bytesWritten < 12 * MiB, `${name}: the writer was held at ${writer.bytesWritten} bytes`);
     t.same([writer.errored, reader.errored], [null, null], 'keepalive held');
     const [outcome] = await Promise.all([readPattern(reader), written]);
-    t.same(outcome, whole(GiB));
+    t.same(outcome, whole(BYTES));
   }
   t.equal(rnrCount(), 0);
 });

@@ -1,5 +1,7 @@
 // Ways to stand between verbline and this process's real devices.
+import { COMPLETION_WORDS } from '../../../packages/verbs/dist/device.js';
 import { hostFabric } from '../../../packages/verbs/dist/index.js';
+import { Tag } from '../../../packages/verbs/dist/stream/link.js';
 
 const fabric = hostFabric();
 const { open } = fabric;
@@ -8,7 +10,7 @@ const { open } = fabric;
 export function alterDevices(change = () => {}) {
   fabric.open = (name, events) => {
     const device = open(name, events);
-    change(device);
+    change(device, events);
     return device;
   };
 }
@@ -35,4 +37,55 @@ export function clampDevices({ inline, limits }) {
 /** Devices that are opened from now on get no ticks, so only their own events can wake the process. */
 export function stopClocks() {
   fabric.every = () => () => {};
+}
+
+/** On one CPU a completion hardly ever comes between the last poll and arming, so every 50th arming waits for one. */
+export function armLate() {
+  const nothing = new Int32Array(new SharedArrayBuffer(4));
+  alterDevices((device) => {
+    const arm = device.arm.bind(device);
+    let count = 0;
+    device.arm = () => {
+      if (++count % 50 === 0) Atomics.wait(nothing, 0, 0, 2);
+      arm();
+    };
+  });
+}
+
+/**
+ * Lets the peer's credits overtake our send completions, which rxe and siw never do. For a process with one queue pair.
+ * Gives `{ most }`: how many places of the send queue were in use at once, if each is free only once that was polled.
+ */
+export function completeSendsLate() {
+  const places = { most: 0 };
+  alterDevices((device, events) => {
+    const real = Object.getPrototypeOf(device);
+    const [inUse, held, due] = [[], [], []];
+    for (const call of ['queueSend', 'queueRead']) {
+      device[call] = (qp, tag, ...rest) => {
+        places.most = Math.max(places.most, inUse.push(tag));
+        real[call].call(device, qp, tag, ...rest);
+      };
+    }
+    const release = () => {
+      due.push(...held.splice(0));
+      events.completion();
+    };
+    device.poll = (spin) => {
+      const entries = due.splice(0);
+      for (const [, tag] of entries) inUse.splice(0, inUse.indexOf(tag) + 1);
+      while (entries.length === 0) {
+        const words = real.poll.call(device, spin) * COMPLETION_WORDS;
+        if (words === 0) break;
+        for (let at = 0; at < words; at += COMPLETION_WORDS) {
+          const entry = [...device.completions.subarray(at, at + COMPLETION_WORDS)];
+          if (entry[1] === Tag.receive) entries.push(entry);
+          else if (held.push(entry) === 1) setTimeout(release, 1);
+        }
+      }
+      device.completions.set(entries.flat());
+      return entries.length;
+    };
+  });
+  return places;
 }
