@@ -123,7 +123,8 @@ export class Bench {
       }
     }
     const metric = metrics[row.metric];
-    for (let round = 0; round < this.#plan.rounds; round++) {
+    const rounds = this.#plan.rounds * (this.#plan.quick ? 1 : (row.roundsFactor ?? 1));
+    for (let round = 0; round < rounds; round++) {
       for (const index of runners.keys()) {
         const runner = runners.at((index + round) % runners.length);
         const { label, work } = runner;

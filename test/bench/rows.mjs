@@ -35,6 +35,7 @@
  * @property {keyof typeof import('./metrics.mjs').metrics} metric
  * @property {Comparison[]} comparisons
  * @property {number} [share] Of the planned time for a measurement.
+ * @property {number} [roundsFactor] Times the planned rounds.
  * @property {number} [warmSeconds] The longest warm-up, for a row that is the first to run its code.
  * @property {boolean} [charted] It is a point of the chart, and in no table.
  */
@@ -188,18 +189,31 @@ function tenfoldRows(subject, ours, id, usual, larger) {
   ];
 }
 
+/**
+ * A difference of 3% is far less than one process differs from the next, as malloc keeps memory or gives it back, and
+ * than one second differs from the next. So the two share their processes, and take many short turns side by side.
+ */
+function posixRows() {
+  const [bare, ours] = [net, posix].map((entrant) => ({ ...entrant, together: 'sockets' }));
+  const posixRow = (id, work, metric) => {
+    const target = metric === 'latency' ? { atMost: 1 / 0.97 } : { atLeast: 0.97 };
+    const turns = { share: 0.25, roundsFactor: 6, warmSeconds: 2 };
+    return row(`posix-${id}`, `Bare sockets, ${describe(work)}`, work, metric, against(ours, [bare, target]), turns);
+  };
+  return [
+    posixRow('round-trip', echo(64), 'latency'),
+    posixRow('64', echo(64, 128), 'rate'),
+    posixRow('4k', echo(4 * KiB, 128), 'rate'),
+    posixRow('1m', echo(MiB, 4), 'throughput'),
+  ];
+}
+
 function tcpRows() {
   const messenger = { ...posixMessenger, label: 'messenger' };
   const zeromq = { label: 'zeromq', peer: 'zeromq' };
   const grpc = { label: 'grpc-js', peer: 'grpc' };
-  // How much memory malloc gives back and faults in again differs from one process to the next, for the life of each,
-  // by far more than the 3% that is judged here. So these two share their processes.
-  const [bare, wrapped] = [net, posix].map((entrant) => ({ ...entrant, together: 'sockets' }));
   const echoRow = (id, work, metric, netTarget, zeromqTarget) =>
-    row(id, `${sizeName(work.size)}, depth ${work.depth}`, work, metric, [
-      ...against(messenger, [bare, netTarget], [zeromq, zeromqTarget], [grpc]),
-      ...against(wrapped, [bare, metric === 'latency' ? { atMost: 1 / 0.97 } : { atLeast: 0.97 }]),
-    ]);
+    row(id, describe(work), work, metric, against(messenger, [net, netTarget], [zeromq, zeromqTarget], [grpc]));
   const tenfold = (...args) => tenfoldRows('Messenger', messenger, ...args);
   const sessions = (connections) => ({ ...echo(4 * KiB, 8), connections });
   const start = (label, connects) => ({ label, startsNode: true, connects });
@@ -208,6 +222,7 @@ function tcpRows() {
     echoRow('tcp-64', echo(64, 128), 'rate', {}, { atLeast: 5 }),
     echoRow('tcp-4k', echo(4 * KiB, 128), 'rate', {}, { atLeast: 2 }),
     echoRow('tcp-1m', echo(MiB, 4), 'throughput', {}, { atLeast: 1 }),
+    ...posixRows(),
     ...tenfold('tenfold-size', echo(MiB, 4), echo(10 * MiB, 4)),
     ...tenfold('tenfold-depth', echo(4 * KiB, 128), echo(4 * KiB, 1280)),
     ...tenfold('tenfold-sessions', sessions(20), sessions(200)),
