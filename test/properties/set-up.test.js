@@ -39,7 +39,9 @@ const records = fc.oneof(
   fc.uint8Array({ maxLength: 300 }).map((bytes) => Buffer.from(bytes)),
   fc.uint8Array({ maxLength: 300 }).map((bytes) => Buffer.concat([Buffer.from('VBLN'), bytes])),
   fc.string({ unit: 'binary', maxLength: 200 }).map((reason) => encodeRefusal(`\x1b[2J${reason}`)),
-  { weight: 5, arbitrary: mangling(60).map((how) => mangle(encodeHello('request', { limits, endpoint }), how)) },
+  ...['request', 'accept'].map((kind) => {
+    return { weight: 3, arbitrary: mangling(60).map((how) => mangle(encodeHello(kind, { limits, endpoint }), how)) };
+  }),
 );
 
 t.setTimeout(0);
@@ -49,21 +51,26 @@ t.test('a greeting survives encoding', async (t) => {
 });
 
 t.test('any bytes give workable limits, or a printable error of a known kind', (t) =>
-  holds(t, 3000, fc.tuple(records, fc.boolean()), async ([bytes, withEndpoint]) => {
-    let hello;
-    try {
-      assert.ok((recordLength(bytes) ?? 0) <= 255);
-      hello = decodeHello('request', bytes, withEndpoint);
-    } catch (error) {
-      if (!(error instanceof Refusal)) assert.match(String(error.code), PARSER_CODES, error);
-      assert.doesNotMatch(error.message, UNPRINTABLE);
-      return;
-    }
-    const { depth, baseSlots, baseSlotBytes, slotBytes, reads, offers } = hello.limits;
-    assert.ok(
-      depth >= baseSlots && baseSlots > 2 && baseSlotBytes > 24 && slotBytes > baseSlotBytes && reads && offers,
-    );
-  }),
+  holds(
+    t,
+    3000,
+    fc.tuple(records, fc.boolean(), fc.constantFrom('request', 'accept')),
+    async ([bytes, withEndpoint, kind]) => {
+      let hello;
+      try {
+        assert.ok((recordLength(bytes) ?? 0) <= 255);
+        hello = decodeHello(kind, bytes, withEndpoint);
+      } catch (error) {
+        if (!(error instanceof Refusal && kind === 'accept')) assert.match(String(error.code), PARSER_CODES, error);
+        assert.doesNotMatch(error.message, UNPRINTABLE);
+        return;
+      }
+      const { depth, baseSlots, baseSlotBytes, slotBytes, reads, offers } = hello.limits;
+      assert.ok(
+        depth >= baseSlots && baseSlots > 2 && baseSlotBytes > 24 && slotBytes > baseSlotBytes && reads && offers,
+      );
+    },
+  ),
 );
 
 /** Traffic that touches every limit that a greeting can set. */
@@ -76,7 +83,8 @@ const cmCases = fc.record({
   profile: fc.constantFrom(...CM_PROFILES),
   seed: fc.noShrink(fc.nat()),
   liarDials: fc.boolean(),
-  how: mangling(24),
+  // The second turns a greeting into a refusal.
+  how: fc.oneof({ weight: 9, arbitrary: mangling(24) }, { weight: 1, arbitrary: fc.constant({ changes: [[6, 3]] }) }),
 });
 
 t.test('by rdma-cm, a mangled greeting at either end costs that connection alone', (t) =>

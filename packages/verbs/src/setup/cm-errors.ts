@@ -3,7 +3,7 @@ import { VerblineError } from '@verbline/core';
 import { errorCode, socketError } from '@verbline/core/internal';
 import type { CmEvent } from '../cm.js';
 import { callFailed, credentialsChanged } from '../failures.js';
-import { decodeRefusal } from './hello.js';
+import { decodeRefusal, Refusal } from './hello.js';
 
 type Peer = { host: string; port: number };
 
@@ -39,6 +39,7 @@ export function peerGaveUp(syscall: string, peer: Peer, cause: unknown): Error |
 /** For a call of rdma-cm that threw. */
 export function cmCallError(syscall: 'listen' | 'connect', where: Peer, cause: unknown): Error {
   if (cause instanceof VerblineError) return cause;
+  if (cause instanceof Refusal) return refusedBy(where, cause.message);
   const code = errorCode(cause) ?? '';
   const isPrivilegedPort = syscall === 'listen' && code === 'EACCES' && where.port < 1024;
   if (AS_ON_TCP.has(code) || isPrivilegedPort) return socketError(code, syscall, where, { cause });

@@ -114,7 +114,7 @@ export function decodeRefusal(bytes: Buffer): string | undefined {
 export function decodeHello(kind: HelloKind, bytes: Buffer, withEndpoint: boolean): Hello {
   const length = recordLength(bytes);
   const reason = decodeRefusal(bytes);
-  if (reason !== undefined) throw new Refusal(reason);
+  if (reason !== undefined) throw kind === 'accept' ? new Refusal(reason) : protocolError('it began with a refusal');
   if (length === undefined || bytes[6] !== Kind[kind]) throw notOurPeer(bytes);
   const [newest, oldest] = bytes.subarray(4, 6) as unknown as [number, number];
   if (oldest > VERSION || newest < OLDEST_VERSION) {
