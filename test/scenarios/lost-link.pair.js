@@ -56,14 +56,15 @@ scenario(
   t,
   'where TCP passes and RoCE does not, a dial fails and names the GIDs',
   async (t, setup) => {
-    const list = await transportFor(t, { type: 'async+rdma,async+posix' });
+    // The listener must not give up first, which would be a reset.
+    const list = await transportFor(t, { type: 'async+rdma,async+posix' }, { ms_connection_ready_timeout: 60 });
     const addresses = await meet('listening', (await serve(list, setup.host, echo)).addresses());
     if (labHost === 2) dropRoce(t, setup);
     await meet('dropping');
     if (labHost === 1) {
       const [error, connection] = await Promise.all([
-        failureOf(list.connect(addresses, { type: 'async+rdma' })),
-        list.connect(addresses, { timeout: 20_000 }),
+        failureOf(list.connect(addresses, { type: 'async+rdma', timeout: 8000 })),
+        list.connect(addresses, { timeout: 16_000 }),
       ]);
       t.match(error, { code: 'ETIMEDOUT', message: /GID ::ffff:192\.0\.2\.1 .*GID ::ffff:192\.0\.2\.2/ });
       t.same([connection.type, await roundTrip(connection)], ['async+posix', 64], 'a list falls back');
