@@ -35,7 +35,7 @@ function lastRow(output, pattern) {
  * @typedef {object} Program
  * @property {(run: Run, isServer: boolean) => unknown[]} command
  * @property {(stdout: string, run: Run) => number} seconds
- * @property {RegExp} [disowns] What it says when it has run well and yet could not time the run.
+ * @property {RegExp} [mishaps] What it says when a race of its own has spoilt a run, which is then made again.
  */
 
 /** @type {Record<string, Program>} */
@@ -66,8 +66,9 @@ export const programs = {
       const row = lastRow(output, new RegExp(`^\\s*${size}\\s`));
       return pattern === 'echo' ? (row[5] * 2 * count) / 1e6 : count / (row[4] * 1e6);
     },
-    // It counts cycles, and afterwards fits them to the clock. If the guest is descheduled meanwhile, it prints zeros.
-    disowns: /Correlation coefficient r\^2.*/,
+    // Both come of a pause at the wrong moment. It prints zeros if it cannot fit the cycles that it counted to the
+    // clock. And it makes two connections, of which the second is rejected if its server is not yet listening again.
+    mishaps: /Correlation coefficient r\^2.*|RDMA_CM_EVENT_REJECTED.*/,
   },
 };
 
@@ -87,9 +88,8 @@ export async function timeProgram(name, run, serve) {
     const { status, stdout, output } = await execute(command, { seconds: answerSeconds });
     const seconds = status === 0 ? program.seconds(stdout, run) : Number.NaN;
     if (seconds > 0 && Number.isFinite(seconds)) return seconds;
-    if (runs === MOST_RUNS || !program.disowns?.test(output)) {
-      throw new Error(`${command.join(' ')} gave no figure:\n${output.trimEnd()}`);
-    }
-    console.error(`${command[0]} could not time its run, so it runs again: ${program.disowns.exec(output)[0]}`);
+    const mishap = program.mishaps?.exec(output)?.[0];
+    if (!mishap || runs === MOST_RUNS) throw new Error(`${command.join(' ')} gave no figure:\n${output.trimEnd()}`);
+    console.error(`${command[0]} runs again, since it said: ${mishap}`);
   }
 }
