@@ -78,12 +78,14 @@ export const suites = {
   soak: {
     purpose: '*.soak.js under User-Mode Linux',
     files: /\.soak\.js$/,
+    longest: /fan-in|slow-leak|load-/,
     needs: [...rdma, 'peers', 'uml'],
     run: (file) => inGuest(file, 'uml', 1500),
   },
   system: {
     purpose: '*.system.js, which boot guests themselves: installing, the lab, the benchmark',
     files: /\.system\.js$/,
+    longest: /bench/,
     needs: [...rdma, 'peers', 'qemu', 'uml', 'newest-node'],
     run: (file) => onHost(file, 900),
   },
@@ -113,9 +115,12 @@ export function jobsOf(suite) {
       return { suite, name, needs, plain: true, run: async () => [await execute([process.execPath, ...command])] };
     });
   }
-  const { files, needs, wants, cores, run } = suites[suite];
+  const { files, needs, wants, cores, longest, run } = suites[suite];
+  // The longest start first, so that no core waits long for another at the end.
+  const rank = (name) => (longest?.test(name) ? 0 : 1);
   return filesUnder('')
     .filter((name) => files.test(name))
+    .sort((one, other) => rank(one) - rank(other))
     .map((name) => {
       const extra = name.startsWith('test/ceph/') ? ['ceph'] : [];
       return { suite, name, needs: [...needs, ...extra], wants, cores, run: () => run(name) };
