@@ -89,6 +89,13 @@ export const suites = {
     needs: [...rdma, 'peers', 'qemu', 'uml', 'newest-node'],
     run: (file) => onHost(file, 900),
   },
+  perftest: {
+    purpose: "the benchmark's rows beside perftest, and its mode for two machines, under QEMU",
+    files: /perftest\.check\.js$/,
+    needs: [...rdma, 'peers', 'qemu'],
+    cores: 2,
+    run: (file) => onHost(file, 900),
+  },
   'newest-node': {
     purpose: '*.test.js on the newest long-term release of Node',
     files: /\.test\.js$/,

@@ -96,7 +96,7 @@ async function runGuestSession(session, onRow) {
     unread = lines.pop();
     for (const line of lines) onRow(JSON.parse(line));
   };
-  const seconds = 900 + session.plan.rounds * session.plan.seconds * 300;
+  const seconds = 900 + session.plan.rounds * session.plan.seconds * 1500;
   const command = [process.execPath, sessionFile, JSON.stringify(session)];
   const status = await runInGuest(command, { mode: session.place, cwd: root, seconds, onOutput });
   if (status !== 0) throw new Error(`the benchmark ended with status ${status} in the guest`);
