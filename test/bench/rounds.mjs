@@ -28,7 +28,8 @@ function countToFill(wanted, { depth = 1, connections = 1 }, { count, seconds })
  */
 const UML_LEAD_SECONDS = 1.2;
 
-const isAboutSpeed = ({ metric, charted }) => ['latency', 'rate', 'throughput', 'cpu'].includes(metric) && !charted;
+const isAboutSpeed = ({ metric, charted }) =>
+  ['latency', 'rate', 'throughput', 'cpu', 'lateness'].includes(metric) && !charted;
 
 /**
  * V8 takes thousands of messages to optimize their path and to size its heap, which is far more than a round holds.

@@ -71,6 +71,8 @@ function targetRows(type, quick) {
   });
   const messenger = { label: 'messenger', peer: 'messenger', type };
   const firstToRun = { warmSeconds: 8 };
+  // A percentile varies far more than a mean.
+  const moreRounds = { roundsFactor: 2, warmSeconds: 6 };
   const timerTarget = [posix, { difference: true, atMost: 2 }];
   return [
     row(
@@ -114,13 +116,21 @@ function targetRows(type, quick) {
       against(busy(many), [busy(10), { atLeast: 0.7 }]),
       { warmSeconds: 6 },
     ),
-    row('timer-echo', "A 1 ms timer's lateness among 64 B echoes", echo(64), 'lateness', against(ours, timerTarget)),
+    row(
+      'timer-echo',
+      "A 1 ms timer's lateness among 64 B echoes",
+      echo(64),
+      'lateness',
+      against(ours, timerTarget),
+      moreRounds,
+    ),
     row(
       'timer-stream',
       "A 1 ms timer's lateness in a 64 KiB stream",
       stream(64 * KiB),
       'lateness',
       against(ours, timerTarget),
+      moreRounds,
     ),
     row('idle', 'An idle connection', echo(64), 'idleCpu', against(ours, [posix, { difference: true }]), {
       share: 0.1,
