@@ -1,4 +1,4 @@
-const TURN_MILLISECONDS = 1.5;
+const TURN_MILLISECONDS = 1;
 /** A turn's bounds in units of work, which hold whatever the clock says. libuv reads a socket up to 32 times a turn. */
 const LEAST_WORK = 4;
 const MOST_WORK = 16;
