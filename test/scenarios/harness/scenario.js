@@ -23,6 +23,8 @@ export const program = (name) => fileURLToPath(new URL(`../programs/${name}.js`,
 
 /** A test for each set-up. A file's first argument, if any, is a pattern for the names of the tests to run. */
 export function scenario(t, name, body, setups = rdmaSetups) {
+  // Otherwise tap ends a file that is run by hand after 30 s.
+  t.setTimeout(0);
   for (const setup of setups) {
     const title = `${setup.name}: ${name}`;
     if (new RegExp(process.argv[2] ?? '').test(title)) t.test(title, { timeout }, (t) => body(t, setup));
