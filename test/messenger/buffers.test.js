@@ -5,7 +5,7 @@ import t from 'tap';
 import { TidTable } from '../../packages/messenger/dist/session/tid-table.js';
 import { Input } from '../../packages/messenger/dist/wire/input.js';
 import { Output } from '../../packages/messenger/dist/wire/output.js';
-import { ECHO, NOTE, Scene, seeded } from './scene.js';
+import { ECHO, NOTE, recordedSession, Scene, seeded } from './scene.js';
 
 const KiB = 1024;
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
@@ -63,15 +63,7 @@ t.test('a write that is still pending keeps its bytes while other connections wr
 });
 
 t.test('a steady flow of requests is written from the same memory, in runs of 64', async (t) => {
-  const scene = await Scene.open(t);
-  const writes = [];
-  const tap = (connection) => {
-    const write = connection.write.bind(connection);
-    connection.write = (chunk) => writes.push(chunk) && write(chunk);
-  };
-  const session = (await scene.client('client.a', { tap })).connect((await scene.server('osd.0')).address);
-  await session.ping();
-  writes.length = 0;
+  const { session, writes } = await recordedSession(t);
   for (let count = 0; count < 500; count++) await session.request({ type: ECHO, data: randomBytes(4 * KiB) });
   t.ok(new Set(writes.map(({ buffer }) => buffer)).size <= 2, 'two where a slab ends');
   const frame = 32 + 41 + 4;

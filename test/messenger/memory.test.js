@@ -1,6 +1,6 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import t from 'tap';
-import { deliver, ECHO, echo, eventually, gate, NOTE, Scene, until } from './scene.js';
+import { deliver, ECHO, echo, eventually, gate, NOTE, recordedSession, Scene, until } from './scene.js';
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
@@ -139,15 +139,7 @@ t.test('a message over the limit of either end is refused, and the session goes 
 });
 
 t.test('small messages of one turn share a write, and a large segment goes as it is', async (t) => {
-  const scene = await Scene.open(t);
-  const writes = [];
-  const tap = (connection) => {
-    const write = connection.write.bind(connection);
-    connection.write = (chunk) => writes.push(chunk) && write(chunk);
-  };
-  const session = (await scene.client('client.a', { tap })).connect((await scene.server('osd.0')).address);
-  await session.ping();
-  writes.length = 0;
+  const { session, writes } = await recordedSession(t);
   for (let count = 0; count < 100; count++) await session.send({ type: NOTE, data: 'small' });
   await session.flush();
   t.ok(writes.length <= 2, 'two where a slab ends');

@@ -146,3 +146,17 @@ export async function deliver(session, text) {
   await session.send({ type: NOTE, data: text });
   await session.flush();
 }
+
+/** An open session, and the chunks that its client writes from now on. */
+export async function recordedSession(t) {
+  const scene = await Scene.open(t);
+  const writes = [];
+  const tap = (connection) => {
+    const write = connection.write.bind(connection);
+    connection.write = (chunk) => writes.push(chunk) && write(chunk);
+  };
+  const session = (await scene.client('client.a', { tap })).connect((await scene.server('osd.0')).address);
+  await session.ping();
+  writes.length = 0;
+  return { session, writes };
+}
