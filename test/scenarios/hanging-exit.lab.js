@@ -27,17 +27,28 @@ import {
 const endlessWaits = { ms_async_rdma_linger: 3600, ms_close_timeout: 3600 };
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
+/**
+ * The guest has one CPU, where a garbage collection in the peer or in this process can take 100 ms. So the program comes
+ * first, as it would on a machine of its own, and a shell prints the time of its exit.
+ */
+const stopwatch = ['nice', '-n', '-20', 'bash', '-c', '"$@" && echo $EPOCHREALTIME', 'stopwatch'];
+
+async function startEcho(t, setup) {
+  const peer = await startPeer(t, setup);
+  const at = await peer.run(async ({ transport, host }) => (await serve(transport, host, echo)).at);
+  return { at, pid: peer.pid };
+}
+
 /** Gives 100 waits from closing to exit. Unless `isFull`, 99 of them end where Node would exit, in one process. */
 async function waitsForExit(t, { type, settings }, at) {
   const waits = [];
   for (let first = 0, rounds = isFull ? 1 : 100; first < 100; first += rounds) {
     const job = { type, settings: { ...settings, ...endlessWaits }, at, rounds, first };
-    const child = startNode(t, [program('finishing'), JSON.stringify(job)]);
+    const child = startNode(t, [program('finishing'), JSON.stringify(job)], { prefix: stopwatch });
     const output = text(child.stdout);
     t.equal(await child.exited, 0, 'it exits by itself');
-    const exitedAt = Number(process.hrtime.bigint()) / 1e6;
-    const report = JSON.parse(await output);
-    waits.push(...report.waits.slice(0, -1), exitedAt - report.doneAt);
+    const [report, exitSeconds] = (await output).split('\n', 2).map((line) => JSON.parse(line));
+    waits.push(...report.waits.slice(0, -1), 1000 * exitSeconds - report.doneAt);
   }
   return waits;
 }
@@ -45,18 +56,31 @@ async function waitsForExit(t, { type, settings }, at) {
 let onTcp;
 
 scenario(t, 'a program that has closed its connections exits as it would on TCP', async (t, setup) => {
-  onTcp ??= await waitsForExit(t, tcpSetup, (await serve(await transportFor(t, tcpSetup), tcpSetup.host, echo)).at);
-  const { at } = await serve(await transportFor(t, setup), setup.host, echo);
-  const before = holdings();
+  onTcp ??= await waitsForExit(t, tcpSetup, (await startEcho(t, tcpSetup)).at);
+  const { at, pid } = await startEcho(t, setup);
+  const before = holdings(pid);
   const waits = await waitsForExit(t, setup, at);
-  const figures = (all) => `median ${median(all).toFixed(1)} ms, most ${Math.max(...all).toFixed(1)} ms`;
+  const figures = (all) => `median ${median(all).toFixed(0)} ms, most ${Math.max(...all).toFixed(0)} ms`;
   t.comment(`${figures(waits)}; on TCP ${figures(onTcp)}`);
-  // A busy machine delays single rounds on any backend, so by default the four ways to finish are judged by medians.
+  // A busy host delays single rounds on any backend, so by default the four ways to finish are judged by medians.
   for (const way of [0, 1, 2, 3]) {
     const [ours, tcp] = [waits, onTcp].map((all) => all.filter((_, round) => round % 4 === way));
     t.ok((isFull ? Math.max(...ours) : median(ours)) < median(tcp) + 100, 'within 100 ms of TCP');
   }
-  t.same(await holdingsBackTo(before), before, 'the peer is left with no QP and no pinned memory');
+  t.same(await holdingsBackTo(before, pid), before, 'the peer is left with no QP and no pinned memory');
+});
+
+scenario(t, 'none of 100 exits waits for a tick, at either end', async (t, setup) => {
+  const peer = await startPeer(t, setup);
+  const at = await peer.run(async ({ transport, host }) => {
+    stopClocks();
+    return (await serve(transport, host, echo)).at;
+  });
+  const job = { type: setup.type, settings: { ...setup.settings, ...endlessWaits }, at, rounds: 100, noTicks: true };
+  const child = startNode(t, [program('finishing'), JSON.stringify(job)]);
+  const output = text(child.stdout);
+  t.equal(await child.exited, 0);
+  t.equal(JSON.parse(await output).waits.length, 100);
 });
 
 const endings = {

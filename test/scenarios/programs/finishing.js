@@ -4,8 +4,8 @@ import { once } from 'node:events';
 import { createTransport } from 'verbline';
 import { closed, MiB, roundTrip } from '../harness/traffic.js';
 
-const { type, settings, at, rounds, first = 0 } = JSON.parse(process.argv[2]);
-const now = () => Number(process.hrtime.bigint()) / 1e6;
+const { type, settings, at, rounds, first = 0, noTicks } = JSON.parse(process.argv[2]);
+if (noTicks) (await import('../harness/devices.js')).stopClocks();
 const waits = [];
 let doneAt;
 
@@ -13,7 +13,7 @@ async function work(round) {
   const transport = await createTransport(type, settings);
   const connection = await transport.connect(at);
   await roundTrip(connection, round % 25 === 24 ? MiB : 20_000);
-  doneAt = now();
+  doneAt = Date.now();
   await closed(round & 1 ? connection.destroy() : connection.end());
   if (round & 2) await transport.close();
 }
@@ -21,6 +21,6 @@ async function work(round) {
 for (let round = first; round < first + rounds; round++) {
   await work(round);
   await once(process, 'beforeExit');
-  waits.push(now() - doneAt);
+  waits.push(Date.now() - doneAt);
 }
 console.log(JSON.stringify({ waits, doneAt }));
