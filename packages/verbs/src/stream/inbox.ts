@@ -5,7 +5,10 @@ const MAX_LOOSE_CHUNKS = 64;
 const PACK_BYTES = 16 * 1024;
 const SMALL_BYTES = 4 * 1024;
 
-/** From this size, fresh pages cost more than a call into the addon for used ones. */
+/**
+ * From this size, fresh pages cost more than a call into the addon for used ones. It must not be lowered: those cannot
+ * be transferred to a worker thread, and programs count on transferring smaller chunks.
+ */
 const RECYCLED_BYTES = 128 * 1024;
 const MAX_CHUNK_BYTES = 1024 * 1024;
 
