@@ -2,12 +2,11 @@
 import t from 'tap';
 import {
   closed,
-  echo,
   failureOf,
   MiB,
   roundTrip,
   scenario,
-  serve,
+  serveEcho,
   startPeer,
   transportFor,
   writePattern,
@@ -17,7 +16,7 @@ const probes = { ms_async_rdma_keepalive_interval: 0.25, ms_async_rdma_keepalive
 
 scenario(t, 'a stopped peer is found if that is asked for, and is otherwise left alone', async (t, setup) => {
   const server = await startPeer(t, setup);
-  const at = await server.run(async ({ transport, host }) => (await serve(transport, host, echo)).at);
+  const at = await server.run(serveEcho);
   const watchful = await transportFor(t, setup, { ms_async_rdma_frozen_timeout: 2 });
   const patient = await (await transportFor(t, setup, probes)).connect(at);
   const [idle, writing] = [await watchful.connect(at), await watchful.connect(at)];

@@ -15,9 +15,11 @@ import {
   roundTrip,
   scenario,
   serve,
+  serveEcho,
   sleep,
   startNode,
   startPeer,
+  stopClocks,
   tcpSetup,
   times,
   transportFor,
@@ -35,7 +37,7 @@ const stopwatch = ['nice', '-n', '-20', 'bash', '-c', '"$@" && echo $EPOCHREALTI
 
 async function startEcho(t, setup) {
   const peer = await startPeer(t, setup);
-  const at = await peer.run(async ({ transport, host }) => (await serve(transport, host, echo)).at);
+  const at = await peer.run(serveEcho);
   return { at, pid: peer.pid };
 }
 
@@ -72,10 +74,8 @@ scenario(t, 'a program that has closed its connections exits as it would on TCP'
 
 scenario(t, 'none of 100 exits waits for a tick, at either end', async (t, setup) => {
   const peer = await startPeer(t, setup);
-  const at = await peer.run(async ({ transport, host }) => {
-    stopClocks();
-    return (await serve(transport, host, echo)).at;
-  });
+  await peer.run(() => stopClocks());
+  const at = await peer.run(serveEcho);
   const job = { type: setup.type, settings: { ...setup.settings, ...endlessWaits }, at, rounds: 100, noTicks: true };
   const child = startNode(t, [program('finishing'), JSON.stringify(job)]);
   const output = text(child.stdout);

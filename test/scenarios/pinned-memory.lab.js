@@ -3,7 +3,6 @@ import t from 'tap';
 import {
   asOrdinaryUser,
   createTransport,
-  echo,
   eventually,
   failureOf,
   KiB,
@@ -15,6 +14,7 @@ import {
   roundTrip,
   scenario,
   serve,
+  serveEcho,
   startPeer,
   times,
   transportFor,
@@ -22,8 +22,6 @@ import {
   whole,
   writePattern,
 } from './harness/scenario.js';
-
-const listen = async ({ transport, host }) => (await serve(transport, host, echo)).at;
 
 scenario(
   t,
@@ -71,7 +69,7 @@ scenario(t, 'past a limit only the newcomer is refused, with a reason', async (t
   const transport = await transportFor(t, setup);
   for (const [limit, [settings, message]] of Object.entries(limits)) {
     await useSetup(server, setup, settings);
-    const at = await server.run(listen);
+    const at = await server.run(serveEcho);
     const open = await Promise.all(times(10, () => transport.connect(at)));
     t.match(await failureOf(transport.connect(at)), { code: 'ECONNREFUSED', message }, `${limit}: the dialler hears`);
     t.match(await server.run(({ warnings }) => warnings), [{ message }], 'and so does the operator');

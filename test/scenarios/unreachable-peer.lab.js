@@ -9,6 +9,7 @@ import {
   roundTrip,
   scenario,
   serve,
+  serveEcho,
   sleep,
   startPeer,
   times,
@@ -53,7 +54,7 @@ scenario(t, 'an address that drops packets holds up nothing else', (t, setup) =>
 
 scenario(t, 'nor does a server that accepts and stays silent', async (t, setup) => {
   const server = await startPeer(t, setup);
-  const at = await server.run(async ({ transport, host }) => (await serve(transport, host, echo)).at);
+  const at = await server.run(serveEcho);
   server.kill('SIGSTOP');
   await dialInVain(t, setup, at);
 });

@@ -84,6 +84,11 @@ export async function serve(transport, host, onConnection, options) {
   return Object.assign(listener, { at: { host, port: listener.address().port } });
 }
 
+/** For a peer to run. Gives the `at` of its echo. */
+export async function serveEcho({ transport, host }) {
+  return (await serve(transport, host, echo)).at;
+}
+
 /** Gives the dialled and the accepted end, from a listener that has no other handler. */
 export async function connectedPair(transport, listener, options) {
   const [dialled, [accepted]] = await Promise.all([
