@@ -8,7 +8,7 @@ import {
   eventually,
   failureOf,
   holdings,
-  holdingsBackTo,
+  leftSince,
   MiB,
   ordinaryUser,
   roundTrip,
@@ -109,5 +109,5 @@ scenario(t, 'what is held across setuid carries on or says why not, and new ones
 
   await daemon.run(({ transport }) => transport.close());
   await Promise.all(accepted.map(closed));
-  t.same(await holdingsBackTo(before, daemon.pid), before, 'nothing is left under the old credentials');
+  t.same(await leftSince(before, daemon.pid), {}, 'nothing is left under the old credentials');
 });

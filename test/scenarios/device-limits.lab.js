@@ -7,8 +7,8 @@ import {
   connectedPair,
   echo,
   holdings,
-  holdingsBackTo,
   KiB,
+  leftSince,
   MiB,
   once,
   oneForEachDevice,
@@ -77,5 +77,5 @@ scenario(t, 'connections with over 4096 slots fill their queues and close at onc
     await outcomes,
     times(ends.length, () => whole(900 * KiB)),
   );
-  t.same(await holdingsBackTo(before), before);
+  t.same(await leftSince(before), {});
 });

@@ -4,8 +4,8 @@ import {
   echo,
   eventually,
   holdings,
-  holdingsBackTo,
   isFull,
+  leftSince,
   MiB,
   patternAt,
   readPattern,
@@ -65,7 +65,7 @@ scenario(t, `${DEATHS} deaths amid small and ${DEATHS} amid zero-copy writes lea
 
   const kinds = outcomes.map(({ intact, ended, code }) => `${intact} ${ended} ${code}`);
   t.same([...new Set(kinds)], ['true false ECONNRESET'], 'each reader had a prefix, and then an error');
-  t.same(await holdingsBackTo(before), before);
+  t.same(await leftSince(before), {});
   t.same([...new Set(callbacks)], [1], `each of ${callbacks.length} writes was called back once`);
   t.ok(transport.stats().rdma.zeroCopyBytesOut >= DEATHS * MiB, 'the large writes went by READ');
   t.equal(await roundTrip(survivor, 2 * MiB), 2 * MiB);

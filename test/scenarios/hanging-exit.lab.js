@@ -5,8 +5,8 @@ import {
   echo,
   eventually,
   holdings,
-  holdingsBackTo,
   isFull,
+  leftSince,
   MiB,
   once,
   oneForEachDevice,
@@ -69,7 +69,7 @@ scenario(t, 'a program that has closed its connections exits as it would on TCP'
     const [ours, tcp] = [waits, onTcp].map((all) => all.filter((_, round) => round % 4 === way));
     t.ok((isFull ? Math.max(...ours) : median(ours)) < median(tcp) + 100, 'within 100 ms of TCP');
   }
-  t.same(await holdingsBackTo(before, pid), before, 'the peer is left with no QP and no pinned memory');
+  t.same(await leftSince(before, pid), {}, 'the peer is left with no QP and no pinned memory');
 });
 
 scenario(t, 'none of 100 exits waits for a tick, at either end', async (t, setup) => {
@@ -111,7 +111,7 @@ for (const [ending, [status, cause]] of Object.entries(endings)) {
     // The answer may be cut off by the exit.
     Promise.resolve(cause(peer)).catch(() => {});
     t.equal(await peer.exited, status);
-    t.same(await holdingsBackTo(before), before, 'the peer is left with no QP and no pinned memory');
+    t.same(await leftSince(before), {}, 'the peer is left with no QP and no pinned memory');
     unread.destroy();
   });
 }

@@ -12,7 +12,7 @@ import {
   eventually,
   failureOf,
   holdings,
-  holdingsBackTo,
+  leftSince,
   MiB,
   once,
   oneForEachDevice,
@@ -35,7 +35,7 @@ async function serverWithNeighbour(t, setup, settings) {
   echo(accepted);
   const before = holdings();
   const checkUnharmed = async () => {
-    t.same(await holdingsBackTo(before), before, 'nothing is left behind');
+    t.same(await leftSince(before), {}, 'nothing is left behind');
     t.equal(await roundTrip(neighbour, 2 * MiB), 2 * MiB, 'the other connection is unharmed');
   };
   return { transport, listener, neighbour, checkUnharmed };

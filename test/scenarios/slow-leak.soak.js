@@ -1,17 +1,15 @@
 // Each connection, or each attempt that fails, leaves a little behind, until the daemon dies of it.
-import { setFlagsFromString } from 'node:v8';
-import { runInNewContext } from 'node:vm';
 import t from 'tap';
+import { liveBytes } from './harness/heap.js';
 import {
   closed,
   echo,
   failureOf,
   holdings,
-  holdingsBackTo,
   isFull,
   KiB,
+  leftSince,
   MiB,
-  nextTurn,
   patternAt,
   roundTrip,
   scenario,
@@ -20,16 +18,9 @@ import {
   transportFor,
 } from './harness/scenario.js';
 
-setFlagsFromString('--expose-gc');
-const collect = runInNewContext('gc');
 const AT_ONCE = 10;
-
-async function memoryInUse() {
-  // Finalizers run after the collection that finds their objects.
-  for (let count = 0; count < 3; count++) await nextTurn(collect());
-  const { heapUsed, external } = process.memoryUsage();
-  return heapUsed + external;
-}
+/** Half of one pointer for each of 8,000 cycles. */
+const MOST_GROWTH = 32 * KiB;
 
 const endings = [
   (connection) => connection.end(),
@@ -58,10 +49,10 @@ scenario(t, 'cycles of connect, transfer and close or kill leave everything flat
   const memory = [];
   for (const total of [warm, all]) {
     await Promise.all(times(AT_ONCE, () => cycleUntil(total)));
-    t.same(await holdingsBackTo(before), before, `after ${total}`);
-    memory.push(await memoryInUse());
+    t.same(await leftSince(before), {}, `after ${total}`);
+    memory.push(await liveBytes());
   }
-  t.ok(memory[1] - memory[0] < 512 * KiB, `the heap grew by ${memory[1] - memory[0]} bytes in ${all - warm} cycles`);
+  t.ok(memory[1] - memory[0] < MOST_GROWTH, `the heap grew by ${memory[1] - memory[0]} bytes in ${all - warm} cycles`);
   t.match(transport.stats(), { dialled: all + 1, connections: 2 });
 });
 
@@ -76,5 +67,5 @@ scenario(t, '1000 dials to an address with no device, and 1000 to a closed port,
     for (let count = 0; count < 1000; count++) codes.add((await failureOf(transport.connect(at)))?.code);
     t.same([...codes], [expected]);
   }
-  t.same(await holdingsBackTo(before), before);
+  t.same(await leftSince(before), {});
 });

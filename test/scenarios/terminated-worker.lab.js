@@ -4,7 +4,7 @@ import {
   echo,
   eventually,
   holdings,
-  holdingsBackTo,
+  leftSince,
   MiB,
   readPattern,
   roundTrip,
@@ -43,7 +43,7 @@ scenario(t, 'a worker that is terminated in mid-transfer frees all that it held'
   for (const { outcome } of accepted) t.match(await outcome, { intact: true, ended: false, code: 'ECONNRESET' });
 
   own.end();
-  t.same(await holdingsBackTo(before), before);
+  t.same(await leftSince(before), {});
   t.equal(transport.stats().rdma.pinnedBytes, 0, "the worker's share of the budget is back");
   await t.resolves(transport.listen(workerAt), 'and so is its port');
 });

@@ -5,7 +5,7 @@ import {
   echo,
   failureOf,
   holdings,
-  holdingsBackTo,
+  leftSince,
   roundTrip,
   scenario,
   serve,
@@ -68,5 +68,5 @@ scenario(t, 'and a program that gave up on such an address exits', async (t, set
   peer.disconnect();
   t.equal(await peer.exited, 0);
   t.ok(performance.now() - startedAt < LONGEST_STALL, "without waiting for the kernel's own attempt");
-  t.same(await holdingsBackTo(before), before);
+  t.same(await leftSince(before), {});
 });

@@ -1,7 +1,6 @@
 // What the kernel, not verbline, says that a process and the devices hold.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
 import { eventually } from './traffic.js';
 
 /** Runs a command of the guest's, such as `ip link set roce0 down`, and gives what it printed. */
@@ -32,12 +31,17 @@ export function holdings(pid = 'self') {
   };
 }
 
-/** The holdings once they are as `before` again, or else as they are when patience ends. */
-export function holdingsBackTo(before, pid) {
-  return eventually(
-    () => holdings(pid),
-    (now) => isDeepStrictEqual(now, before),
-  );
+/**
+ * How much more of each kind is held than `before`: `{}` as soon as nothing is, or else what is when patience ends.
+ * Less does not count, since `before` may have caught something on its way out.
+ */
+export function leftSince(before, pid) {
+  const excess = () => {
+    const now = holdings(pid);
+    const grown = Object.keys(before).filter((kind) => now[kind] > before[kind]);
+    return Object.fromEntries(grown.map((kind) => [kind, now[kind] - before[kind]]));
+  };
+  return eventually(excess, (left) => Object.keys(left).length === 0);
 }
 
 /** How often a SEND on rxe found no receive waiting. */

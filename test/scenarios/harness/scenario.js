@@ -1,9 +1,11 @@
 // What a scenario's own process uses: the kit, transports that close with the test, and peers.
+import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { createTransport } from 'verbline';
 import { rdmaSetups } from '../../lab/devices.js';
+import { holdings, leftSince } from './holdings.js';
 
 export * from '../../lab/devices.js';
 export * from './kit.js';
@@ -21,13 +23,25 @@ export const oneForEachDevice = rdmaSetups.filter(({ settings }) => !settings.ms
 
 export const program = (name) => fileURLToPath(new URL(`../programs/${name}.js`, import.meta.url));
 
+/** Some releases outlast `close()`, such as that of an unanswered iWARP dial. The next test must not count them. */
+function endWithNothingLeft(t) {
+  // Node and librdmacm keep descriptors from their first use on.
+  const { descriptors: _, ...before } = holdings();
+  // The first teardown runs last.
+  t.teardown(async () => assert.deepEqual(await leftSince(before), {}, 'the scenario left something behind'));
+}
+
 /** A test for each set-up. A file's first argument, if any, is a pattern for the names of the tests to run. */
 export function scenario(t, name, body, setups = rdmaSetups) {
   // Otherwise tap ends a file that is run by hand after 30 s.
   t.setTimeout(0);
   for (const setup of setups) {
     const title = `${setup.name}: ${name}`;
-    if (new RegExp(process.argv[2] ?? '').test(title)) t.test(title, { timeout }, (t) => body(t, setup));
+    if (!new RegExp(process.argv[2] ?? '').test(title)) continue;
+    t.test(title, { timeout }, (t) => {
+      endWithNothingLeft(t);
+      return body(t, setup);
+    });
   }
 }
 
