@@ -97,6 +97,7 @@ const fanIn = (profile) => async (t, setup) => {
   await runOn(clients, ({ transport }) => transport.close());
   const unpinned = ({ transport }) => eventually(() => transport.stats().rdma.pinnedBytes === 0);
   t.same(await runOn(servers, unpinned), Array(SERVERS).fill(true), 'the servers are left with nothing pinned');
+  await runOn(servers, ({ transport }) => transport.close());
 };
 
 // By default each variant runs once on each device, and rxe's two ways of setting up take turns.
