@@ -1,15 +1,3 @@
-export { formatAddress, parseAddress } from './address.js';
-export type {
-  Acceptor,
-  Backend,
-  BackendContext,
-  ConnectRequest,
-  Driver,
-  ListenRequest,
-  ProbeResult,
-  Warning,
-} from './backend.js';
-export { BaseConnection, type BaseConnectionOptions } from './base-connection.js';
 export type {
   Connection,
   ConnectOptions,
@@ -19,11 +7,7 @@ export type {
   ListenOptions,
   Transport,
   TransportAddress,
-} from './contract.js';
-export type { Emitter } from './emitter.js';
-export { type ErrorDetails, VerblineError } from './errors.js';
-export { type OpenOptions, openBackend } from './open-backend.js';
-export { type Setting, setting } from './setting.js';
+} from './api/contract.js';
 export type {
   ConnectionStats,
   PortStats,
@@ -31,4 +15,20 @@ export type {
   RdmaCounts,
   RdmaTransportStats,
   TransportStats,
-} from './stats.js';
+} from './api/stats.js';
+export type {
+  Acceptor,
+  Backend,
+  BackendContext,
+  ConnectRequest,
+  Driver,
+  ListenRequest,
+  ProbeResult,
+  Warning,
+} from './backend/backend.js';
+export { type Setting, setting } from './backend/setting.js';
+export { BaseConnection, type BaseConnectionOptions } from './socket/base-connection.js';
+export { type OpenOptions, openBackend } from './transport/open-backend.js';
+export { formatAddress, parseAddress } from './util/address.js';
+export type { Emitter } from './util/emitter.js';
+export { type ErrorDetails, VerblineError } from './util/errors.js';

@@ -1,5 +1,14 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
-export { addressInfo, isWildcard, LOOPBACK, resolveHost } from './address.js';
+
+export { isFaultCounter } from './api/stats.js';
+export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
+export { parseSettings } from './backend/parse-settings.js';
+export { BackendRegistry } from './backend/registry.js';
+export { checkDial, type Dial, noCommonType } from './transport/dial.js';
+export { QueueingListener } from './transport/listener.js';
+export { transportSettings } from './transport/open-backend.js';
+export { dialTcp, listenTcp } from './transport/tcp.js';
+export { addressInfo, isWildcard, LOOPBACK, resolveHost } from './util/address.js';
 export {
   checkHost,
   checkInteger,
@@ -9,17 +18,9 @@ export {
   hostIn,
   invalidArgument,
   MAX_TIMEOUT,
-} from './arguments.js';
-export { startDeadline, untilAborted } from './deadline.js';
-export { diagnostic, warningSink } from './diagnostics.js';
-export { checkDial, type Dial, noCommonType } from './dial.js';
-export { Emitter } from './emitter.js';
-export { abortError, addHint, closedError, errorCode, socketError } from './errors.js';
-export { QueueingListener } from './listener.js';
-export { DEFAULT_MS_TYPE, parseMsType } from './ms-type.js';
-export { transportSettings } from './open-backend.js';
-export { parseSettings } from './parse-settings.js';
-export { BackendRegistry } from './registry.js';
-export { isFaultCounter } from './stats.js';
-export { dialTcp, listenTcp } from './tcp.js';
-export { escapeText, formatBytes, nearest } from './text.js';
+} from './util/arguments.js';
+export { startDeadline, untilAborted } from './util/deadline.js';
+export { diagnostic, warningSink } from './util/diagnostics.js';
+export { Emitter } from './util/emitter.js';
+export { abortError, addHint, closedError, errorCode, socketError } from './util/errors.js';
+export { escapeText, formatBytes, nearest } from './util/text.js';

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import t from 'tap';
-import { QueueingListener } from '../dist/listener.js';
+import { QueueingListener } from '../dist/transport/listener.js';
 
 t.test('a handler that throws on an early connection strands neither the rest nor later ones', async (t) => {
   const listener = new QueueingListener();

@@ -1,7 +1,7 @@
 import type { AddressInfo } from 'node:net';
-import type { Acceptor } from './backend.js';
-import type { Connection, Listener, ListenerEvents, TransportAddress } from './contract.js';
-import { Emitter } from './emitter.js';
+import type { Connection, Listener, ListenerEvents, TransportAddress } from '../api/contract.js';
+import type { Acceptor } from '../backend/backend.js';
+import { Emitter } from '../util/emitter.js';
 
 const MAX_WAITING = 1024;
 

@@ -1,7 +1,7 @@
 import type { AddressInfo } from 'node:net';
 import type { z } from 'zod';
-import type { Connection } from './contract.js';
-import type { TransportStats } from './stats.js';
+import type { Connection } from '../api/contract.js';
+import type { TransportStats } from '../api/stats.js';
 
 /** Something that the operator should know, though work goes on. */
 export interface Warning {

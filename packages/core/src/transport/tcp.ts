@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import type { Acceptor, ConnectRequest, ListenRequest } from './backend.js';
-import { diagnostic } from './diagnostics.js';
+import type { Acceptor, ConnectRequest, ListenRequest } from '../backend/backend.js';
+import { diagnostic } from '../util/diagnostics.js';
 
 const publishAcceptError = diagnostic<{ error: Error }>('listener:accept-error', ({ error }) => error.message);
 

@@ -1,5 +1,7 @@
 import { isIP } from 'node:net';
-import { formatAddress, LOOPBACK } from './address.js';
+import type { ConnectOptions, DialOptions, TransportAddress } from '../api/contract.js';
+import { parseMsType } from '../backend/ms-type.js';
+import { formatAddress, LOOPBACK } from '../util/address.js';
 import {
   checkInteger,
   checkObject,
@@ -8,11 +10,9 @@ import {
   hostIn,
   invalidArgument,
   MAX_TIMEOUT,
-} from './arguments.js';
-import type { ConnectOptions, DialOptions, TransportAddress } from './contract.js';
-import { VerblineError } from './errors.js';
-import { parseMsType } from './ms-type.js';
-import { escapeText } from './text.js';
+} from '../util/arguments.js';
+import { VerblineError } from '../util/errors.js';
+import { escapeText } from '../util/text.js';
 
 /** The arguments of `connect`, checked. A target with no type suits any backend. */
 export interface Dial extends DialOptions {

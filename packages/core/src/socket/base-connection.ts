@@ -1,9 +1,9 @@
 import type { AddressInfo } from 'node:net';
 import { Duplex } from 'node:stream';
-import { checkInteger, MAX_TIMEOUT } from './arguments.js';
-import type { Connection } from './contract.js';
-import { socketError } from './errors.js';
-import type { ConnectionStats } from './stats.js';
+import type { Connection } from '../api/contract.js';
+import type { ConnectionStats } from '../api/stats.js';
+import { checkInteger, MAX_TIMEOUT } from '../util/arguments.js';
+import { socketError } from '../util/errors.js';
 
 export interface BaseConnectionOptions {
   type: string;

@@ -1,7 +1,7 @@
-import { invalidArgument } from './arguments.js';
+import { invalidArgument } from '../util/arguments.js';
+import { VerblineError } from '../util/errors.js';
+import { escapeText, nearest } from '../util/text.js';
 import type { Backend } from './backend.js';
-import { VerblineError } from './errors.js';
-import { escapeText, nearest } from './text.js';
 
 const BACKEND_NAME = /^async\+[a-z0-9_-]+$/;
 const USE_TCP = 'Use async+posix for TCP.';

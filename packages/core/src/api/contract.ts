@@ -1,6 +1,6 @@
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
-import type { Emitter } from './emitter.js';
+import type { Emitter } from '../util/emitter.js';
 import type { ConnectionStats, TransportStats } from './stats.js';
 
 /** Where one backend of a transport listens. */

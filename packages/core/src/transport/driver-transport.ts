@@ -1,7 +1,4 @@
 import { errorMonitor } from 'node:events';
-import { formatAddress, LOOPBACK, resolveHost } from './address.js';
-import { checkPort, hostIn } from './arguments.js';
-import type { ConnectRequest, Driver } from './backend.js';
 import type {
   Connection,
   ConnectOptions,
@@ -10,13 +7,16 @@ import type {
   ListenOptions,
   Transport,
   TransportAddress,
-} from './contract.js';
-import { startDeadline, untilAborted } from './deadline.js';
-import { diagnostic } from './diagnostics.js';
+} from '../api/contract.js';
+import type { TransportStats } from '../api/stats.js';
+import type { ConnectRequest, Driver } from '../backend/backend.js';
+import { formatAddress, LOOPBACK, resolveHost } from '../util/address.js';
+import { checkPort, hostIn } from '../util/arguments.js';
+import { startDeadline, untilAborted } from '../util/deadline.js';
+import { diagnostic } from '../util/diagnostics.js';
+import { abortError, addHint, closedError, socketError } from '../util/errors.js';
 import { checkDial, noCommonType } from './dial.js';
-import { abortError, addHint, closedError, socketError } from './errors.js';
 import { QueueingListener } from './listener.js';
-import type { TransportStats } from './stats.js';
 
 function peerOf({ type, remoteAddress = '?', remotePort = 0 }: Connection): string {
   return `${type} ${formatAddress({ host: remoteAddress, port: remotePort })}`;

@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import type { z } from 'zod';
-import { VerblineError } from './errors.js';
+import { VerblineError } from '../util/errors.js';
 
 /** Checks the settings that a schema knows, ignores the rest, and reports every bad value in one error. */
 export function parseSettings<Schema extends z.ZodObject>(schema: Schema, settings: object): z.output<Schema> {

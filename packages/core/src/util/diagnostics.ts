@@ -1,6 +1,6 @@
 import { channel } from 'node:diagnostics_channel';
 import { debuglog } from 'node:util';
-import type { Warning } from './backend.js';
+import type { Warning } from '../backend/backend.js';
 import { escapeText } from './text.js';
 
 const debug = debuglog('verbline');

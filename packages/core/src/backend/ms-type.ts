@@ -1,6 +1,6 @@
-import { invalidArgument } from './arguments.js';
-import { VerblineError } from './errors.js';
-import { escapeText } from './text.js';
+import { invalidArgument } from '../util/arguments.js';
+import { VerblineError } from '../util/errors.js';
+import { escapeText } from '../util/text.js';
 
 export const DEFAULT_MS_TYPE = 'async+posix';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import type { Backend, Warning } from './backend.js';
-import type { Transport } from './contract.js';
-import { warningSink } from './diagnostics.js';
+import type { Transport } from '../api/contract.js';
+import type { Backend, Warning } from '../backend/backend.js';
+import { parseSettings } from '../backend/parse-settings.js';
+import { setting } from '../backend/setting.js';
+import { warningSink } from '../util/diagnostics.js';
+import { VerblineError } from '../util/errors.js';
 import { DEFAULT_TIMEOUTS, DriverTransport } from './driver-transport.js';
-import { VerblineError } from './errors.js';
-import { parseSettings } from './parse-settings.js';
-import { setting } from './setting.js';
 
 /** The settings that hold for every backend. */
 export const transportSettings = z.object({

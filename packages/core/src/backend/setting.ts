@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { formatBytes } from './text.js';
+import { formatBytes } from '../util/text.js';
 
 interface Described<Value> {
   default: Value;
