@@ -15,11 +15,11 @@ const quorumOf = async (client) => (await client.command({ prefix: 'quorum_statu
 function hangUpsOf(t, name, count) {
   return new Promise((resolve) => {
     let seen = 0;
-    const hear = ({ connection }) => {
+    const onEvent = ({ connection }) => {
       if (connection.remotePort === cluster.ports[names.indexOf(name)] && ++seen === count) resolve();
     };
-    subscribe('verbline:connection:close', hear);
-    t.teardown(() => unsubscribe('verbline:connection:close', hear));
+    subscribe('verbline:connection:close', onEvent);
+    t.teardown(() => unsubscribe('verbline:connection:close', onEvent));
   });
 }
 

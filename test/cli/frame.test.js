@@ -3,8 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import t from 'tap';
-import { commandTable } from '../../packages/cli/dist/command-table.js';
-import { formatJson, formatProblem } from '../../packages/cli/dist/report.js';
+import { commandTable } from '../../packages/cli/dist/main.js';
+import { formatJson, formatProblem } from '../../packages/cli/dist/shared/report.js';
 import { listening, scratch, verbline } from './processes.js';
 
 t.test('every command has help with examples and the common options', async (t) => {

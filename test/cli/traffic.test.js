@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import t from 'tap';
-import { encodeHeader } from '../../packages/cli/dist/bench/protocol.js';
+import { encodeHeader } from '../../packages/cli/dist/shared/echo/protocol.js';
 import { listening, loopback, verbline } from './processes.js';
 import { tcpServer, testTraffic } from './traffic.js';
 
@@ -26,7 +26,7 @@ t.test('perf notices one changed bit, in either mode', async (t) => {
   }
 });
 
-t.test('a client that is still writing hears that its bytes came changed', async (t) => {
+t.test('a client that is still writing learns that its bytes came changed', async (t) => {
   const server = await listening(t, ['perf', '--listen=0']);
   const header = encodeHeader({ mode: 'stream', size: 8192, first: 0 });
   const client = connect({ port: server.port, host: server.host, allowHalfOpen: true });
@@ -50,7 +50,7 @@ t.test('a stranger costs the perf server one connection', async (t) => {
   t.match(await verbline(['ping', server.at, '--count=1']), { status: 0 });
 });
 
-t.test('a proxy refuses only the newcomer when full, and resets a client that it cannot forward', async (t) => {
+t.test('a proxy refuses only the new connection when full, and resets a client that it cannot forward', async (t) => {
   const origin = await tcpServer(t, (socket) => socket.pipe(socket));
   const proxy = await listening(t, ['proxy', '--connect', origin.at, '--max-connections=1']);
   const first = connect(proxy.port, proxy.host);

@@ -1,4 +1,4 @@
-// Debian's ceph-conf judges the reader. SEED and FILES choose other files, and more of them.
+// Debian's ceph-conf checks the reader. SEED and FILES choose other files, and more of them.
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import t from 'tap';

@@ -1,7 +1,7 @@
 // The checks that need a card run here on a machine that is only described; doctor.lab.js runs on real devices.
 import t from 'tap';
-import * as host from '../../packages/cli/dist/doctor/host-checks.js';
-import { checkGid, checkMtu, checkState } from '../../packages/cli/dist/doctor/port-checks.js';
+import * as host from '../../packages/cli/dist/commands/doctor/host-checks.js';
+import { checkGid, checkMtu, checkState } from '../../packages/cli/dist/commands/doctor/port-checks.js';
 import { save, verbline } from './support.js';
 
 const card = { device: 'mlx5_0', port: 1, kind: 'roce', state: 'ACTIVE' };

@@ -72,28 +72,31 @@ t.test('the defaults send 64 MiB within a locked-memory limit of 8 MiB', async (
   t.strictSame(results, Array(3).fill({ mebibytes: 64 }));
 });
 
-t.test('at 64 KiB a newcomer is told the limit, the need and the remedy, and open connections go on', async (t) => {
-  const results = await evaluate('ulimit -l 64', `const MIB = 4; ${SEND_64_MIB(rdmaSetups)}`, AS_USER);
-  const refusal = { message: /64 KiB.*4 KiB|4 KiB.*64 KiB/, hint: /ulimit -l|LimitMEMLOCK/ };
-  t.match(results, Array(3).fill({ mebibytes: 4, refusal }));
-});
+t.test(
+  'at 64 KiB a new connection is told the limit, the need and the remedy, and open connections go on',
+  async (t) => {
+    const results = await evaluate('ulimit -l 64', `const MIB = 4; ${SEND_64_MIB(rdmaSetups)}`, AS_USER);
+    const refusal = { message: /64 KiB.*4 KiB|4 KiB.*64 KiB/, hint: /ulimit -l|LimitMEMLOCK/ };
+    t.match(results, Array(3).fill({ mebibytes: 4, refusal }));
+  },
+);
 
 async function doctor(setUp, args, prefix) {
   const { status, stdout } = await inHost(setUp, [bin, 'doctor', '--json', ...args], prefix);
   const { findings } = JSON.parse(stdout);
-  const troubles = findings.filter((finding) => ['warning', 'error'].includes(finding.status));
-  return { status, findings, troubles, about: (check) => findings.find((finding) => finding.check === check) };
+  const problems = findings.filter((finding) => ['warning', 'error'].includes(finding.status));
+  return { status, findings, problems, about: (check) => findings.find((finding) => finding.check === check) };
 }
 
 t.test('doctor passes what works', async (t) => {
   const split = await doctor('', ['-c', fixture('split-networks.conf'), '--name', 'osd.3']);
-  t.strictSame([split.status, split.troubles], [0, []]);
+  t.strictSame([split.status, split.problems], [0, []]);
   t.match(split.findings.at(-1), {
     network: 'cluster',
     message: `async+iwarp carried 2 MiB to ${siw.host} and back through siw0`,
   });
   const roce = await doctor('ulimit -l 8192', ['--ms-cluster-type', 'async+rdma'], AS_USER);
-  t.strictSame([roce.status, roce.troubles], [0, []]);
+  t.strictSame([roce.status, roce.problems], [0, []]);
   t.match(roce.about('gid').message, `${rxe.host} is GID`);
   t.match(roce.about('mtu').message, /4096/);
 });
@@ -103,15 +106,15 @@ t.test('doctor warns of what works badly', async (t) => {
   const report = await doctor('ulimit -l 1024; export RDMAV_FORK_SAFE=1', args, AS_USER);
   t.equal(report.status, 0);
   t.strictSame(
-    [...new Set(report.troubles.map(({ check }) => check))],
+    [...new Set(report.problems.map(({ check }) => check))],
     ['memlock', 'dscp', 'connection', 'fork', 'backend'],
   );
 });
 
 t.test('doctor fails what cannot work, each with its remedy', async (t) => {
   const fails = async (check, remedy, ...how) => {
-    const { status, troubles } = await doctor(...how);
-    t.match([status, troubles.find((finding) => finding.check === check)], [1, { status: 'error', remedy }], check);
+    const { status, problems } = await doctor(...how);
+    t.match([status, problems.find((finding) => finding.check === check)], [1, { status: 'error', remedy }], check);
   };
   const roce = ['--ms-cluster-type', 'async+rdma'];
   await fails('settings', /rxe0/, '', ['-c', fixture('three-node-rdma.conf')]);

@@ -102,7 +102,7 @@ t.test('JSON, flat or in sections', async (t) => {
   });
 });
 
-t.test('all faults are reported together, each with its place and what is allowed', async (t) => {
+t.test('all faults are reported together, each with its origin and what is allowed', async (t) => {
   const lines = [
     '[global]',
     'ms_bind_port_min = 70000',

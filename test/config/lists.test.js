@@ -22,9 +22,9 @@ async function open(t, type = LIST, settings = {}) {
 
 function watchFallbacks(t) {
   const events = [];
-  const hear = (event) => events.push(event);
-  subscribe('verbline:fallback', hear);
-  t.teardown(() => unsubscribe('verbline:fallback', hear));
+  const onEvent = (event) => events.push(event);
+  subscribe('verbline:fallback', onEvent);
+  t.teardown(() => unsubscribe('verbline:fallback', onEvent));
   return events;
 }
 

@@ -89,7 +89,7 @@ t.test('addresses', async (t) => {
   t.ok(await echoes(await behindNat.public.connect({ host: own(6), port: 7000 })));
 });
 
-t.test("what address() gives can be dialled, and other modules' names for a place are refused", async (t) => {
+t.test("what address() gives can be dialled, and other modules' names for an address are refused", async (t) => {
   const backends = [standIn('card', 2)];
   const transports = [await createTransport(), await createTransport('async+card,async+posix', {}, { backends })];
   t.teardown(() => Promise.all(transports.map((transport) => transport.close())));

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { join } from 'node:path';
 import t from 'tap';
-import { commandTable } from '../../packages/cli/dist/command-table.js';
+import { commandTable } from '../../packages/cli/dist/main.js';
 import { FIGURES } from '../../packages/metrics/dist/figures.js';
 import { root } from './blocks.js';
 

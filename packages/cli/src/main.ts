@@ -1,6 +1,24 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { commandTable } from './command-table.js';
+
+interface CommandModule {
+  /** Adds the description, options, examples and action. The options of every command are added afterwards. */
+  define(command: Command): void;
+}
+
+/** Each command's summary and module. Only the module of the command that runs is loaded. */
+export const commandTable = new Map<string, [summary: string, load: () => Promise<CommandModule>]>([
+  ['devices', ['list RDMA devices, and the ms_type for each', () => import('./commands/devices/index.js')]],
+  ['ping', ['time round trips to a server', () => import('./commands/ping/index.js')]],
+  ['perf', ['measure latency and throughput', () => import('./commands/perf/index.js')]],
+  ['load', ['try the networks with a replicated block store', () => import('./commands/load/index.js')]],
+  ['cat', ['join stdin and stdout to a connection, as netcat does', () => import('./commands/cat/index.js')]],
+  ['proxy', ['listen on one ms_type and forward to another', () => import('./commands/proxy/index.js')]],
+  ['counters', ["print or watch the RDMA ports' counters", () => import('./commands/counters/index.js')]],
+  ['config', ['print the effective settings and their origins', () => import('./commands/config/index.js')]],
+  ['doctor', ['check that the configured networks can work', () => import('./commands/doctor/index.js')]],
+  ['ceph', ["talk to a Ceph cluster's monitors", () => import('./commands/ceph/index.js')]],
+]);
 
 const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string };
 
@@ -16,8 +34,9 @@ export async function main(args: string[]): Promise<void> {
       process.exitCode = error.exitCode === 0 ? 0 : 2;
       return;
     }
-    const { reportFailure } = await import('./report.js');
-    await reportFailure(error, args);
+    const { reportFailure } = await import('./shared/report.js');
+    const name = args.find((word) => commandTable.has(word));
+    await reportFailure(error, name, args.includes('--json'));
   }
 }
 
@@ -33,7 +52,7 @@ async function dispatch([name = '', ...rest]: string[]): Promise<void> {
   for (const [each, [summary, load]] of commandTable) {
     const command = program.command(each).summary(summary);
     if (each !== (name === 'help' ? rest[0] : name)) continue;
-    const [{ define }, { addCommonOptions, takeSettings }] = await Promise.all([load(), import('./context.js')]);
+    const [{ define }, { addCommonOptions, takeSettings }] = await Promise.all([load(), import('./shared/context.js')]);
     define(command);
     addCommonOptions(command);
     if (each === name) args = [name, ...takeSettings(command, rest)];

@@ -25,12 +25,12 @@ function isOption(word: string): boolean {
 /** Reads `--key value`, `--key=value`, and for a switch `--key` or `--no-key`. */
 export function parseArguments(
   words: readonly string[],
-  place: Omit<Origin, 'key'>,
+  source: Omit<Origin, 'key'>,
   takesText: (key: string) => boolean,
 ): Arguments {
   const result: Arguments = { assignments: [], problems: [], selectors: {} };
   const fail = (key: string, message: string) =>
-    result.problems.push({ origin: { ...place, key }, message, hint: 'Write each option as --key value.' });
+    result.problems.push({ origin: { ...source, key }, message, hint: 'Write each option as --key value.' });
   for (let index = 0; index < words.length; index++) {
     const word = words[index] as string;
     if (!isOption(word)) {
@@ -49,7 +49,7 @@ export function parseArguments(
       result.selectors[selector] = value;
     } else {
       if (value === undefined) [key, value] = key.startsWith('no_') ? [key.slice(3), 'false'] : [key, 'true'];
-      result.assignments.push({ value, origin: { ...place, key } });
+      result.assignments.push({ value, origin: { ...source, key } });
     }
   }
   return result;

@@ -24,14 +24,11 @@ export type Catalog = ReadonlyMap<string, Definition>;
 
 export function createCatalog(groups: readonly SettingGroup[]): Catalog {
   const catalog = new Map<string, Definition>();
-  const define = (key: string, definition: Definition): void => {
-    if (!catalog.has(key)) catalog.set(key, definition);
-  };
   for (const group of groups) {
     for (const [key, schema] of Object.entries(group.schema.shape)) {
-      define(key, { group, schema });
-      if (!group.perNetwork) continue;
-      for (const network of NETWORKS) define(networkKey(key, network), { group, schema, inherits: key });
+      for (const form of [key, ...(group.perNetwork ? NETWORKS.map((network) => networkKey(key, network)) : [])]) {
+        if (!catalog.has(form)) catalog.set(form, { group, schema, inherits: form === key ? undefined : key });
+      }
     }
   }
   return catalog;

@@ -11,7 +11,7 @@ export interface CephDifference {
   remedy: string;
 }
 
-type Remark = Pick<CephDifference, 'message' | 'remedy'>;
+type Diagnostic = Pick<CephDifference, 'message' | 'remedy'>;
 
 /** The options that we share with Ceph, by the text that Ceph takes for them. */
 const SHARED_OPTIONS: [keys: RegExp, accepted: RegExp][] = [
@@ -40,24 +40,24 @@ export function cephDifferences(config: LayeredConfig): CephDifference[] {
   const refusals = file.refusedByCeph.map(({ line, message }) => ({
     line,
     message: `Ceph refuses the whole file, because ${message}`,
-    remedy: 'Mend this if Ceph reads the same file.',
+    remedy: 'Fix this if Ceph reads the same file.',
   }));
-  const remarks = entriesFor(file, identity).flatMap(({ key, value, line, notAsCeph }) => {
+  const diagnostics = entriesFor(file, identity).flatMap(({ key, value, line, notAsCeph }) => {
     if (!config.catalog.has(withoutOwnPrefix(key))) return [];
-    const remark = notAsCeph ? spellingRemark(notAsCeph) : remarkOn(key, value as string, line, config);
-    return remark ? [{ line, key: withoutOwnPrefix(key), ...remark }] : [];
+    const diagnostic = notAsCeph ? diagnoseSpelling(notAsCeph) : diagnoseValue(key, value as string, line, config);
+    return diagnostic ? [{ line, key: withoutOwnPrefix(key), ...diagnostic }] : [];
   });
-  return [...refusals, ...remarks].sort((one, other) => one.line - other.line);
+  return [...refusals, ...diagnostics].sort((one, other) => one.line - other.line);
 }
 
-function spellingRemark(reason: string): Remark {
+function diagnoseSpelling(reason: string): Diagnostic {
   return {
     message: `Ceph ${reason}`,
     remedy: 'Write sections and keys in lower case, with underscores and plain quotes.',
   };
 }
 
-function remarkOn(key: string, text: string, line: number, config: LayeredConfig): Remark | undefined {
+function diagnoseValue(key: string, text: string, line: number, config: LayeredConfig): Diagnostic | undefined {
   const accepted = SHARED_OPTIONS.find(([keys]) => keys.test(key))?.[1];
   if (!accepted) return { message: `Ceph has no ${key}, and ignores it`, remedy: 'Nothing, if that is meant.' };
   const written = config.origin(key)?.line === line ? config.get(key) : undefined;
@@ -65,7 +65,7 @@ function remarkOn(key: string, text: string, line: number, config: LayeredConfig
     const remedy = written === undefined ? 'Correct or remove the line.' : `Write ${key} = ${written}.`;
     return { message: `Ceph rejects "${text}" for ${key}, and keeps its default`, remedy };
   }
-  if (/^ms_(public_|cluster_)?type$/.test(key) && written !== undefined) return typeRemark(key, text);
+  if (/^ms_(public_|cluster_)?type$/.test(key) && written !== undefined) return diagnoseType(key, text);
   if (key === 'ms_async_rdma_type' && written === 'iwarp' && text !== written) {
     return { message: `Ceph runs InfiniBand or RoCE for "${text}"`, remedy: `Write ${key} = iwarp.` };
   }
@@ -73,7 +73,7 @@ function remarkOn(key: string, text: string, line: number, config: LayeredConfig
 }
 
 /** Ceph looks for words within the text, and takes what it does not know for TCP. */
-function typeRemark(key: string, text: string): Remark | undefined {
+function diagnoseType(key: string, text: string): Diagnostic | undefined {
   const theirs = text.includes('async') ? (text.includes('rdma') ? 'async+rdma' : 'async+posix') : undefined;
   if (text.includes('$') || theirs === parseMsType(text).join(',')) return undefined;
   return {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Warning } from '@verbline/core';
 import { errorCode, escapeText } from '@verbline/core/internal';
 import type { Identity } from './identity.js';
-import { type IniRemark, parseIni } from './ini.js';
+import { type IniDiagnostic, parseIni } from './ini.js';
 import { type JsonFile, parseJson } from './json.js';
 import type { Assignment } from './origin.js';
 import type { Problem } from './problems.js';
@@ -11,7 +11,7 @@ import { readTextFile, type TextFile } from './text-file.js';
 export interface ConfigFile extends JsonFile {
   path: string;
   format: 'ini' | 'json';
-  refusedByCeph: IniRemark[];
+  refusedByCeph: IniDiagnostic[];
 }
 
 /** Ceph's search path. */

@@ -37,8 +37,8 @@ export class LayeredConfig implements Config {
   readonly cluster: string;
   readonly file: string | undefined;
   readonly warnings: readonly Warning[];
-  readonly #sources: Sources;
   readonly #catalog: Catalog;
+  readonly #sources: Sources;
   readonly #resolver: Resolver;
 
   /** Throws one error for all that is wrong. */

@@ -12,16 +12,16 @@ export interface IniEntry {
 }
 
 /** Its message never quotes the line, which may hold a secret. */
-export interface IniRemark {
+export interface IniDiagnostic {
   line: number;
   message: string;
 }
 
 export interface IniFile {
   entries: IniEntry[];
-  errors: IniRemark[];
+  errors: IniDiagnostic[];
   /** What we read, but for which Ceph refuses the whole file. */
-  refusedByCeph: IniRemark[];
+  refusedByCeph: IniDiagnostic[];
 }
 
 const CLOSING_QUOTES = new Map(Object.entries({ '"': '"', "'": "'", '“': '”', '‘': '’' }));
@@ -30,13 +30,6 @@ const CLOSING_QUOTES = new Map(Object.entries({ '"': '"', "'": "'", '“': '”'
 export function normalizeSection(name: string): string {
   const trimmed = name.trim();
   return /^[^.]*[A-Z]/.test(trimmed) ? trimmed.toLowerCase() : trimmed;
-}
-
-function keyInCeph(spelling: string): string {
-  return spelling
-    .split(/[ \t]+/)
-    .filter(Boolean)
-    .join('_');
 }
 
 /** Reads the syntax of ceph.conf and of keyrings. */
@@ -95,7 +88,8 @@ class IniReader {
     const header = this.#header ?? 'global';
     const entry: IniEntry = { section: normalizeSection(header), key, value, line: this.#line };
     if (entry.section !== header) entry.notAsCeph = `ignores ${key}, whose section is not spelt [${entry.section}]`;
-    else if (keyInCeph(spelling) !== key) entry.notAsCeph = `ignores this line, whose key is not spelt ${key}`;
+    else if (spelling.match(/[^ \t]+/g)?.join('_') !== key)
+      entry.notAsCeph = `ignores this line, whose key is not spelt ${key}`;
     else if (/^[“‘]/.test(written)) entry.notAsCeph = `takes the curly quotes as part of ${key}`;
     this.#file.entries.push(entry);
   }

@@ -1,13 +1,14 @@
-import { type IniEntry, type IniRemark, normalizeSection } from './ini.js';
+import { type IniDiagnostic, type IniEntry, normalizeSection } from './ini.js';
 import { normalizeKey } from './keys.js';
 
 export interface JsonFile {
   entries: (Omit<IniEntry, 'value'> & { value: unknown })[];
-  errors: IniRemark[];
+  errors: IniDiagnostic[];
 }
 
 /** Reads an object of settings, in which a member that is itself an object is a section. */
 export function parseJson(text: string): JsonFile {
+  const invalid = (line: number, message: string): JsonFile => ({ entries: [], errors: [{ line, message }] });
   let root: unknown;
   try {
     root = JSON.parse(text);
@@ -15,12 +16,9 @@ export function parseJson(text: string): JsonFile {
     // The parser's own message may quote the text, and so a secret.
     const [, position] = /at position (\d+)/.exec((error as Error).message) ?? [];
     const line = position === undefined ? 1 : text.slice(0, Number(position)).split('\n').length;
-    return {
-      entries: [],
-      errors: [{ line, message: 'not valid JSON (look for a comment, or a stray comma or quote)' }],
-    };
+    return invalid(line, 'not valid JSON (look for a comment, or a stray comma or quote)');
   }
-  if (!isObject(root)) return { entries: [], errors: [{ line: 1, message: 'expected a JSON object of settings' }] };
+  if (!isObject(root)) return invalid(1, 'expected a JSON object of settings');
   const lines = lineOfEachMember(text);
   const entry = (section: string, path: string[], value: unknown) => ({
     section: normalizeSection(section),

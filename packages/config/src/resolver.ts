@@ -1,5 +1,4 @@
 import { inspect } from 'node:util';
-import type { z } from 'zod';
 import type { Catalog, Definition } from './catalog.js';
 import { expand } from './identity.js';
 import { isSecret, withoutOwnPrefix } from './keys.js';
@@ -21,7 +20,7 @@ const MAX_NESTING = 32;
 const MAX_ADDED = 64 * 1024;
 const MAX_ADDED_IN_ALL = 4 * 1024 * 1024;
 
-class ExpansionFault extends Error {}
+class ExpansionError extends Error {}
 
 /** Finds the strongest assignment to each key, expands it and checks it. */
 export class Resolver {
@@ -30,7 +29,7 @@ export class Resolver {
   readonly #catalog: Catalog;
   readonly #variables: Sources['variables'];
   readonly #resolved = new Map<string, Resolved | undefined>();
-  readonly #underWay: string[] = [];
+  readonly #inProgress: string[] = [];
   #addedInAll = 0;
 
   constructor({ assignments, variables }: Sources, catalog: Catalog) {
@@ -41,11 +40,11 @@ export class Resolver {
       try {
         this.resolve(key);
       } catch (error) {
-        if (!(error instanceof ExpansionFault)) throw error;
+        if (!(error instanceof ExpansionError)) throw error;
         const origin = this.assigned.get(key)?.origin ?? { layer: 'default', key };
         const hint = 'Write the value out in full, or take the metavariable away.';
         this.problems.push({ origin, message: `${origin.key}: ${error.message}`, hint });
-        for (const failed of this.#underWay.splice(0)) this.#resolved.set(failed, undefined);
+        for (const failed of this.#inProgress.splice(0)) this.#resolved.set(failed, undefined);
       }
     }
   }
@@ -54,17 +53,17 @@ export class Resolver {
     if (this.#resolved.has(key)) return this.#resolved.get(key);
     const [assignment, definition] = [this.assigned.get(key), this.#catalog.get(key)];
     if (!assignment && !definition) return undefined;
-    if (this.#underWay.includes(key)) {
-      const loop = [...this.#underWay.slice(this.#underWay.indexOf(key)), key];
-      throw new ExpansionFault(`metavariables form a loop: ${loop.map((name) => `$${name}`).join(' -> ')}`);
+    if (this.#inProgress.includes(key)) {
+      const loop = [...this.#inProgress.slice(this.#inProgress.indexOf(key)), key];
+      throw new ExpansionError(`metavariables form a loop: ${loop.map((name) => `$${name}`).join(' -> ')}`);
     }
-    if (this.#underWay.push(key) > MAX_NESTING) {
-      throw new ExpansionFault(`metavariables are nested more than ${MAX_NESTING} deep`);
+    if (this.#inProgress.push(key) > MAX_NESTING) {
+      throw new ExpansionError(`metavariables are nested more than ${MAX_NESTING} deep`);
     }
     // Ceph writes "as ms_type" as an empty ms_public_type or ms_cluster_type.
     const isSet = assignment && !(assignment.value === '' && /^ms_(public_|cluster_)?type$/.test(key));
     const resolved = isSet ? this.#check(key, assignment, definition) : this.#fallBack(key, definition);
-    this.#underWay.pop();
+    this.#inProgress.pop();
     this.#resolved.set(key, resolved);
     return resolved;
   }
@@ -78,7 +77,11 @@ export class Resolver {
   #check(key: string, { value: written, origin }: Assignment, definition: Definition | undefined): Resolved {
     let input = isSecret(key) ? written : this.#expand(written);
     if (!definition) return { value: input, input, origin };
-    if (Array.isArray(input) && !definition.schema.safeParse(input).success && input.every(isText)) {
+    if (
+      Array.isArray(input) &&
+      !definition.schema.safeParse(input).success &&
+      input.every((item) => typeof item === 'string')
+    ) {
       input = input.join(',');
     }
     if (typeof input === 'string' && input.length > MAX_VALUE_LENGTH) {
@@ -86,7 +89,8 @@ export class Resolver {
       return { value: undefined, input, origin };
     }
     const result = definition.schema.safeParse(input);
-    const fault = result.success ? definition.group.check?.(key, result.data) : { message: reasons(result.error) };
+    const message = result.error?.issues.map((issue) => issue.message).join('; ');
+    const fault = message === undefined ? definition.group.check?.(key, result.data) : { message };
     if (fault) {
       const shown = isSecret(key) ? '' : ` = ${inspect(input, { maxStringLength: 80, depth: 0, compact: true })}`;
       this.problems.push({ ...fault, origin, message: `${origin.key}${shown}: ${fault.message}` });
@@ -106,15 +110,7 @@ export class Resolver {
       added += text.length;
       this.#addedInAll += text.length;
       if (added <= MAX_ADDED && this.#addedInAll <= MAX_ADDED_IN_ALL) return text;
-      throw new ExpansionFault('metavariables expand to more than the limit of 64 KiB for a value and 4 MiB in all');
+      throw new ExpansionError('metavariables expand to more than the limit of 64 KiB for a value and 4 MiB in all');
     });
   }
-}
-
-function isText(value: unknown): boolean {
-  return typeof value === 'string';
-}
-
-function reasons(error: z.ZodError): string {
-  return error.issues.map(({ message }) => message).join('; ');
 }

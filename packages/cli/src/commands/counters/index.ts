@@ -1,0 +1,73 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { type PortStats, VerblineError } from '@verbline/core';
+import { hostFabric } from '@verbline/verbs';
+import type { Command } from 'commander';
+import { action, examples } from '../../shared/context.js';
+import { bytesPerUnit, compareCounters, type PortChange } from '../../shared/counters.js';
+import { formatTable } from '../../shared/format.js';
+import * as parse from '../../shared/parse.js';
+
+interface Options {
+  watch?: boolean;
+  interval: number;
+  count?: number;
+}
+
+export function define(command: Command): void {
+  command
+    .description(
+      "Prints the RDMA ports' counters. With --watch it prints the rates of those that move, and marks faults.",
+    )
+    .argument('[device]', 'only this device')
+    .option('-w, --watch', 'go on printing rates')
+    .option('-i, --interval <seconds>', 'the time between two readings', parse.seconds(0.01), 1)
+    .option('--count <number>', 'stop watching after this many', parse.integer(1));
+  examples(command, [
+    ['Every counter, once', 'verbline counters'],
+    ['Look for loss while a transfer runs', 'verbline counters --watch mlx5_0'],
+  ]);
+  action<Options>(command, async (context, { watch, interval, count }, device?: string) => {
+    let before = readPorts(device);
+    if (before.length === 0) throw noPorts(device);
+    const values = before.map((port) => section(port, Object.entries(port.counters)));
+    if (!watch && count === undefined) return context.print({ ports: before }, values.join('\n'));
+    let since = performance.now();
+    for (let done = 0; done < (count ?? Infinity); done++) {
+      await delay(interval * 1000);
+      const [after, now] = [readPorts(device), performance.now()];
+      const ports = compareCounters(before, after, (now - since) / 1000);
+      const time = new Date().toISOString();
+      context.print({ time, ports }, `${time}\n${ports.map(formatRates).join('\n')}\n`);
+      [before, since] = [after, now];
+    }
+  });
+}
+
+function readPorts(only: string | undefined): PortStats[] {
+  const fabric = hostFabric();
+  const ports = fabric.ports().filter(({ device }) => only === undefined || device === only);
+  return ports.map(({ device, port }) => ({ device, port, counters: fabric.counters(device, port) }));
+}
+
+function noPorts(device: string | undefined): VerblineError {
+  const names = new Set(readPorts(undefined).map((each) => each.device));
+  const message =
+    names.size > 0 ? `${device} is not here; there is ${[...names].join(', ')}` : 'There is no RDMA device';
+  return new VerblineError('ERR_VERBLINE_UNAVAILABLE', message, { hint: '`verbline devices` says more.' });
+}
+
+function formatRates({ device, port, counters }: PortChange): string {
+  const moving = Object.entries(counters).filter(([, { perSecond, risingError }]) => perSecond > 0 || risingError);
+  const rows = moving.map(([name, { value, perSecond, risingError }]) => {
+    const unit = bytesPerUnit(name);
+    const rate = unit ? `${((perSecond * unit) / 1e6).toFixed(2)} MB/s` : `${perSecond}/s`;
+    return [name, value, rate, risingError ? '<- RISING ERRORS' : ''];
+  });
+  return section({ device, port, counters }, rows);
+}
+
+function section({ device, port, counters }: PortStats | PortChange, rows: (string | number)[][]): string {
+  const title = `${device} port ${port}`;
+  const ifEmpty = Object.keys(counters).length > 0 ? 'idle' : 'its driver keeps no counters';
+  return rows.length > 0 ? `${title}\n${formatTable(rows, 1).replace(/^/gm, '  ')}` : `${title}: ${ifEmpty}`;
+}

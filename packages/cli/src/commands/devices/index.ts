@@ -1,0 +1,97 @@
+import { type DeviceLimits, type Fabric, formatGid, hostFabric, type PortInfo, typeForKind } from '@verbline/verbs';
+import type { Command } from 'commander';
+import { action, type Context, examples } from '../../shared/context.js';
+import { inspectDevice } from '../../shared/device.js';
+import { formatTable } from '../../shared/format.js';
+import { toWarning } from '../../shared/report.js';
+
+type PortReport = ReturnType<typeof describePort> & { mtu?: number; lid?: number };
+
+interface DeviceReport {
+  name: string;
+  /** Null if the device cannot be opened. */
+  limits: DeviceLimits | null;
+  ports: PortReport[];
+}
+
+const KIND_NAMES = { infiniband: 'InfiniBand', roce: 'RoCE', iwarp: 'iWARP' };
+
+export function define(command: Command): void {
+  command.description("Lists this host's RDMA devices: ports, GIDs, interfaces, limits, and the ms_type for each.");
+  examples(command, [
+    ['See what there is', 'verbline devices'],
+    ["Print each port's addresses", "verbline devices --json | jq -r '.devices[].ports[].addresses[]'"],
+  ]);
+  action(command, (context) => {
+    const fabric = hostFabric();
+    const ports = fabric.ports();
+    const names = [...new Set(ports.map(({ device }) => device))];
+    const devices = names.map((name) => describeDevice(context, fabric, name, ports));
+    if (devices.length > 0) return context.print({ devices }, devices.map(formatDevice).join('\n\n'));
+    const probe = fabric.probe({ cm: false });
+    const unavailable = probe.usable ? undefined : { reason: probe.reason, hint: probe.hint };
+    const why = unavailable ? `: ${unavailable.reason}\n  hint: ${unavailable.hint}` : '';
+    context.print({ devices, unavailable }, `No RDMA device${why}\nasync+posix (TCP) needs none.`);
+  });
+}
+
+function describeDevice(context: Context, fabric: Fabric, name: string, all: PortInfo[]): DeviceReport {
+  const ports: PortReport[] = all.filter(({ device }) => device === name).map((port) => describePort(fabric, port));
+  try {
+    return inspectDevice(fabric, name, (device) => {
+      for (const port of ports) {
+        const { mtu, lid } = device.port(port.port);
+        Object.assign(port, { mtu }, port.kind === 'infiniband' && { lid });
+      }
+      return { name, limits: device.limits, ports };
+    });
+  } catch (error) {
+    context.warn(toWarning(error));
+    return { name, limits: null, ports };
+  }
+}
+
+function describePort(fabric: Fabric, { device, port, kind, state }: PortInfo) {
+  const gids = [...fabric.gids(device, port)];
+  const own = fabric
+    .addresses()
+    .filter((each) => gids.some(({ netdev, raw }) => netdev === each.netdev || each.portGid?.equals(raw)));
+  return {
+    port,
+    kind,
+    state,
+    msType: typeForKind(kind),
+    netdevs: [...new Set([...gids, ...own].flatMap(({ netdev }) => netdev ?? []))],
+    addresses: own.map(({ address }) => address),
+    gids: gids.map(({ index, raw, roceVersion, netdev }) => ({ index, gid: formatGid(raw), roceVersion, netdev })),
+  };
+}
+
+function formatDevice({ name, limits, ports }: DeviceReport): string {
+  const lines = ports.flatMap((port) => {
+    const link = [KIND_NAMES[port.kind], port.state, port.mtu && `MTU ${port.mtu}`, port.lid && `LID ${port.lid}`];
+    const gids = port.gids.map(({ index, gid, roceVersion, netdev }) => [
+      `GID ${index}`,
+      [gid, roceVersion && `RoCE v${roceVersion}`, netdev].filter(Boolean).join('  '),
+    ]);
+    const rows = [
+      ['ms_type', port.msType],
+      ['netdevs', port.netdevs.join(', ') || 'none'],
+      ['addresses', port.addresses.join(', ') || 'none'],
+      ...gids,
+      ['limits', limits ? formatLimits(limits) : 'unknown'],
+    ];
+    return [`${name} port ${port.port}: ${link.filter(Boolean).join(', ')}`, formatTable(rows).replace(/^/gm, '  ')];
+  });
+  return lines.join('\n');
+}
+
+function formatLimits(limits: DeviceLimits): string {
+  return [
+    `${limits.maxQueuePairs} QPs of depth ${limits.maxQueueDepth}`,
+    `${limits.maxCqEntries} CQ entries`,
+    `${limits.maxRegions} regions`,
+    `${limits.maxScatter} SGEs`,
+    `${limits.maxReadsIssued}/${limits.maxReadsServed} READs out/in`,
+  ].join(', ');
+}

@@ -1,0 +1,109 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { Backend, ConnectionStats, Warning } from '@verbline/core';
+import { formatBytes, isWildcard, LOOPBACK } from '@verbline/core/internal';
+import { mustHaveAddress, type NetworkView, openMember } from '@verbline/stack/internal';
+import { type PortInfo, surveyHost } from '@verbline/verbs';
+import { inspectDevice } from '../../shared/device.js';
+import { error, type Finding, fromFailure, hasError, note, ok, warning } from './finding.js';
+import * as host from './host-checks.js';
+import type { Machine } from './machine.js';
+import { addressOnPorts, checkGid, checkMtu, checkState, isOnPort, netdevOf, netdevsOf } from './port-checks.js';
+import { connectToSelf, TEST_BYTES } from './self-connection.js';
+
+/** Milliseconds between the two readings of the error counters. */
+const COUNTER_INTERVAL = 500;
+
+/** One backend of one network. `address` is absent where the configuration gives none. */
+export interface Subject {
+  backend: Backend;
+  view: NetworkView;
+  address: string | undefined;
+}
+
+export async function checkMember(machine: Machine, subject: Subject): Promise<Finding[]> {
+  const address = subject.address !== undefined && isWildcard(subject.address) ? undefined : subject.address;
+  if (['async+rdma', 'async+iwarp'].includes(subject.backend.name)) return checkRdma(machine, { ...subject, address });
+  return (await tryConnection(subject, address ?? LOOPBACK)).findings;
+}
+
+async function checkRdma(machine: Machine, subject: Subject): Promise<Finding[]> {
+  const { backend, view } = subject;
+  const isIwarp = backend.name === 'async+iwarp';
+  const named = view.get('ms_async_rdma_device_name');
+  const ofKind = machine.fabric.ports().filter(({ kind }) => (kind === 'iwarp') === isIwarp);
+  const ports = ofKind.filter(({ device }) => !named || device === named);
+  const needs = { cm: isIwarp || view.get('ms_async_rdma_cm'), devices: ports.map(({ device }) => device) };
+  const pieces = surveyHost(needs).map(({ piece, present, fault }) =>
+    fault ? error(piece, fault.reason, fault.hint) : ok(piece, present),
+  );
+  const findings = [...pieces, host.checkLockLimit(machine), host.checkTrafficClass(view.get('ms_async_rdma_dscp'))];
+  if (hasError(pieces)) return findings;
+
+  const address = subject.address ?? addressOnPorts(machine, ports);
+  if (subject.address === undefined && address !== undefined) findings.push(unconfiguredAddress(view, address));
+  const { findings: attempt, stats } = await tryConnection(subject, address ?? LOOPBACK);
+  const netdev = address === undefined ? undefined : netdevOf(machine, address);
+  const used = ofKind.find((info) =>
+    stats?.rdma
+      ? info.device === stats.rdma.device && info.port === stats.rdma.port
+      : ports.includes(info) && isOnPort(machine, netdev, info),
+  );
+  // A port that is down is no fault while another one carries the connection.
+  findings.push(...(used ? [used] : ports).map((info) => checkState(machine, info)));
+  if (address !== undefined && ports.length > 0 && (used ? [used] : ports).every(({ kind }) => kind === 'roce')) {
+    const gid = checkGid(machine, ports, address);
+    // A GID that is named by a setting need not match the address; the connection has the last word.
+    findings.push(stats && gid.status === 'error' ? { ...gid, status: 'note' } : gid);
+  }
+  if (used) findings.push(...(await checkPort(machine, view, used, netdev)));
+  return [...findings, ...attempt];
+}
+
+function unconfiguredAddress(view: NetworkView, address: string): Finding {
+  const message = `no address is configured, so ${address} is tried; listen() with no host takes loopback, which has no RDMA`;
+  const remedy = `Set ${view.name}_network to that address's subnet.`;
+  return (mustHaveAddress(view) ? warning : note)('address', message, remedy);
+}
+
+async function checkPort(machine: Machine, view: NetworkView, info: PortInfo, netdev?: string): Promise<Finding[]> {
+  const findings = checkOpenDevice(machine, info, netdev);
+  const [ownNetdev = netdev] = netdevsOf(machine, info);
+  if (info.kind === 'iwarp') findings.push(host.checkPortMapper(machine, info));
+  if (info.kind === 'roce' && ownNetdev !== undefined) {
+    findings.push(host.checkFlowControl(machine, ownNetdev, view.get('ms_async_rdma_dscp')));
+  }
+  const before = machine.fabric.counters(info.device, info.port);
+  if (Object.keys(before).length > 0) await delay(COUNTER_INTERVAL);
+  return [...findings, host.checkCounters(info, before, machine.fabric.counters(info.device, info.port))];
+}
+
+function checkOpenDevice(machine: Machine, info: PortInfo, netdev: string | undefined): Finding[] {
+  try {
+    return inspectDevice(machine.fabric, info.device, (device) => [
+      checkMtu(machine, info, device.port(info.port).mtu, netdev),
+      host.checkForkSafety(machine, device.canExpose),
+    ]);
+  } catch (failure) {
+    return [fromFailure('device', failure)];
+  }
+}
+
+async function tryConnection(
+  { backend, view }: Subject,
+  address: string,
+): Promise<{ findings: Finding[]; stats?: ConnectionStats }> {
+  const findings: Finding[] = [];
+  const onWarning = ({ message, hint = 'Change the setting that it names.' }: Warning) =>
+    void findings.push(warning('backend', message, hint));
+  let stage = 'settings';
+  try {
+    await using transport = await openMember(backend, view, onWarning);
+    stage = 'connection';
+    const stats = await connectToSelf(transport, address);
+    const through = stats.rdma ? ` through ${stats.rdma.device}` : '';
+    const message = `${backend.name} carried ${formatBytes(TEST_BYTES)} to ${address} and back${through}`;
+    return { findings: [...findings, ok(stage, message)], stats };
+  } catch (failure) {
+    return { findings: [...findings, fromFailure(stage, failure)] };
+  }
+}

@@ -1,0 +1,55 @@
+// What the clients and daemons of `verbline load` agree on: where a block lives, and what it must hold.
+import { noise } from '../../shared/echo/protocol.js';
+
+export const READ = 0x1001;
+export const WRITE = 0x1002;
+export const REPLICATE = 0x1003;
+export const MAX_BLOCK_SIZE = 16 * 1024 * 1024;
+
+/** So many different blocks can be cut from the pattern. */
+const CONTENTS = 2 ** 22;
+
+/** The front segment of every request and reply. */
+export interface Operation {
+  block: number;
+  /** Counts the block's writes. */
+  version: number;
+  /** Counts the requests of one session, so that one which is lost, doubled or overtaken shows. */
+  serial: number;
+}
+
+export function encodeOperation({ block, version, serial }: Operation): Buffer {
+  const front = Buffer.allocUnsafe(16);
+  front.writeUInt32LE(block, 0);
+  front.writeUInt32LE(version, 4);
+  front.writeDoubleLE(serial, 8);
+  return front;
+}
+
+export function decodeOperation(front: Buffer): Operation {
+  return { block: front.readUInt32LE(0), version: front.readUInt32LE(4), serial: front.readDoubleLE(8) };
+}
+
+function mix(value: number): number {
+  const once = Math.imul(value ^ (value >>> 16), 0x45d9f3b);
+  const twice = Math.imul(once ^ (once >>> 16), 0x45d9f3b);
+  return (twice ^ (twice >>> 16)) >>> 0;
+}
+
+/** Gives the bytes of each version of each block, as a view of one pattern that is the same in every process. */
+export function blockContents(blockSize: number): (block: number, version: number) => Buffer {
+  const pattern = noise(CONTENTS + blockSize);
+  return (block, version) => {
+    const start = (mix(block) + version * 7919) % CONTENTS;
+    return pattern.subarray(start, start + blockSize);
+  };
+}
+
+export function primaryOf(block: number, daemons: number): number {
+  return mix(block) % daemons;
+}
+
+/** Any daemon but the primary. */
+export function replicaOf(block: number, daemons: number): number {
+  return (primaryOf(block, daemons) + 1 + (mix(~block) % (daemons - 1))) % daemons;
+}

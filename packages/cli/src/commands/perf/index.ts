@@ -1,0 +1,101 @@
+import { formatAddress } from '@verbline/core';
+import { formatBytes } from '@verbline/core/internal';
+import { type Command, Option } from 'commander';
+import { examples } from '../../shared/context.js';
+import { openCpuMeter } from '../../shared/echo/client.js';
+import { measure, type Result, type Workload } from '../../shared/echo/measure.js';
+import { type EchoOptions, echoAction } from '../../shared/echo/peer.js';
+import { MAX_SIZE } from '../../shared/echo/protocol.js';
+import { formatTable } from '../../shared/format.js';
+import * as parse from '../../shared/parse.js';
+
+interface Options extends EchoOptions, Omit<Workload, 'size' | 'depth'> {
+  size: number[];
+  sizes?: number[];
+  depth?: number;
+}
+
+const SMALL = 4096;
+const PROGRESS_MS = 250;
+
+export function define(command: Command): void {
+  const sizes = parse.list(parse.size(1, MAX_SIZE));
+  const size = new Option('-s, --size <bytes,...>', 'message sizes, each measured in turn').argParser(sizes);
+  const mode = new Option('--mode <mode>', 'whether each message comes back, or only one byte for it');
+  command
+    .description(
+      'Measures latency and throughput, and checks every byte. With no server named, it starts its ' +
+        'own server as a second process on --host.',
+    )
+    .addOption(size.default([64, 64 << 10, 1 << 20], '64,64K,1M'))
+    .addOption(new Option('--sizes <bytes,...>').argParser(sizes).conflicts('size').hideHelp())
+    .option(
+      '--depth <count>',
+      'messages in flight on a connection (default: 1 up to 4K, else 8)',
+      parse.integer(1, 4096),
+    )
+    .option('--connections <count>', 'connections used at once', parse.integer(1, 10_000), 1)
+    .option('-t, --duration <seconds>', 'how long to measure each size', parse.seconds(0.01), 1)
+    .addOption(mode.choices(['echo', 'stream']).default('echo'))
+    .option('--timeout <seconds>', 'how long the server may be silent', parse.seconds(0.001), 30)
+    .addOption(new Option('--until-stdin-ends').hideHelp());
+  examples(command, [
+    ['TCP on loopback', 'verbline perf'],
+    ["RoCE between two processes, on this host's address", 'verbline perf --ms-type async+rdma --host 192.0.2.1'],
+    ['A server', 'verbline perf --ms-type async+iwarp --listen --host 198.51.100.1'],
+    [
+      'Bulk transfer to it from another host',
+      'verbline perf --ms-type async+iwarp --connect 198.51.100.1:7470 --mode stream --size 1M --duration 10',
+    ],
+  ]);
+  echoAction<Options>(command, async (context, options, peer) => {
+    const { mode, connections, duration } = options;
+    const serverCpu = await openCpuMeter(peer);
+    const results: Result[] = [];
+    for (const size of options.sizes ?? options.size) {
+      const depth = options.depth ?? (size <= SMALL ? 1 : 8);
+      using progress = showProgress(size);
+      results.push(await measure(peer, { mode, size, depth, connections, duration }, serverCpu, progress));
+    }
+    const type = [...new Set(results.map((result) => result.type))].join(',');
+    const title = `${type} to ${formatAddress(peer.address)}, ${mode}, every byte checked`;
+    context.print({ type, ...peer.address, results }, `${title}\n${formatResults(results)}`);
+  });
+}
+
+function showProgress(size: number): Disposable & { messages: number } {
+  const { stderr } = process;
+  const start = performance.now();
+  const draw = (): void => {
+    const seconds = (performance.now() - start) / 1000;
+    const rate = (progress.messages * size) / seconds / 1e6;
+    stderr.write(
+      `\r\x1b[K${formatBytes(size)}: ${seconds.toFixed(1)} s, ${progress.messages} messages, ${figure(rate)} MB/s`,
+    );
+  };
+  const timer = stderr.isTTY ? setInterval(draw, PROGRESS_MS) : undefined;
+  const progress = {
+    messages: 0,
+    [Symbol.dispose]() {
+      clearInterval(timer);
+      if (timer) stderr.write('\r\x1b[K');
+    },
+  };
+  return progress;
+}
+
+function formatResults(results: Result[]): string {
+  const head = ['size', 'depth', 'connections', 'p50 us', 'p99 us', 'messages/s', 'MB/s', 'client CPU', 'server CPU'];
+  const rows = results.map((result) => [
+    formatBytes(result.size),
+    result.depth,
+    result.connections,
+    ...[result.p50Us, result.p99Us, result.messagesPerSecond, result.megabytesPerSecond].map(figure),
+    ...[result.clientCpuPercent, result.serverCpuPercent].map((cpu) => (cpu === null ? '-' : `${cpu.toFixed(0)}%`)),
+  ]);
+  return formatTable([head, ...rows], 0);
+}
+
+function figure(value: number): string {
+  return value >= 100 ? value.toFixed(0) : value.toPrecision(3);
+}

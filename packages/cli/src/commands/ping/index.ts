@@ -1,0 +1,75 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { formatAddress } from '@verbline/core';
+import type { Command } from 'commander';
+import { examples } from '../../shared/context.js';
+import { Flow } from '../../shared/echo/client.js';
+import { type EchoOptions, echoAction } from '../../shared/echo/peer.js';
+import { MAX_SIZE } from '../../shared/echo/protocol.js';
+import { round } from '../../shared/format.js';
+import * as parse from '../../shared/parse.js';
+import { usageError } from '../../shared/report.js';
+
+interface Options extends EchoOptions {
+  count: number;
+  interval: number;
+  size: number;
+}
+
+export function define(command: Command): void {
+  command
+    .description(
+      'Times round trips to `verbline ping --listen`, `verbline perf --listen` or any echo server. With no server ' +
+        'named, it starts its own as a second process on --host.',
+    )
+    .option('--count <number>', 'how many messages to send', parse.integer(1, 1_000_000), 5)
+    .option('-i, --interval <seconds>', 'the pause between messages', parse.seconds(0), 0.2)
+    .option('-s, --size <bytes>', 'the size of each message', parse.size(1, MAX_SIZE), 64)
+    .option('--timeout <seconds>', 'how long to wait for an answer', parse.seconds(0.001), 10);
+  examples(command, [
+    ['Answer over RoCE', 'verbline ping --ms-type async+rdma --listen --host 192.0.2.1'],
+    ['Reach it from another host', 'verbline ping --ms-type async+rdma 192.0.2.1'],
+    [
+      "Try an OSD's cluster network",
+      'verbline ping -c /etc/ceph/ceph.conf --name osd.3 --network cluster 198.51.100.2',
+    ],
+  ]);
+  command.hook('preAction', () => {
+    const { conf = '' } = command.opts();
+    if (/^\d+$/.test(conf))
+      throw usageError('-c names a configuration file, and not a count', `Write --count ${conf}.`);
+  });
+  echoAction<Options>(command, async (context, options, peer) => {
+    const { size, count } = options;
+    const report = (line: string): unknown => context.json || process.stdout.write(`${line}\n`);
+    const start = performance.now();
+    const flow = await Flow.open(peer, { mode: 'echo', size, first: 0 });
+    const connectMs = round(performance.now() - start, 3);
+    const { type } = flow.connection;
+    report(`connected to ${formatAddress(peer.address)} over ${type} in ${connectMs} ms`);
+
+    const interrupt = new AbortController();
+    process.once('SIGINT', () => interrupt.abort());
+    const timesMs: number[] = [];
+    while (timesMs.length < count && !interrupt.signal.aborted) {
+      await flow.run(1, (milliseconds) => {
+        timesMs.push(round(milliseconds, 3));
+        return false;
+      });
+      report(`${size} bytes: seq=${timesMs.length} time=${timesMs.at(-1)} ms`);
+      if (timesMs.length < count) await delay(options.interval * 1000, undefined, interrupt).catch(() => {});
+    }
+    const { minMs, avgMs, maxMs } = summarize(timesMs);
+    context.print(
+      { type, ...peer.address, size, count: timesMs.length, connectMs, minMs, avgMs, maxMs, timesMs },
+      `${timesMs.length} answered, min/avg/max = ${minMs}/${avgMs}/${maxMs} ms`,
+    );
+  });
+}
+
+function summarize(times: number[]): { minMs: number; avgMs: number; maxMs: number } {
+  return {
+    minMs: times.reduce((least, time) => Math.min(least, time)),
+    avgMs: round(times.reduce((sum, time) => sum + time) / times.length, 3),
+    maxMs: times.reduce((most, time) => Math.max(most, time)),
+  };
+}

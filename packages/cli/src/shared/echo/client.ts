@@ -1,0 +1,137 @@
+import {
+  type Connection,
+  type ConnectOptions,
+  type Transport,
+  type TransportAddress,
+  VerblineError,
+} from '@verbline/core';
+import { peerOf } from '../streams.js';
+import { CPU_BYTES, createChecker, encodeHeader, type Header, message, readExactly } from './protocol.js';
+
+/** A server, and the way to it. */
+export interface Peer {
+  transport: Transport;
+  target: ConnectOptions | TransportAddress[];
+  /** Seconds for which the server may be silent while an answer is due. */
+  timeout: number;
+}
+
+/** Dials the server, and agrees on a mode. */
+async function handshake({ transport, target, timeout }: Peer, header: Header): Promise<Connection> {
+  const connection = await transport.connect(target);
+  // Each wait on the connection reports its failure.
+  connection.on('error', () => {});
+  connection.on('timeout', () => {
+    const hint = 'Check that `verbline perf --listen` runs there with the same ms_type, or raise --timeout.';
+    connection.destroy(
+      new VerblineError('ETIMEDOUT', `No answer from ${peerOf(connection)} in ${timeout} s`, { hint }),
+    );
+  });
+  const peer = peerOf(connection);
+  const request = encodeHeader(header);
+  if ((await ask(connection, request, timeout))?.equals(request)) return connection;
+  connection.destroy();
+  throw new VerblineError('ERR_VERBLINE_NOT_PERF', `${peer} is not a server of verbline ping or verbline perf`, {
+    hint: 'Run `verbline perf --listen` there, with the same ms_type and version.',
+  });
+}
+
+async function ask(connection: Connection, question: Buffer, timeout: number): Promise<Buffer | undefined> {
+  connection.setTimeout(timeout * 1000).write(question);
+  const answer = await readExactly(connection, question.length);
+  connection.setTimeout(0);
+  return answer;
+}
+
+function disconnected(): VerblineError {
+  return new VerblineError('ECONNRESET', 'The server closed the connection', { hint: 'Look at its log.' });
+}
+
+/** Gives a function that asks for the server's CPU time in microseconds. A plain echo server answers 0. */
+export async function openCpuMeter(peer: Peer): Promise<() => Promise<number>> {
+  const connection = await handshake(peer, { mode: 'cpu', size: CPU_BYTES, first: 0 });
+  return async () => {
+    const answer = await ask(connection, Buffer.alloc(CPU_BYTES), peer.timeout);
+    if (!answer) throw disconnected();
+    return answer.readDoubleBE();
+  };
+}
+
+interface Run {
+  /** When each message in flight was sent. */
+  sentAt: number[];
+  /** Takes each answer's round trip in milliseconds, and says whether to send another message. */
+  onAnswer(milliseconds: number, now: number): boolean;
+  resolve(): void;
+  reject(error: Error): void;
+}
+
+/** One connection on which messages are sent, timed and checked. */
+export class Flow {
+  readonly connection: Connection;
+  readonly #size: number;
+  readonly #timeout: number;
+  readonly #count: (chunk: Buffer) => number;
+  #next: number;
+  #run: Run | undefined;
+
+  static async open(peer: Peer, header: Header): Promise<Flow> {
+    return new Flow(await handshake(peer, header), header, peer.timeout);
+  }
+
+  private constructor(connection: Connection, header: Header, timeout: number) {
+    this.connection = connection;
+    this.#size = header.size;
+    this.#next = header.first;
+    this.#timeout = timeout;
+    this.#count = header.mode === 'echo' ? createChecker(header) : countAcknowledgements;
+    connection.on('data', (chunk) => this.#receive(chunk)).resume();
+    connection.on('close', () => this.#run?.reject(connection.errored ?? disconnected()));
+  }
+
+  /** Keeps `depth` messages in flight for as long as `onAnswer` wants more, and resolves when all are answered. */
+  run(depth: number, onAnswer: Run['onAnswer']): Promise<void> {
+    return new Promise((resolve, reject) => {
+      if (!this.connection.writable) return reject(this.connection.errored ?? disconnected());
+      this.#run = { sentAt: [], onAnswer, resolve, reject };
+      this.connection.setTimeout(this.#timeout * 1000);
+      this.#send(this.#run, depth, performance.now());
+    });
+  }
+
+  #send({ sentAt }: Run, count: number, now: number): void {
+    if (count > 1) this.connection.cork();
+    for (let sent = 0; sent < count; sent++) {
+      sentAt.push(now);
+      this.connection.write(message(this.#next++, this.#size));
+    }
+    if (count > 1) this.connection.uncork();
+  }
+
+  #receive(chunk: Buffer): void {
+    const run = this.#run;
+    let answered: number;
+    try {
+      answered = this.#count(chunk);
+    } catch (error) {
+      this.connection.destroy(error as Error);
+      return;
+    }
+    if (!run || answered === 0) return;
+    const now = performance.now();
+    let wanted = 0;
+    for (const sentAt of run.sentAt.splice(0, answered)) if (run.onAnswer(now - sentAt, now)) wanted++;
+    this.#send(run, wanted, now);
+    if (run.sentAt.length > 0) return;
+    this.#run = undefined;
+    this.connection.setTimeout(0);
+    run.resolve();
+  }
+}
+
+function countAcknowledgements(chunk: Buffer): number {
+  if (chunk.every((byte) => byte === 1)) return chunk.length;
+  throw new VerblineError('ERR_VERBLINE_CORRUPT', 'The server did not get the bytes that were sent', {
+    hint: 'Check the links with `verbline counters`. A plain echo server cannot serve --mode stream.',
+  });
+}

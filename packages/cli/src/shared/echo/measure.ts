@@ -1,0 +1,82 @@
+import { createHistogram } from 'node:perf_hooks';
+import { round } from '../format.js';
+import { Flow, type Peer } from './client.js';
+
+export interface Workload {
+  mode: 'echo' | 'stream';
+  size: number;
+  depth: number;
+  connections: number;
+  /** Seconds. */
+  duration: number;
+}
+
+export interface Result extends Omit<Workload, 'duration'> {
+  /** The backend that carried it. */
+  type: string;
+  seconds: number;
+  messages: number;
+  p50Us: number;
+  p99Us: number;
+  messagesPerSecond: number;
+  /** Millions of bytes of payload each second, counted in one direction. */
+  megabytesPerSecond: number;
+  /** 100 is one core. */
+  clientCpuPercent: number;
+  /** Null if the server does not say. */
+  serverCpuPercent: number | null;
+}
+
+const PARALLEL_DIALS = 32;
+const WARM_UP_SHARE = 0.2;
+const MAX_WARM_UP_SECONDS = 1;
+
+/** Runs one workload, after a warm-up that lets the compiler and the windows settle. */
+export async function measure(
+  peer: Peer,
+  { duration, ...workload }: Workload,
+  serverCpu: () => Promise<number>,
+  progress: { messages: number },
+): Promise<Result> {
+  const flows: Flow[] = [];
+  while (flows.length < workload.connections) {
+    const length = Math.min(PARALLEL_DIALS, workload.connections - flows.length);
+    const open = (_: unknown, index: number) => Flow.open(peer, { ...workload, first: (flows.length + index) * 7919 });
+    flows.push(...(await Promise.all(Array.from({ length }, open))));
+  }
+  const latency = createHistogram();
+  const runFor = async (seconds: number): Promise<number> => {
+    latency.reset();
+    const start = performance.now();
+    const onAnswer = (milliseconds: number, now: number): boolean => {
+      latency.record(Math.max(1, Math.round(milliseconds * 1e6)));
+      progress.messages++;
+      return now - start < seconds * 1000;
+    };
+    await Promise.all(flows.map((flow) => flow.run(workload.depth, onAnswer)));
+    return (performance.now() - start) / 1000;
+  };
+
+  await runFor(Math.min(duration * WARM_UP_SHARE, MAX_WARM_UP_SECONDS));
+  const serverBefore = await serverCpu();
+  const clientBefore = process.cpuUsage();
+  const seconds = await runFor(duration);
+  const { user, system } = process.cpuUsage(clientBefore);
+  const serverAfter = await serverCpu();
+  for (const { connection } of flows) connection.end();
+
+  const percent = (microseconds: number): number => round(microseconds / seconds / 1e4, 1);
+  const messages = latency.count;
+  return {
+    type: [...new Set(flows.map(({ connection }) => connection.type))].join(','),
+    ...workload,
+    seconds: round(seconds, 3),
+    messages,
+    p50Us: round(latency.percentile(50) / 1000, 1),
+    p99Us: round(latency.percentile(99) / 1000, 1),
+    messagesPerSecond: round(messages / seconds, 1),
+    megabytesPerSecond: round((messages * workload.size) / seconds / 1e6, 3),
+    clientCpuPercent: percent(user + system),
+    serverCpuPercent: serverAfter > 0 ? percent(serverAfter - serverBefore) : null,
+  };
+}

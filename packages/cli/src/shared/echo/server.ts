@@ -1,0 +1,77 @@
+import { type Connection, VerblineError } from '@verbline/core';
+import { startDeadline } from '@verbline/core/internal';
+import type { Context } from '../context.js';
+import { type EndpointOptions, listenAddress } from '../endpoint.js';
+import { listenerService, serve } from '../serve.js';
+import { peerOf } from '../streams.js';
+import { CPU_BYTES, createChecker, DEFAULT_PORT, decodeHeader, HEADER_BYTES, readExactly } from './protocol.js';
+
+const HEADER_TIMEOUT_MS = 30_000;
+const LINGER_MS = 30_000;
+
+/** The server of both ping and perf. With `untilStdinEnds` it stops with the process that started it. */
+export function runServer(context: Context, options: EndpointOptions & { untilStdinEnds?: boolean }): Promise<void> {
+  const address = listenAddress(options, DEFAULT_PORT);
+  return serve(context, options, async () => {
+    const transport = await context.transport();
+    const listener = await transport.listen(address);
+    listener.on('connection', (connection) => {
+      const peer = peerOf(connection);
+      connection.on('error', (error) => context.warnOfPeer(peer, error));
+      answer(connection).catch((error) => connection.destroy(error));
+    });
+    const service = listenerService(listener, transport);
+    if (!options.untilStdinEnds) return service;
+    const orphaned = new Promise<void>((resolve) => process.stdin.on('end', resolve).resume());
+    const close = () => Promise.all([service.close(), process.stdin.destroy()]);
+    return { ...service, done: Promise.race([service.done, orphaned]), close };
+  });
+}
+
+async function answer(connection: Connection): Promise<void> {
+  const cancel = startDeadline(HEADER_TIMEOUT_MS, () => connection.destroy(notOurClient()));
+  const bytes = await readExactly(connection, HEADER_BYTES).finally(cancel);
+  if (!bytes) return;
+  const header = decodeHeader(bytes);
+  if (!header) throw notOurClient();
+  connection.write(bytes);
+  if (header.mode === 'echo') return reply(connection, (chunk) => chunk);
+  if (header.mode === 'stream') {
+    const check = createChecker(header);
+    return reply(connection, (chunk) => Buffer.alloc(check(chunk), 1));
+  }
+  while (await readExactly(connection, CPU_BYTES)) {
+    const { user, system } = process.cpuUsage();
+    const time = Buffer.alloc(CPU_BYTES);
+    time.writeDoubleBE(user + system);
+    await new Promise((resolve) => connection.write(time, resolve));
+  }
+}
+
+/** Answers each chunk, and stops reading while the answers are not taken. */
+function reply(connection: Connection, answerTo: (chunk: Buffer) => Buffer): void {
+  connection.on('drain', () => connection.resume());
+  connection.on('data', function onData(chunk: Buffer) {
+    try {
+      const bytes = answerTo(chunk);
+      if (bytes.length > 0 && connection.writable && !connection.write(bytes)) connection.pause();
+    } catch (error) {
+      reject(connection.off('data', onData), error as Error);
+    }
+  });
+  connection.resume();
+}
+
+/** Any answer but 1 tells the client that its bytes came changed. The rest is read, since a reset could overtake that. */
+function reject(connection: Connection, error: Error): void {
+  connection.emit('error', error);
+  connection.end(Buffer.alloc(1)).resume();
+  const cancel = startDeadline(LINGER_MS, () => connection.destroy());
+  connection.once('close', cancel);
+}
+
+function notOurClient(): VerblineError {
+  return new VerblineError('ERR_VERBLINE_NOT_PERF', 'The peer is not verbline ping or verbline perf', {
+    hint: 'This port serves those two commands alone. Check the ms_type and the version at the other end.',
+  });
+}

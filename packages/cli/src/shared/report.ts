@@ -1,0 +1,58 @@
+import { debuglog, inspect } from 'node:util';
+import { VerblineError, type Warning } from '@verbline/core';
+import { errorCode, escapeText } from '@verbline/core/internal';
+import { CommanderError } from 'commander';
+
+const USAGE = 'ERR_VERBLINE_USAGE';
+
+/** A wrong command line, which exits with status 2. */
+export function usageError(message: string, hint: string): VerblineError {
+  return new VerblineError(USAGE, message, { hint });
+}
+
+export function toWarning(error: unknown): Warning {
+  const { message = String(error), hint } = error as Partial<Warning>;
+  return { code: errorCode(error) ?? 'ERR_VERBLINE_INTERNAL', message, hint };
+}
+
+export function fromWarning({ code, message, hint = '' }: Warning): VerblineError {
+  return new VerblineError(code, message, { hint });
+}
+
+/** Any of the text may be a peer's, so it is escaped, and a further line cannot pass for a report of its own. */
+export function formatProblem(level: 'error' | 'warning', { code, message, hint }: Warning, json: boolean): string {
+  if (json) return formatJson({ [level]: { code, message, hint } });
+  const text = `verbline: ${level}: ${indented(message)} (${escapeText(code)})`;
+  return hint ? `${text}\n  hint: ${indented(hint)}` : text;
+}
+
+/** One line. `JSON.stringify` leaves DEL, C1 controls and direction marks as they are, and terminals obey them. */
+export function formatJson(value: unknown): string {
+  const escapeUnit = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  const text = JSON.stringify(value, (_, field) => (typeof field === 'bigint' ? String(field) : field));
+  return text.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => character.split('').map(escapeUnit).join(''));
+}
+
+/** Prints what ended a command, and exits, whatever the command left open. */
+export async function reportFailure(failure: unknown, command: string | undefined, json: boolean): Promise<never> {
+  const error = failure instanceof CommanderError ? fromCommander(failure, command) : failure;
+  const problem = toWarning(error);
+  const withStack = debuglog('verbline').enabled || errorCode(error) === undefined;
+  const stack = withStack ? `    ${indented(inspect(error))}\n` : '';
+  const text = `${formatProblem('error', problem, json)}\n${stack}`;
+  await new Promise((resolve) => process.stdout.write('', resolve));
+  await new Promise((resolve) => process.stderr.write(text, resolve));
+  process.exit(problem.code === USAGE ? 2 : 1);
+}
+
+function fromCommander({ message }: CommanderError, command: string | undefined): VerblineError {
+  const [fault = '', suggestion] = message.replace(/^error: /, '').split(/\n\((Did you mean .*)\)$/);
+  return usageError(fault, suggestion ?? `See 'verbline ${command ? `${command} ` : ''}--help'.`);
+}
+
+function indented(text: string): string {
+  return text
+    .split('\n')
+    .map((line) => escapeText(line, 2000))
+    .join('\n    ');
+}
