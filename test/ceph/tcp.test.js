@@ -55,6 +55,15 @@ await t.test('commands, pings and the monmap', async (t) => {
   await t.rejects(client.ping(), { code: 'ERR_VERBLINE_CLOSED' });
 });
 
+await t.test("a command's input is the caller's again as soon as the call returns", async (t) => {
+  const client = await locked.connect(t);
+  const input = Buffer.from('first');
+  const stored = client.command({ prefix: 'config-key set', key: 'reused' }, { input });
+  input.write('other');
+  await stored;
+  t.equal(String((await client.command({ prefix: 'config-key get', key: 'reused' })).output), 'first');
+});
+
 await t.test('a command that is too large, or one too many, costs no other', async (t) => {
   const client = await locked.connect(t, { ms_max_message_size: '64K' });
   const large = client.command({ prefix: 'config-key set', key: 'large' }, { input: Buffer.alloc(65 * 1024) });

@@ -9,6 +9,7 @@ import {
   Emitter,
   escapeText,
   MAX_TIMEOUT,
+  withDeadline,
 } from '@verbline/core/internal';
 import type { Message, OutgoingMessage } from '@verbline/messenger';
 import { Decoder } from '@verbline/messenger/internal';
@@ -24,12 +25,12 @@ import type {
   Monmap,
   PingReply,
 } from './api.js';
-import { withDeadline } from './deadline.js';
+import { callMonitor } from './call-monitor.js';
+import type { Dial } from './dial.js';
 import { type Hunter, shuffled } from './hunter.js';
-import type { Link, Means, Place } from './link.js';
 import { commandMessage, decodeReply, parseJson, Type, toRequest } from './messages.js';
-import { Turns } from './turns.js';
-import { visit } from './visit.js';
+import type { MonitorConnection } from './monitor-connection.js';
+import { Semaphore } from './semaphore.js';
 
 const MAX_PENDING = 16384;
 
@@ -37,8 +38,8 @@ const publishSession = diagnostic<MonitorSession>('ceph:session', (session) => J
 const publishLoss = diagnostic<{ error: Error }>('ceph:disconnect', ({ error }) => error.message);
 
 /** Times are in milliseconds. */
-export interface ClientParts {
-  means: Means;
+export interface ClientOptions {
+  dial: Dial;
   hunter: Hunter;
   inFlight: number;
   timeout: number;
@@ -58,23 +59,23 @@ export function timeoutOf(options: CallOptions, fallback: number): number {
 export class Client extends Emitter<MonitorClientEvents> implements MonitorClient {
   monmap: Monmap;
   session: MonitorSession | undefined;
-  readonly #parts: ClientParts;
-  readonly #turns: Turns;
+  readonly #options: ClientOptions;
+  readonly #permits: Semaphore;
   /** For connections to a named monitor, each of which pins memory on RDMA. */
-  readonly #visits = new Turns(1);
-  readonly #pending = new Set<(reason: Error) => void>();
+  readonly #directPermits = new Semaphore(1);
   readonly #closed = new AbortController();
-  #link: Link;
+  #connection: MonitorConnection;
   #calls = 0;
+  #pending = 0;
   #closing: Promise<void> | undefined;
 
-  constructor(link: Link, parts: ClientParts) {
+  constructor(connection: MonitorConnection, options: ClientOptions) {
     super();
-    this.monmap = link.monmap;
-    this.#parts = parts;
-    this.#turns = new Turns(parts.inFlight);
-    this.#link = link;
-    this.#adopt(link);
+    this.monmap = connection.monmap;
+    this.#options = options;
+    this.#permits = new Semaphore(options.inFlight);
+    this.#connection = connection;
+    this.#adopt(connection);
   }
 
   async command(command: MonitorCommand, options: CommandOptions = {}): Promise<CommandReply> {
@@ -107,9 +108,8 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
   async #close(): Promise<void> {
     this.session = undefined;
     this.#closed.abort();
-    for (const abort of this.#pending) abort(closedError('monitor client'));
-    this.#link.close();
-    await this.#parts.release();
+    this.#connection.close();
+    await this.#options.release();
     this.emit('close');
   }
 
@@ -122,68 +122,77 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
     });
   }
 
-  #call(what: string, message: OutgoingMessage, options: CallOptions, monitor?: MonitorInfo): Promise<Message> {
-    const timeout = timeoutOf(options, this.#parts.timeout);
-    if (this.#closed.signal.aborted) throw closedError('monitor client');
-    if (this.#pending.size >= MAX_PENDING) {
+  async #call(what: string, message: OutgoingMessage, options: CallOptions, monitor?: MonitorInfo): Promise<Message> {
+    const timeout = timeoutOf(options, this.#options.timeout);
+    if (this.#pending >= MAX_PENDING) {
       const hint = 'Wait for some replies before sending more.';
       throw new VerblineError('ERR_VERBLINE_BACKLOG', `${MAX_PENDING} commands are pending already`, { hint });
     }
-    const place = ++this.#calls;
-    const { means, pause } = this.#parts;
+    const order = ++this.#calls;
+    const { dial, pause } = this.#options;
     let refusal: Error | undefined;
-    const onTurnedAway = (error: Error): void => {
+    const onRejected = (error: Error): void => {
       refusal = error;
     };
     const onExpiry = () => tooLate(what, timeout, monitor, monitor ? refusal : this.#whyHunting());
-    return withDeadline({ timeout, onExpiry, signals: [options.signal] }, (signal, abort) => {
-      this.#pending.add(abort);
-      const inTurn = <Result>(work: () => Promise<Result>) => this.#visits.run(place, signal, work);
-      const reply = monitor
-        ? visit(means, { target: monitor.addresses, message, pause, inTurn, onTurnedAway, signal })
-        : this.#askUntilAnswered(place, message, signal);
-      return reply.finally(() => this.#pending.delete(abort));
-    });
+    this.#pending++;
+    try {
+      return await withDeadline({ timeout, onExpiry, signals: [options.signal, this.#closed.signal] }, (signal) => {
+        if (!monitor) return this.#askUntilAnswered(order, message, signal);
+        const withPermit = <Result>(work: () => Promise<Result>) => this.#directPermits.run(order, signal, work);
+        return callMonitor(dial, { target: monitor.addresses, message, pause, withPermit, onRejected, signal });
+      });
+    } catch (error) {
+      throw this.#closed.signal.aborted ? closedError('monitor client') : error;
+    } finally {
+      this.#pending--;
+    }
   }
 
-  async #askUntilAnswered(place: number, message: OutgoingMessage, signal: AbortSignal): Promise<Message> {
+  async #askUntilAnswered(order: number, message: OutgoingMessage, signal: AbortSignal): Promise<Message> {
     for (;;) {
-      const reply = await this.#turns.run(place, signal, () => {
-        const link = this.#link;
-        return link.ask(message, signal).catch((error) => (error === link.failure ? undefined : Promise.reject(error)));
+      const reply = await this.#permits.run(order, signal, () => {
+        const connection = this.#connection;
+        return connection
+          .request(message, signal)
+          .catch((error) => (error === connection.failure ? undefined : Promise.reject(error)));
       });
       if (reply) return reply;
     }
   }
 
-  #adopt(link: Link): void {
-    const { pingInterval, pingTimeout, pause } = this.#parts;
+  #adopt(connection: MonitorConnection): void {
+    const { pingInterval, pingTimeout, pause } = this.#options;
     const openedAt = performance.now();
-    this.#link = link;
-    this.session = link.describe();
+    this.#connection = connection;
+    this.session = connection.describe();
     publishSession(this.session);
-    link.onMonmap = (monmap) => this.#follow(monmap);
+    connection.onMonmap = (monmap) => this.#follow(monmap);
     // A command that breaks every connection must not set off a storm of dials.
-    link.onFailure = (error) => void this.#recover(error, Math.max(0, openedAt + pause - performance.now()));
-    link.keepAlive(pingInterval, pingTimeout);
-    if (link.failure) link.onFailure(link.failure);
-    else this.#turns.open();
+    connection.onFailure = (error) => void this.#recover(error, Math.max(0, openedAt + pause - performance.now()));
+    connection.keepAlive(pingInterval, pingTimeout);
+    if (connection.failure) connection.onFailure(connection.failure);
+    else this.#permits.resume();
   }
 
   #follow(monmap: Monmap): void {
     if (monmap.epoch <= this.monmap.epoch) return;
     this.monmap = monmap;
     this.#announce(() => this.emit('monmap', monmap));
-    if (monmap.monitors.some((monitor) => isAt(monitor, this.#link.place)) || this.session?.name === undefined) return;
-    const message = `The monitor at ${formatAddress(this.#link.place)} has left the monmap`;
-    this.#link.fail(new VerblineError('ECONNRESET', message, { hint: 'Nothing to mend: another one is sought.' }));
+    if (monmap.monitors.some(({ addresses }) => this.#connection.isAt(addresses)) || this.session?.name === undefined)
+      return;
+    const message = `The monitor at ${formatAddress(this.#connection.address)} has left the monmap`;
+    this.#connection.fail(
+      new VerblineError('ECONNRESET', message, { hint: 'Nothing to mend: another one is sought.' }),
+    );
   }
 
   async #recover(error: Error, wait: number): Promise<void> {
-    const { hunter, warn } = this.#parts;
+    const { hunter, warn } = this.#options;
     const { signal } = this.#closed;
-    const lost = this.#link.place;
-    const rank = (monitor: MonitorInfo): number => (isAt(monitor, lost) ? Number.MAX_SAFE_INTEGER : monitor.priority);
+    const lost = this.#connection;
+    const rank = (monitor: MonitorInfo): number =>
+      lost.isAt(monitor.addresses) ? Number.MAX_SAFE_INTEGER : monitor.priority;
     const targets = async () => {
       const monitors = shuffled(this.monmap.monitors).sort((one, other) => rank(one) - rank(other));
       return monitors.map(({ addresses }) => addresses);
@@ -195,17 +204,17 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
       warn({ code: 'VERBLINE_NO_MONITOR', message, hint });
     };
     this.session = undefined;
-    this.#turns.shut();
+    this.#permits.pause();
     publishLoss({ error });
     this.#announce(() => this.emit('disconnect', error));
     try {
       await delay(wait, undefined, { signal });
-      const link = await hunter.hunt({ targets, fsid: this.monmap.fsid, onRoundFailed, signal });
-      if (signal.aborted) return link.close();
-      const session = link.describe();
+      const connection = await hunter.hunt({ targets, fsid: this.monmap.fsid, onRoundFailed, signal });
+      if (signal.aborted) return connection.close();
+      const session = connection.describe();
       this.#announce(() => this.emit('reconnect', session));
-      this.#adopt(link);
-      this.#follow(link.monmap);
+      this.#adopt(connection);
+      this.#follow(connection.monmap);
     } catch (failure) {
       if (!signal.aborted) throw failure;
     }
@@ -217,7 +226,7 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
   }
 
   #whyHunting(): Error | undefined {
-    return this.session ? undefined : (this.#parts.hunter.trouble ?? this.#link.failure);
+    return this.session ? undefined : (this.#options.hunter.lastError ?? this.#connection.failure);
   }
 }
 
@@ -226,8 +235,4 @@ function tooLate(what: string, timeout: number, monitor: MonitorInfo | undefined
   const message = `No answer to "${escapeText(what, 80)}" came from ${who} within ${timeout} ms`;
   const hint = 'A command that was sent may still run. Check that the monitors have a quorum, or raise the timeout.';
   return new VerblineError('ETIMEDOUT', cause ? `${message}\n${cause.message}` : message, { hint, cause });
-}
-
-function isAt({ addresses }: MonitorInfo, place: Place): boolean {
-  return addresses.some(({ host, port }) => host === place.host && port === place.port);
 }

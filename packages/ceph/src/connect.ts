@@ -1,21 +1,27 @@
 import type { Config } from '@verbline/config';
 import { parseMonHost } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
-import { checkObject, errorCode, invalidArgument, untilAborted, warningSink } from '@verbline/core/internal';
+import {
+  checkObject,
+  errorCode,
+  invalidArgument,
+  untilAborted,
+  warningSink,
+  withDeadline,
+} from '@verbline/core/internal';
 import type { Settings } from '@verbline/stack';
 import { openStackNetwork } from '@verbline/stack/internal';
 import type { MonitorClient, MonitorClientOptions } from './api.js';
 import { Client, timeoutOf } from './client.js';
 import { configureClient } from './configuration.js';
-import { withDeadline } from './deadline.js';
-import { NoBanner, type Target } from './dial.js';
+import { monitorDialer, NoBanner, type Target } from './dial.js';
 import { Hunter, resolveTargets, shuffled } from './hunter.js';
 import { planLogin } from './login.js';
 
 /** On Ceph's RDMA wire a connection pins over 2 MiB, and each reply takes one of its 16 receives. */
 const ON_RDMA = { parallel: 2, inFlight: 8 };
 const ON_TCP = { parallel: Number.POSITIVE_INFINITY, inFlight: 64 };
-/** Failures that may pass by themselves: a monitor without quorum hangs up, or stays silent. */
+/** Failures that may pass by themselves: a monitor without quorum disconnects, or stays silent. */
 const PASSING = new Set(['ETIMEDOUT', 'ECONNRESET', 'EPIPE', 'EAI_AGAIN']);
 /** Even a busy monitor, or one without quorum, sends its banner sooner than this. */
 const MUTE_MILLISECONDS = 4000;
@@ -42,26 +48,26 @@ export async function connectMonitors(
   if (typeof transport?.type !== 'string') throw invalidArgument('transport', 'a Transport', transport);
   const release = async (): Promise<void> => (options.transport ? undefined : transport.close());
 
-  const means = { transport, plan, settings: config.settings };
+  const dial = monitorDialer(transport, config.settings, plan);
   const { parallel, inFlight } = /async\+(rdma|iwarp)/.test(transport.type) ? ON_RDMA : ON_TCP;
   const pause = milliseconds('ms_initial_backoff');
-  const hunter = new Hunter(means, {
+  const hunter = new Hunter(dial, {
     parallel: Math.min(parallel, config.get('mon_client_hunt_parallel') as number),
     // The members of a list are dialled in turn.
-    patience: milliseconds('mon_client_hunt_interval') * transport.type.split(',').length,
+    timeout: milliseconds('mon_client_hunt_interval') * transport.type.split(',').length,
     pause,
     maxPause: milliseconds('ms_max_backoff'),
   });
   try {
-    const limit = { timeout, onExpiry: () => noMonitor(timeout, hunter.trouble), signals: [options.signal] };
-    const link = await withDeadline(limit, (signal) => {
+    const limit = { timeout, onExpiry: () => noMonitor(timeout, hunter.lastError), signals: [options.signal] };
+    const connection = await withDeadline(limit, (signal) => {
       const targets = async () => shuffled(await untilAborted(resolveTargets(seeds), signal));
       return hunter.hunt({ targets, onRoundFailed: giveUpUnlessPassing, signal });
     });
     const pingInterval = milliseconds('mon_client_ping_interval');
     const pingTimeout = milliseconds('mon_client_ping_timeout') || DAY;
     const times = { timeout: defaultTimeout, pause, pingInterval, pingTimeout };
-    return new Client(link, { means, hunter, inFlight, warn, release, ...times });
+    return new Client(connection, { dial, hunter, inFlight, warn, release, ...times });
   } catch (error) {
     await release();
     throw error;
@@ -77,12 +83,12 @@ function monitorsIn(config: Config): Target[] {
   });
 }
 
-function giveUpUnlessPassing(trouble: VerblineError, failures: Error[]): void {
+function giveUpUnlessPassing(lastError: VerblineError, failures: Error[]): void {
   const isMute = (error: Error): boolean => error instanceof NoBanner && error.waited >= MUTE_MILLISECONDS;
   if (failures.some((error) => PASSING.has(errorCode(error) ?? '') && !isMute(error))) return;
   const mute = failures.find(isMute) as NoBanner | undefined;
-  if (!mute || trouble.code.startsWith('ERR_')) throw trouble;
-  throw new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', trouble.message, { hint: mute.hint, cause: trouble.cause });
+  if (!mute || lastError.code.startsWith('ERR_')) throw lastError;
+  throw new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', lastError.message, { hint: mute.hint, cause: lastError.cause });
 }
 
 function noMonitor(timeout: number, cause: VerblineError | undefined): VerblineError {

@@ -1,9 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { formatAddress, VerblineError } from '@verbline/core';
-import { errorCode, resolveHost } from '@verbline/core/internal';
-import { withDeadline } from './deadline.js';
-import { dialMonitor, type Target } from './dial.js';
-import type { Link, Means, Place } from './link.js';
+import { errorCode, resolveHost, withDeadline } from '@verbline/core/internal';
+import type { Dial, Target } from './dial.js';
+import type { Address, MonitorConnection } from './monitor-connection.js';
 
 const ROUND_GROWTH = 1.5;
 const MAX_GROWTH = 10;
@@ -11,7 +10,7 @@ const MAX_GROWTH = 10;
 export interface HuntSettings {
   parallel: number;
   /** Milliseconds that a monitor has in the first round. */
-  patience: number;
+  timeout: number;
   /** Milliseconds between rounds. */
   pause: number;
   maxPause: number;
@@ -23,7 +22,7 @@ export interface Hunt {
   /** The cluster that the monitor must belong to, once that is known. */
   fsid?: string;
   /** Hears why a whole round failed, and ends the hunt by throwing. */
-  onRoundFailed(trouble: VerblineError, failures: Error[]): void;
+  onRoundFailed(lastError: VerblineError, failures: Error[]): void;
   signal: AbortSignal;
 }
 
@@ -31,62 +30,62 @@ export interface Hunt {
 export class Hunter {
   /** The latest failure at each address, since the last success. */
   readonly #failures = new Map<string, Error>();
-  readonly #means: Means;
+  readonly #dial: Dial;
   readonly #settings: HuntSettings;
 
-  constructor(means: Means, settings: HuntSettings) {
-    this.#means = means;
+  constructor(dial: Dial, settings: HuntSettings) {
+    this.#dial = dial;
     this.#settings = settings;
   }
 
   /** One error with a line for each monitor that has failed. */
-  get trouble(): VerblineError | undefined {
+  get lastError(): VerblineError | undefined {
     const errors = [...this.#failures.values()] as VerblineError[];
-    const chief = errors.find((error) => errorCode(error)?.startsWith('ERR_')) ?? errors[0];
-    if (!chief) return undefined;
+    const main = errors.find((error) => errorCode(error)?.startsWith('ERR_')) ?? errors[0];
+    if (!main) return undefined;
     const lines = [...this.#failures].map(([at, { message }]) =>
       message.includes(at) ? message : `${at}: ${message}`,
     );
-    return new VerblineError(errorCode(chief) ?? 'ERR_VERBLINE_UNAVAILABLE', lines.join('\n'), {
-      hint: chief.hint ?? 'Check mon_host, and that the monitors are running.',
-      cause: errors.length === 1 ? chief : new AggregateError(errors),
+    return new VerblineError(errorCode(main) ?? 'ERR_VERBLINE_UNAVAILABLE', lines.join('\n'), {
+      hint: main.hint ?? 'Check mon_host, and that the monitors are running.',
+      cause: errors.length === 1 ? main : new AggregateError(errors),
     });
   }
 
-  async hunt(hunt: Hunt): Promise<Link> {
-    const { patience, pause, maxPause } = this.#settings;
+  async hunt(hunt: Hunt): Promise<MonitorConnection> {
+    const { timeout, pause, maxPause } = this.#settings;
     const { signal } = hunt;
     for (let round = 0; ; round++) {
-      const link = await this.#round(hunt, Math.ceil(patience * Math.min(MAX_GROWTH, ROUND_GROWTH ** round)));
-      if (link && !signal.aborted) {
+      const connection = await this.#round(hunt, Math.ceil(timeout * Math.min(MAX_GROWTH, ROUND_GROWTH ** round)));
+      if (connection && !signal.aborted) {
         this.#failures.clear();
-        return link;
+        return connection;
       }
-      link?.close();
+      connection?.close();
       signal.throwIfAborted();
-      hunt.onRoundFailed(this.trouble as VerblineError, [...this.#failures.values()]);
+      hunt.onRoundFailed(this.lastError as VerblineError, [...this.#failures.values()]);
       // With jitter, so that a cluster's clients do not all return at one instant.
-      const wait = Math.min(maxPause, patience, pause * 2 ** round) * (0.5 + Math.random() / 2);
+      const wait = Math.min(maxPause, timeout, pause * 2 ** round) * (0.5 + Math.random() / 2);
       await delay(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   }
 
-  async #round({ targets, fsid, signal }: Hunt, patience: number): Promise<Link | undefined> {
+  async #round({ targets, fsid, signal }: Hunt, timeout: number): Promise<MonitorConnection | undefined> {
     const queue = await targets();
-    const rivals = new AbortController();
-    let winner: Link | undefined;
+    const attempts = new AbortController();
+    let winner: MonitorConnection | undefined;
     const work = async (): Promise<void> => {
       for (let target = queue.shift(); target && !winner && !signal.aborted; target = queue.shift()) {
-        const at = formatAddress((target.find(({ protocol }) => protocol === 'v2') ?? target[0]) as Place);
-        const limit = { timeout: patience, onExpiry: () => silent(at, patience), signals: [signal, rivals.signal] };
+        const at = formatAddress((target.find(({ protocol }) => protocol === 'v2') ?? target[0]) as Address);
+        const limit = { timeout, onExpiry: () => silent(at, timeout), signals: [signal, attempts.signal] };
         try {
-          const link = await withDeadline(limit, (attempt) => dialMonitor(this.#means, target, attempt));
-          if (!winner && link.monmap.fsid === (fsid ?? link.monmap.fsid)) {
-            winner = link;
-            return rivals.abort();
+          const connection = await withDeadline(limit, (attempt) => this.#dial(target, attempt));
+          if (!winner && connection.monmap.fsid === (fsid ?? connection.monmap.fsid)) {
+            winner = connection;
+            return attempts.abort();
           }
-          link.close();
-          this.#failures.set(at, otherCluster(link, fsid));
+          connection.close();
+          this.#failures.set(at, otherCluster(connection, fsid));
         } catch (error) {
           if (!winner && !signal.aborted) this.#failures.set(at, error as Error);
         }
@@ -100,7 +99,7 @@ export class Hunter {
 /** A name with several addresses stands for as many monitors. One that does not resolve fails when it is dialled. */
 export async function resolveTargets(targets: readonly Target[]): Promise<Target[]> {
   const resolved = targets.map(async (target) => {
-    const { host: name } = target[0] as Place;
+    const { host: name } = target[0] as Address;
     const hosts = await resolveHost(name).catch(() => [name]);
     return hosts.map((host) => target.map((address) => (address.host === name ? { ...address, host } : address)));
   });
@@ -108,17 +107,17 @@ export async function resolveTargets(targets: readonly Target[]): Promise<Target
 }
 
 export function shuffled<Item>(items: readonly Item[]): Item[] {
-  const drawn = items.map((item) => ({ item, lot: Math.random() }));
-  return drawn.sort((one, other) => one.lot - other.lot).map(({ item }) => item);
+  const keyed = items.map((item) => ({ item, key: Math.random() }));
+  return keyed.sort((one, other) => one.key - other.key).map(({ item }) => item);
 }
 
-function silent(at: string, patience: number): VerblineError {
-  return new VerblineError('ETIMEDOUT', `The monitor at ${at} sent no monmap within ${patience} ms`, {
+function silent(at: string, timeout: number): VerblineError {
+  return new VerblineError('ETIMEDOUT', `The monitor at ${at} sent no monmap within ${timeout} ms`, {
     hint: 'Check that it is running and in quorum, that it has the same ms_type, and that no firewall drops the traffic.',
   });
 }
 
-function otherCluster({ monmap }: Link, fsid: string | undefined): VerblineError {
+function otherCluster({ monmap }: MonitorConnection, fsid: string | undefined): VerblineError {
   return new VerblineError('ERR_VERBLINE_WRONG_CLUSTER', `The monitor is of cluster ${monmap.fsid}, and not ${fsid}`, {
     hint: 'If the cluster was rebuilt, close this client and connect again.',
   });

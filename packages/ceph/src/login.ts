@@ -60,10 +60,12 @@ export class Login implements AuthClient {
   /** Whether the peer has shown that it speaks msgr2. */
   hasBegun = false;
   mode: Mode = 'crc';
+  readonly name: EntityName;
   readonly #plan: LoginPlan;
   #methods: Method[];
 
   constructor(plan: LoginPlan) {
+    this.name = plan.name;
     this.#plan = plan;
     this.#methods = plan.methods;
   }
@@ -83,7 +85,7 @@ export class Login implements AuthClient {
     return {
       method: AUTH_METHODS[this.method],
       modes: modes.map((mode) => CONNECTION_MODES[mode]),
-      payload: encodeEntityName(new Encoder().u8(MONITOR_LOGIN), this.#plan.name).u64(0).finish(),
+      payload: encodeEntityName(new Encoder().u8(MONITOR_LOGIN), this.name).u64(0).finish(),
     };
   }
 
@@ -114,7 +116,7 @@ export class Login implements AuthClient {
   }
 
   #wrongKey(): VerblineError {
-    const name = formatEntityName(this.#plan.name);
+    const name = formatEntityName(this.name);
     const message = `The monitor rejected the key of ${name} from ${this.#credential.source}`;
     return new VerblineError('ERR_VERBLINE_AUTH', message, {
       hint: `The key is wrong, or the cluster has no ${name}. Compare it with \`ceph auth get ${name}\`.`,

@@ -28,7 +28,11 @@ export function toRequest(command: MonitorCommand, input: CommandOptions['input'
   if (input !== undefined && typeof input !== 'string' && !(input instanceof Uint8Array)) {
     throw invalidArgument('input', 'a Buffer, a Uint8Array or a string', typeof input);
   }
-  return { prefix: command.prefix, text: JSON.stringify(command), input };
+  return {
+    prefix: command.prefix,
+    text: JSON.stringify(command),
+    input: typeof input === 'object' ? Buffer.from(input) : input,
+  };
 }
 
 /** Brings the monmap now, and again whenever it changes. */
@@ -46,7 +50,7 @@ export function commandMessage(kind: 'command' | 'tell', fsid: string, { text, i
 /** Throws the monitor's failure. */
 export function decodeReply({ prefix }: Request, { type, front, data: output }: Message): CommandReply {
   const decoder = new Decoder(front);
-  if (type === Type.commandAck) decoder.bytes(PAXOS_PREFIX.length);
+  if (type === Type.command) decoder.bytes(PAXOS_PREFIX.length);
   const result = decoder.s32();
   const status = decoder.string();
   const what = `"${escapeText(prefix, 80)}"`;

@@ -8,6 +8,7 @@ export { checkDial, type Dial, noCommonType } from './transport/dial.js';
 export { QueueingListener } from './transport/listener.js';
 export { transportSettings } from './transport/open-backend.js';
 export { dialTcp, listenTcp } from './transport/tcp.js';
+export { onAbort, waitAtMost, withDeadline } from './util/abort.js';
 export { addressInfo, isWildcard, LOOPBACK, resolveHost } from './util/address.js';
 export {
   checkHost,

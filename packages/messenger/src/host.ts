@@ -14,6 +14,8 @@ export interface Host extends Setup {
   transport: Transport;
   tls: Tls | undefined;
   authentication: Authentication;
+  /** The types in which a Ceph daemon answers, if requests are for one. */
+  replyTypes: number[] | undefined;
   messenger: Messenger;
   announcer: Announcer;
   directory: Directory;

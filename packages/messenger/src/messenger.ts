@@ -1,5 +1,5 @@
 import { type Listener, type Transport, VerblineError } from '@verbline/core';
-import { closedError, Emitter, invalidArgument, warningSink } from '@verbline/core/internal';
+import { closedError, Emitter, invalidArgument, waitAtMost, warningSink } from '@verbline/core/internal';
 import { addressKey, formatAddresses, parseAddresses } from './address.js';
 import { Announcer } from './announcer.js';
 import type {
@@ -24,7 +24,6 @@ import { drawNonce } from './session/peer.js';
 import { policyNamed } from './session/policy.js';
 import { Throttle } from './throttle.js';
 import { Tls } from './tls.js';
-import { waitAtMost } from './wait.js';
 import type { Authentication } from './wire/auth.js';
 import { formatEntityName, parseEntityName } from './wire/entity.js';
 import { wrongPeer } from './wire/handshake.js';
@@ -42,13 +41,21 @@ export async function openMessenger(
   transport: Transport,
   options: MessengerOptions,
   authentication: Authentication,
+  replyTypes?: number[],
 ): Promise<Messenger> {
   if (typeof transport?.connect !== 'function' || typeof transport.type !== 'string') {
     throw invalidArgument('transport', 'a Transport, such as `await createTransport()` or `stack.cluster`', transport);
   }
   const setup = readOptions(options);
   const tls = options.tls === undefined ? undefined : await Tls.create(options.tls);
-  return new SessionMessenger({ ...setup, transport, tls, authentication, warn: warningSink(options.onWarning) });
+  return new SessionMessenger({
+    ...setup,
+    transport,
+    tls,
+    authentication,
+    replyTypes,
+    warn: warningSink(options.onWarning),
+  });
 }
 
 class SessionMessenger extends Emitter<MessengerEvents> implements Messenger {
@@ -59,7 +66,7 @@ class SessionMessenger extends Emitter<MessengerEvents> implements Messenger {
   #ticker: NodeJS.Timeout | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor(parts: Setup & Pick<Host, 'transport' | 'tls' | 'authentication' | 'warn'>) {
+  constructor(parts: Setup & Pick<Host, 'transport' | 'tls' | 'authentication' | 'replyTypes' | 'warn'>) {
     super();
     this.name = formatEntityName(parts.name);
     const directory = new Directory();

@@ -202,12 +202,12 @@ export class SessionCore {
   }
 
   #route(message: Message, cost: number, epoch: number): void {
-    if (message.type < REPLY_TYPE) {
+    if (message.type < REPLY_TYPE && !this.#host.replyTypes?.includes(message.type)) {
       this.#host.dispatcher.dispatch(this, message, cost, epoch);
       return;
     }
-    const pending = this.requests.take(message.tid);
-    if (message.type !== REPLY_TYPE) {
+    const pending = this.requests.take(message.tid || this.requests.oldestOfType(message.type));
+    if (message.type > REPLY_TYPE) {
       pending?.reject(decodeFailure(message));
       return;
     }

@@ -1,5 +1,14 @@
 import { VerblineError } from '@verbline/core';
-import { abortError, checkInteger, checkObject, checkSignal, Emitter, MAX_TIMEOUT } from '@verbline/core/internal';
+import {
+  abortError,
+  checkInteger,
+  checkObject,
+  checkSignal,
+  Emitter,
+  MAX_TIMEOUT,
+  onAbort,
+  waitAtMost,
+} from '@verbline/core/internal';
 import type {
   Drop,
   Message,
@@ -16,8 +25,6 @@ import { publishDrop, publishReset, publishState } from '../diagnostics.js';
 import { ignore, tooLargeError } from '../errors.js';
 import type { Host } from '../host.js';
 import { milliseconds } from '../options.js';
-import { onAbort } from '../signals.js';
-import { waitAtMost } from '../wait.js';
 import type { SessionCore } from './core.js';
 import { Outgoing, type Settler } from './outgoing.js';
 
@@ -125,7 +132,7 @@ export class SessionFace extends Emitter<SessionEvents> implements Session {
       const signal = signalOf(options);
       const timeout = this.#timeoutOf(options);
       const outgoing = this.#prepare(message);
-      outgoing.isRequest = true;
+      outgoing.isRequest = !this.#host.replyTypes;
       outgoing.tid = core.requests.nextTid();
       core.outbox.add(outgoing);
       const reply = core.requests.wait(outgoing.tid, outgoing, timeout, signal);

@@ -1,6 +1,5 @@
-import { abortError, startDeadline } from '@verbline/core/internal';
+import { abortError, onAbort, startDeadline } from '@verbline/core/internal';
 import type { Message } from '../api.js';
-import { onAbort } from '../signals.js';
 import type { Outgoing } from './outgoing.js';
 import { TidTable } from './tid-table.js';
 
@@ -63,6 +62,10 @@ export class Requests {
     const pending = this.#pending.take(tid);
     pending?.forgetSignal?.();
     return pending;
+  }
+
+  oldestOfType(type: number): number {
+    return this.#oldestFirst(({ message }) => message?.type === type)[0]?.tid ?? 0;
   }
 
   fail(error: Error, isDoomed: (pending: Pending) => boolean): void {

@@ -1,20 +1,20 @@
 /**
- * Lets a few callers through at a time, in order, and none while it is shut. After a shutting it starts again from one,
+ * Lets a few callers through at a time, in order, and none while it is paused. After a pause it starts again from one,
  * so that a burst of replies which broke a connection on iWARP does not break the next one too.
  */
-export class Turns {
-  readonly #most: number;
+export class Semaphore {
+  readonly #max: number;
   #allowed: number;
   #running = 0;
   readonly #waiting = new Map<() => void, number>();
 
-  constructor(most: number) {
-    this.#most = most;
-    this.#allowed = most;
+  constructor(max: number) {
+    this.#max = max;
+    this.#allowed = max;
   }
 
-  /** A caller that comes again keeps its `place`, and so goes ahead of those that came later. */
-  async run<Result>(place: number, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+  /** A caller that comes again keeps its `order`, and so goes ahead of those that came later. */
+  async run<Result>(order: number, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
     signal.throwIfAborted();
     await new Promise<void>((resolve, reject) => {
       const leave = (): void => {
@@ -26,26 +26,26 @@ export class Turns {
         resolve();
       };
       signal.addEventListener('abort', leave);
-      this.#waiting.set(enter, place);
+      this.#waiting.set(enter, order);
       this.#admit();
     });
     try {
       return await work();
     } finally {
       this.#running--;
-      if (this.#allowed > 0) this.#allowed = Math.min(this.#most, this.#allowed + 1);
+      if (this.#allowed > 0) this.#allowed = Math.min(this.#max, this.#allowed + 1);
       this.#admit();
     }
   }
 
-  shut(): void {
+  pause(): void {
     this.#allowed = 0;
   }
 
-  open(): void {
+  resume(): void {
     const inOrder = [...this.#waiting].sort(([, one], [, other]) => one - other);
     this.#waiting.clear();
-    for (const [enter, place] of inOrder) this.#waiting.set(enter, place);
+    for (const [enter, order] of inOrder) this.#waiting.set(enter, order);
     this.#allowed ||= 1;
     this.#admit();
   }
