@@ -4,6 +4,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { bestAccelerator } from '../../test/lab/guest.mjs';
 import { cacheFolder, prepareImage } from '../../test/lab/images.mjs';
+import { buildRelease } from '../../test/release/released-build.mjs';
 import { execute, root, succeed } from './processes.mjs';
 import { isDebian, packagesFor, requirePackages, Unavailable } from './system-packages.mjs';
 
@@ -51,6 +52,12 @@ async function newestNode() {
   return join(prefix, 'bin');
 }
 
+async function released() {
+  // Ours comes first, since it installs the compiler that the release's addon needs too.
+  await setUp('addon').catch((error) => error instanceof Unavailable || Promise.reject(error));
+  return buildRelease();
+}
+
 export const steps = {
   dependencies: { purpose: "the workspace's npm packages", run: dependencies },
   build: { purpose: 'the compiled TypeScript, which is all that TCP needs', run: build },
@@ -64,6 +71,7 @@ export const steps = {
   uml: { purpose: "the lab's User-Mode Linux guest", run: () => prepareImage('uml') },
   peers: { purpose: 'programs that tests run beside ours', run: () => requirePackages(packagesFor.peers, 'the tests') },
   ceph: { purpose: "Ceph's monitor and tools", run: () => requirePackages(packagesFor.ceph, 'the Ceph tests') },
+  released: { purpose: 'the last release, built from git, as a peer for tests', run: released },
   'newest-node': { purpose: 'the newest long-term release of Node', run: newestNode },
 };
 

@@ -105,6 +105,12 @@ export const suites = {
   },
 };
 
+/** Set-up steps that only some files need. */
+const extraNeeds = [
+  [/^test\/ceph\//, 'ceph'],
+  [/^test\/release\/(peer|examples)/, 'released'],
+];
+
 const checks = {
   lint: ['node_modules/@biomejs/biome/bin/biome', 'check', '--error-on-warnings', '--colors=off', '.'],
   types: ['node_modules/typescript/bin/tsc', '--build'],
@@ -129,7 +135,7 @@ export function jobsOf(suite) {
     .filter((name) => files.test(name))
     .sort((one, other) => rank(one) - rank(other))
     .map((name) => {
-      const extra = name.startsWith('test/ceph/') ? ['ceph'] : [];
+      const extra = extraNeeds.filter(([pattern]) => pattern.test(name)).map(([, step]) => step);
       return { suite, name, needs: [...needs, ...extra], wants, cores, run: () => run(name) };
     });
 }

@@ -2,17 +2,11 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
-import { loopback, node, scratch } from '../cli/processes.js';
-import { example, testExamples } from './examples.js';
+import { loopback, scratch } from '../cli/processes.js';
+import { example, testExamples, testNetworksOnLoopback } from './examples.js';
 
 testExamples(t, loopback);
-
-t.test('two networks', async (t) => {
-  const file = join(scratch(), 'ceph.conf');
-  writeFileSync(file, '[osd.3]\npublic_addr = 127.0.0.1\ncluster_addr = 127.0.0.2\n');
-  const stdout = /^public: hello from osd.3 at 127.0.0.1:.*\ncluster: hello from osd.3 at 127.0.0.2:/;
-  t.match(await node([example('networks.js'), file]), { status: 0, stdout });
-});
+testNetworksOnLoopback(t);
 
 const skip = spawnSync('systemd-analyze', ['--version']).status !== 0 && 'needs systemd-analyze';
 

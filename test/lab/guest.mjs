@@ -16,7 +16,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { claimCpu } from './host-cpu.mjs';
-import { imageFolder, prepareImage } from './images.mjs';
+import { cacheFolder, imageFolder, prepareImage } from './images.mjs';
 import { createJobFolder, follow } from './job-folder.mjs';
 import { netdevs, qemuCommand, umlCommand } from './machines.mjs';
 
@@ -52,7 +52,8 @@ export async function runInGuest(command, options = {}) {
   const accelerator = mode === 'uml' ? undefined : (options.accelerator ?? (await bestAccelerator()));
   options.signal?.throwIfAborted();
 
-  const env = { ...options.env, LAB_MODE: mode, LAB_ACCELERATOR: accelerator ?? '', LAB_SHARED: '/job/shared' };
+  const lab = { LAB_MODE: mode, LAB_ACCELERATOR: accelerator ?? '', LAB_SHARED: '/job/shared', LAB_CACHE: cacheFolder };
+  const env = { ...options.env, ...lab };
   const job = createJobFolder(command, { cwd, env, user });
   const machine = { image, job, memory, accelerator, captureBytes: capture ? 65536 : headerBytes };
   const hosts = mode === 'pair' ? [1, 2] : [1];
