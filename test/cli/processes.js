@@ -4,9 +4,9 @@ import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { portRange } from '../ports.js';
+import { eventually } from '../wait.js';
 
 export const bin = fileURLToPath(new URL('../../packages/cli/dist/bin.js', import.meta.url));
 export const loopback = { name: 'TCP', type: 'async+posix', settings: {}, host: '127.0.0.1' };
@@ -74,12 +74,7 @@ export async function listening(t, args, options) {
   return { ...running, ...announced, at: `${announced.host}:${announced.port}` };
 }
 
-/** For what gives no event, such as the end of a process that is not our child. */
-export async function until(holds, what) {
-  for (const deadline = Date.now() + 60_000; !(await holds()); await delay(10)) {
-    if (Date.now() > deadline) throw new Error(`Gave up waiting until ${what}`);
-  }
-}
+export { eventually as until };
 
 export function isRunning(pid) {
   try {
@@ -91,5 +86,5 @@ export function isRunning(pid) {
 
 export async function stopDaemon(pid, signal = 'SIGTERM') {
   if (isRunning(pid)) process.kill(pid, signal);
-  await until(() => !isRunning(pid), `process ${pid} ends`);
+  await eventually(() => !isRunning(pid), `process ${pid} ends`);
 }

@@ -4,7 +4,8 @@ import { connect, createServer } from 'node:net';
 import t from 'tap';
 import { createStack, createTransport } from 'verbline';
 import { rdmaSetups, rxe, tcpSetup } from '../lab/devices.js';
-import { descriptors, eventually, sh, untilGid } from './lab-support.js';
+import { eventually } from '../wait.js';
+import { descriptors, sh, untilGid } from './lab-support.js';
 import { echoes, failure, listenAndEcho, load } from './support.js';
 
 async function open(t, type, settings) {
@@ -32,7 +33,7 @@ t.test('dials that cannot work fail clearly, and leave nothing behind', async (t
     const transport = await createTransport(type, settings);
     // librdmacm keeps a context for the life of the process, from its first use on.
     await failure(transport.connect({ host, port: 7999 }));
-    await eventually('the first dial to be cleared away', () => !/cm_id [1-9]/.test(census()));
+    await eventually(() => !/cm_id [1-9]/.test(census()));
     const before = census();
     const codes = async (target) => {
       const seen = new Set();
@@ -50,7 +51,7 @@ t.test('dials that cannot work fail clearly, and leave nothing behind', async (t
       { code: 'ERR_VERBLINE_NO_DEVICE', hint: host },
       'loopback',
     );
-    await t.resolves(eventually(`the counts of ${name} to return to ${before}`, () => census() === before));
+    await t.resolves(eventually(() => census() === before, `the counts of ${name} to return to ${before}`));
     await transport.close();
   }
 });
@@ -98,9 +99,7 @@ t.test('where set-up passes but RoCE does not, connect fails and names the GIDs'
 
 t.test('both ends agree on addresses and ports', async (t) => {
   sh('ip address add 2001:db8:1::1/64 dev roce0 nodad; ip address add 2001:db8:2::1/64 dev iw0 nodad');
-  await eventually('the IPv6 GID', () =>
-    sh('cat /sys/class/infiniband/rxe0/ports/1/gids/?').includes('2001:0db8:0001'),
-  );
+  await eventually(() => sh('cat /sys/class/infiniband/rxe0/ports/1/gids/?').includes('2001:0db8:0001'));
   const end = (connection, side) => ['Address', 'Port', 'Family'].map((part) => connection[side + part]);
   for (const { name, type, settings, host: ipv4, netdev } of [tcpSetup, ...rdmaSetups]) {
     const transport = await open(t, type, settings);

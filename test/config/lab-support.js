@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readlinkSync } from 'node:fs';
+import { eventually } from '../wait.js';
 
 export function sh(command) {
   return execFileSync('bash', ['-ec', command], { encoding: 'utf8' });
@@ -18,15 +19,8 @@ export function descriptors() {
 
 export const openDevices = () => descriptors().filter((path) => path.startsWith('/dev/infiniband/uverbs'));
 
-/** Waits for something that the kernel does in its own time and announces to nobody. */
-export async function eventually(what, holds) {
-  for (const deadline = Date.now() + 30_000; !holds(); await new Promise((resolve) => setTimeout(resolve, 20))) {
-    if (Date.now() > deadline) throw new Error(`gave up waiting for ${what}`);
-  }
-}
-
 export function untilGid(device, address) {
   const hex = Buffer.from(address.split('.').map(Number)).toString('hex');
   const command = `cat /sys/class/infiniband/${device}/ports/1/gids/? || true`;
-  return eventually(`a GID for ${address}`, () => sh(command).includes(`ffff:${hex.slice(0, 4)}:${hex.slice(4)}`));
+  return eventually(() => sh(command).includes(`ffff:${hex.slice(0, 4)}:${hex.slice(4)}`), `a GID for ${address}`);
 }

@@ -40,7 +40,9 @@ t.test('docs/operating.md gives a remedy for every code', async (t) => {
 });
 
 t.test('docs/operating.md has every channel and metric', async (t) => {
-  const channels = found(source, /\bdiagnostic<[^(]*\(\s*'([\w:-]+)'/g).map((name) => `verbline:${name}`);
+  const channels = found(source, /\bdiagnostic(?:<[^(]*)?\(\s*'([\w:-]+)'/g).map((name) => `verbline:${name}`);
+  const calls = source.match(/(?<!function )\bdiagnostic[<(]/g);
+  t.equal(channels.length, calls.length, 'the search finds the name in every call');
   t.same(found(read('docs/operating.md'), /^\| `(verbline:[\w:-]+)`/gm).sort(), channels.sort());
   const metrics = FIGURES.map(({ name }) => name);
   t.same(found(read('docs/operating.md'), /`verbline_(\w+)`/g).sort(), metrics.sort());

@@ -102,9 +102,9 @@ async function boot(commandLine, job, consoleFile, signal) {
   const stdio = ['ignore', output, output];
   const machine = spawn('setpriv', ['--pdeathsig', 'TERM', ...commandLine], { cwd: job, stdio, detached: true });
   closeSync(output);
-  const pullPlug = () => process.kill(-machine.pid, 'SIGKILL');
-  signal.addEventListener('abort', pullPlug);
-  await once(machine, 'exit').finally(() => signal.removeEventListener('abort', pullPlug));
+  const kill = () => process.kill(-machine.pid, 'SIGKILL');
+  signal.addEventListener('abort', kill);
+  await once(machine, 'exit').finally(() => signal.removeEventListener('abort', kill));
 }
 
 /** What follows a panic is the stack of the kernel's own last act, and the cause is before it. */

@@ -8,7 +8,7 @@ add_device() { # RDMA device, driver, netdev, subnet, the card that a paired gue
   ip -batch - <<<"address add $4.$me/24 dev $3"$'\n'"link set $3 mtu 9000 up"
   rdma link add "$1" type "$2" netdev "$3"
 }
-keep_step() { # both guests of a pair reach the named point before either goes on
+barrier() { # both guests of a pair reach the named point before either goes on
   : >"/job/$1-$me"
   while [ -n "$LAB_HOST" ] && [ ! -e "/job/$1-$((3 - me))" ]; do sleep 0.1; done
 }
@@ -25,7 +25,7 @@ ulimit -l unlimited -n 65536
 mkfifo -m 666 /dev/job-{stdout,stderr}
 cat /dev/job-stdout >>"/job/stdout-$me" &
 cat /dev/job-stderr >>"/job/stderr-$me" &
-keep_step ready
+barrier ready
 status=0
 bash /job/command </dev/null >/dev/job-stdout 2>/dev/job-stderr || status=$?
 
@@ -35,4 +35,4 @@ for ((tries = 0; tries < 20; tries++)); do
   sleep 0.05
 done
 echo $status >"/job/status-$me"
-keep_step done
+barrier done

@@ -45,10 +45,7 @@ export async function reaches(session, state) {
   if (session.state !== state) await until(session, 'state', (change) => change.state === state);
 }
 
-/** For a condition that no event announces. */
-export async function eventually(holds) {
-  while (!holds()) await new Promise((resolve) => setTimeout(resolve, 2));
-}
+export { eventually } from '../wait.js';
 
 /** The tag of the frame that a write begins with. */
 function tagOf(chunk) {

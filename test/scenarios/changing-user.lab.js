@@ -7,10 +7,10 @@ import {
   echo,
   eventually,
   failureOf,
-  holdings,
   leftSince,
   MiB,
   ordinaryUser,
+  resourceCounts,
   roundTrip,
   scenario,
   serve,
@@ -63,51 +63,57 @@ scenario(t, 'connect as root, close, setuid, and go on', async (t, setup) => {
   t.equal(await daemon.run(fetchAndClose, at), 2 * MiB, 'on a new transport');
 });
 
-scenario(t, 'what is held across setuid carries on or says why not, and new ones work', async (t, setup) => {
-  const transport = await transportFor(t, setup);
-  const accepted = [];
-  const { at } = await serve(transport, setup.host, (connection) => accepted.push(connection) && echo(connection));
-  const daemon = await startPeer(t, setup, { prefix });
-  // From its first use on, librdmacm keeps two descriptors of its own.
-  await daemon.run(listen);
-  await daemon.run(({ listener }) => listener.close());
-  const before = holdings(daemon.pid);
-  const daemonAt = await daemon.run(listen);
-  const hold = async (self, at) => {
-    self.held = [await self.transport.connect(at), await self.transport.connect(at)];
-    await Promise.all(self.held.map((connection) => roundTrip(connection)));
-  };
-  await daemon.run(hold, at);
-  await daemon.run(dropPrivileges, ordinaryUser);
+scenario(
+  t,
+  'connections and rdma-cm listeners held across setuid fail with the reason, and new ones work',
+  async (t, setup) => {
+    const transport = await transportFor(t, setup);
+    const accepted = [];
+    const { at } = await serve(transport, setup.host, (connection) => accepted.push(connection) && echo(connection));
+    const daemon = await startPeer(t, setup, { prefix });
+    // From its first use on, librdmacm keeps two descriptors of its own.
+    await daemon.run(listen);
+    await daemon.run(({ listener }) => listener.close());
+    const before = resourceCounts(daemon.pid);
+    const daemonAt = await daemon.run(listen);
+    const hold = async (self, at) => {
+      self.held = [await self.transport.connect(at), await self.transport.connect(at)];
+      await Promise.all(self.held.map((connection) => roundTrip(connection)));
+    };
+    await daemon.run(hold, at);
+    await daemon.run(dropPrivileges, ordinaryUser);
 
-  const dial = await failureOf(transport.connect(daemonAt).then((connection) => roundTrip(connection)));
-  if (dial) t.match(await eventually(() => daemon.run(({ lost }) => lost)), explained, 'the listener says why');
-  else t.pass('the listener carries on');
+    const dial = await failureOf(transport.connect(daemonAt).then((connection) => roundTrip(connection)));
+    if (setup.type === 'async+rdma' && !setup.settings.ms_async_rdma_cm) {
+      t.equal(dial, undefined, 'a listener that sets up over TCP carries on');
+    } else {
+      t.type(dial, Error, 'the first dial to an rdma-cm listener fails');
+      t.match(await eventually(() => daemon.run(({ lost }) => lost)), explained, 'and the listener reports why');
+    }
 
-  for (const [index, length] of [64, 2 * MiB].entries()) {
-    const use = await failureOf(daemon.run(({ held }, index, length) => roundTrip(held[index], length), index, length));
-    if (use) t.match(use, explained, `a write of ${length} bytes says why`);
-    else t.pass(`a write of ${length} bytes carries on`);
-  }
-  const busyShare = async () => {
-    const start = performance.eventLoopUtilization();
-    await sleep(300);
-    return performance.eventLoopUtilization(start).utilization;
-  };
-  t.ok(
-    (await eventually(
-      () => daemon.run(busyShare),
-      (share) => share < 0.2,
-    )) < 0.2,
-    'there is no busy loop',
-  );
+    for (const [index, length] of [64, 2 * MiB].entries()) {
+      const use = await failureOf(
+        daemon.run(({ held }, index, length) => roundTrip(held[index], length), index, length),
+      );
+      t.match(use, explained, `a write of ${length} bytes fails, with the reason`);
+    }
+    const busyShare = async () => {
+      const start = performance.eventLoopUtilization();
+      await sleep(300);
+      return performance.eventLoopUtilization(start).utilization;
+    };
+    await t.resolves(
+      eventually(async () => (await daemon.run(busyShare)) < 0.2),
+      'there is no busy loop',
+    );
 
-  await daemon.run(({ listener }) => listener.close());
-  await daemon.run(listen, daemonAt.port);
-  t.equal(await roundTrip(await transport.connect(daemonAt), 2 * MiB), 2 * MiB, 'a new listener has the same port');
-  t.equal(await daemon.run(fetchAndClose, at), 2 * MiB, 'a new connection works');
+    await daemon.run(({ listener }) => listener.close());
+    await daemon.run(listen, daemonAt.port);
+    t.equal(await roundTrip(await transport.connect(daemonAt), 2 * MiB), 2 * MiB, 'a new listener has the same port');
+    t.equal(await daemon.run(fetchAndClose, at), 2 * MiB, 'a new connection works');
 
-  await daemon.run(({ transport }) => transport.close());
-  await Promise.all(accepted.map(closed));
-  t.same(await leftSince(before, daemon.pid), {}, 'nothing is left under the old credentials');
-});
+    await daemon.run(({ transport }) => transport.close());
+    await Promise.all(accepted.map(closed));
+    t.same(await leftSince(before, daemon.pid), {}, 'nothing is left under the old credentials');
+  },
+);

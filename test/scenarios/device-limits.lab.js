@@ -6,7 +6,6 @@ import {
   closed,
   connectedPair,
   echo,
-  holdings,
   KiB,
   leftSince,
   MiB,
@@ -15,6 +14,7 @@ import {
   patternAt,
   profiles,
   readPattern,
+  resourceCounts,
   resourcesOf,
   roundTrip,
   scenario,
@@ -59,7 +59,7 @@ scenario(t, 'connections with over 4096 slots fill their queues and close at onc
   // With small SENDs a window fills the whole depth.
   const transport = await transportFor(t, setup, { ms_async_rdma_buffer_size: 4 * KiB });
   const listener = await serve(transport, setup.host);
-  const before = holdings();
+  const before = resourceCounts();
   const ends = [];
   for (let count = 0; count < 40; count++) ends.push(...(await connectedPair(transport, listener)));
   const queues = resourcesOf(process.pid, 'cq').map(({ cqe }) => cqe);

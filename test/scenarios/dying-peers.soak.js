@@ -3,12 +3,12 @@ import t from 'tap';
 import {
   echo,
   eventually,
-  holdings,
   isFull,
   leftSince,
   MiB,
   patternAt,
   readPattern,
+  resourceCounts,
   roundTrip,
   scenario,
   serve,
@@ -48,7 +48,7 @@ scenario(t, `${DEATHS} deaths amid small and ${DEATHS} amid zero-copy writes lea
   // This keeps the device open, whose closing would free any leak.
   const survivor = await transport.connect(own.at);
   await (await startPeer(t)).run(() => process.exit()).catch(() => {});
-  const before = holdings();
+  const before = resourceCounts();
 
   const [callbacks, outcomes] = [[], []];
   for (let deaths = 0; deaths < DEATHS; deaths += EACH_KILL) {

@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import t from 'tap';
 import {
   asOrdinaryUser,
+  checkNoRnr,
   clampDevices,
   eventually,
   isFull,
@@ -12,7 +13,6 @@ import {
   profiles,
   rdmaSetups,
   resourcesOf,
-  rnrCount,
   scenario,
   serve,
   startPeer,
@@ -92,7 +92,7 @@ const fanIn = (profile) => async (t, setup) => {
   };
   const healthy = { connections: 424, errors: [], warnings: [], refused: 0, limit: 8 * MiB };
   t.same(await runOn(servers, report), Array(SERVERS).fill(healthy));
-  t.equal(rnrCount(), 0);
+  checkNoRnr(t, setup);
 
   await runOn(clients, ({ transport }) => transport.close());
   const unpinned = ({ transport }) => eventually(() => transport.stats().rdma.pinnedBytes === 0);

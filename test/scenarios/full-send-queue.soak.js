@@ -2,6 +2,7 @@
 import t from 'tap';
 import {
   alterDevices,
+  checkNoRnr,
   closed,
   completeSendsLate,
   nextTurn,
@@ -9,7 +10,6 @@ import {
   oneForEachDevice,
   patternAt,
   readPattern,
-  rnrCount,
   scenario,
   serve,
   startPeer,
@@ -36,7 +36,7 @@ scenario(
   t,
   'a million small messages go each way at depth 4',
   async (t, setup) => {
-    const places = completeSendsLate();
+    const entries = completeSendsLate();
     t.teardown(() => alterDevices());
     const listener = await serve(await transportFor(t, setup, settings), setup.host, undefined, {
       allowHalfOpen: true,
@@ -50,8 +50,8 @@ scenario(
       t.same(outcome, whole(50_500_000));
       t.ok(sends > 12_000, `in ${sends} SENDs`);
     }
-    t.ok(places.most >= 3 && places.most <= 4, `${places.most} of the 4 places were in use at once`);
-    t.equal(rnrCount(), 0);
+    t.ok(entries.most >= 3 && entries.most <= 4, `${entries.most} of the 4 entries were in use at once`);
+    checkNoRnr(t, setup);
   },
   oneForEachDevice,
 );

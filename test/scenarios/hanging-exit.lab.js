@@ -4,7 +4,6 @@ import t from 'tap';
 import {
   echo,
   eventually,
-  holdings,
   isFull,
   leftSince,
   MiB,
@@ -12,6 +11,7 @@ import {
   oneForEachDevice,
   patternAt,
   program,
+  resourceCounts,
   roundTrip,
   scenario,
   serve,
@@ -60,7 +60,7 @@ let onTcp;
 scenario(t, 'a program that has closed its connections exits as it would on TCP', async (t, setup) => {
   onTcp ??= await waitsForExit(t, tcpSetup, (await startEcho(t, tcpSetup)).at);
   const { at, pid } = await startEcho(t, setup);
-  const before = holdings(pid);
+  const before = resourceCounts(pid);
   const waits = await waitsForExit(t, setup, at);
   const figures = (all) => `median ${median(all).toFixed(0)} ms, most ${Math.max(...all).toFixed(0)} ms`;
   t.comment(`${figures(waits)}; on TCP ${figures(onTcp)}`);
@@ -92,7 +92,7 @@ const endings = {
 for (const [ending, [status, cause]] of Object.entries(endings)) {
   scenario(t, `${ending} in mid-transfer exits at once`, async (t, setup) => {
     const listener = await serve(await transportFor(t, setup), setup.host);
-    const before = holdings();
+    const before = resourceCounts();
     const peer = await startPeer(t, setup, { settings: endlessWaits, stderr: 'ignore' });
     const flood = async (self, at) => {
       // The first is never read, so it could not be flushed.
@@ -131,11 +131,7 @@ scenario(
       return (user + system) / 1000 / (performance.now() - startedAt);
     };
     // The first seconds may still hold the compiler's and the collector's work.
-    const idle = await eventually(
-      () => peer.run(share),
-      (value) => value < 0.01,
-    );
-    t.ok(idle < 0.01, `${(100 * idle).toFixed(2)}%`);
+    await t.resolves(eventually(async () => (await peer.run(share)) < 0.01));
   },
   oneForEachDevice,
 );

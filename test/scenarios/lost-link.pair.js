@@ -2,6 +2,7 @@
 import t from 'tap';
 import { meet } from '../lab/pair.js';
 import {
+  checkNoRnr,
   closed,
   echo,
   eventually,
@@ -11,7 +12,6 @@ import {
   MiB,
   oneForEachDevice,
   rdmaSetups,
-  rnrCount,
   roundTrip,
   scenario,
   serve,
@@ -33,7 +33,7 @@ const restore = ({ netdev }) => shell(`tc qdisc del dev ${netdev} root`);
 scenario(t, '1% loss with delay and reordering corrupts nothing', async (t, setup) => {
   // rdma-cm takes over 4 s to repeat each lost datagram.
   const { dial } = await join(t, setup, { ms_connection_ready_timeout: 60 });
-  // Jitter reorders nearly every packet. TCP copes, but rxe mends about two gaps a second, and would take minutes.
+  // Jitter reorders nearly every packet. TCP copes, but rxe repairs about two gaps a second, and would take minutes.
   impair(setup, `loss 1% ${setup.type === 'async+iwarp' ? 'delay 2ms 1ms reorder 5%' : 'delay 2ms reorder 1%'}`);
   t.teardown(() => restore(setup));
   const connection = await dial({ timeout: 60_000 });
@@ -42,7 +42,7 @@ scenario(t, '1% loss with delay and reordering corrupts nothing', async (t, setu
   const dropped = Number(/dropped (\d+)/.exec(shell(`tc -s qdisc show dev ${setup.netdev}`))[1]);
   const bothDropped = dropped + (await meet('done', dropped));
   t.ok(bothDropped > 0, `${bothDropped} packets were lost`);
-  t.equal(rnrCount(), 0);
+  checkNoRnr(t, setup);
 });
 
 /** Drops the UDP that comes in, which needs a rule ahead of the kernel's own for local addresses. */
@@ -77,7 +77,7 @@ scenario(
 
 const keepalive = { ms_async_rdma_keepalive_interval: 1, ms_async_rdma_keepalive_timeout: 2 };
 
-const cutAndMend = (cut, mend) => async (t, setup) => {
+const cutAndRepair = (cut, repair) => async (t, setup) => {
   const { dial } = await join(t, setup, keepalive);
   const [idle, writing] = [await dial(), await dial()];
   const errors = Promise.all([closed(idle.resume()), closed(writing)]);
@@ -93,8 +93,8 @@ const cutAndMend = (cut, mend) => async (t, setup) => {
   t.ok(seconds <= 4, `after ${seconds} s, where 1 and 2 were set`);
 
   await meet('failed');
-  if (labHost === 1) mend(setup);
-  await meet('mended');
+  if (labHost === 1) repair(setup);
+  await meet('repaired');
   // The kernel takes a moment to give the port its address again.
   const again = await eventually(() => dial().catch(() => undefined));
   t.equal(await roundTrip(again, 100 * KiB), 100 * KiB, 'connecting works again');
@@ -102,8 +102,8 @@ const cutAndMend = (cut, mend) => async (t, setup) => {
 };
 
 const dropAll = (setup) => impair(setup, 'loss 100%');
-scenario(t, 'when every packet is dropped, an error comes within the keepalive bound', cutAndMend(dropAll, restore));
+scenario(t, 'when every packet is dropped, an error comes within the keepalive bound', cutAndRepair(dropAll, restore));
 
 // These come last. As its interface goes down, rxe fails the kernel's own queue pair 1 for good, and with it rdma-cm.
 const [down, up] = ['down', 'up'].map((state) => (setup) => shell(`ip link set ${setup.netdev} ${state}`));
-scenario(t, 'and so it does when the link goes down', cutAndMend(down, up), oneForEachDevice);
+scenario(t, 'and so it does when the link goes down', cutAndRepair(down, up), oneForEachDevice);

@@ -1,4 +1,4 @@
-// The write path drains the completion queue, so the event loop never hears of the data that has come in.
+// The write path drains the completion queue, so the event loop is never told of the data that has come in.
 import t from 'tap';
 import {
   armLate,
@@ -42,7 +42,7 @@ scenario(
   'strict requests and replies never stall, with no polling and no keepalive',
   async (t, setup) => {
     const [server, client] = await Promise.all([startPeer(t, setup, { settings }), startPeer(t, setup, { settings })]);
-    // The engine's clock polls too, which would turn a lost wake-up into a mere delay.
+    // The poller's timer polls too, which would turn a lost wake-up into a mere delay.
     await Promise.all([server, client].map((peer) => peer.run(() => stopClocks())));
     await Promise.all([server, client].map((peer) => peer.run(() => armLate())));
     for (const [size, rounds] of [

@@ -4,20 +4,20 @@ import { connect, createServer } from 'node:net';
 import t from 'tap';
 import { encodeHello, encodeRefusal, hostFabric } from '../../packages/verbs/dist/index.js';
 import { Field, HEADER_BYTES, Type } from '../../packages/verbs/dist/stream/message.js';
-import { watchDevices } from './harness/liar.js';
+import { watchDevices } from './harness/faulty-peer.js';
 import {
   closed,
   connectedPair,
   echo,
   eventually,
   failureOf,
-  holdings,
   leftSince,
   MiB,
   once,
   oneForEachDevice,
   patternAt,
   readPattern,
+  resourceCounts,
   resourcesOf,
   roundTrip,
   scenario,
@@ -33,7 +33,7 @@ async function serverWithNeighbour(t, setup, settings) {
   const listener = await serve(transport, setup.host);
   const [neighbour, accepted] = await connectedPair(transport, listener);
   echo(accepted);
-  const before = holdings();
+  const before = resourceCounts();
   const checkUnharmed = async () => {
     t.same(await leftSince(before), {}, 'nothing is left behind');
     t.equal(await roundTrip(neighbour, 2 * MiB), 2 * MiB, 'the other connection is unharmed');
@@ -41,7 +41,7 @@ async function serverWithNeighbour(t, setup, settings) {
   return { transport, listener, neighbour, checkUnharmed };
 }
 
-/** iWARP's first message on TCP, as in RFC 6581, which carries our greeting or refusal. */
+/** iWARP's first message on TCP, as in RFC 6581, which carries our handshake or refusal. */
 function mpaFrame(kind, flags, data) {
   const [enhanced, revision, readDepths] = [0x10, 2, [0, 1, 0, 1]];
   const header = Buffer.of(flags | enhanced, revision, 0, readDepths.length + data.length, ...readDepths);
@@ -49,8 +49,8 @@ function mpaFrame(kind, flags, data) {
 }
 const MPA_REJECT = 0x20;
 
-/** Each sends `data` where a greeting belongs, and resolves once the server has hung up. */
-const intruders = {
+/** Each sends `data` where a handshake belongs, and resolves once the server has disconnected. */
+const rawClients = {
   tcp: (at, data) =>
     closed(
       connect(at)
@@ -59,7 +59,7 @@ const intruders = {
           this.write(data);
         }),
     ),
-  mpa: (at, data) => intruders.tcp(at, mpaFrame('Req', 0, data)),
+  mpa: (at, data) => rawClients.tcp(at, mpaFrame('Req', 0, data)),
   // The kernel itself rejects a second request from one queue pair.
   async cm(at, data, qpNumber) {
     const channel = hostFabric().openCm(() => {});
@@ -98,22 +98,22 @@ scenario(t, 'garbage or silence during set-up', async (t, setup) => {
   const byCm = way !== 'tcp';
   const gid = Buffer.from('00000000000000000000ffffc0000201', 'hex');
   const endpoint = byCm ? undefined : { qpNumber: 77, psn: 0, lid: 0, kind: 'roce', roceVersion: 2, gid };
-  const greetings = [
+  const handshakes = [
     [Buffer.from('\x1b[2Jhello\n'), 'ERR_VERBLINE_TYPE_MISMATCH'],
     [patternAt(0, byCm ? 50 : MiB), 'ERR_VERBLINE_TYPE_MISMATCH'],
     [encodeHello('request', { limits: { ...limits, depth: 0 }, endpoint }), 'EPROTO'],
-    // A proper greeting, and then nothing over RDMA.
+    // A proper handshake, and then nothing over RDMA.
     [encodeHello('request', { limits, endpoint }), 'ETIMEDOUT'],
     [Buffer.alloc(0), byCm ? 'ERR_VERBLINE_TYPE_MISMATCH' : 'ETIMEDOUT'],
   ];
-  // On iWARP the kernel itself turns away what is no MPA frame, and tells us nothing.
+  // On iWARP the kernel itself rejects what is no MPA frame, and tells us nothing.
   const unframed = way === 'mpa' ? [patternAt(0, MiB), Buffer.alloc(0)] : [];
   await Promise.all([
-    ...greetings.map(([data], index) => intruders[way](listener.at, data, 9000 + index)),
-    ...unframed.map((data) => intruders.tcp(listener.at, data)),
+    ...handshakes.map(([data], index) => rawClients[way](listener.at, data, 9000 + index)),
+    ...unframed.map((data) => rawClients.tcp(listener.at, data)),
   ]);
-  await eventually(() => refusals.length === greetings.length);
-  t.same(refusals.map(({ code }) => code).sort(), greetings.map(([, code]) => code).sort());
+  await eventually(() => refusals.length === handshakes.length);
+  t.same(refusals.map(({ code }) => code).sort(), handshakes.map(([, code]) => code).sort());
   t.notMatch(refusals.map(({ message }) => message).join(), /\p{Cc}/u, "the peer's text is escaped");
   await checkUnharmed();
 });
@@ -138,8 +138,8 @@ const inOffer = (change) => (message) =>
   void (message[Field.type] === Type.offer && change(message.subarray(HEADER_BYTES)));
 const setting = (field, value) => (message) => void message.fill(value, field, field + 1);
 
-/** What the liar writes, how it alters its messages, and what the server then says. */
-const lies = {
+/** What the faulty peer writes, how it alters its messages, and the error at the server. */
+const faults = {
   'more credits than the depth': [10, setting(Field.baseCredits, 255), /^EPROTO .*credits/],
   'a slot of 2^40 bytes': [10, (message) => message.set([1, 40], Field.largeCredits), /^EPROTO .*slot/],
   'an answer to no offer': [10, setting(Field.offersTaken, 1), /^EPROTO .*offer/],
@@ -155,16 +155,16 @@ const lies = {
   ],
 };
 
-scenario(t, 'a peer that lies harms only its own connection', async (t, setup) => {
+scenario(t, 'a faulty peer harms only its own connection', async (t, setup) => {
   const watch = watchDevices(t);
   const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, setup);
-  for (const [lie, [length, send, verdict]] of Object.entries(lies)) {
+  for (const [fault, [length, send, expected]] of Object.entries(faults)) {
     const hooks = watch.nextDialler({});
-    const [liar, victim] = await connectedPair(transport, listener);
+    const [faulty, victim] = await connectedPair(transport, listener);
     hooks.send = send;
-    liar.write(patternAt(0, length));
-    const [{ bytes, ended }] = await Promise.all([readPattern(victim), closed(liar.resume())]);
-    t.match(`${victim.errored?.code} ${victim.errored?.message}`, verdict, lie);
+    faulty.write(patternAt(0, length));
+    const [{ bytes, ended }] = await Promise.all([readPattern(victim), closed(faulty.resume())]);
+    t.match(`${victim.errored?.code} ${victim.errored?.message}`, expected, fault);
     t.same([bytes, ended], [0, false], 'and nothing of it is delivered');
   }
   await checkUnharmed();
@@ -176,7 +176,7 @@ scenario(
   async (t, setup) => {
     const watch = watchDevices(t);
     const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, setup);
-    /** Is offered 1 MiB, and reads 100 bytes at another place instead. Says whether the device let it. */
+    /** Gets an advertisement of 1 MiB, and reads 100 bytes elsewhere instead. Gives whether the device allowed it. */
     const canRead = async ({ address, key }) => {
       watch.nextDialler({ read: () => ({ address, key, length: 100 }) });
       const [thief, server] = await connectedPair(transport, listener);
@@ -199,7 +199,7 @@ scenario(
 
 scenario(
   t,
-  'a peer is never sent stale pool contents, and with READ off is offered nothing',
+  'a peer is never sent stale pool contents, and with READ off nothing is advertised',
   async (t, setup) => {
     const watch = watchDevices(t);
     const transport = await transportFor(t, setup, { ms_async_rdma_zero_copy_threshold: 0 });
@@ -209,13 +209,13 @@ scenario(
     await write(confidant.resume(), Buffer.alloc(4 * MiB, SECRET));
     await closed(confidant.end());
 
-    // The stranger's own settings leave READ on.
+    // The client's own settings leave READ on.
     watch.nextDialler({});
-    const [stranger, server] = await connectedPair(await transportFor(t, setup), listener);
+    const [client, server] = await connectedPair(await transportFor(t, setup), listener);
     const sent = [];
     watch.onSend = (message) => sent.push(Buffer.from(message));
     const reading = readPattern(server);
-    stranger.resume().end(patternAt(0, 2 * MiB));
+    client.resume().end(patternAt(0, 2 * MiB));
     for (const length of [1, 100, 5000, 70_000, 2 * MiB]) server.write(Buffer.alloc(length));
     t.same(await reading, whole(2 * MiB));
     t.same(

@@ -83,8 +83,8 @@ scenario(
       const { length, isFreed } = transfer;
       const outcome = await peer.run(transferInMidWrite, transfer);
       t.match(outcome, { failure: 'ERR_INVALID_STATE', ended: false, code: 'ECONNRESET' }, `${length} bytes`);
-      // Node-API cannot keep freed memory from its allocator, and an offer that is on its way cannot be taken back.
-      if (isFreed && length > MiB) t.ok(outcome.bytes <= 4 * MiB, `only the ${outcome.bytes} bytes on offer came`);
+      // Node-API cannot keep freed memory from its allocator, and an advertisement that is on its way cannot be taken back.
+      if (isFreed && length > MiB) t.ok(outcome.bytes <= 4 * MiB, `only the ${outcome.bytes} advertised bytes came`);
       else t.ok(outcome.intact, `the ${outcome.bytes} bytes that came are a prefix`);
     }
     t.match(readFileSync(`/proc/${peer.pid}/maps`, 'utf8'), addon, 'the sanitized addon was in use');

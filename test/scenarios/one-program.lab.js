@@ -1,7 +1,7 @@
 // A transport that is "pluggable" needs changes to the program, or root, or quietly runs on TCP.
 import t from 'tap';
 import { checkEcho, checkQueuePairs, startClient, startServer } from './harness/echo-program.js';
-import { asOrdinaryUser, oneForEachDevice, rnrCount, scenario, tcpSetup } from './harness/scenario.js';
+import { asOrdinaryUser, checkNoRnr, oneForEachDevice, scenario, tcpSetup } from './harness/scenario.js';
 
 const echoes = (prefix) => async (t, setup) => {
   const server = await startServer(t, setup, prefix);
@@ -9,7 +9,7 @@ const echoes = (prefix) => async (t, setup) => {
   for (const end of [server, client]) checkQueuePairs(t, setup, end);
   await checkEcho(t, client, 256);
   t.equal(await server.exited, 0);
-  t.equal(rnrCount(), 0);
+  checkNoRnr(t, setup);
 };
 
 const setups = [tcpSetup, ...oneForEachDevice];

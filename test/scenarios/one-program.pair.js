@@ -4,6 +4,7 @@ import { roceUdpPort, startCapture } from '../lab/capture.js';
 import { meet } from '../lab/pair.js';
 import { checkEcho, checkQueuePairs, startClient, startServer } from './harness/echo-program.js';
 import {
+  checkNoRnr,
   closed,
   echo,
   isFull,
@@ -11,7 +12,6 @@ import {
   MiB,
   oneForEachDevice,
   rdmaSetups,
-  rnrCount,
   roundTrip,
   scenario,
   serve,
@@ -33,7 +33,7 @@ scenario(
     await meet('counted');
     if (client) await checkEcho(t, client, mebibytes);
     else t.equal(await server.exited, 0);
-    t.equal(rnrCount(), 0);
+    checkNoRnr(t, setup);
   },
   [tcpSetup, ...oneForEachDevice],
 );
@@ -57,7 +57,7 @@ scenario(
     const ours = packets().filter((packet) => packet.source === setup.host && isOfOurQueuePairs(packet));
     t.ok(ours.length > 500, `${ours.length} packets were seen, as dialler and as listener`);
     t.same([...new Set(ours.map((packet) => packet.trafficClass))], [trafficClass]);
-    t.equal(rnrCount(), 0);
+    checkNoRnr(t, setup);
   },
   rdmaSetups.filter(({ type }) => type === 'async+rdma'),
 );

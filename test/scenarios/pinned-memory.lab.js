@@ -53,8 +53,8 @@ scenario(
     t.ok(peaks[99] >= peaks[0], `the last to ${peaks[99] / KiB} KiB, and the least to ${Math.min(...peaks) / KiB} KiB`);
 
     const pinned = () => [pinnedBytes(server.pid), pinnedBytes()];
-    const idle = await eventually(pinned, (both) => Math.max(...both) <= 300 * 4 * KiB);
-    t.same(idle, [300 * 4 * KiB, 300 * 4 * KiB], 'both ends give the rest back once they are idle');
+    await eventually(() => Math.max(...pinned()) <= 300 * 4 * KiB);
+    t.same(pinned(), [300 * 4 * KiB, 300 * 4 * KiB], 'both ends give the rest back once they are idle');
   },
   oneForEachDevice,
 );
@@ -64,14 +64,18 @@ const limits = {
   'the connection limit': [{ ms_async_rdma_max_connections: 10 }, /limit of 10 RDMA connections/],
 };
 
-scenario(t, 'past a limit only the newcomer is refused, with a reason', async (t, setup) => {
+scenario(t, 'past a limit only the new connection is refused, with a reason', async (t, setup) => {
   const server = await startPeer(t);
   const transport = await transportFor(t, setup);
   for (const [limit, [settings, message]] of Object.entries(limits)) {
     await useSetup(server, setup, settings);
     const at = await server.run(serveEcho);
     const open = await Promise.all(times(10, () => transport.connect(at)));
-    t.match(await failureOf(transport.connect(at)), { code: 'ECONNREFUSED', message }, `${limit}: the dialler hears`);
+    t.match(
+      await failureOf(transport.connect(at)),
+      { code: 'ECONNREFUSED', message },
+      `${limit}: the dialler gets the reason`,
+    );
     t.match(await server.run(({ warnings }) => warnings), [{ message }], 'and so does the operator');
     const own = await failureOf(server.run(async ({ transport }, at) => void (await transport.connect(at)), at));
     t.match(own, { code: /^ERR_VERBLINE_\w+_LIMIT$/, message, hint: /Raise/ }, 'its own dial is refused too');
@@ -81,7 +85,7 @@ scenario(t, 'past a limit only the newcomer is refused, with a reason', async (t
     open.pop().end();
     await server.run(({ transport }) => eventually(() => transport.stats().connections === 9));
     const again = await eventually(() => transport.connect(at).catch(() => undefined));
-    t.equal(await roundTrip(again), 64, 'and a place that is freed can be taken');
+    t.equal(await roundTrip(again), 64, 'and closing one makes room for another');
   }
 });
 

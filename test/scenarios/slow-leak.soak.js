@@ -5,12 +5,12 @@ import {
   closed,
   echo,
   failureOf,
-  holdings,
   isFull,
   KiB,
   leftSince,
   MiB,
   patternAt,
+  resourceCounts,
   roundTrip,
   scenario,
   serve,
@@ -36,7 +36,7 @@ scenario(t, 'cycles of connect, transfer and close or kill leave everything flat
   const { at } = await serve(transport, setup.host, echo);
   // This keeps the device open, whose closing would free any leak.
   await transport.connect(at);
-  const before = holdings();
+  const before = resourceCounts();
   let cycles = 0;
   const cycleUntil = async (total) => {
     while (cycles < total) {
@@ -60,7 +60,7 @@ scenario(t, '1000 dials to an address with no device, and 1000 to a closed port,
   const transport = await transportFor(t, setup);
   const gone = await serve(transport, setup.host);
   await gone.close();
-  const before = holdings();
+  const before = resourceCounts();
   const targets = { ERR_VERBLINE_NO_DEVICE: { ...gone.at, host: '127.0.0.1' }, ECONNREFUSED: gone.at };
   for (const [expected, at] of Object.entries(targets)) {
     const codes = new Set();

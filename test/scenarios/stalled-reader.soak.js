@@ -1,6 +1,7 @@
 // One connection holds on to shared receive buffers until none are left, and the daemon stops receiving.
 import t from 'tap';
 import {
+  checkNoRnr,
   connectedPair,
   echo,
   isFull,
@@ -9,8 +10,8 @@ import {
   pinnedBytes,
   rdmaSetups,
   readPattern,
-  rnrCount,
   roundTrip,
+  rxe,
   serve,
   sleep,
   transportFor,
@@ -39,7 +40,7 @@ t.test(`a reader pauses for ${SECONDS} s while its peer writes ${BYTES / MiB} Mi
     await Promise.all(stalls.map(({ neighbour }) => roundTrip(neighbour, 200 * KiB)));
     samples.push({ pinned: pinnedBytes(), buffers: process.memoryUsage().arrayBuffers });
   }
-  t.pass(`a second connection on each ran ${samples.length} times meanwhile`);
+  t.ok(samples.length >= 2, `a second connection on each ran ${samples.length} times meanwhile`);
   const most = (key) => Math.max(...samples.map((sample) => sample[key])) / MiB;
   t.ok(most('pinned') <= 8 && most('buffers') < 100, `${most('pinned')} MiB pinned, ${most('buffers')} MiB of buffers`);
 
@@ -49,5 +50,5 @@ t.test(`a reader pauses for ${SECONDS} s while its peer writes ${BYTES / MiB} Mi
     const [outcome] = await Promise.all([readPattern(reader), written]);
     t.same(outcome, whole(BYTES));
   }
-  t.equal(rnrCount(), 0);
+  checkNoRnr(t, rxe);
 });

@@ -3,10 +3,10 @@ import t from 'tap';
 import {
   echo,
   eventually,
-  holdings,
   leftSince,
   MiB,
   readPattern,
+  resourceCounts,
   roundTrip,
   scenario,
   serve,
@@ -25,7 +25,7 @@ scenario(t, 'a worker that is terminated in mid-transfer frees all that it held'
   });
   // The first thread leaves descriptors of Node's own behind.
   await (await startPeer(t, undefined, { thread: true })).terminate();
-  const before = holdings();
+  const before = resourceCounts();
 
   const worker = await startPeer(t, setup, { thread: true });
   const flood = async ({ transport, host }, at) => {

@@ -4,8 +4,8 @@ import t from 'tap';
 import {
   echo,
   failureOf,
-  holdings,
   leftSince,
+  resourceCounts,
   roundTrip,
   scenario,
   serve,
@@ -60,7 +60,7 @@ scenario(t, 'nor does a server that accepts and stays silent', async (t, setup) 
 });
 
 scenario(t, 'and a program that gave up on such an address exits', async (t, setup) => {
-  const before = holdings();
+  const before = resourceCounts();
   const peer = await startPeer(t, setup);
   const giveUp = async ({ transport }, at) => (await failureOf(transport.connect({ ...at, timeout: 300 }))).code;
   t.equal(await peer.run(giveUp, nobody(setup)), 'ETIMEDOUT');

@@ -54,16 +54,16 @@ export function armLate() {
 
 /**
  * Lets the peer's credits overtake our send completions, which rxe and siw never do. For a process with one queue pair.
- * Gives `{ most }`: how many places of the send queue were in use at once, if each is free only once that was polled.
+ * Gives `{ most }`: how many entries of the send queue were in use at once, if each is free only once that was polled.
  */
 export function completeSendsLate() {
-  const places = { most: 0 };
+  const usage = { most: 0 };
   alterDevices((device, events) => {
     const real = Object.getPrototypeOf(device);
     const [inUse, held, due] = [[], [], []];
     for (const call of ['queueSend', 'queueRead']) {
       device[call] = (qp, tag, ...rest) => {
-        places.most = Math.max(places.most, inUse.push(tag));
+        usage.most = Math.max(usage.most, inUse.push(tag));
         real[call].call(device, qp, tag, ...rest);
       };
     }
@@ -87,5 +87,5 @@ export function completeSendsLate() {
       return entries.length;
     };
   });
-  return places;
+  return usage;
 }

@@ -1,14 +1,14 @@
-// What a scenario's own process uses: the kit, transports that close with the test, and peers.
+// What a scenario's own process uses: support.js, transports that close with the test, and peers.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { createTransport } from 'verbline';
 import { rdmaSetups } from '../../lab/devices.js';
-import { holdings, leftSince } from './holdings.js';
+import { leftSince, resourceCounts } from './resources.js';
 
 export * from '../../lab/devices.js';
-export * from './kit.js';
+export * from './support.js';
 
 const peerMain = fileURLToPath(new URL('peer-main.js', import.meta.url));
 
@@ -26,7 +26,7 @@ export const program = (name) => fileURLToPath(new URL(`../programs/${name}.js`,
 /** Some releases outlast `close()`, such as that of an unanswered iWARP dial. The next test must not count them. */
 function endWithNothingLeft(t) {
   // Node and librdmacm keep descriptors from their first use on.
-  const { descriptors: _, ...before } = holdings();
+  const { descriptors: _, ...before } = resourceCounts();
   // The first teardown runs last.
   t.teardown(async () => assert.deepEqual(await leftSince(before), {}, 'the scenario left something behind'));
 }
@@ -68,7 +68,7 @@ export function startNode(t, args, { prefix = [], ...options } = {}) {
 
 /**
  * Starts another process, or with `thread` a worker. `peer.run((self, ...args) => {}, ...args)` runs a function there.
- * Only its text travels, so it may use its arguments and the kit's names, and it keeps what it needs later on `self`.
+ * Only its text travels, so it may use its arguments and the names in support.js, and it keeps what it needs later on `self`.
  * Given a set-up, `self` starts with `transport` and `host`.
  */
 export async function startPeer(t, setup, { settings, thread, flags = [], stderr = 'inherit', ...options } = {}) {

@@ -1,7 +1,6 @@
 // Streams of bytes that either end can check, and the few steps that every scenario takes.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { setTimeout as sleep } from 'node:timers/promises';
 
 export const KiB = 1024;
 export const MiB = 1024 * KiB;
@@ -104,13 +103,3 @@ export const times = (count, make) => Array.from({ length: count }, (_, index) =
 export const failureOf = (promise) => promise.then(ignore, (error) => error);
 
 function ignore() {}
-
-/** For what has no event, such as the kernel's counts: reads until `isRight` or for 30 s, and gives the last. */
-export async function eventually(read, isRight = Boolean) {
-  const deadline = performance.now() + 30_000;
-  for (let pause = 10; ; pause = Math.min(500, 2 * pause)) {
-    const value = await read();
-    if (isRight(value) || performance.now() > deadline) return value;
-    await sleep(pause);
-  }
-}

@@ -2,6 +2,7 @@
 export { once } from 'node:events';
 export { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 export { createTransport } from 'verbline';
+export { eventually } from '../../wait.js';
 export * from './devices.js';
-export * from './holdings.js';
+export * from './resources.js';
 export * from './traffic.js';
