@@ -17,7 +17,7 @@ export interface ConformanceOptions {
    * With neither, the cases about a dial that hangs are skipped.
    */
   stall?: (address: TransportAddress) => () => void;
-  /** Sizes in bytes at which the backend changes its ways. Writes around each are tried, besides the built-in ones. */
+  /** Sizes in bytes at which the backend changes how it sends. Writes around each are tried, besides the built-in ones. */
   thresholds?: readonly number[];
   /** Bytes that must be written while the peer does not read. 2 MiB by default, which Linux's TCP takes. */
   allowance?: number;

@@ -7,7 +7,7 @@ import { write } from './streams.js';
 
 export type Role = keyof typeof roles;
 
-export interface Orders {
+export interface PeerRequest {
   role: Role;
   module: string;
   name: string;
@@ -17,7 +17,7 @@ export interface Orders {
   bytes: number;
 }
 
-const { role, module, name, settings, host, port, bytes }: Orders = JSON.parse(process.argv[2] as string);
+const { role, module, name, settings, host, port, bytes }: PeerRequest = JSON.parse(process.argv[2] as string);
 const backend = Object.values<Backend | undefined>(await import(module)).find((value) => value?.name === name);
 if (!backend) throw new Error(`${module} exports no backend named ${name}`);
 const transport = await openBackend(backend, settings);

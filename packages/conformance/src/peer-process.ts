@@ -3,15 +3,15 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import type { Fixture } from './fixture.js';
 import type { ConformanceOptions } from './options.js';
-import type { Orders, Role } from './peer-main.js';
-import type { Scene } from './scene.js';
+import type { PeerRequest, Role } from './peer-main.js';
 
 export interface PeerProcess {
   /** The port that a listening role has bound. */
   port(): Promise<number>;
   /** Lets a role that has blocked its event loop go on. */
-  thaw(): void;
+  unblock(): void;
   kill(): Promise<void>;
   exitsCleanly(): Promise<void>;
 }
@@ -20,19 +20,19 @@ export function needsProcess({ module }: ConformanceOptions): string | undefined
   return module ? undefined : 'needs a second process: set the `module` option';
 }
 
-export function startPeer(scene: Scene, role: Role, extra: Partial<Orders> = {}): PeerProcess {
-  const orders: Orders = {
+export function startPeer(fixture: Fixture, role: Role, extra: Partial<PeerRequest> = {}): PeerProcess {
+  const request: PeerRequest = {
     role,
-    module: String(scene.options.module),
-    name: scene.backend.name,
-    host: scene.host,
+    module: String(fixture.options.module),
+    name: fixture.backend.name,
+    host: fixture.host,
     port: 0,
     bytes: 0,
     ...extra,
-    settings: { ...scene.options.settings, ...extra.settings },
+    settings: { ...fixture.options.settings, ...extra.settings },
   };
   const main = fileURLToPath(new URL('peer-main.js', import.meta.url));
-  const child = spawn(process.execPath, [main, JSON.stringify(orders)]);
+  const child = spawn(process.execPath, [main, JSON.stringify(request)]);
   let stderr = '';
   child.stderr.on('data', (text) => {
     stderr += text;
@@ -47,8 +47,8 @@ export function startPeer(scene: Scene, role: Role, extra: Partial<Orders> = {})
     const [code, signal] = await exit;
     assert.equal(code, 0, `The peer process ended with ${code ?? signal}: ${stderr}`);
   };
-  scene.afterwards(kill);
+  fixture.onCleanUp(kill);
   // A peer that dies early would otherwise show only as a wait that never ends.
-  void exit.then(([code]) => code && scene.fail(new Error(`The peer process ended with ${code}: ${stderr}`)));
-  return { port: async () => Number((await lines.next()).value), thaw: () => child.stdin.end(), kill, exitsCleanly };
+  void exit.then(([code]) => code && fixture.fail(new Error(`The peer process ended with ${code}: ${stderr}`)));
+  return { port: async () => Number((await lines.next()).value), unblock: () => child.stdin.end(), kill, exitsCleanly };
 }

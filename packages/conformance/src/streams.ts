@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import type { Connection } from '@verbline/core';
 import { checkPattern } from './pattern.js';
 
+export { setImmediate as nextTurn } from 'node:timers/promises';
+
 /** Resolves at the write's callback. */
 export function write(connection: Connection, bytes: Uint8Array | string): Promise<void> {
   return new Promise((resolve, reject) => connection.write(bytes, (error) => (error ? reject(error) : resolve())));
@@ -10,15 +12,11 @@ export function write(connection: Connection, bytes: Uint8Array | string): Promi
 // A socket's `closed` turns true before its `close` event, so the event itself is remembered.
 const closings = new WeakMap<Connection, Promise<void>>();
 
-/** Resolves at `close`, and does not reject at an `error`. `Scene.watch` makes the first call, in good time. */
+/** Resolves at `close`, and does not reject at an `error`. `Fixture.watch` makes the first call, in good time. */
 export function closed(connection: Connection): Promise<void> {
   const closing = closings.get(connection) ?? new Promise((resolve) => connection.once('close', () => resolve()));
   closings.set(connection, closing);
   return closing;
-}
-
-export function nextTurn(): Promise<void> {
-  return new Promise((resolve) => setImmediate(resolve));
 }
 
 export function codeOf(error: unknown): string | undefined {

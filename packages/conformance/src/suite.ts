@@ -8,8 +8,8 @@ import { processCases } from './cases/processes.js';
 import { socketCases } from './cases/socket.js';
 import { transferCases } from './cases/transfer.js';
 import { transportCases } from './cases/transport.js';
+import { type Cases, Fixture } from './fixture.js';
 import type { ConformanceOptions } from './options.js';
-import { type Cases, Scene } from './scene.js';
 
 export interface ConformanceCase {
   /** Such as `'closing: half-close'`. */
@@ -36,8 +36,8 @@ export function conformanceCases(backend: Backend, options: ConformanceOptions =
   if (typeof backend?.create !== 'function') throw invalidArgument('backend', 'a Backend object', backend);
   const cases = Object.entries(groups).flatMap(([group, members]) =>
     Object.entries(members).map(([title, definition]): ConformanceCase => {
-      const { skip, play } = typeof definition === 'function' ? { skip: undefined, play: definition } : definition;
-      return { name: `${group}: ${title}`, skip: skip?.(options), run: () => new Scene(backend, options).run(play) };
+      const { skip, test } = typeof definition === 'function' ? { skip: undefined, test: definition } : definition;
+      return { name: `${group}: ${title}`, skip: skip?.(options), run: () => new Fixture(backend, options).run(test) };
     }),
   );
   const { only } = options;

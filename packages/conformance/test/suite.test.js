@@ -4,10 +4,10 @@ import t from 'tap';
 import { createMemoryBackend } from '../../testing/dist/index.js';
 import { conformanceCases } from '../dist/index.js';
 
-/** async+memory, with `spoil` applied to every connection. */
-function spoilt(spoil) {
+/** async+memory, with `fault` applied to every connection. */
+function broken(fault) {
   const memory = createMemoryBackend();
-  const apply = (connection) => Object.assign(connection, spoil(connection));
+  const apply = (connection) => Object.assign(connection, fault(connection));
   const create = (settings, context) => {
     const driver = memory.create(settings, context);
     return {
@@ -67,11 +67,11 @@ const faults = {
 
 t.setTimeout(0);
 
-for (const [name, [only, complaint, spoil]] of Object.entries(faults)) {
+for (const [name, [only, message, fault]] of Object.entries(faults)) {
   t.test(`it notices that ${name}`, async (t) => {
     const run = (backend) => conformanceCases(backend, { only, quick: true })[0].run();
-    await t.resolves(run(spoilt(() => {})));
-    await t.rejects(run(spoilt(spoil)), complaint);
+    await t.resolves(run(broken(() => {})));
+    await t.rejects(run(broken(fault)), message);
   });
 }
 
@@ -79,7 +79,7 @@ t.test('a case that hangs fails at its deadline, with the state of its connectio
   let running;
   mock.timers.enable({ apis: ['setTimeout'] });
   await new Promise((onStuck) => {
-    running = conformanceCases(spoilt(onWrite(onStuck)), { only: /both ends await/, timeout: 100 })[0].run();
+    running = conformanceCases(broken(onWrite(onStuck)), { only: /both ends await/, timeout: 100 })[0].run();
   });
   mock.timers.tick(100);
   mock.timers.reset();

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import type { Connection } from '@verbline/core';
+import type { Cases, Fixture, Pair } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { pattern } from '../pattern.js';
-import type { Cases, Pair, Scene } from '../scene.js';
 import { checkError, closed, codeOf, nextTurn, PatternReader, write } from '../streams.js';
 
 function recordEvents(connection: Connection): string[] {
@@ -13,11 +13,11 @@ function recordEvents(connection: Connection): string[] {
   return events;
 }
 
-async function eachWay(scene: Scene, play: (a: Connection, b: Connection) => Promise<void>, allowHalfOpen = false) {
-  const first = await scene.pair({ allowHalfOpen });
-  await play(first.client, first.server);
-  const second = await scene.pair({ allowHalfOpen });
-  await play(second.server, second.client);
+async function eachWay(fixture: Fixture, test: (a: Connection, b: Connection) => Promise<void>, allowHalfOpen = false) {
+  const first = await fixture.pair({ allowHalfOpen });
+  await test(first.client, first.server);
+  const second = await fixture.pair({ allowHalfOpen });
+  await test(second.server, second.client);
 }
 
 /** Starts writes of every kind both ways, and gives how often each was called back. */
@@ -27,19 +27,19 @@ function startTraffic({ client, server }: Pair): number[] {
     let offset = 0;
     for (const length of [10, 3000, 100 * KIB, MIB + 1, 10]) {
       const index = calls.push(0) - 1;
-      connection.write(pattern(length, offset), () => calls.splice(index, 1, (calls[index] as number) + 1));
+      connection.write(pattern(length, offset), () => (calls[index] as number)++);
       offset += length;
     }
   }
   return calls;
 }
 
-async function interruptAtAnyMoment(scene: Scene, interrupt: (connection: Connection) => void): Promise<void> {
-  const listener = await scene.listen();
-  for (let round = 0; round < scene.scaled(24, 6); round++) {
-    const pair = await scene.join(listener);
+async function interruptAtAnyMoment(fixture: Fixture, interrupt: (connection: Connection) => void): Promise<void> {
+  const listener = await fixture.listen();
+  for (let round = 0; round < fixture.scaled(24, 6); round++) {
+    const pair = await fixture.connect(listener);
     const ends = round % 2 ? [pair.server, pair.client] : [pair.client, pair.server];
-    scene.mayFail(...ends);
+    fixture.mayFail(...ends);
     const logs = ends.map(recordEvents);
     const readers = ends.map((end) => new PatternReader(end));
     const calls = startTraffic(pair);
@@ -50,19 +50,15 @@ async function interruptAtAnyMoment(scene: Scene, interrupt: (connection: Connec
     await nextTurn();
     assert.deepEqual(calls, Array(calls.length).fill(1), `Round ${round}: each write is called back once`);
     for (const log of logs)
-      assert.equal(
-        log.findIndex((event) => event.startsWith('close')),
-        log.length - 1,
-        `${log}`,
-      );
+      assert.match(log.join(), /^((end|finish|error),)*close \w+$/, `close comes once, and last: ${log}`);
     const { errored } = ends[1] as Connection;
     if (errored) checkError(errored, 'ECONNRESET', 'EPIPE');
   }
 }
 
 export const closingCases: Cases = {
-  'an end ends the other side too, unless it allows half-open': (scene) =>
-    eachWay(scene, async (a, b) => {
+  'an end ends the other side too, unless it allows half-open': (fixture) =>
+    eachWay(fixture, async (a, b) => {
       const logs = [a, b].map(recordEvents);
       a.resume().end(pattern(100));
       await Promise.all([new PatternReader(b).endAt(100), closed(a), closed(b)]);
@@ -70,9 +66,9 @@ export const closingCases: Cases = {
       assert.deepEqual(logs[1], ['end', 'finish', 'close false']);
     }),
 
-  'half-close': (scene) =>
+  'half-close': (fixture) =>
     eachWay(
-      scene,
+      fixture,
       async (a, b) => {
         a.end(pattern(100));
         await new PatternReader(b).endAt(100);
@@ -86,57 +82,57 @@ export const closingCases: Cases = {
       true,
     ),
 
-  async 'an end reaches a program that never reads'(scene) {
-    const { client, server } = await scene.pair();
+  async 'an end reaches a program that never reads'(fixture) {
+    const { client, server } = await fixture.pair();
     client.end();
     await Promise.all([once(server, 'end'), closed(client), closed(server)]);
   },
 
-  async 'finish does not wait for the peer to read'(scene) {
-    const { client, server } = await scene.pair();
+  async 'finish does not wait for the peer to read'(fixture) {
+    const { client, server } = await fixture.pair();
     await once(client.end(pattern(MIB)), 'finish');
     await new PatternReader(server).endAt(MIB);
   },
 
-  async 'both ends end at the same moment'(scene) {
-    const listener = await scene.listen();
-    for (let round = 0; round < scene.scaled(30, 5); round++) {
-      const { client, server } = await scene.join(listener);
+  async 'both ends end at the same moment'(fixture) {
+    const listener = await fixture.listen();
+    for (let round = 0; round < fixture.scaled(30, 5); round++) {
+      const { client, server } = await fixture.connect(listener);
       const length = round * 3001;
       const ends = [client, server].map((end) => end.end(pattern(length)));
       await Promise.all([...ends.map((end) => new PatternReader(end).endAt(length)), ...ends.map(closed)]);
     }
   },
 
-  async 'either side may close as soon as it has the connection'(scene) {
-    const listener = await scene.listen();
+  async 'either side may close as soon as it has the connection'(fixture) {
+    const listener = await fixture.listen();
     const { port } = listener.address();
     for (const close of ['end', 'destroy', 'destroySoon'] as const) {
-      listener.once('connection', (server) => scene.watch(server, 'server')[close]());
-      await new PatternReader(await scene.dial(port)).endAt(0);
-      const accepted = scene.accept(listener).then((server) => new PatternReader(server).endAt(0));
-      (await scene.dial(port))[close]();
+      listener.once('connection', (server) => fixture.watch(server, 'server')[close]());
+      await new PatternReader(await fixture.dial(port)).endAt(0);
+      const accepted = fixture.accept(listener).then((server) => new PatternReader(server).endAt(0));
+      (await fixture.dial(port))[close]();
       await accepted;
     }
   },
 
-  async 'a write after our own end fails'(scene) {
-    const { client, server } = await scene.pair({ allowHalfOpen: true });
-    scene.mayFail(client, server);
+  async 'a write after our own end fails'(fixture) {
+    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+    fixture.mayFail(client, server);
     await assert.rejects(write(client.end(), 'late'), { code: 'ERR_STREAM_WRITE_AFTER_END' });
   },
 
-  async "a write after the peer's end is EPIPE"(scene) {
-    const { client, server } = await scene.pair();
-    scene.mayFail(server);
+  async "a write after the peer's end is EPIPE"(fixture) {
+    const { client, server } = await fixture.pair();
+    fixture.mayFail(server);
     client.end();
     await closed(server);
     await assert.rejects(write(server, 'late'), { code: 'EPIPE' });
   },
 
-  async 'writing on to a peer that has gone fails'(scene) {
-    const { client, server } = await scene.pair({ allowHalfOpen: true });
-    scene.mayFail(client);
+  async 'writing on to a peer that has gone fails'(fixture) {
+    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+    fixture.mayFail(client);
     server.destroy();
     await once(client.resume(), 'end');
     const writeOn = async (): Promise<void> => {
@@ -147,8 +143,8 @@ export const closingCases: Cases = {
     checkError(client.errored, 'EPIPE', 'ECONNRESET');
   },
 
-  'destroy still delivers writes that were called back': (scene) =>
-    eachWay(scene, async (a, b) => {
+  'destroy still delivers writes that were called back': (fixture) =>
+    eachWay(fixture, async (a, b) => {
       await write(a, pattern(MIB));
       await write(a, pattern(200 * KIB, MIB));
       await write(a, pattern(5, MIB + 200 * KIB));
@@ -156,17 +152,17 @@ export const closingCases: Cases = {
       await new PatternReader(b).endAt(MIB + 200 * KIB + 5);
     }),
 
-  async 'destroySoon delivers everything'(scene) {
-    const { client, server } = await scene.pair({ allowHalfOpen: true });
-    const total = scene.scaled(10, 2) * MIB;
+  async 'destroySoon delivers everything'(fixture) {
+    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+    const total = fixture.scaled(10, 2) * MIB;
     client.write(pattern(total));
     client.destroySoon();
     await Promise.all([new PatternReader(server).endAt(total), closed(client)]);
   },
 
-  async 'destroy with an error reports it once, and may be repeated'(scene) {
-    const { client } = await scene.pair();
-    scene.mayFail(client);
+  async 'destroy with an error reports it once, and may be repeated'(fixture) {
+    const { client } = await fixture.pair();
+    fixture.mayFail(client);
     const log = recordEvents(client);
     const reason = new Error('enough');
     await once(client.destroy(reason).destroy(new Error('again')), 'error');
@@ -176,9 +172,9 @@ export const closingCases: Cases = {
     await assert.rejects(write(client, 'late'), { code: 'ERR_STREAM_DESTROYED' });
   },
 
-  'resetAndDestroy is ECONNRESET at the peer': (scene) =>
-    eachWay(scene, async (a, b) => {
-      scene.mayFail(b);
+  'resetAndDestroy is ECONNRESET at the peer': (fixture) =>
+    eachWay(fixture, async (a, b) => {
+      fixture.mayFail(b);
       const logs = [a, b].map(recordEvents);
       a.write(pattern(10));
       await new PatternReader(b).reach(10);
@@ -188,9 +184,9 @@ export const closingCases: Cases = {
       assert.deepEqual(logs, [['close false'], ['error', 'close true']]);
     }),
 
-  async 'a blocked write fails when the peer is destroyed'(scene) {
-    const { client, server } = await scene.pair({ allowHalfOpen: true });
-    scene.mayFail(client);
+  async 'a blocked write fails when the peer is destroyed'(fixture) {
+    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+    fixture.mayFail(client);
     const outcome = write(client, Buffer.alloc(32 * MIB)).catch(codeOf);
     await once(server, 'readable');
     server.destroy();
@@ -198,34 +194,34 @@ export const closingCases: Cases = {
     checkError(client.errored, 'ECONNRESET', 'EPIPE');
   },
 
-  'destroy at any moment': (scene) => interruptAtAnyMoment(scene, (connection) => connection.destroy()),
+  'destroy at any moment': (fixture) => interruptAtAnyMoment(fixture, (connection) => connection.destroy()),
 
-  'resetAndDestroy at any moment': (scene) => interruptAtAnyMoment(scene, (connection) => connection.resetAndDestroy()),
+  'resetAndDestroy at any moment': (fixture) =>
+    interruptAtAnyMoment(fixture, (connection) => connection.resetAndDestroy()),
 
-  async 'destroy from within a data handler or a write callback'(scene) {
-    const listener = await scene.listen();
+  async 'destroy from within a data handler or a write callback'(fixture) {
+    const listener = await fixture.listen();
     for (const moment of ['data', 'callback']) {
-      const pair = await scene.join(listener);
-      const { client, server } = pair;
-      scene.mayFail(client, server);
+      const { client, server } = await fixture.connect(listener);
+      fixture.mayFail(client, server);
       const readers = [new PatternReader(client), new PatternReader(server)];
       if (moment === 'data') server.once('data', () => server.destroy());
       else client.write('', () => client.destroy());
-      startTraffic(pair);
+      startTraffic({ client, server });
       await Promise.all(readers.map((reader) => reader.closed()));
     }
   },
 
-  async 'a failure spares the other connections'(scene) {
-    const listener = await scene.listen();
-    const [doomed, spared] = [await scene.join(listener), await scene.join(listener)];
-    scene.mayFail(doomed.client, doomed.server);
-    startTraffic(doomed);
-    spared.client.write(pattern(MIB));
-    await once(doomed.server, 'data');
-    doomed.server.resetAndDestroy();
-    await closed(doomed.client.resume());
-    spared.client.end(pattern(1000, MIB));
-    await new PatternReader(spared.server).endAt(MIB + 1000);
+  async 'a failure spares the other connections'(fixture) {
+    const listener = await fixture.listen();
+    const [failing, healthy] = [await fixture.connect(listener), await fixture.connect(listener)];
+    fixture.mayFail(failing.client, failing.server);
+    startTraffic(failing);
+    healthy.client.write(pattern(MIB));
+    await once(failing.server, 'data');
+    failing.server.resetAndDestroy();
+    await closed(failing.client.resume());
+    healthy.client.end(pattern(1000, MIB));
+    await new PatternReader(healthy.server).endAt(MIB + 1000);
   },
 };

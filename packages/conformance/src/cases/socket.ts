@@ -4,15 +4,15 @@ import { createServer, get } from 'node:http';
 import type { Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import type { Cases, Fixture } from '../fixture.js';
 import { checkPattern, pattern } from '../pattern.js';
-import type { Cases, Scene } from '../scene.js';
 import { closed, PatternReader } from '../streams.js';
 
-async function checkAddresses(scene: Scene, host: string): Promise<void> {
+async function checkAddresses(fixture: Fixture, host: string): Promise<void> {
   const family = host.includes(':') ? 'IPv6' : 'IPv4';
-  const listener = await scene.listen({ host });
+  const listener = await fixture.listen({ host });
   const { port } = listener.address();
-  const [{ client, server }, other] = [await scene.join(listener), await scene.join(listener)];
+  const [{ client, server }, other] = [await fixture.connect(listener), await fixture.connect(listener)];
   assert.deepEqual(server.address(), { address: host, family, port });
   assert.deepEqual(client.address(), { address: host, family, port: client.localPort });
   assert.deepEqual([client.remoteAddress, client.remoteFamily, client.remotePort], [host, family, port]);
@@ -25,42 +25,34 @@ async function checkAddresses(scene: Scene, host: string): Promise<void> {
 }
 
 export const socketCases: Cases = {
-  'addresses agree between the ends': (scene) => checkAddresses(scene, scene.host),
+  'addresses agree between the ends': (fixture) => checkAddresses(fixture, fixture.host),
 
   'addresses agree over IPv6': {
     skip: ({ ipv6Host }) => (ipv6Host ? undefined : 'needs an IPv6 address: set the `ipv6Host` option'),
-    play: (scene) => checkAddresses(scene, scene.options.ipv6Host as string),
+    test: (fixture) => checkAddresses(fixture, fixture.options.ipv6Host as string),
   },
 
-  async 'a new connection looks like an open socket'(scene) {
-    const { client, server } = await scene.pair();
+  async 'a new connection looks like an open socket'(fixture) {
+    const { client, server } = await fixture.pair();
     for (const end of [client, server]) {
       assert.ok(end instanceof Duplex);
-      const { type, readyState, connecting, allowHalfOpen, bytesRead, bytesWritten } = end;
-      assert.deepEqual(
-        { type, readyState, connecting, allowHalfOpen, bytesRead, bytesWritten },
-        {
-          type: scene.backend.name,
-          readyState: 'open',
-          connecting: false,
-          allowHalfOpen: false,
-          bytesRead: 0,
-          bytesWritten: 0,
-        },
-      );
+      const expected = { type: fixture.backend.name, readyState: 'open', connecting: false, allowHalfOpen: false };
+      for (const [name, value] of Object.entries({ ...expected, bytesRead: 0, bytesWritten: 0 })) {
+        assert.equal(end[name as keyof typeof end], value, name);
+      }
     }
   },
 
-  async 'the setters chain, also after close'(scene) {
-    const { client } = await scene.pair();
+  async 'the setters chain, also after close'(fixture) {
+    const { client } = await fixture.pair();
     const chain = () => client.setNoDelay(true).setKeepAlive(true, 1000).setTimeout(0).unref().ref();
     assert.equal(chain(), client);
     await closed(client.destroy());
     assert.equal(chain(), client);
   },
 
-  async 'byte counts include what is queued, and outlive the connection'(scene) {
-    const { client, server } = await scene.pair();
+  async 'byte counts include what is queued, and outlive the connection'(fixture) {
+    const { client, server } = await fixture.pair();
     const total = 2_000_010;
     client.write(pattern(2_000_000));
     client.write(pattern(10, 2_000_000));
@@ -72,11 +64,11 @@ export const socketCases: Cases = {
       [total, 0, 0, total],
     );
     const { type, bytesRead, bytesWritten } = server.stats();
-    assert.deepEqual([type, bytesRead, bytesWritten], [scene.backend.name, total, 0]);
+    assert.deepEqual([type, bytesRead, bytesWritten], [fixture.backend.name, total, 0]);
   },
 
-  async 'write callbacks come in order, and never at once'(scene) {
-    const { client, server } = await scene.pair();
+  async 'write callbacks come in order, and never at once'(fixture) {
+    const { client, server } = await fixture.pair();
     server.resume();
     const order: number[] = [];
     for (const [index, length] of [1, 0, 100_000, 5, 1_500_000, 5].entries()) {
@@ -87,8 +79,8 @@ export const socketCases: Cases = {
     assert.deepEqual(order, [0, 1, 2, 3, 4, 5]);
   },
 
-  async 'setTimeout reports idleness, closes nothing, and starts again with traffic'(scene) {
-    const { client, server } = await scene.pair();
+  async 'setTimeout reports idleness, closes nothing, and starts again with traffic'(fixture) {
+    const { client, server } = await fixture.pair();
     let cancelledFired = false;
     server.setTimeout(1, () => (cancelledFired = true)).setTimeout(0);
     await new Promise<void>((resolve) => client.setTimeout(20, resolve));
@@ -99,8 +91,8 @@ export const socketCases: Cases = {
     assert.deepEqual([client.readyState, cancelledFired], ['open', false]);
   },
 
-  async 'node:http runs on it'(scene) {
-    const { client, server } = await scene.pair();
+  async 'node:http runs on it'(fixture) {
+    const { client, server } = await fixture.pair();
     createServer((_, response) => response.end(pattern(300_000))).emit('connection', server);
     const [response] = await once(get({ createConnection: () => client as unknown as Socket }), 'response');
     const body = await buffer(response);

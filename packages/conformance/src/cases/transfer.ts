@@ -3,16 +3,16 @@ import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Connection } from '@verbline/core';
+import type { Cases, Fixture } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { checkPattern, pattern } from '../pattern.js';
-import type { Cases, Scene } from '../scene.js';
 import { closed, nextTurn, PatternReader, readAll, write } from '../streams.js';
 
 // Inline limits, receive slots, pages, high-water marks, zero-copy pieces and the allowance of the built-in backends.
 const THRESHOLDS = [48, 80, 256, 768, 3 * KIB, 4 * KIB, 8 * KIB, 16 * KIB, 64 * KIB, MIB, 2 * MIB, 4 * MIB];
 const HEADER = 8;
 
-function sizes({ options }: Scene, from: number, below: number): number[] {
+function sizes({ options }: Fixture, from: number, below: number): number[] {
   const around = (size: number): number[] => {
     if (size >= MIB && options.quick) return size === MIB ? [size - 1, size, size + 1] : [size + 1];
     return [-HEADER - 1, -HEADER, -HEADER + 1, -1, 0, 1].map((step) => size + step);
@@ -32,15 +32,13 @@ async function sendOneByOne(from: Connection, to: Connection, lengths: number[])
   }
 }
 
-/** Writes as fast as back-pressure lets it, and ends. Gives the total. */
-async function sendAll(connection: Connection, lengths: number[], start = 0): Promise<number> {
-  let offset = start;
+/** Writes as fast as back-pressure lets it, and ends. */
+async function sendAll(connection: Connection, lengths: number[], offset = 0): Promise<void> {
   for (const length of lengths) {
     if (!connection.write(pattern(length, offset))) await once(connection, 'drain');
     offset += length;
   }
   connection.end();
-  return offset - start;
 }
 
 function sum(lengths: number[]): number {
@@ -52,44 +50,44 @@ async function stream(from: Connection, to: Connection, lengths: number[], start
 }
 
 export const transferCases: Cases = {
-  async 'an echo'(scene) {
-    await scene.echoOnce((await scene.echoServer()).address().port);
+  async 'an echo'(fixture) {
+    await fixture.echoOnce();
   },
 
-  async 'a server that speaks first'(scene) {
-    const { client, server } = await scene.pair();
+  async 'a server that speaks first'(fixture) {
+    const { client, server } = await fixture.pair();
     await sendOneByOne(server, client, [20]);
     await sendOneByOne(client, server, [20]);
   },
 
-  async 'an empty stream, and empty writes'(scene) {
-    const { client, server } = await scene.pair({ allowHalfOpen: true });
+  async 'an empty stream, and empty writes'(fixture) {
+    const { client, server } = await fixture.pair({ allowHalfOpen: true });
     await write(client, '');
     await write(client, Buffer.alloc(0));
     await stream(client, server, []);
     await stream(server, client, [0, 1, 0, 0, 2, 0]);
   },
 
-  async 'small sizes around each threshold, one by one'(scene) {
-    const { client, server } = await scene.pair();
-    const lengths = [0, 1, 2, ...sizes(scene, 0, MIB)];
+  async 'small sizes around each threshold, one by one'(fixture) {
+    const { client, server } = await fixture.pair();
+    const lengths = [0, 1, 2, ...sizes(fixture, 0, MIB)];
     await sendOneByOne(client, server, lengths);
     await sendOneByOne(server, client, lengths.toReversed());
   },
 
-  async 'large sizes around each threshold, one by one'(scene) {
-    const { client, server } = await scene.pair();
-    await sendOneByOne(client, server, sizes(scene, MIB, Number.POSITIVE_INFINITY));
+  async 'large sizes around each threshold, one by one'(fixture) {
+    const { client, server } = await fixture.pair();
+    await sendOneByOne(client, server, sizes(fixture, MIB, Number.POSITIVE_INFINITY));
     await sendOneByOne(server, client, [MIB + 1]);
   },
 
-  async 'one huge write'(scene) {
-    const { client, server } = await scene.pair();
-    await stream(client, server, [scene.scaled(64, 6) * MIB]);
+  async 'one huge write'(fixture) {
+    const { client, server } = await fixture.pair();
+    await stream(client, server, [fixture.scaled(64, 6) * MIB]);
   },
 
-  async 'small and large writes keep their order'(scene) {
-    const { client, server } = await scene.pair();
+  async 'small and large writes keep their order'(fixture) {
+    const { client, server } = await fixture.pair();
     const lengths = [1, MIB, 3, 70 * KIB, MIB + 5, MIB, 0, 700, MIB - 1, 9];
     let offset = 0;
     for (const length of lengths) {
@@ -100,29 +98,29 @@ export const transferCases: Cases = {
     await new PatternReader(server).endAt(offset);
   },
 
-  async 'both directions at once'(scene) {
-    const { client, server } = await scene.pair({ allowHalfOpen: true });
+  async 'both directions at once'(fixture) {
+    const { client, server } = await fixture.pair({ allowHalfOpen: true });
     const round = [5, 64 * KIB, 900, MIB + 3, 10 * KIB, 300 * KIB];
-    const lengths = Array.from({ length: scene.scaled(12, 2) }, () => round).flat();
+    const lengths = Array.from({ length: fixture.scaled(12, 2) }, () => round).flat();
     await Promise.all([stream(client, server, lengths), stream(server, client, lengths.toReversed(), 12345)]);
     await Promise.all([closed(client), closed(server)]);
   },
 
-  async 'many tiny writes'(scene) {
-    const { client, server } = await scene.pair();
-    const lengths = Array.from({ length: scene.scaled(20_000, 2000) }, (_, i) => 1 + (i % 13));
+  async 'many tiny writes'(fixture) {
+    const { client, server } = await fixture.pair();
+    const lengths = Array.from({ length: fixture.scaled(20_000, 2000) }, (_, i) => 1 + (i % 13));
     await stream(client, server, lengths);
   },
 
-  async 'strict request and reply'(scene) {
-    const client = await scene.dial((await scene.echoServer()).address().port);
-    const lengths = Array.from({ length: scene.scaled(1000, 100) }, (_, i) => (i % 50 === 49 ? 100 * KIB : 1));
+  async 'strict request and reply'(fixture) {
+    const client = await fixture.dial(await fixture.echoServer());
+    const lengths = Array.from({ length: fixture.scaled(1000, 100) }, (_, i) => (i % 50 === 49 ? 100 * KIB : 1));
     await sendOneByOne(client, client, lengths);
   },
 
-  async 'many 10 KiB buffers, read in odd pieces'(scene) {
-    const { client, server } = await scene.pair();
-    const lengths = Array<number>(scene.scaled(1000, 100)).fill(10 * KIB);
+  async 'many 10 KiB buffers, read in odd pieces'(fixture) {
+    const { client, server } = await fixture.pair();
+    const lengths = Array<number>(fixture.scaled(1000, 100)).fill(10 * KIB);
     const pieces: Buffer[] = [];
     server.on('readable', () => {
       for (let piece = server.read(7777); piece; piece = server.read(7777)) pieces.push(piece);
@@ -132,14 +130,14 @@ export const transferCases: Cases = {
     assert.equal(sum(pieces.map(({ length }) => length)), sum(lengths));
   },
 
-  async 'an echo under load from 16 clients at depth 16'(scene) {
-    const { port } = (await scene.echoServer()).address();
+  async 'an echo under load from 16 clients at depth 16'(fixture) {
+    const port = await fixture.echoServer();
     const runClient = async (_: unknown, index: number): Promise<void> => {
-      const client = await scene.dial(port);
+      const client = await fixture.dial(port);
       const start = index * 1000;
       const reader = new PatternReader(client, start);
       const ends = [0];
-      for (let i = 0; i < scene.scaled(625, 40); i++) {
+      for (let i = 0; i < fixture.scaled(625, 40); i++) {
         await reader.reach(ends.at(-16) ?? 0);
         const [offset, length] = [ends.at(-1) as number, 1 + ((i * 389 + index * 97) % KIB)];
         client.write(pattern(length, start + offset));
@@ -151,8 +149,8 @@ export const transferCases: Cases = {
     await Promise.all(Array.from({ length: 16 }, runClient));
   },
 
-  async 'strings, views and corked writes'(scene) {
-    const { client, server } = await scene.pair();
+  async 'strings, views and corked writes'(fixture) {
+    const { client, server } = await fixture.pair();
     const received = readAll(server);
     client.cork();
     client.write('é€');
@@ -163,8 +161,8 @@ export const transferCases: Cases = {
     assert.deepEqual(await received, Buffer.concat([Buffer.from('é€hi!"'), Buffer.of(255)]));
   },
 
-  async 'a large view at an odd offset, and shared memory'(scene) {
-    const { client, server } = await scene.pair();
+  async 'a large view at an odd offset, and shared memory'(fixture) {
+    const { client, server } = await fixture.pair();
     const length = MIB + 4097;
     const plain = new Uint8Array(length + 100).subarray(37, 37 + length);
     const shared = new Uint8Array(new SharedArrayBuffer(length));
@@ -175,8 +173,8 @@ export const transferCases: Cases = {
     await new PatternReader(server).endAt(2 * length);
   },
 
-  async 'a written buffer may be reused from its callback on'(scene) {
-    const { client, server } = await scene.pair();
+  async 'a written buffer may be reused from its callback on'(fixture) {
+    const { client, server } = await fixture.pair();
     const reader = new PatternReader(server);
     let offset = 0;
     for (const length of [10, 10, 700, 20 * KIB, 200 * KIB, MIB, MIB + 9, 10]) {
@@ -188,17 +186,17 @@ export const transferCases: Cases = {
     await reader.endAt(offset);
   },
 
-  async 'a delivered chunk is never overwritten'(scene) {
-    const { client, server } = await scene.pair();
-    const lengths = Array.from({ length: scene.scaled(10, 2) }, () => [100, 5000, 100 * KIB, MIB]).flat();
-    const [received, total] = await Promise.all([readAll(server), sendAll(client, lengths)]);
-    assert.equal(received.length, total);
+  async 'a delivered chunk is never overwritten'(fixture) {
+    const { client, server } = await fixture.pair();
+    const lengths = Array.from({ length: fixture.scaled(10, 2) }, () => [100, 5000, 100 * KIB, MIB]).flat();
+    const [received] = await Promise.all([readAll(server), sendAll(client, lengths)]);
+    assert.equal(received.length, sum(lengths));
     checkPattern(received, 0);
   },
 
-  async 'pipeline and for await, with a slow reader'(scene) {
-    const { client, server } = await scene.pair({ allowHalfOpen: true });
-    const count = scene.scaled(200, 20);
+  async 'pipeline and for await, with a slow reader'(fixture) {
+    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+    const count = fixture.scaled(200, 20);
     const source = Readable.from(Array.from({ length: count }, (_, i) => pattern(50_000, i * 50_000)));
     let offset = 0;
     const read = async (): Promise<void> => {

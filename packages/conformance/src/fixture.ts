@@ -14,8 +14,11 @@ import type { ConformanceOptions } from './options.js';
 import { pattern } from './pattern.js';
 import { closed, PatternReader } from './streams.js';
 
-type Play = (scene: Scene) => Promise<void>;
-export type Cases = Record<string, Play | { skip(options: ConformanceOptions): string | undefined; play: Play }>;
+export type TestCase = (fixture: Fixture) => Promise<void>;
+export type Cases = Record<
+  string,
+  TestCase | { skip(options: ConformanceOptions): string | undefined; test: TestCase }
+>;
 
 export interface Pair {
   client: Connection;
@@ -25,8 +28,8 @@ export interface Pair {
 const CLEAN_UP_TIMEOUT = 30_000;
 const DAY = 86_400_000;
 
-/** What one case opens. It fails the case at a deadline or at an error that nobody expects, and closes it all. */
-export class Scene {
+/** What one case opens. It fails the case at a deadline or at an error that no case expects, and closes it all. */
+export class Fixture {
   readonly backend: Backend;
   readonly options: ConformanceOptions;
   readonly host: string;
@@ -49,12 +52,12 @@ export class Scene {
     this.host = options.host ?? '127.0.0.1';
   }
 
-  async run(play: Play): Promise<void> {
+  async run(test: TestCase): Promise<void> {
     try {
       await this.#within(this.#timeout, 'The case', async () => {
         this.near = await this.open();
         this.far = await this.open();
-        await play(this);
+        await test(this);
       });
     } catch (error) {
       // The first failure is the one to report; a backend that is broken may well fail to close too.
@@ -70,8 +73,8 @@ export class Scene {
 
   async open(settings: object = {}): Promise<Transport> {
     // On a slow machine, only the case's own deadline should decide that a dial has hung.
-    const patience = { ms_connection_ready_timeout: Math.min(2 * this.#timeout, DAY) / 1000 };
-    const transport = await openBackend(this.backend, { ...patience, ...this.options.settings, ...settings });
+    const timeouts = { ms_connection_ready_timeout: Math.min(2 * this.#timeout, DAY) / 1000 };
+    const transport = await openBackend(this.backend, { ...timeouts, ...this.options.settings, ...settings });
     this.#transports.push(transport);
     return transport;
   }
@@ -88,7 +91,7 @@ export class Scene {
     return new Promise((resolve) => listener.once('connection', (server) => resolve(this.watch(server, 'server'))));
   }
 
-  async join(listener: Listener, options: DialOptions = {}, transport = this.far): Promise<Pair> {
+  async connect(listener: Listener, options: DialOptions = {}, transport = this.far): Promise<Pair> {
     const { address: host, port } = listener.address();
     const [server, client] = await Promise.all([
       this.accept(listener),
@@ -97,18 +100,19 @@ export class Scene {
     return { client, server };
   }
 
-  async pair({ allowHalfOpen = false } = {}): Promise<Pair> {
-    return this.join(await this.listen({ allowHalfOpen }), { allowHalfOpen });
+  async pair(options: DialOptions = {}, transport = this.far): Promise<Pair> {
+    return this.connect(await this.listen({ allowHalfOpen: options.allowHalfOpen }), options, transport);
   }
 
-  async echoServer(transport = this.near): Promise<Listener> {
+  /** Starts an echo server, and gives its port. */
+  async echoServer(transport = this.near): Promise<number> {
     const listener = await this.listen({ allowHalfOpen: true }, transport);
-    return listener.on('connection', (server) => this.watch(server, 'server').pipe(server));
+    return listener.on('connection', (server) => this.watch(server, 'server').pipe(server)).address().port;
   }
 
-  /** Proves that a new connection to an echo server works, and closes it. */
-  async echoOnce(port: number, bytes = 1000, transport = this.far): Promise<void> {
-    const client = await this.dial(port, {}, transport);
+  /** Proves that a new connection to an echo server (by default a new one) works, and closes it. */
+  async echoOnce(port?: number, bytes = 1000, transport = this.far): Promise<void> {
+    const client = await this.dial(port ?? (await this.echoServer()), {}, transport);
     await Promise.all([new PatternReader(client.end(pattern(bytes))).endAt(bytes), once(client, 'close')]);
   }
 
@@ -124,7 +128,7 @@ export class Scene {
     for (const connection of connections) this.#mayFail.add(connection);
   }
 
-  afterwards(cleanUp: () => unknown): void {
+  onCleanUp(cleanUp: () => unknown): void {
     this.#cleanUps.push(cleanUp);
   }
 
