@@ -78,10 +78,10 @@ async function withCores(count, work) {
 const explained = new Set();
 
 function report(job, counts, seconds, details) {
-  const verdict = (counts.failed && 'FAIL') || (counts.passed && 'ok') || 'skip';
+  const outcome = (counts.failed && 'FAIL') || (counts.passed && 'ok') || 'skip';
   const time = seconds === undefined ? '' : `${seconds.toFixed(1)} s`;
-  const tally = Object.entries(counts).flatMap(([word, count]) => (count ? [`${count} ${word}`] : []));
-  console.log(`${verdict.padEnd(4)} ${time.padStart(8)}  ${job.suite.padEnd(11)} ${job.name} (${tally.join(', ')})`);
+  const summary = Object.entries(counts).flatMap(([word, count]) => (count ? [`${count} ${word}`] : []));
+  console.log(`${outcome.padEnd(4)} ${time.padStart(8)}  ${job.suite.padEnd(11)} ${job.name} (${summary.join(', ')})`);
   for (const text of details) console.log(text.trimEnd().replace(/^/gm, '      '));
   return counts;
 }
@@ -100,11 +100,11 @@ async function runJob(job) {
   return withCores(Math.min(job.cores ?? 1, cores), async () => {
     const began = performance.now();
     const results = await job.run().catch((error) => [{ status: 1, output: error.stack }]);
-    const judge = ({ output, status }) =>
+    const count = ({ output, status }) =>
       job.plain
         ? { passed: Number(status === 0), failed: Number(status !== 0), skipped: 0 }
         : countResults(output, status);
-    const counts = addCounts(results.map(judge));
+    const counts = addCounts(results.map(count));
     const details = results.flatMap(({ output }) => {
       if (options.verbose) return [output];
       if (counts.failed) return [failureReport(output) || 'It printed nothing.'];
