@@ -2,9 +2,9 @@ import { once } from 'node:events';
 import { type AddressInfo, isIP } from 'node:net';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Acceptor, Connection, ConnectRequest, ListenRequest } from '@verbline/core';
-import { addressInfo, Emitter, isWildcard, socketError } from '@verbline/core/internal';
-import { keepAlive, MemoryConnection } from './connection.js';
+import { addressInfo, Emitter, isWildcard, PipeSocket, socketError } from '@verbline/core/internal';
 import { Fault, type MemoryTarget, matcher } from './faults.js';
+import { keepAlive, MemoryPipe } from './pipe.js';
 
 export const TYPE = 'async+memory';
 const FIRST_PORT = 32768;
@@ -15,7 +15,7 @@ export class Network {
   readonly #addresses: readonly string[];
   readonly #listeners = new Set<ListenRequest & { allowance: number }>();
   /** Both ends of each connection, with the address that was dialled. */
-  readonly #connections = new Map<MemoryConnection, AddressInfo>();
+  readonly #connections = new Map<PipeSocket, { pipe: MemoryPipe; dialled: AddressInfo }>();
   readonly #stalled = new Fault();
   readonly #refused = new Fault();
   readonly #events = new Emitter<{ resumed: [] }>();
@@ -57,35 +57,32 @@ export class Network {
     if (!listener || this.#refused.covers(remote)) throw socketError('ECONNREFUSED', 'connect', request);
 
     const local = addressInfo(localAddress ?? host, this.#freePort(host));
-    const ends = MemoryConnection.pair(
-      { type: TYPE, isStalled, local, remote, allowHalfOpen, allowance },
-      {
-        type: TYPE,
-        isStalled,
-        local: remote,
-        remote: local,
-        allowHalfOpen: listener.allowHalfOpen,
-        allowance: listener.allowance,
-      },
+    const [near, far] = MemoryPipe.pair(
+      { allowance, isStalled, resetError: () => resetBy(remote.address, remote.port) },
+      { allowance: listener.allowance, isStalled, resetError: () => resetBy(local.address, local.port) },
     );
-    for (const end of ends)
-      this.#connections.set(
-        end.once('close', () => this.#connections.delete(end)),
-        remote,
-      );
+    const open = (pipe: MemoryPipe, ends: { local: AddressInfo; remote: AddressInfo; allowHalfOpen: boolean }) => {
+      const socket: PipeSocket = new PipeSocket(pipe, { type: TYPE, ...ends });
+      this.#connections.set(socket, { pipe, dialled: remote });
+      return socket.once('close', () => this.#connections.delete(socket));
+    };
     // In a turn of its own, so that a handler that throws is an uncaught exception and not the dialler's failure.
-    process.nextTick(listener.onConnection, ends[1]);
-    return ends[0];
+    process.nextTick(listener.onConnection, open(far, { ...listener, local: remote, remote: local }));
+    return open(near, { local, remote, allowHalfOpen });
   }
 
   cut(target?: MemoryTarget): void {
     const matches = matcher(target);
-    for (const [end, dialled] of this.#connections) if (matches(dialled)) end.reset();
+    for (const [socket, { pipe, dialled }] of this.#connections) {
+      if (!matches(dialled)) continue;
+      pipe.reset();
+      socket.destroy(resetBy(socket.remoteAddress, socket.remotePort));
+    }
   }
 
   stall(target?: MemoryTarget): () => void {
     return this.#stalled.add(target, () => {
-      for (const end of this.#connections.keys()) end.wake();
+      for (const { pipe } of this.#connections.values()) pipe.wake();
       this.#events.emit('resumed');
     });
   }
@@ -119,4 +116,8 @@ export class Network {
 
 function addressHint(host: string): string {
   return `Use a loopback address, or createMemoryBackend({ addresses: ['${host}'] }).`;
+}
+
+function resetBy(host: string, port: number): Error {
+  return socketError('ECONNRESET', 'read', { host, port });
 }

@@ -1,0 +1,206 @@
+import { AsyncResource } from 'node:async_hooks';
+import type { ConnectionStats } from '../api/stats.js';
+import { errorCode, socketError } from '../util/errors.js';
+import { BaseConnection, type BaseConnectionOptions } from './base-connection.js';
+import type { Pipe } from './pipe.js';
+
+type Callback = (error?: Error | null) => void;
+
+/** A `Pipe` as a Node `Duplex` with a socket's semantics. Only this class calls a program's code. */
+export class PipeSocket extends BaseConnection {
+  readonly #pipe: Pipe;
+  #onWritten: Callback | undefined;
+  #onFinished: Callback | undefined;
+  #onDestroyed: (() => void) | undefined;
+  #lastProgress = 0;
+  #wantsData = true;
+  /** The program's last `read` asked for more than there is. */
+  #readCameShort = false;
+  #pushedEnd = false;
+  #resetting = false;
+  #refed = true;
+  #droppedWrite = false;
+
+  constructor(pipe: Pipe, options: BaseConnectionOptions) {
+    super(options);
+    this.#pipe = pipe;
+    // One poll serves many connections, and each must keep its own async context, as a socket does.
+    const scope = new AsyncResource('verbline.Connection');
+    pipe.onChange = () => scope.runInAsyncScope(this.#update, this);
+    pipe.wake();
+  }
+
+  override stats(): ConnectionStats {
+    return { ...super.stats(), ...this.#pipe.stats?.() };
+  }
+
+  /** A pipe that can probe its peer does so by default, so this only changes the interval. */
+  override setKeepAlive(enable = false, initialDelay = 0): this {
+    this.#pipe.setKeepAliveInterval?.(enable && initialDelay >= 1000 ? initialDelay / 1000 : undefined);
+    return this;
+  }
+
+  ref(): this {
+    this.#refed = true;
+    this.#updateRef();
+    return this;
+  }
+
+  unref(): this {
+    this.#refed = false;
+    this.#updateRef();
+    return this;
+  }
+
+  resetAndDestroy(): this {
+    this.#resetting = true;
+    return this.destroy();
+  }
+
+  override read(size?: number): Buffer | string | null {
+    const chunk = super.read(size);
+    if (size === 0 || !this.#pipe.endsByReset) return chunk;
+    this.#readCameShort = chunk === null;
+    if (this.#pipe.failure) this.#pipe.wake();
+    return chunk;
+  }
+
+  override _read(): void {
+    this.#wantsData = true;
+    if (this.#pipe.received.bytes > 0 || this.#pipe.failure) this.#pipe.wake();
+  }
+
+  override _write(chunk: Buffer, _encoding: BufferEncoding, callback: Callback): void {
+    this.countWritten(chunk.length);
+    if (!this.#dropsWrite()) this.#pipe.write(chunk);
+    this.#awaitWrites(callback);
+  }
+
+  override _writev(chunks: { chunk: Buffer }[], callback: Callback): void {
+    this.countWritten(chunks.reduce((total, { chunk }) => total + chunk.length, 0));
+    if (!this.#dropsWrite()) for (const { chunk } of chunks) this.#pipe.write(chunk);
+    this.#awaitWrites(callback);
+  }
+
+  override _final(callback: Callback): void {
+    this.#onFinished = callback;
+    this.#updateRef();
+    this.#pipe.shutdown();
+    this.#pipe.wake();
+  }
+
+  override _destroy(error: Error | null, callback: Callback): void {
+    this.#pipe.close();
+    if (this.#resetting) this.#pipe.reset();
+    this.#onDestroyed = () => {
+      const pending = this.#onWritten ?? this.#onFinished;
+      this.#onWritten = this.#onFinished = this.#onDestroyed = undefined;
+      callback(error);
+      pending?.(error ?? this.#writeError('ECANCELED', { hint: 'The connection was destroyed.' }));
+    };
+    this.#pipe.wake();
+  }
+
+  /** As on a socket, a pending write or end keeps the process alive even after `unref`. */
+  #updateRef(): void {
+    if (this.destroyed) return;
+    this.#pipe.setRef(this.#refed || this.#onWritten !== undefined || this.#onFinished !== undefined);
+  }
+
+  /**
+   * As on TCP, the first write to a peer that has closed goes nowhere, and the next write or the end fails. Failing at
+   * once would discard what the peer sent and the program has yet to read.
+   */
+  #dropsWrite(): boolean {
+    const pipe = this.#pipe;
+    if (!pipe.failure || !pipe.peerEnded || this.#droppedWrite) return false;
+    this.#droppedWrite = this.writableLength > 0 && pipe.received.bytes + this.readableLength > 0;
+    return this.#droppedWrite;
+  }
+
+  #awaitWrites(callback: Callback): void {
+    if (this.#pipe.pendingWrites === 0) {
+      callback();
+      return;
+    }
+    this.#onWritten = callback;
+    this.#updateRef();
+    if (this.#pipe.failure) this.#pipe.wake();
+  }
+
+  #update(): void {
+    const pipe = this.#pipe;
+    if (this.destroyed) {
+      // A write's buffer is the program's again only once no device can read it.
+      if (!pipe.holdsBuffers) this.#onDestroyed?.();
+      return;
+    }
+    // As on TCP, `finish` comes before whatever the peer sent in answer to our end.
+    this.#completeWrites();
+    const delivered = this.#deliver();
+    if (!pipe.failure || this.destroyed) return;
+    // What has arrived gets a turn to be read before the failure, which would discard it.
+    if (delivered) pipe.wake();
+    else this.#fail(pipe.failure);
+  }
+
+  #completeWrites(): void {
+    const pipe = this.#pipe;
+    const onWritten = this.#onWritten;
+    if (onWritten && pipe.progress !== this.#lastProgress) {
+      this.#lastProgress = pipe.progress;
+      this.countWritten(0);
+    }
+    if (onWritten && pipe.pendingWrites === 0) {
+      this.#onWritten = undefined;
+      this.#updateRef();
+      onWritten();
+    }
+    const onFinished = this.#onFinished;
+    if (onFinished && pipe.isShutDown && !this.#droppedWrite) {
+      this.#onFinished = undefined;
+      this.#updateRef();
+      onFinished();
+    }
+  }
+
+  /** Says whether it pushed anything. */
+  #deliver(): boolean {
+    const pipe = this.#pipe;
+    const { received } = pipe;
+    let delivered = false;
+    while (this.#wantsData && received.bytes > 0) {
+      const chunk = received.take();
+      pipe.consumed();
+      delivered = true;
+      // A handler may ask for more from within `push`.
+      this.#wantsData = this.#readCameShort = false;
+      try {
+        if (this.push(chunk)) this.#wantsData = true;
+      } catch (error) {
+        this.#wantsData = true;
+        throw error;
+      }
+    }
+    if (!pipe.peerEnded || received.bytes > 0 || this.#pushedEnd || this.destroyed) return delivered;
+    this.#pushedEnd = true;
+    this.push(null);
+    return true;
+  }
+
+  /** As on a socket, a failure shows when it stops a write, or when the reader comes to it. */
+  #fail(failure: Error): void {
+    const { peerEnded, endsByReset } = this.#pipe;
+    const stopsWriting = this.#onWritten !== undefined || this.#onFinished !== undefined;
+    const isAllRead = this.#wantsData && (!endsByReset || this.readableLength === 0 || this.#readCameShort);
+    if (stopsWriting && peerEnded && errorCode(failure) === 'ECONNRESET') {
+      this.destroy(this.#writeError('EPIPE', { detail: 'the peer closed the connection before it had everything' }));
+    } else if (stopsWriting || (isAllRead && !peerEnded)) {
+      this.destroy(failure);
+    }
+  }
+
+  #writeError(code: string, details: { detail?: string; hint?: string }): Error {
+    return socketError(code, 'write', { host: this.remoteAddress, port: this.remotePort }, details);
+  }
+}

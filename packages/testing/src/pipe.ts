@@ -1,0 +1,119 @@
+import { MAX_TIMEOUT, type Pipe, Queue, ReceiveBuffer } from '@verbline/core/internal';
+
+export interface MemoryPipeOptions {
+  /** Bytes that this end can write while its peer does not read. */
+  allowance: number;
+  isStalled(): boolean;
+  /** The error with which this end reports that its peer has gone. */
+  resetError(): Error;
+}
+
+/** Holds the event loop open as a socket would. */
+export function keepAlive(): NodeJS.Timeout {
+  return setInterval(() => {}, MAX_TIMEOUT);
+}
+
+/** One end of a connection within the process. It keeps what is on its way to it, which so outlives the writer. */
+export class MemoryPipe implements Pipe {
+  onChange: () => void = () => {};
+  readonly received = new ReceiveBuffer();
+  peerEnded = false;
+  failure: Error | undefined;
+  progress = 0;
+  isShutDown = false;
+  readonly #options: MemoryPipeOptions;
+  readonly #handle = keepAlive();
+  readonly #writes = new Queue<Buffer>();
+  readonly #inFlight: Buffer[] = [];
+  #inFlightBytes = 0;
+  #writeOffset = 0;
+  #peer!: MemoryPipe;
+  #closedBy: 'close' | 'reset' | undefined;
+  #turn: NodeJS.Immediate | undefined;
+
+  static pair(one: MemoryPipeOptions, other: MemoryPipeOptions): [MemoryPipe, MemoryPipe] {
+    const [a, b] = [new MemoryPipe(one), new MemoryPipe(other)];
+    a.#peer = b;
+    b.#peer = a;
+    return [a, b];
+  }
+
+  private constructor(options: MemoryPipeOptions) {
+    this.#options = options;
+  }
+
+  get pendingWrites(): number {
+    return this.#writes.length;
+  }
+
+  /** Moves what can move, in a later turn of the event loop, as a network would. */
+  wake(): void {
+    this.#turn ??= setImmediate(() => {
+      this.#turn = undefined;
+      if (!this.#closedBy && !this.#options.isStalled()) this.#arrive();
+      this.#send();
+      this.onChange();
+    });
+  }
+
+  consumed(): void {
+    if (this.#peer.pendingWrites > 0) this.#peer.wake();
+  }
+
+  write(chunk: Buffer): void {
+    this.#writes.push(chunk);
+    this.#send();
+  }
+
+  shutdown(): void {
+    this.isShutDown = true;
+    this.#peer.wake();
+  }
+
+  close(): void {
+    this.#closedBy ??= 'close';
+    clearInterval(this.#handle);
+    this.#writes.clear();
+    this.received.clear();
+    this.#peer.wake();
+  }
+
+  reset(): void {
+    this.#closedBy = 'reset';
+  }
+
+  setRef(keepsAlive: boolean): void {
+    if (keepsAlive) this.#handle.ref();
+    else this.#handle.unref();
+  }
+
+  #send(): void {
+    const peer = this.#peer;
+    while (this.#writes.length > 0 && (!peer.#closedBy || this.#options.isStalled())) {
+      const room = this.#options.allowance - peer.#inFlightBytes - peer.received.bytes;
+      const piece = this.#writes.at(0).subarray(this.#writeOffset, this.#writeOffset + room);
+      if (piece.length > 0) peer.#inFlight.push(Buffer.from(piece));
+      peer.#inFlightBytes += piece.length;
+      peer.wake();
+      this.progress += piece.length;
+      this.#writeOffset += piece.length;
+      if (this.#writeOffset < this.#writes.at(0).length) return;
+      this.#writeOffset = 0;
+      this.#writes.shift();
+    }
+  }
+
+  /** Small writes arrive joined, as on TCP, so that a test cannot lean on their boundaries. A reset overtakes them. */
+  #arrive(): void {
+    const peer = this.#peer;
+    if (peer.#closedBy) this.failure ??= this.#options.resetError();
+    if (peer.#closedBy === 'reset') {
+      this.received.clear();
+      this.peerEnded = false;
+      return;
+    }
+    for (const piece of this.#inFlight.splice(0)) this.received.borrow(piece, 0, piece.length);
+    this.#inFlightBytes = 0;
+    this.peerEnded = peer.isShutDown || peer.#closedBy !== undefined;
+  }
+}
