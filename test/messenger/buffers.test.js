@@ -2,30 +2,28 @@
 import { randomBytes } from 'node:crypto';
 import { markAsUntransferable } from 'node:worker_threads';
 import t from 'tap';
-import { TidTable } from '../../packages/messenger/dist/session/tid-table.js';
+import { TidTable } from '../../packages/messenger/dist/rpc/tid-table.js';
 import { Input } from '../../packages/messenger/dist/wire/input.js';
 import { Output } from '../../packages/messenger/dist/wire/output.js';
-import { ECHO, NOTE, recordedSession, Scene, seeded } from './scene.js';
+import { ECHO, Fixture, NOTE, recordedSession, seeded } from './fixture.js';
 
 const KiB = 1024;
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 
-function take(output, text) {
-  output.append(Buffer.from(text));
-  return output.take()[0];
-}
-
-t.test('only the last take is given back', async (t) => {
+t.test('memory is reused once every connection has written its part of it', async (t) => {
   const output = new Output();
-  const first = take(output, 'first');
-  const firstTake = output.takes;
-  const second = take(output, 'second');
-  output.giveBack(firstTake);
-  const third = take(output, 'third');
-  output.giveBack(output.takes);
-  const fourth = take(output, 'fourth');
-  t.same([first, second, fourth].map(String), ['first', 'second', 'fourth']);
-  t.equal(fourth.byteOffset, third.byteOffset);
+  const [slow, quick] = [[], []];
+  const take = (held, text) => {
+    output.append(Buffer.from(text));
+    return output.take(held)[0];
+  };
+  const first = take(slow, 'first');
+  take(quick, 'second');
+  output.release(quick);
+  t.same([take(quick, 'third'), first].map(String), ['third', 'first']);
+  output.release(quick);
+  output.release(slow);
+  t.equal(take(quick, 'fourth').byteOffset, first.byteOffset);
 });
 
 t.test('a chunk is freed only if it was copied whole, and has its memory to itself', async (t) => {
@@ -43,13 +41,13 @@ t.test('a chunk is freed only if it was copied whole, and has its memory to itse
 });
 
 t.test('a write that is still pending keeps its bytes while other connections write', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0');
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0');
   let slow;
   const tap = (connection) => {
     slow ??= connection;
   };
-  const client = await scene.client('client.a', { tap });
+  const client = await fixture.client('client.a', { tap });
   const held = client.connect(server.address);
   await held.ping();
   const other = client.connect(server.address, { anonymous: true });

@@ -1,6 +1,6 @@
 // A counterpart of each scenario in Ceph's test_msgr.cc, under Ceph's name for it. See also synthetic.js.
 import { randomBytes } from 'node:crypto';
-import { deliver, ECHO, echo, gate, kill, NOTE, onFrames, portOf, reaches, Scene, TAGS, until } from './scene.js';
+import { deliver, ECHO, echo, Fixture, gate, kill, NOTE, onFrames, portOf, reaches, TAGS, until } from './fixture.js';
 import { syntheticScenarios } from './synthetic.js';
 
 const SERVER = { policy: 'stateless_server' };
@@ -26,16 +26,16 @@ function meeting(heldTag) {
   });
 }
 
-async function simple(t, scene, setup, spell) {
-  const server = await scene.server('osd.0', SERVER);
-  const client = await scene.server('client.a', CLIENT);
+async function simple(t, fixture, setup, spell) {
+  const server = await fixture.server('osd.0', SERVER);
+  const client = await fixture.server('client.a', CLIENT);
   const first = client.connect(spell(server));
   t.equal(await echo(first), 'hello');
   t.same([first.name, server.sessions()[0].name], ['osd.0', 'client.a']);
 
   const oldPort = portOf(server);
   await server.unbind();
-  const squatter = await scene.transport.listen({ host: setup.host, port: oldPort });
+  const squatter = await fixture.transport.listen({ host: setup.host, port: oldPort });
   await server.bind({ host: setup.host });
   await squatter.close();
   t.not(portOf(server), oldPort);
@@ -54,35 +54,37 @@ async function simple(t, scene, setup, spell) {
 }
 
 const scenarios = {
-  SimpleTest: (t, scene, setup) => simple(t, scene, setup, ({ address }) => address),
+  SimpleTest: (t, fixture, setup) => simple(t, fixture, setup, ({ address }) => address),
 
-  SimpleMsgr2Test: (t, scene, setup) => simple(t, scene, setup, (at) => `[v2:${setup.host}:${portOf(at)}/0]`),
+  SimpleMsgr2Test: (t, fixture, setup) => simple(t, fixture, setup, (at) => `[v2:${setup.host}:${portOf(at)}/0]`),
 
-  async FeatureTest(t, scene) {
+  async FeatureTest(t, fixture) {
     const bit = 1n << 40n;
-    const server = await scene.server('osd.0', { ...SERVER, features: { required: bit } });
-    const lacking = (await scene.client('client.a', { ...CLIENT, features: { supported: 0n } })).connect(
+    const server = await fixture.server('osd.0', { ...SERVER, features: { required: bit } });
+    const lacking = (await fixture.client('client.a', { ...CLIENT, features: { supported: 0n } })).connect(
       server.address,
     );
     const [change, refusal] = await Promise.all([until(lacking, 'state'), until(server, 'refused')]);
     t.match([change.state, refusal.error.code], ['connecting', 'ERR_VERBLINE_FEATURES']);
     t.same(server.sessions(), []);
-    const able = (await scene.client('client.b', { ...CLIENT, features: { supported: bit } })).connect(server.address);
+    const able = (await fixture.client('client.b', { ...CLIENT, features: { supported: bit } })).connect(
+      server.address,
+    );
     t.equal(await echo(able), 'hello');
     t.equal(able.features, bit | (1n << 59n));
   },
 
-  async TimeoutTest(t, scene) {
-    const server = await scene.server('osd.0', { ...SERVER, ms_connection_idle_timeout: 0.3 });
+  async TimeoutTest(t, fixture) {
+    const server = await fixture.server('osd.0', { ...SERVER, ms_connection_idle_timeout: 0.3 });
     const closed = until(server, 'state', ({ state }) => state === 'closed');
-    const session = (await scene.client('client.a', CLIENT)).connect(server.address);
+    const session = (await fixture.client('client.a', CLIENT)).connect(server.address);
     t.match(await closed, { error: { code: 'ERR_VERBLINE_IDLE' } });
     await reaches(session, 'closed');
   },
 
-  async StatefulTest(t, scene) {
-    const server = await scene.server('osd.0', { policy: 'stateful_server' });
-    const client = await scene.client('client.a', { policy: 'lossless_client' });
+  async StatefulTest(t, fixture) {
+    const server = await fixture.server('osd.0', { policy: 'stateful_server' });
+    const client = await fixture.client('client.a', { policy: 'lossless_client' });
     await deliver(client.connect(server.address), 'one');
     const [kept] = server.sessions();
     client.connect(server.address).destroy();
@@ -97,9 +99,9 @@ const scenarios = {
     t.same(server.notes, ['one', 'two', 'three']);
   },
 
-  async StatelessTest(t, scene) {
-    const server = await scene.server('osd.0', SERVER);
-    const client = await scene.client('client.a', CLIENT);
+  async StatelessTest(t, fixture) {
+    const server = await fixture.server('osd.0', SERVER);
+    const client = await fixture.client('client.a', CLIENT);
     await deliver(client.connect(server.address), 'one');
     const [forgotten] = server.sessions();
     client.connect(server.address).destroy();
@@ -114,9 +116,9 @@ const scenarios = {
     t.same(client.sessions(), []);
   },
 
-  async AnonTest(t, scene) {
-    const server = await scene.server('osd.0', { policy: 'stateless_registered_server' });
-    const client = await scene.server('client.a', CLIENT);
+  async AnonTest(t, fixture) {
+    const server = await fixture.server('osd.0', { policy: 'stateless_registered_server' });
+    const client = await fixture.server('client.a', CLIENT);
     const [one, two] = [1, 2].map(() => client.connect(server.address, { anonymous: true }));
     t.same([await echo(one, '1'), await echo(two, '2'), await echo(one, '3')], ['1', '2', '3']);
     t.equal(server.sessions().length, 2);
@@ -124,9 +126,9 @@ const scenarios = {
     t.equal(await echo(two), 'hello');
   },
 
-  async ClientStandbyTest(t, scene) {
-    const server = await scene.server('osd.0', { policy: 'stateful_server' });
-    const client = await scene.server('osd.1', { policy: 'lossless_peer' });
+  async ClientStandbyTest(t, fixture) {
+    const server = await fixture.server('osd.0', { policy: 'stateful_server' });
+    const client = await fixture.server('osd.1', { policy: 'lossless_peer' });
     const session = client.connect(server.address);
     await deliver(session, 'one');
     server.sessions()[0].destroy();
@@ -137,17 +139,17 @@ const scenarios = {
     t.same(server.notes, ['one', 'two']);
   },
 
-  async MessageTest(t, scene) {
-    const server = await scene.server('osd.0', { policy: 'stateful_server' });
-    const session = (await scene.client('client.a')).connect(server.address);
+  async MessageTest(t, fixture) {
+    const server = await fixture.server('osd.0', { policy: 'stateful_server' });
+    const session = (await fixture.client('client.a')).connect(server.address);
     const large = randomBytes(12 * 1024 * 1024 + 1);
     t.ok((await session.request({ type: ECHO, front: large })).front.equals(large));
     t.ok((await session.request({ type: ECHO, data: large })).data.equals(large));
   },
 
-  async ConnectionRaceTest(t, scene) {
+  async ConnectionRaceTest(t, fixture) {
     const { tap, count } = meeting(TAGS.CLIENT_IDENT);
-    const [one, two] = [await scene.server('osd.0', { tap }), await scene.server('osd.1', { tap })];
+    const [one, two] = [await fixture.server('osd.0', { tap }), await fixture.server('osd.1', { tap })];
     const sessions = [one.connect(two.address), two.connect(one.address)];
     await Promise.all(sessions.map((session, index) => deliver(session, `from ${index}`)));
     t.same([one.notes, two.notes], [['from 1'], ['from 0']]);
@@ -158,13 +160,13 @@ const scenarios = {
     t.equal(count(TAGS.SERVER_IDENT), 1);
   },
 
-  async ConnectionRaceReuseBannerTest(t, scene) {
+  async ConnectionRaceReuseBannerTest(t, fixture) {
     const silent = onFrames((_, direction) => (direction === 'accepted' ? new Promise(() => {}) : undefined));
     const accepted = gate();
     const tap = (connection, direction) => accepted.open(silent(connection, direction));
     // The nonce outranks the rest of an address, so this makes the first the winner of the race.
-    const one = await scene.server('osd.0', { tap, bind: { nonce: 1 } });
-    const two = await scene.server('osd.1', { bind: { nonce: 2 } });
+    const one = await fixture.server('osd.0', { tap, bind: { nonce: 1 } });
+    const two = await fixture.server('osd.1', { bind: { nonce: 2 } });
     const waiting = two.connect(one.address);
     const changes = [];
     waiting.on('state', ({ state, cause }) => changes.push([state, cause]));
@@ -174,10 +176,10 @@ const scenarios = {
     t.same(changes, [['open', 'accepted']]);
   },
 
-  async MissingServerIdenTest(t, scene) {
+  async MissingServerIdenTest(t, fixture) {
     const { tap, count } = counting((tag, nth) => (tag === TAGS.SERVER_IDENT && nth === 1 ? 'cut' : undefined));
-    const server = await scene.server('osd.0', { policy: 'stateful_server', tap });
-    const client = await scene.client('client.a', { policy: 'lossless_client' });
+    const server = await fixture.server('osd.0', { policy: 'stateful_server', tap });
+    const client = await fixture.client('client.a', { policy: 'lossless_client' });
     server.on('session', (session) => void session.send({ type: NOTE, data: 'down' }));
     await deliver(client.connect(server.address), 'up');
     await server.sessions()[0].flush();
@@ -185,11 +187,11 @@ const scenarios = {
     t.equal(server.stats().resets + client.stats().resets, 0);
   },
 
-  async MissingServerIdenTest2(t, scene) {
+  async MissingServerIdenTest2(t, fixture) {
     const { tap } = counting((tag, nth) => (tag === TAGS.SERVER_IDENT && nth === 1 ? 'cut' : undefined));
-    const accepting = await scene.server('osd.0', { tap });
+    const accepting = await fixture.server('osd.0', { tap });
     // So long a back-off that it is the other side that dials.
-    const dialling = await scene.server('osd.1', { ms_initial_backoff: 3600, ms_max_backoff: 3600 });
+    const dialling = await fixture.server('osd.1', { ms_initial_backoff: 3600, ms_max_backoff: 3600 });
     const session = dialling.connect(accepting.address);
     await until(session, 'state', ({ cause }) => cause === 'fault');
     const opened = until(session, 'state', ({ state }) => state === 'open');
@@ -200,10 +202,10 @@ const scenarios = {
     t.equal(accepting.stats().resets + dialling.stats().resets, 0);
   },
 
-  async ReconnectTest(t, scene) {
+  async ReconnectTest(t, fixture) {
     const { tap, count } = counting();
-    const server = await scene.server('osd.0', { policy: 'stateful_server', tap });
-    const session = (await scene.client('client.a', { policy: 'lossless_client', tap })).connect(server.address);
+    const server = await fixture.server('osd.0', { policy: 'stateful_server', tap });
+    const session = (await fixture.client('client.a', { policy: 'lossless_client', tap })).connect(server.address);
     await deliver(session, 'one');
     session.disconnect();
     await deliver(session, 'two');
@@ -211,9 +213,9 @@ const scenarios = {
     t.same([TAGS.CLIENT_IDENT, TAGS.RECONNECT, TAGS.RECONNECT_OK].map(count), [1, 1, 1]);
   },
 
-  async ReconnectRaceTest(t, scene) {
+  async ReconnectRaceTest(t, fixture) {
     const { tap, count } = meeting(TAGS.RECONNECT);
-    const [one, two] = [await scene.server('osd.0', { tap }), await scene.server('osd.1', { tap })];
+    const [one, two] = [await fixture.server('osd.0', { tap }), await fixture.server('osd.1', { tap })];
     await deliver(one.connect(two.address), 'first');
     const sessions = [one.connect(two.address), two.connect(one.address)];
     for (const session of sessions) session.disconnect();
@@ -223,9 +225,9 @@ const scenarios = {
     t.ok(count(TAGS.RETRY) <= 1);
   },
 
-  async MarkdownTest(t, scene, { markdownRounds = 1000 }) {
-    const servers = [await scene.server('osd.0', SERVER), await scene.server('osd.1', SERVER)];
-    const client = await scene.client('client.a', CLIENT);
+  async MarkdownTest(t, fixture, { markdownRounds = 1000 }) {
+    const servers = [await fixture.server('osd.0', SERVER), await fixture.server('osd.1', SERVER)];
+    const client = await fixture.client('client.a', CLIENT);
     const markDown = () => {
       for (const session of servers.flatMap((server) => server.sessions())) session.destroy();
     };
@@ -242,10 +244,10 @@ const scenarios = {
   ...syntheticScenarios,
 };
 
-/** `setup.scale` shortens the long scenarios, for devices on which a connection is dear. */
+/** `setup.scale` shortens the long scenarios, for devices on which a connection is expensive. */
 export async function runCephScenarios(t, setup) {
   const scaled = { ...setup, markdownRounds: Math.ceil(1000 * (setup.scale ?? 1)) };
   for (const [name, scenario] of Object.entries(scenarios)) {
-    await t.test(`${setup.name}: ${name}`, async (t) => scenario(t, await Scene.open(t, setup), scaled));
+    await t.test(`${setup.name}: ${name}`, async (t) => scenario(t, await Fixture.open(t, setup), scaled));
   }
 }

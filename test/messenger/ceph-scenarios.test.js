@@ -1,5 +1,5 @@
 import t from 'tap';
 import { runCephScenarios } from './ceph-scenarios.js';
-import { tcp } from './scene.js';
+import { tcp } from './fixture.js';
 
 await runCephScenarios(t, tcp);

@@ -1,39 +1,39 @@
 import t from 'tap';
-import { ECHO, NOTE, Scene, seeded } from './scene.js';
+import { ECHO, Fixture, NOTE, seeded } from './fixture.js';
 
-/** A tap that ends each connection at the byte of its output that `drawOffset` names, until `count` have been cut. */
-function cutting(count, drawOffset) {
-  const tally = { cuts: 0 };
+/** A tap that ends each connection at the byte of its output that `nextOffset` names, until `count` have been cut. */
+function cutting(count, nextOffset) {
+  const counters = { cuts: 0 };
   const tap = (connection, direction) => {
-    let left = drawOffset(direction);
+    let left = nextOffset(direction);
     const write = connection.write.bind(connection);
     connection.write = (chunk) => {
       if (left < 0) return false;
       left -= chunk.length;
       if (left >= 0) return write(chunk);
-      if (tally.cuts === count) {
+      if (counters.cuts === count) {
         left = Number.POSITIVE_INFINITY;
         return write(chunk);
       }
-      tally.cuts++;
+      counters.cuts++;
       write(chunk.subarray(0, chunk.length + left), () => connection.destroy());
       return false;
     };
   };
-  return { tap, tally };
+  return { tap, counters };
 }
 
 t.test('1,000,000 messages with 1,000 cuts arrive once and in order', async (t) => {
   const total = 1_000_000;
   const random = seeded();
   // One cut in ten falls in a handshake, and the acknowledgements are cut too.
-  const { tap, tally } = cutting(1000, (direction) => {
+  const { tap, counters } = cutting(1000, (direction) => {
     if (random(20) === 0) return random(400);
     return direction === 'dialled' ? random(180_000) : Number.POSITIVE_INFINITY;
   });
-  const scene = await Scene.open(t);
+  const fixture = await Fixture.open(t);
   const options = { tap, ms_initial_backoff: 0.001, ms_max_backoff: 0.002, ms_send_queue_bytes: '256k' };
-  const [sender, receiver] = [await scene.server('osd.0', options), await scene.server('osd.1', options)];
+  const [sender, receiver] = [await fixture.server('osd.0', options), await fixture.server('osd.1', options)];
   let received = 0;
   let misplaced = 0;
   receiver.handle(NOTE, ({ data }) => {
@@ -45,7 +45,7 @@ t.test('1,000,000 messages with 1,000 cuts arrive once and in order', async (t) 
     await session.send({ type: NOTE, data: numbers.subarray(4 * index, 4 * index + 4) });
   }
   await session.flush();
-  t.same({ received, misplaced, cuts: tally.cuts }, { received: total, misplaced: 0, cuts: 1000 });
+  t.same({ received, misplaced, cuts: counters.cuts }, { received: total, misplaced: 0, cuts: 1000 });
   t.has(sender.stats(), { messagesSent: total, dropped: 0, resets: 0 });
   const { replayed } = sender.stats();
   t.ok(replayed > 0 && replayed < 5 * total, `${replayed} replayed: a dead connection is given little`);
@@ -53,10 +53,10 @@ t.test('1,000,000 messages with 1,000 cuts arrive once and in order', async (t) 
 
 t.test('requests in both directions are handled once, wherever the stream is cut', async (t) => {
   const random = seeded();
-  const { tap, tally } = cutting(300, () => random(1500));
-  const scene = await Scene.open(t);
+  const { tap, counters } = cutting(300, () => random(1500));
+  const fixture = await Fixture.open(t);
   const options = { tap, ms_initial_backoff: 0.001, ms_max_backoff: 0.002, ms_request_timeout: 600 };
-  const peers = [await scene.server('osd.0', options), await scene.server('osd.1', options)];
+  const peers = [await fixture.server('osd.0', options), await fixture.server('osd.1', options)];
   const counts = await Promise.all(
     peers.map(async (messenger, index) => {
       const other = peers[1 - index];
@@ -64,11 +64,11 @@ t.test('requests in both directions are handled once, wherever the stream is cut
       other.handle(NOTE, () => ({ data: String(++handled) }));
       const session = messenger.connect(other.address);
       let asked = 0;
-      while (tally.cuts < 300 && String((await session.request({ type: NOTE })).data) === String(asked + 1)) asked++;
+      while (counters.cuts < 300 && String((await session.request({ type: NOTE })).data) === String(asked + 1)) asked++;
       return { asked, handled };
     }),
   );
-  t.equal(tally.cuts, 300);
+  t.equal(counters.cuts, 300);
   for (const { asked, handled } of counts) t.equal(handled, asked);
 });
 
@@ -87,10 +87,10 @@ t.test('a flipped bit is never delivered, and the message comes again whole', as
       return write(damaged);
     };
   };
-  const scene = await Scene.open(t);
+  const fixture = await Fixture.open(t);
   const options = { tap, ms_initial_backoff: 0.001, ms_max_backoff: 0.002, ms_request_timeout: 600 };
-  const server = await scene.server('osd.0', options);
-  const session = (await scene.client('client.a', options)).connect(server.address);
+  const server = await fixture.server('osd.0', options);
+  const session = (await fixture.client('client.a', options)).connect(server.address);
   const codes = new Set();
   session.on('state', ({ error }) => codes.add(error?.code));
   let wrong = 0;

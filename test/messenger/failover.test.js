@@ -1,8 +1,8 @@
 import t from 'tap';
 import { createTransport } from 'verbline';
 import { modelBackend } from '../model/index.js';
+import { eventually, Fixture, until } from './fixture.js';
 import { receiveNumbered, sendNumbered } from './numbered.js';
-import { eventually, Scene, until } from './scene.js';
 
 for (const [profile, rdma] of [
   ['x722', 'async+iwarp'],
@@ -13,26 +13,26 @@ for (const [profile, rdma] of [
     async (t) => {
       const backend = modelBackend(profile);
       const open = () => createTransport(`${rdma},async+posix`, {}, { backends: [backend], onWarning() {} });
-      const scene = await Scene.open(t, { host: '127.0.0.1', open });
+      const fixture = await Fixture.open(t, { host: '127.0.0.1', open });
       const options = { ms_path_timeout: 0.5, ms_failback_delay: 0.2, ms_connection_ready_timeout: 1 };
-      const peers = [await scene.server('osd.0', options), await scene.server('osd.1', options)];
+      const peers = [await fixture.server('osd.0', options), await fixture.server('osd.1', options)];
       t.match(peers[0].address, /^async\+(rdma|iwarp):\/\/127\.0\.0\.1:\d+,async\+posix:\/\/127\.0\.0\.1:\d+$/);
-      const tallies = peers.map(receiveNumbered);
+      const counters = peers.map(receiveNumbered);
       const sessions = [peers[1].connect(peers[0].address), peers[0].connect(peers[1].address)];
       const senders = sessions.map((session) => sendNumbered(session));
       const flowsOver = async (type) => {
         if (sessions[0].type !== type) await until(sessions[0], 'state', (change) => change.type === type);
-        const marks = tallies.map(({ received }) => received);
-        await eventually(() => tallies.every(({ received }, index) => received > marks[index] + 100));
+        const marks = counters.map(({ received }) => received);
+        await eventually(() => counters.every(({ received }, index) => received > marks[index] + 100));
       };
       await flowsOver(rdma);
-      const mend = backend.host.cutLink();
+      const restore = backend.host.cutLink();
       await flowsOver('async+posix');
-      mend();
+      restore();
       await flowsOver(rdma);
       const sent = await Promise.all(senders.map((sender) => sender.stop()));
       t.same(
-        tallies,
+        counters,
         sent.map((received) => ({ received, misplaced: 0 })),
       );
       for (const session of sessions) {

@@ -3,7 +3,7 @@ import { openBackend } from 'verbline/core';
 import { createHeartbeats } from 'verbline/messenger';
 import { createMemoryBackend } from 'verbline/testing';
 import { Watch } from '../../packages/messenger/dist/heartbeats/watch.js';
-import { eventually, tapped, until } from './scene.js';
+import { eventually, tapped, until } from './fixture.js';
 
 // However slow the machine, a turn of the event loop counts as 30 ms at most. So this grace is 50 turns or more.
 const timing = { osd_heartbeat_interval: 0.1, osd_heartbeat_grace: 1.5 };
@@ -87,7 +87,10 @@ t.test('a stall of our own event loop is not blamed on the peers', async (t) => 
   const before = one.status().map(({ answered }) => answered);
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2000);
   await eventually(() => one.status().every(({ answered }, index) => answered > before[index] + 2));
-  t.match(one.status(), [{ state: 'up' }, { state: 'up' }]);
+  t.strictSame(
+    one.status().map(({ state }) => state),
+    ['up', 'up'],
+  );
 });
 
 t.test('a cut is mended without a report, and a peer that is gone is a warning if nobody listens', async (t) => {

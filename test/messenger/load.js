@@ -1,4 +1,4 @@
-// Runs `verbline load` as an operator would, and judges what it prints.
+// Runs `verbline load` as an operator would, and checks what it prints.
 import { bin, flagsFor, start } from '../cli/processes.js';
 
 const REPORTED_LOAD = '--daemons 24 --processes 3 --clients 6 --iodepth 128 --bs 4k --rw randrw --rwmixread 75';

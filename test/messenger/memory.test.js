@@ -1,6 +1,6 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import t from 'tap';
-import { deliver, ECHO, echo, eventually, gate, NOTE, recordedSession, Scene, until } from './scene.js';
+import { deliver, ECHO, echo, eventually, Fixture, gate, NOTE, recordedSession, until } from './fixture.js';
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
@@ -8,10 +8,10 @@ const block = Buffer.alloc(64 * KiB, 7);
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 
 t.test('slow handlers stop the reading, and then the sender, but no other session and no connection', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0', { ms_dispatch_throttle_bytes: '1M' });
-  const other = await scene.server('osd.1');
-  const client = await scene.client('client.a', { ms_send_queue_bytes: '1M', ms_replay_buffer_bytes: '2M' });
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '1M' });
+  const other = await fixture.server('osd.1');
+  const client = await fixture.client('client.a', { ms_send_queue_bytes: '1M', ms_replay_buffer_bytes: '2M' });
   const release = gate();
   let started = 0;
   server.handle(NOTE, () => {
@@ -40,14 +40,14 @@ t.test('slow handlers stop the reading, and then the sender, but no other sessio
 });
 
 t.test('a throttled peer shows that it is alive', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0', { ms_dispatch_throttle_bytes: '64k', ms_path_timeout: 0.1 });
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '64k', ms_path_timeout: 0.1 });
   server.handle(NOTE, () => new Promise(() => {}));
   let connection;
   const tap = (dialled) => {
     connection = dialled;
   };
-  const session = (await scene.client('client.a', { tap })).connect(server.address);
+  const session = (await fixture.client('client.a', { tap })).connect(server.address);
   await times(3, () => session.send({ type: NOTE, data: block }));
   await eventually(() => server.stats().throttleStalls > 0);
   for (let signs = 0; signs < 5; signs++) await until(connection, 'data');
@@ -55,8 +55,8 @@ t.test('a throttled peer shows that it is alive', async (t) => {
 });
 
 t.test('a message larger than the throttle is let in alone', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0', { ms_dispatch_throttle_bytes: '1M' });
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '1M' });
   const running = new Set();
   const company = [];
   server.handle(NOTE, async (message) => {
@@ -65,7 +65,7 @@ t.test('a message larger than the throttle is let in alone', async (t) => {
     await turn();
     running.delete(message);
   });
-  const session = (await scene.client('client.a')).connect(server.address);
+  const session = (await fixture.client('client.a')).connect(server.address);
   const large = Buffer.alloc(3 * MiB);
   await times(30, (index) => session.request({ type: NOTE, data: index % 10 === 5 ? large : block.subarray(0, KiB) }));
   t.same(company, [1, 1, 1]);
@@ -77,9 +77,9 @@ for (const [count, size] of [
   [3, 64 * KiB],
 ]) {
   t.test(`${count} daemons whose handlers await each other finish under 1 MiB (${size} B)`, async (t) => {
-    const scene = await Scene.open(t);
+    const fixture = await Fixture.open(t);
     const options = { ms_dispatch_throttle_bytes: '1M', ms_request_timeout: 600 };
-    const daemons = await times(count, (id) => scene.server(`osd.${id}`, options));
+    const daemons = await times(count, (id) => fixture.server(`osd.${id}`, options));
     const sessions = daemons.map((daemon, id) => daemon.connect(daemons[(id + 1) % count].address));
     for (const [id, daemon] of daemons.entries())
       daemon.handle(NOTE, ({ data }) => sessions[id].request({ type: ECHO, data }));
@@ -93,8 +93,8 @@ for (const [count, size] of [
 }
 
 t.test('a client that leaves its replies unread stops only itself', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0', { ms_send_queue_bytes: '1M', ms_dispatch_throttle_bytes: '1M' });
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ms_send_queue_bytes: '1M', ms_dispatch_throttle_bytes: '1M' });
   const large = Buffer.alloc(MiB);
   let handled = 0;
   server.handle(NOTE, () => {
@@ -105,12 +105,12 @@ t.test('a client that leaves its replies unread stops only itself', async (t) =>
   const tap = (dialled) => {
     connection = dialled;
   };
-  const slow = (await scene.client('client.slow', { tap })).connect(server.address);
+  const slow = (await fixture.client('client.slow', { tap })).connect(server.address);
   await slow.ping();
   connection.pause();
   const replies = times(100, async () => (await slow.request({ type: NOTE })).data.length);
   await eventually(() => handled > 0);
-  const quick = (await scene.client('client.quick')).connect(server.address);
+  const quick = (await fixture.client('client.quick')).connect(server.address);
   for (let round = 0; round < 20; round++) await echo(quick);
   t.ok(handled < 40, `${handled} were handled`);
   connection.resume();
@@ -119,18 +119,18 @@ t.test('a client that leaves its replies unread stops only itself', async (t) =>
 });
 
 t.test('a message over the limit of either end is refused, and the session goes on', async (t) => {
-  const scene = await Scene.open(t);
+  const fixture = await Fixture.open(t);
   const tooLarge = { code: 'ERR_VERBLINE_MESSAGE_TOO_LARGE' };
-  const server = await scene.server('osd.0', { ms_max_message_size: '32k' });
+  const server = await fixture.server('osd.0', { ms_max_message_size: '32k' });
   server.handle(1, () => ({ data: block }));
-  const session = (await scene.client('client.a')).connect(server.address);
+  const session = (await fixture.client('client.a')).connect(server.address);
   await t.rejects(session.send({ type: NOTE, data: Buffer.allocUnsafe(128 * MiB + 1) }), tooLarge);
   const [dropped] = await Promise.all([
     until(session, 'dropped'),
     t.rejects(session.request({ type: ECHO, data: block }), tooLarge),
     session.send({ type: NOTE, data: block }),
   ]);
-  t.match(dropped, { error: tooLarge, messages: [{ written: false }] });
+  t.strictSame([dropped.error.code, ...dropped.messages.map(({ written }) => written)], [tooLarge.code, false]);
   await t.rejects(session.flush(), tooLarge);
   await t.rejects(session.send({ type: NOTE, data: block }), tooLarge);
   await t.rejects(session.request({ type: 1 }), { ...tooLarge, remote: true });

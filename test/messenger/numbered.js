@@ -1,4 +1,4 @@
-import { NOTE } from './scene.js';
+import { NOTE } from './fixture.js';
 
 /** Sends numbered messages, `depth` at a time, until `stop` is called, which gives how many there were. */
 export function sendNumbered(session, { depth = 50, size = 1024 } = {}) {
@@ -22,9 +22,9 @@ export function sendNumbered(session, { depth = 50, size = 1024 } = {}) {
 }
 
 export function receiveNumbered(messenger) {
-  const tally = { received: 0, misplaced: 0 };
+  const counters = { received: 0, misplaced: 0 };
   messenger.handle(NOTE, ({ front }) => {
-    if (Number(front) !== tally.received++) tally.misplaced++;
+    if (Number(front) !== counters.received++) counters.misplaced++;
   });
-  return tally;
+  return counters;
 }

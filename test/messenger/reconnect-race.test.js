@@ -1,10 +1,10 @@
 import t from 'tap';
-import { judgeReconnect, Ledger } from '../../packages/messenger/dist/session/rules.js';
+import { decideReconnect, SequenceState } from '../../packages/messenger/dist/session/rules.js';
 
 t.test('the late loser of a reconnect race leaves the open session alone', async (t) => {
-  const ledger = Object.assign(new Ledger(), { clientCookie: 1n, serverCookie: 2n, connectSeq: 1 });
-  const open = { ledger, policy: {}, isDialling: false, isOpen: true, winsRace: true };
+  const sequence = Object.assign(new SequenceState(), { clientCookie: 1n, serverCookie: 2n, connectSeq: 1 });
+  const open = { sequence, policy: {}, isDialling: false, isOpen: true, winsRace: true };
   const request = (connectSeq) => ({ clientCookie: 1n, globalSeq: 5, connectSeq });
-  t.same(judgeReconnect(open, request(1)), { kind: 'SESSION_RETRY', connectSeq: 1 });
-  t.equal(judgeReconnect(open, request(2)), undefined, 'while a later attempt takes it over');
+  t.same(decideReconnect(open, request(1)), { kind: 'SESSION_RETRY', connectSeq: 1 });
+  t.equal(decideReconnect(open, request(2)), undefined, 'while a later attempt takes it over');
 });

@@ -3,13 +3,13 @@ import t from 'tap';
 import { jsonMessage } from 'verbline/messenger';
 import { z } from 'zod';
 import { ownPorts } from '../ports.js';
-import { deliver, ECHO, echo, gate, NOTE, Scene } from './scene.js';
+import { deliver, ECHO, echo, Fixture, gate, NOTE } from './fixture.js';
 
 async function pair(t, serverOptions) {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0', serverOptions);
-  const client = await scene.client('client.a');
-  return { scene, server, client, session: client.connect(server.address) };
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', serverOptions);
+  const client = await fixture.client('client.a');
+  return { fixture, server, client, session: client.connect(server.address) };
 }
 
 t.test('replies find their requests in any order', async (t) => {
@@ -23,7 +23,7 @@ t.test('replies find their requests in any order', async (t) => {
 });
 
 t.test("a handler's error comes back", async (t) => {
-  const { scene, server, session } = await pair(t);
+  const { fixture, server, session } = await pair(t);
   server.handle(1, () =>
     Promise.reject(Object.assign(new Error('no such\x1b block'), { code: 'ENOENT', hint: 'Write it.' })),
   );
@@ -47,7 +47,10 @@ t.test("a handler's error comes back", async (t) => {
   await t.rejects(session.request({ type: 5 }), { code: 'ERR_VERBLINE_NO_HANDLER' });
   await session.send({ type: 2 });
   await session.flush();
-  t.match(scene.warnings, [{ code: 'VERBLINE_HANDLER_FAILED' }]);
+  t.strictSame(
+    fixture.warnings.map(({ code }) => code),
+    ['VERBLINE_HANDLER_FAILED'],
+  );
   t.throws(() => server.handle(1, () => {}), { code: 'ERR_VERBLINE_HANDLER_EXISTS' });
 });
 
@@ -66,8 +69,8 @@ t.test('a deadline ends the wait, never early, and the late reply harms nothing'
 });
 
 t.test('a request that is given up before it is written is never sent, and its error says why', async (t) => {
-  const scene = await Scene.open(t);
-  const [server, client] = [await scene.client('osd.0'), await scene.client('client.a')];
+  const fixture = await Fixture.open(t);
+  const [server, client] = [await fixture.client('osd.0'), await fixture.client('client.a')];
   const [port] = await ownPorts(1);
   let handled = 0;
   server.handle(1, () => void handled++);

@@ -4,7 +4,7 @@ import t from 'tap';
 import { createMessenger } from 'verbline/messenger';
 import { node } from '../cli/processes.js';
 import { ownPorts } from '../ports.js';
-import { deliver, echo, kill, NOTE, onFrames, portOf, reaches, Scene, until } from './scene.js';
+import { deliver, echo, Fixture, kill, NOTE, onFrames, portOf, reaches, until } from './fixture.js';
 
 const texts = ({ messages }) => messages.map(({ data, written }) => [String(data), written]);
 
@@ -12,9 +12,9 @@ const texts = ({ messages }) => messages.map(({ data, written }) => [String(data
 const losing = (isDeaf) => onFrames(() => (isDeaf() ? new Promise(() => {}) : undefined));
 
 t.test('higher priority goes first, and order holds within one', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0');
-  const session = (await scene.client('client.a')).connect(server.address);
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0');
+  const session = (await fixture.client('client.a')).connect(server.address);
   const priorities = { a: 64, b: 127, c: 255, d: 64, e: 255, f: 127 };
   for (const [data, priority] of Object.entries(priorities)) await session.send({ type: NOTE, data, priority });
   await session.flush();
@@ -22,9 +22,9 @@ t.test('higher priority goes first, and order holds within one', async (t) => {
 });
 
 t.test('a message arrives with its fields, and a handled type is not emitted', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0');
-  const session = (await scene.client('client.a')).connect(`localhost:${portOf(server)}`);
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0');
+  const session = (await fixture.client('client.a')).connect(`localhost:${portOf(server)}`);
   const fields = { type: 7, priority: 196, version: 3, compatVersion: 2, tid: 2 ** 53 - 1 };
   await session.send({ ...fields, front: 'f', middle: new Uint8Array([1]), data: Buffer.from('d') });
   const segments = { front: Buffer.from('f'), middle: Buffer.of(1), data: Buffer.from('d') };
@@ -37,10 +37,10 @@ t.test('a message arrives with its fields, and a handled type is not emitted', a
 });
 
 t.test('a session waits for a peer that is not up yet', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.client('osd.0');
+  const fixture = await Fixture.open(t);
+  const server = await fixture.client('osd.0');
   const [port] = await ownPorts(1);
-  const session = (await scene.client('client.a')).connect(`127.0.0.1:${port}`);
+  const session = (await fixture.client('client.a')).connect(`127.0.0.1:${port}`);
   const sent = deliver(session, 'early');
   await until(session, 'state', ({ error }) => error?.code === 'ECONNREFUSED');
   await server.bind({ port });
@@ -53,11 +53,11 @@ for (const [policy, kept] of [
   ['lossless_peer_reuse', []],
 ]) {
   t.test(`${policy}: a restart is reported with what it cost`, async (t) => {
-    const scene = await Scene.open(t);
+    const fixture = await Fixture.open(t);
     let isDeaf = false;
     const [port] = await ownPorts(1);
-    const old = await scene.server('osd.0', { policy, bind: { port } });
-    const session = (await scene.server('osd.1', { policy, tap: losing(() => isDeaf) })).connect(old.address);
+    const old = await fixture.server('osd.0', { policy, bind: { port } });
+    const session = (await fixture.server('osd.1', { policy, tap: losing(() => isDeaf) })).connect(old.address);
     await deliver(session, 'first');
     isDeaf = true;
     await session.send({ type: NOTE, data: 'written' });
@@ -69,7 +69,7 @@ for (const [policy, kept] of [
     await session.send({ type: NOTE, data: 'unwritten' });
     const events = Promise.all([until(session, 'reset'), until(session, 'dropped')]);
     const flushed = t.rejects(session.flush(), { code: 'ERR_VERBLINE_PEER_RESET' });
-    const fresh = await scene.server('osd.0', { policy, bind: { port } });
+    const fresh = await fixture.server('osd.0', { policy, bind: { port } });
     t.same(texts((await events)[1]), [['written', true], ...(kept.length ? [] : [['unwritten', false]])]);
     await Promise.all([asked, flushed]);
     await deliver(session, 'after');
@@ -78,19 +78,19 @@ for (const [policy, kept] of [
 }
 
 t.test('a restarted peer that dials first is reported, and gets no reply meant for its last run', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0', { policy: 'stateful_server' });
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { policy: 'stateful_server' });
   const answers = [];
   server.handle(NOTE, ({ data }) => new Promise((resolve) => answers.push(() => resolve({ data }))));
   const [port] = await ownPorts(1);
-  const old = await scene.server('osd.1', { bind: { port } });
+  const old = await fixture.server('osd.1', { bind: { port } });
   const first = old.connect(server.address);
   first.request({ type: NOTE, data: 'old' }).catch(() => {});
   // Raises its global_seq above that with which the next run starts.
   for (let round = 0; round < 3; round++) await first.ping().then(() => first.disconnect());
   await kill(old);
   const reset = until(server, 'reset');
-  const session = (await scene.server('osd.1', { bind: { port } })).connect(server.address);
+  const session = (await fixture.server('osd.1', { bind: { port } })).connect(server.address);
   const reply = session.request({ type: NOTE, data: 'new' });
   await Promise.all([reset, session.flush()]);
   for (const answer of answers) answer();
@@ -98,10 +98,10 @@ t.test('a restarted peer that dials first is reported, and gets no reply meant f
 });
 
 t.test('a lossy session reports what it dropped', async (t) => {
-  const scene = await Scene.open(t);
+  const fixture = await Fixture.open(t);
   let isDeaf = false;
-  const server = await scene.server('osd.0', { policy: 'stateless_server' });
-  const session = (await scene.client('client.a', { tap: losing(() => isDeaf) })).connect(server.address);
+  const server = await fixture.server('osd.0', { policy: 'stateless_server' });
+  const session = (await fixture.client('client.a', { tap: losing(() => isDeaf) })).connect(server.address);
   await deliver(session, 'safe');
   t.ok(session.lossy, 'the accepting end decides');
   isDeaf = true;
@@ -118,8 +118,8 @@ t.test('a lossy session reports what it dropped', async (t) => {
 });
 
 t.test('two names for one peer do not fight over its session', async (t) => {
-  const scene = await Scene.open(t);
-  const [server, client] = [await scene.server('osd.0'), await scene.server('osd.1')];
+  const fixture = await Fixture.open(t);
+  const [server, client] = [await fixture.server('osd.0'), await fixture.server('osd.1')];
   const sessions = [server.address, `localhost:${portOf(server)}`].map((address) => client.connect(address));
   for (let round = 0; round < 3; round++) {
     t.same(await Promise.all(sessions.map((session) => echo(session))), ['hello', 'hello']);
@@ -129,10 +129,10 @@ t.test('two names for one peer do not fight over its session', async (t) => {
 });
 
 t.test('a connection that falls silent is replaced', async (t) => {
-  const scene = await Scene.open(t);
+  const fixture = await Fixture.open(t);
   let isDeaf = false;
-  const server = await scene.server('osd.0');
-  const client = await scene.client('client.a', { tap: losing(() => isDeaf), ms_path_timeout: 0.2 });
+  const server = await fixture.server('osd.0');
+  const client = await fixture.client('client.a', { tap: losing(() => isDeaf), ms_path_timeout: 0.2 });
   const session = client.connect(server.address);
   await deliver(session, 'one');
   isDeaf = true;
@@ -144,25 +144,26 @@ t.test('a connection that falls silent is replaced', async (t) => {
 });
 
 t.test('a server gives up a client that does not come back', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0', { policy: 'stateful_server', ms_connection_idle_timeout: 0.2 });
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { policy: 'stateful_server', ms_connection_idle_timeout: 0.2 });
   const closed = until(server, 'state', ({ state }) => state === 'closed');
-  const client = await scene.client('client.a');
+  const client = await fixture.client('client.a');
   await deliver(client.connect(server.address), 'bye');
   await client.close();
   t.match(await closed, { previous: 'standby', error: { message: /did not come back/ } });
-  t.has(server.stats(), { sessions: [], messagesReceived: 1 });
+  t.strictSame(server.stats().sessions, []);
+  t.equal(server.stats().messagesReceived, 1);
 });
 
 t.test('advertise, nonce and IPv6', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.client('osd.0');
+  const fixture = await Fixture.open(t);
+  const server = await fixture.client('osd.0');
   await t.rejects(server.bind({ host: '0.0.0.0' }), { message: /advertise must be/ });
   t.equal(await server.bind({ advertise: '192.0.2.9:7000', nonce: 5 }), 'async+posix://192.0.2.9:7000/5');
   await t.rejects(server.bind(), { code: 'ERR_VERBLINE_BOUND' });
   await server.unbind();
   const address = await server.bind({ nonce: 5 });
-  const client = await scene.client('client.a');
+  const client = await fixture.client('client.a');
   t.equal(await echo(client.connect(address)), 'hello');
   const stale = client.connect(address.replace(/5$/, '6'));
   t.match(await until(server, 'refused'), { error: { code: 'ERR_VERBLINE_STALE_ADDRESS' } });
@@ -175,16 +176,16 @@ t.test('advertise, nonce and IPv6', async (t) => {
 });
 
 t.test('wrong arguments name their remedy', async (t) => {
-  const scene = await Scene.open(t);
-  const create = (options) => createMessenger(scene.transport, { name: 'osd.0', ...options });
+  const fixture = await Fixture.open(t);
+  const create = (options) => createMessenger(fixture.transport, { name: 'osd.0', ...options });
   await t.rejects(create({ name: 'web' }), { message: /TYPE\.ID/ });
   await t.rejects(create({ policy: 'lossles_peer' }), { message: /probably lossless_peer/ });
   await t.rejects(create({ ms_max_backof: 1 }), { message: /did you mean ms_max_backoff/ });
   await t.rejects(create({ settings: { ms_max_backoff: 'soon' } }), { code: 'ERR_VERBLINE_CONFIG' });
-  await t.rejects(createMessenger(Promise.resolve(scene.transport), { name: 'osd.0' }), { message: /Transport/ });
-  const server = await scene.server('osd.0', { policy: 'stateful_server' });
+  await t.rejects(createMessenger(Promise.resolve(fixture.transport), { name: 'osd.0' }), { message: /Transport/ });
+  const server = await fixture.server('osd.0', { policy: 'stateful_server' });
   t.throws(() => server.connect('127.0.0.1:1'), { code: 'ERR_VERBLINE_POLICY' });
-  const client = await scene.client('client.a');
+  const client = await fixture.client('client.a');
   for (const address of ['nowhere', 'v1:127.0.0.1:6789', '127.0.0.1:0', 7])
     t.throws(() => client.connect(address), TypeError);
   const session = client.connect(server.address);
@@ -198,9 +199,9 @@ t.test('wrong arguments name their remedy', async (t) => {
 });
 
 t.test('changes of state are published, and counted', async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0', { policy: 'stateful_server' });
-  const client = await scene.client('client.a');
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { policy: 'stateful_server' });
+  const client = await fixture.client('client.a');
   const seen = [];
   const listener = ({ messenger, state, cause }) => messenger === client && seen.push(`${state} ${cause}`);
   subscribe('verbline:session:state', listener);

@@ -1,7 +1,7 @@
 // Ceph's synthetic workloads: random steps of connecting, dropping, sending and sleeping, with every message checked.
 import { randomBytes } from 'node:crypto';
 import { setTimeout as delay, setImmediate as turn } from 'node:timers/promises';
-import { seeded } from './scene.js';
+import { seeded } from './fixture.js';
 
 const CHECKED = 0x2000;
 const MAX_PAYLOAD = 4 * 1024 * 1024;
@@ -12,11 +12,11 @@ function payloadOf(serial, length) {
 }
 
 /** Mostly small, and now and then up to 4 MiB. */
-function drawLength(random) {
+function randomLength(random) {
   return random(random(100) === 0 ? MAX_PAYLOAD : 2 ** random(15));
 }
 
-async function run(t, scene, { scale = 1 }, { steps, servers, clients, dropOdds, settings = {} }) {
+async function run(t, fixture, { scale = 1 }, { steps, servers, clients, dropOdds, settings = {} }) {
   const random = seeded();
   const pick = (items) => items[random(items.length)];
   const isLossy = clients === 'lossy_client';
@@ -35,7 +35,7 @@ async function run(t, scene, { scale = 1 }, { steps, servers, clients, dropOdds,
     return { front };
   };
   const start = async (name, policy) => {
-    const messenger = await scene.server(name, { policy, ms_request_timeout: 600, ...settings });
+    const messenger = await fixture.server(name, { policy, ms_request_timeout: 600, ...settings });
     messenger.handle(CHECKED, check);
     return messenger.on('dropped', ({ messages, error }) => {
       if (dropOdds === 0 && !isLossy) faults.push(error.message);
@@ -57,7 +57,7 @@ async function run(t, scene, { scale = 1 }, { steps, servers, clients, dropOdds,
   const outcomes = [];
   const send = (session) => {
     const stream = streams.get(session);
-    const [serial, length] = [++stream.sent, drawLength(random)];
+    const [serial, length] = [++stream.sent, randomLength(random)];
     const front = JSON.stringify([stream.id, serial, length]);
     const message = { type: CHECKED, front, data: payloadOf(serial, length) };
     const told = (error) => {
@@ -131,5 +131,5 @@ const workloads = {
 };
 
 export const syntheticScenarios = Object.fromEntries(
-  Object.entries(workloads).map(([name, workload]) => [name, (t, scene, setup) => run(t, scene, setup, workload)]),
+  Object.entries(workloads).map(([name, workload]) => [name, (t, fixture, setup) => run(t, fixture, setup, workload)]),
 );

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratch } from '../cli/processes.js';
-import { deliver, ECHO, echo, Scene } from './scene.js';
+import { deliver, ECHO, echo, Fixture } from './fixture.js';
 
 /** Makes a certificate authority, and gives the function that issues `tls` options for a common name. */
 export function authority() {
@@ -19,9 +19,9 @@ export function authority() {
 }
 
 export async function talksInPrivate(t, setup, issue) {
-  const scene = await Scene.open(t, setup);
-  const server = await scene.server('osd.0', { tls: issue('osd.0') });
-  const client = await scene.server('osd.1', { tls: issue('osd.1') });
+  const fixture = await Fixture.open(t, setup);
+  const server = await fixture.server('osd.0', { tls: issue('osd.0') });
+  const client = await fixture.server('osd.1', { tls: issue('osd.1') });
   const [session, back] = [client.connect(server.address), server.connect(client.address)];
   t.same(await Promise.all([echo(session), echo(back)]), ['hello', 'hello'], 'both dial at once');
   session.disconnect();

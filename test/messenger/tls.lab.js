@@ -1,6 +1,6 @@
 import t from 'tap';
 import { rdmaSetups } from '../lab/devices.js';
-import { inLab } from './scene.js';
+import { inLab } from './fixture.js';
 import { authority, talksInPrivate } from './tls.js';
 
 const issue = authority();

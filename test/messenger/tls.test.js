@@ -1,7 +1,7 @@
 import t from 'tap';
 import { openBackend } from 'verbline/core';
 import { modelBackend } from '../model/index.js';
-import { deliver, echo, NOTE, Scene, tcp, until } from './scene.js';
+import { deliver, echo, Fixture, NOTE, tcp, until } from './fixture.js';
 import { authority, talksInPrivate } from './tls.js';
 
 const issue = authority();
@@ -11,7 +11,7 @@ t.test('over TCP', (t) => talksInPrivate(t, tcp, issue));
 t.test('over the model device', (t) => talksInPrivate(t, model, issue));
 
 t.test('nothing readable is written', async (t) => {
-  const memory = await Scene.open(t, model);
+  const memory = await Fixture.open(t, model);
   const written = [];
   const tap = (connection) => {
     const write = connection.write.bind(connection);
@@ -25,9 +25,9 @@ t.test('nothing readable is written', async (t) => {
 
 for (const [where, setup] of Object.entries({ tcp, model })) {
   t.test(`${where}: a listener lets nobody else in`, async (t) => {
-    const scene = await Scene.open(t, setup);
+    const fixture = await Fixture.open(t, setup);
     const tls = issue('osd.0');
-    const server = await scene.server('osd.0', { tls });
+    const server = await fixture.server('osd.0', { tls });
     const strangers = [
       ['no TLS', undefined, 'ERR_VERBLINE_TLS'],
       ["another authority's certificate", { ...authority()('osd.1'), ca: tls.ca }, 'ERR_VERBLINE_TLS'],
@@ -35,7 +35,7 @@ for (const [where, setup] of Object.entries({ tcp, model })) {
     ];
     for (const [what, tls, code] of strangers) {
       const refused = until(server, 'refused', ({ error }) => error.code === code);
-      const session = (await scene.client('osd.1', { tls, ms_initial_backoff: 600, ms_max_backoff: 600 })).connect(
+      const session = (await fixture.client('osd.1', { tls, ms_initial_backoff: 600, ms_max_backoff: 600 })).connect(
         server.address,
       );
       await session.send({ type: NOTE, data: what });
@@ -51,16 +51,16 @@ for (const [where, setup] of Object.entries({ tcp, model })) {
 }
 
 t.test('a dialler checks the listener too, and the hook decides', async (t) => {
-  const scene = await Scene.open(t);
+  const fixture = await Fixture.open(t);
   const claims = [];
   const authorize = async ({ name, certificate, address }) => claims.push([name, certificate.subject, address]) > 0;
-  const server = await scene.server('mon.a', { tls: { ...issue('shared'), authorize } });
-  const wary = (await scene.client('client.a', { tls: issue('client.a') })).connect(server.address);
+  const server = await fixture.server('mon.a', { tls: { ...issue('shared'), authorize } });
+  const wary = (await fixture.client('client.a', { tls: issue('client.a') })).connect(server.address);
   t.match(await until(wary, 'state'), {
     error: { code: 'ERR_VERBLINE_AUTH', message: /may not claim the name mon.a/ },
   });
   wary.destroy();
-  const trusting = await scene.server('client.b', { tls: { ...issue('other'), authorize } });
+  const trusting = await fixture.server('client.b', { tls: { ...issue('other'), authorize } });
   t.equal(await echo(trusting.connect(server.address)), 'hello');
   t.same(claims.filter(([name]) => name !== 'client.a').sort(), [
     ['client.b', 'CN=other', trusting.address],
@@ -69,12 +69,12 @@ t.test('a dialler checks the listener too, and the hook decides', async (t) => {
 });
 
 t.test("a certified peer cannot take over another's session", async (t) => {
-  const scene = await Scene.open(t);
-  const server = await scene.server('osd.0', { tls: issue('osd.0') });
-  const owner = await scene.server('osd.1', { tls: issue('osd.1') });
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { tls: issue('osd.0') });
+  const owner = await fixture.server('osd.1', { tls: issue('osd.1') });
   const session = owner.connect(server.address);
   await deliver(session, 'one');
-  const other = await scene.server('osd.2', { tls: issue('osd.2'), bind: { advertise: owner.address } });
+  const other = await fixture.server('osd.2', { tls: issue('osd.2'), bind: { advertise: owner.address } });
   await other.connect(server.address).send({ type: NOTE, data: 'intruder' });
   t.match(await until(server, 'refused'), { error: { code: 'ERR_VERBLINE_AUTH', message: /session with osd.1/ } });
   await deliver(session, 'two');
@@ -83,7 +83,9 @@ t.test("a certified peer cannot take over another's session", async (t) => {
 });
 
 t.test('options that cannot work are refused at once', async (t) => {
-  const scene = await Scene.open(t);
-  await t.rejects(scene.client('osd.0', { tls: { ...issue('osd.0'), ca: undefined } }), { message: /tls\.ca/ });
-  await t.rejects(scene.client('osd.0', { tls: { ...issue('osd.0'), key: 'osd.key' } }), { code: 'ERR_VERBLINE_TLS' });
+  const fixture = await Fixture.open(t);
+  await t.rejects(fixture.client('osd.0', { tls: { ...issue('osd.0'), ca: undefined } }), { message: /tls\.ca/ });
+  await t.rejects(fixture.client('osd.0', { tls: { ...issue('osd.0'), key: 'osd.key' } }), {
+    code: 'ERR_VERBLINE_TLS',
+  });
 });

@@ -26,12 +26,12 @@ export function parseAddresses(text: unknown): EntityAddress[] {
 
 /** `async+rdma://192.0.2.1:6801,async+posix://192.0.2.1:6800`, with `/nonce` after each if that is not 0. */
 export function formatAddresses(addresses: readonly EntityAddress[]): string {
-  return addresses.map((address) => (address.backend ? `${address.backend}://` : '') + place(address)).join(',');
+  return addresses.map((address) => (address.backend ? `${address.backend}://` : '') + formatMember(address)).join(',');
 }
 
 /** What a peer is known by. */
 export function addressKey(addresses: readonly EntityAddress[]): string {
-  return addresses.map((address) => place({ ...address, host: canonicalHost(address.host) })).join(',');
+  return addresses.map((address) => formatMember({ ...address, host: canonicalHost(address.host) })).join(',');
 }
 
 /** A lone address goes exactly as Ceph's does, and the receiver takes its backend from the connection. */
@@ -47,6 +47,6 @@ export function canBeDialled(addresses: readonly EntityAddress[]): boolean {
   return addresses.length > 0 && addresses.every(({ kind, host, port }) => kind === 'v2' && host !== '' && port > 0);
 }
 
-function place(address: EntityAddress): string {
+function formatMember(address: EntityAddress): string {
   return formatAddress(address) + (address.nonce ? `/${address.nonce}` : '');
 }

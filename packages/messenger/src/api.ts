@@ -1,11 +1,11 @@
 import type { X509Certificate } from 'node:crypto';
 import type { Emitter, TransportStats, Warning } from '@verbline/core';
 import type { z } from 'zod';
-import type { PolicyName } from './session/policy.js';
+import type { PolicyName } from './policy.js';
 import type { messengerSettings } from './settings.js';
 import type { EntityType } from './wire/entity.js';
 
-/** Text goes as UTF-8. Bytes are not copied, so leave them alone until `flush`, or the request's reply. */
+/** Text goes as UTF-8. Bytes are not copied, so leave them alone until `flush`, or until the request settles. */
 export type Segment = Uint8Array | string;
 
 /** A message's three segments. Ceph puts metadata in `front` and bulk in `data`; any may be left out. */
@@ -186,7 +186,7 @@ export interface MessengerEvents {
   dropped: [drop: Drop, session: Session];
   /** An incoming connection failed before it had a session. */
   refused: [refusal: Refusal];
-  /** The listener can accept no more. Thrown if nobody hears it. */
+  /** The listener can accept no more. Thrown if there is no listener. */
   error: [error: Error];
   close: [];
 }
@@ -223,7 +223,7 @@ export interface CommonOptions extends Partial<MessengerSettings> {
   settings?: Readonly<Record<string, unknown>>;
   /** Uses TLS 1.3, with certificates on both sides, for every connection. */
   tls?: TlsOptions;
-  /** Hears what the operator should know. The default is `process.emitWarning`. */
+  /** Receives what the operator should know. The default is `process.emitWarning`. */
   onWarning?(warning: Warning): void;
 }
 
@@ -242,7 +242,7 @@ export interface BindOptions {
   port?: number;
   /** What peers should dial instead: an IP address, `IP:PORT`, or a whole address. A wildcard `host` needs it. */
   advertise?: string;
-  /** Tells this run of the program from the last one on the same port. `true` draws one. 0 by default. */
+  /** Tells this run of the program from the last one on the same port. `true` picks one at random. 0 by default. */
   nonce?: number | boolean;
 }
 

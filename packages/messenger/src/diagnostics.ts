@@ -1,5 +1,11 @@
-import { diagnostic } from '@verbline/core/internal';
+import type { VerblineError, Warning } from '@verbline/core';
+import { diagnostic, errorCode } from '@verbline/core/internal';
 import type { Drop, Messenger, Refusal, Session, StateChange } from './api.js';
+import type { EventQueue } from './event-queue.js';
+import type { SessionMachine } from './session/machine.js';
+
+/** Failures that dialling again will not fix until someone acts, so the operator is told. */
+const NEEDS_ATTENTION = /^ERR_VERBLINE_(AUTH|TLS|FEATURES|PROTOCOL|MSGR_V1|TYPE_MISMATCH|MESSAGE_TOO_LARGE)$/;
 
 interface About {
   messenger: Messenger;
@@ -10,19 +16,61 @@ function between({ messenger, session }: About): string {
   return `${messenger.name} to ${session.name ?? session.address}`;
 }
 
-export const publishState = diagnostic<About & StateChange>('session:state', (event) => {
+const publishState = diagnostic<About & StateChange>('session:state', (event) => {
   const detail = event.error?.message ?? event.type;
   return `${between(event)} ${event.previous} -> ${event.state} (${event.cause}${detail ? `: ${detail}` : ''})`;
 });
 
-export const publishReset = diagnostic<About & { error: Error }>('session:reset', between);
+const publishReset = diagnostic<About & { error: Error }>('session:reset', between);
 
-export const publishDrop = diagnostic<About & Drop>(
+const publishDrop = diagnostic<About & Drop>(
   'session:dropped',
   (event) => `${between(event)} ${event.messages.length} messages: ${event.error.message}`,
 );
 
-export const publishRefusal = diagnostic<{ messenger: Messenger } & Refusal>(
+const publishRefusal = diagnostic<{ messenger: Messenger } & Refusal>(
   'messenger:refused',
   ({ messenger, address, error }) => `${messenger.name} from ${address}: ${error.message}`,
 );
+
+export function reportRefusal(messenger: Messenger, refusal: Refusal): void {
+  publishRefusal({ messenger, ...refusal });
+  messenger.emit('refused', refusal);
+}
+
+/** Passes a session's events to its listeners, its messenger's and the diagnostics channels. */
+export function relayEvents(
+  machine: SessionMachine,
+  about: About,
+  events: EventQueue,
+  warn: (warning: Warning) => void,
+): void {
+  const { messenger, session } = about;
+  const state = (change: StateChange): void => {
+    publishState({ ...about, ...change });
+    session.emit('state', change);
+    messenger.emit('state', change, session);
+  };
+  const reset = (error: Error): void => {
+    publishReset({ ...about, error });
+    session.emit('reset', error);
+    messenger.emit('reset', error, session);
+  };
+  const dropped = (drop: Drop): void => {
+    publishDrop({ ...about, ...drop });
+    const heard = [session.emit('dropped', drop), messenger.emit('dropped', drop, session)];
+    if (heard.includes(true) || session.lossy) return;
+    const message = `${messenger.name} dropped messages of a lossless session: ${drop.error.message}`;
+    const hint = 'Listen for `dropped` to learn which, and call `flush` before closing.';
+    warn({ code: 'VERBLINE_MESSAGES_DROPPED', message, hint });
+  };
+  machine.on('state', (change) => events.add(() => state(change)));
+  machine.on('reset', (error) => events.add(() => reset(error)));
+  machine.on('dropped', (drop) => events.add(() => dropped(drop)));
+  machine.on('close', () => events.add(() => session.emit('close')));
+  machine.on('failure', (error) => {
+    if (!NEEDS_ATTENTION.test(errorCode(error) ?? '')) return;
+    const message = `${messenger.name} cannot talk to ${machine.peer.label}: ${error.message}`;
+    warn({ code: 'VERBLINE_SESSION_FAILING', message, hint: (error as VerblineError).hint });
+  });
+}

@@ -17,11 +17,7 @@ export function corruptionError(part: string): VerblineError {
   });
 }
 
-export function tooLargeError(
-  size: number | undefined,
-  limit: number,
-  whose: 'this end' | 'the session',
-): VerblineError {
+export function tooLargeError(size: number | undefined, limit: number, whose = 'the session'): VerblineError {
   const message = `A message${size ? ` of ${size} bytes` : ''} is over the ${limit} bytes that ${whose} allows`;
   return new VerblineError('ERR_VERBLINE_MESSAGE_TOO_LARGE', message, {
     hint: 'Send it in parts, or raise ms_max_message_size on both ends.',
@@ -45,6 +41,11 @@ export function timeoutError(message: string, hint: string, cause?: unknown): Ve
 export function handshakeTimeout(milliseconds: number): VerblineError {
   const hint = 'Check that the peer is a messenger, that it is not stopped, and that both ends have the same ms_type.';
   return timeoutError(`The msgr2 handshake did not finish within ${milliseconds} ms`, hint);
+}
+
+export function sessionClosed(peer: string, state: string, cause?: Error): VerblineError {
+  const hint = 'Call `connect` again for a new session.';
+  return new VerblineError('ERR_VERBLINE_SESSION_CLOSED', `The session with ${peer} is ${state}`, { hint, cause });
 }
 
 export function asError(thrown: unknown): Error {

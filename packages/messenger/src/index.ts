@@ -39,6 +39,6 @@ export type {
 export { createHeartbeats } from './heartbeats/heartbeats.js';
 export { type JsonMessage, type JsonSchemas, jsonMessage } from './json.js';
 export { createMessenger } from './messenger.js';
-export type { PolicyName } from './session/policy.js';
+export type { PolicyName } from './policy.js';
 export { messengerSettings } from './settings.js';
 export type { EntityType } from './wire/entity.js';

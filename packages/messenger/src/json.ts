@@ -2,8 +2,8 @@ import { VerblineError } from '@verbline/core';
 import { checkInteger, checkObject, escapeText, invalidArgument } from '@verbline/core/internal';
 import type { z } from 'zod';
 import type { Message, Messenger, RequestOptions, SendOptions, Session } from './api.js';
+import { MAX_USER_TYPE } from './dialect.js';
 import { asError, hex } from './errors.js';
-import { MAX_USER_TYPE } from './session/outgoing.js';
 
 export interface JsonSchemas<Body extends z.ZodType, Reply extends z.ZodType> {
   body: Body;

@@ -1,100 +1,113 @@
-import { type Listener, type Transport, VerblineError } from '@verbline/core';
+import { type Listener, type Transport, VerblineError, type Warning } from '@verbline/core';
 import { closedError, Emitter, invalidArgument, waitAtMost, warningSink } from '@verbline/core/internal';
 import { addressKey, formatAddresses, parseAddresses } from './address.js';
-import { Announcer } from './announcer.js';
-import type {
-  BindOptions,
-  Handler,
-  Messenger,
-  MessengerEvents,
-  MessengerOptions,
-  MessengerStats,
-  Session,
-  SessionOptions,
-} from './api.js';
-import { planBinding } from './binding.js';
-import { Directory } from './directory.js';
-import { Dispatcher } from './dispatcher.js';
+import type * as api from './api.js';
+import { SessionAcceptor } from './connection/acceptor.js';
+import { planBinding } from './connection/binding.js';
+import { Dialer } from './connection/dialer.js';
+import { Handshaker } from './connection/handshaker.js';
+import { Tls } from './connection/tls.js';
+import { relayEvents, reportRefusal } from './diagnostics.js';
+import { cephDialect, type Dialect, VERBLINE_DIALECT } from './dialect.js';
 import { ignore } from './errors.js';
-import { addCounts, type Host } from './host.js';
-import { Incoming } from './incoming.js';
-import { checkEntityType, checkKeys, milliseconds, readOptions, type Setup } from './options.js';
-import { SessionCore } from './session/core.js';
-import { drawNonce } from './session/peer.js';
-import { policyNamed } from './session/policy.js';
-import { Throttle } from './throttle.js';
-import { Tls } from './tls.js';
+import { EventQueue } from './event-queue.js';
+import { checkEntityType, checkKeys, milliseconds, readOptions, type Settings, type Setup } from './options.js';
+import { type Policy, policyNamed } from './policy.js';
+import { Dispatcher } from './rpc/dispatcher.js';
+import { Inbound } from './rpc/inbound.js';
+import { Requests } from './rpc/requests.js';
+import { Throttle } from './rpc/throttle.js';
+import { addCounts } from './session/counts.js';
+import { SessionMachine } from './session/machine.js';
+import { type LocalEntity, type PeerOptions, randomNonce, SessionPeer } from './session/peer.js';
+import { SessionTable } from './session/table.js';
+import { SessionHandle } from './session-handle.js';
 import type { Authentication } from './wire/auth.js';
-import { formatEntityName, parseEntityName } from './wire/entity.js';
+import { type EntityType, formatEntityName, parseEntityName } from './wire/entity.js';
+import type { EntityAddress } from './wire/entity-address.js';
 import { wrongPeer } from './wire/handshake.js';
 
 const LONGEST_TICK = 500;
 const TICKS_PER_TIMEOUT = 8;
 
 /** Makes a messenger on any transport. It opens nothing until `bind` or `connect`. */
-export function createMessenger(transport: Transport, options: MessengerOptions): Promise<Messenger> {
+export function createMessenger(transport: Transport, options: api.MessengerOptions): Promise<api.Messenger> {
   return openMessenger(transport, options, {});
 }
 
-/** As `createMessenger`, with other authentication than none. */
+/** As `createMessenger`, with other authentication than none. `replyTypes` says that the peers are Ceph's. */
 export async function openMessenger(
   transport: Transport,
-  options: MessengerOptions,
+  options: api.MessengerOptions,
   authentication: Authentication,
   replyTypes?: number[],
-): Promise<Messenger> {
+): Promise<api.Messenger> {
   if (typeof transport?.connect !== 'function' || typeof transport.type !== 'string') {
     throw invalidArgument('transport', 'a Transport, such as `await createTransport()` or `stack.cluster`', transport);
   }
   const setup = readOptions(options);
   const tls = options.tls === undefined ? undefined : await Tls.create(options.tls);
-  return new SessionMessenger({
-    ...setup,
-    transport,
-    tls,
-    authentication,
-    replyTypes,
-    warn: warningSink(options.onWarning),
-  });
+  const dialect = replyTypes ? cephDialect(replyTypes) : VERBLINE_DIALECT;
+  return new SessionMessenger(transport, setup, authentication, tls, dialect, warningSink(options.onWarning));
 }
 
-class SessionMessenger extends Emitter<MessengerEvents> implements Messenger {
+class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messenger {
   readonly name: string;
-  readonly #host: Host;
-  readonly #incoming: Incoming;
+  readonly #transport: Transport;
+  readonly #settings: Settings;
+  readonly #policyFor: Setup['policyFor'];
+  readonly #dialect: Dialect;
+  readonly #warn: (warning: Warning) => void;
+  readonly #local: LocalEntity;
+  readonly #table = new SessionTable();
+  readonly #handles = new WeakMap<SessionMachine, SessionHandle>();
+  readonly #events = new EventQueue();
+  readonly #dispatcher: Dispatcher;
+  readonly #handshaker: Handshaker;
+  readonly #acceptor: SessionAcceptor;
+  #refused = 0;
   #binding: Promise<Listener> | undefined;
   #ticker: NodeJS.Timeout | undefined;
   #closing: Promise<void> | undefined;
 
-  constructor(parts: Setup & Pick<Host, 'transport' | 'tls' | 'authentication' | 'replyTypes' | 'warn'>) {
+  constructor(
+    transport: Transport,
+    { name, features, settings, policyFor }: Setup,
+    authentication: Authentication,
+    tls: Tls | undefined,
+    dialect: Dialect,
+    warn: (warning: Warning) => void,
+  ) {
     super();
-    this.name = formatEntityName(parts.name);
-    const directory = new Directory();
+    this.name = formatEntityName(name);
+    this.#transport = transport;
+    this.#settings = settings;
+    this.#policyFor = policyFor;
+    this.#dialect = dialect;
+    this.#warn = warn;
+    this.#local = { name, features, usesTls: tls !== undefined, addresses: [], nonce: randomNonce(), globalSeq: 0 };
     const throttle = new Throttle({
-      limit: parts.settings.ms_dispatch_throttle_bytes,
-      overdraft: parts.settings.ms_dispatch_overdraft_bytes,
-      countWaits: () => directory.all().reduce((total, session) => total + session.waits, 0),
+      limit: settings.ms_dispatch_throttle_bytes,
+      overdraft: settings.ms_dispatch_overdraft_bytes,
+      countWaits: () => this.#table.all().reduce((total, session) => total + session.waits, 0),
     });
-    this.#host = {
-      ...parts,
-      messenger: this,
-      directory,
-      throttle,
-      dispatcher: new Dispatcher({ messenger: this, throttle, warn: parts.warn }),
-      announcer: new Announcer(),
-      addresses: [],
-      nonce: drawNonce(),
-      globalSeq: 0,
-      lastGlobalId: 0n,
-    };
-    this.#incoming = new Incoming(this.#host);
+    this.#dispatcher = new Dispatcher(this, this.#events, throttle, warn);
+    this.#handshaker = new Handshaker(transport, settings, this.#local, authentication, tls);
+    this.#acceptor = new SessionAcceptor(this.#local, this.#handshaker, settings, {
+      find: (key) => this.#table.find(key),
+      create: (type, addresses) => this.#accept(type, addresses),
+      refused: (refusal) => {
+        this.#refused++;
+        this.#events.add(() => reportRefusal(this, refusal));
+      },
+    });
   }
 
   get address(): string | undefined {
-    return this.#host.addresses.length > 0 ? formatAddresses(this.#host.addresses) : undefined;
+    return this.#local.addresses.length > 0 ? formatAddresses(this.#local.addresses) : undefined;
   }
 
-  async bind(options: BindOptions = {}): Promise<string> {
+  async bind(options: api.BindOptions = {}): Promise<string> {
     if (this.#closing) throw closedError('messenger');
     if (this.#binding) {
       const hint = 'Call `unbind` first, or create a messenger for each address.';
@@ -117,57 +130,56 @@ class SessionMessenger extends Emitter<MessengerEvents> implements Messenger {
     this.#binding = undefined;
     const listener = await binding?.catch(ignore);
     if (!listener) return;
-    this.#host.addresses = [];
-    this.#incoming.abandonAll();
+    this.#local.addresses = [];
+    this.#acceptor.abandonAll();
     await listener.close();
   }
 
-  connect(address: string, options: SessionOptions = {}): Session {
+  connect(address: string, options: api.SessionOptions = {}): api.Session {
     checkKeys("connect's options", options, ['name', 'peerType', 'policy', 'anonymous']);
-    const host = this.#host;
     const addresses = parseAddresses(address);
     const name = options.name === undefined ? undefined : parseEntityName(options.name);
     const type = options.peerType === undefined ? name?.type : checkEntityType('peerType', options.peerType);
-    const policy = options.policy === undefined ? host.policyFor(type) : policyNamed(options.policy);
+    const policy = options.policy === undefined ? this.#policyFor(type) : policyNamed(options.policy);
     if (this.#closing) throw closedError('messenger');
     const key = addressKey(addresses);
-    const existing = options.anonymous ? undefined : host.directory.find(key);
-    if (existing?.face.isClosing) existing.face.destroy();
+    const existing = options.anonymous ? undefined : this.#table.find(key);
+    if (existing && this.#handleOf(existing).isClosing) existing.end('close');
     else if (existing) return this.#checkName(existing, options.name);
     if (policy.server) {
       const message = `${this.name} has no session with ${key}, and a server's policy never dials`;
       const hint = "Pass a client's or a peer's policy to `connect`, such as { policy: 'lossless_client' }.";
       throw new VerblineError('ERR_VERBLINE_POLICY', message, { hint });
     }
-    const session = new SessionCore(host, policy, { addresses, name, type, anonymous: options.anonymous });
+    const session = this.#create(policy, { addresses, name, type, anonymous: options.anonymous });
     session.isOurs = true;
-    if (!options.anonymous) host.directory.claim(key, session);
+    if (!options.anonymous) this.#table.claim(key, session);
     this.#startTicking();
     session.dialer.start();
-    return session.face;
+    return this.#handleOf(session);
   }
 
-  handle(type: number, handler: Handler): () => void {
-    return this.#host.dispatcher.handle(type, handler);
+  handle(type: number, handler: api.Handler): () => void {
+    return this.#dispatcher.handle(type, handler);
   }
 
-  sessions(): Session[] {
-    return this.#host.directory.all().map(({ face }) => face);
+  sessions(): api.Session[] {
+    return this.#table.all().map((session) => this.#handleOf(session));
   }
 
-  stats(): MessengerStats {
-    const { directory, throttle, transport } = this.#host;
-    const counts = { ...directory.closedCounts };
-    for (const session of directory.all()) addCounts(counts, session.counts);
+  stats(): api.MessengerStats {
+    const { throttle } = this.#dispatcher;
+    const counts = { ...this.#table.closedCounts };
+    for (const session of this.#table.all()) addCounts(counts, session.counts);
     return {
       name: this.name,
       address: this.address,
       ...counts,
-      refused: this.#incoming.refused,
+      refused: this.#refused,
       dispatchBytes: throttle.held,
       throttleStalls: throttle.stalls,
       sessions: this.sessions().map((session) => session.stats()),
-      transport: transport.stats(),
+      transport: this.#transport.stats(),
     };
   }
 
@@ -180,24 +192,48 @@ class SessionMessenger extends Emitter<MessengerEvents> implements Messenger {
     return this.close();
   }
 
-  #checkName(session: SessionCore, expected: string | undefined): Session {
+  #handleOf(session: SessionMachine): SessionHandle {
+    return this.#handles.get(session) as SessionHandle;
+  }
+
+  #create(policy: Policy, peer: PeerOptions): SessionMachine {
+    const settings = this.#settings;
+    const machine = new SessionMachine(settings, this.#handshaker.types, policy, new SessionPeer(this.#local, peer));
+    const requests = new Requests(machine, this.#dialect);
+    const session = new SessionHandle(machine, requests, settings);
+    this.#table.add(machine);
+    this.#handles.set(machine, session);
+    relayEvents(machine, { messenger: this, session }, this.#events, this.#warn);
+    machine.dialer = new Dialer(machine, this.#table, this.#handshaker, settings);
+    machine.receiver = new Inbound(machine, session, requests, this.#dispatcher, settings);
+    return machine;
+  }
+
+  #accept(type: EntityType, addresses: EntityAddress[]): SessionMachine {
+    const session = this.#create(this.#policyFor(type), { addresses });
+    if (session.policy.registered) this.#table.claim(addressKey(addresses), session);
+    this.#events.add(() => this.emit('session', this.#handleOf(session)));
+    return session;
+  }
+
+  #checkName(session: SessionMachine, expected: string | undefined): api.Session {
     const { name } = session.peer;
     if (expected !== undefined && name !== undefined && name !== expected) throw wrongPeer(name, expected);
     if (expected !== undefined) session.peer.expect(expected);
-    return session.face;
+    return this.#handleOf(session);
   }
 
-  async #listen(options: BindOptions): Promise<Listener> {
+  async #listen(options: api.BindOptions): Promise<Listener> {
     const announce = planBinding(options);
-    const listener = await this.#host.transport.listen({ host: options.host, port: options.port });
+    const listener = await this.#handshaker.listen(options);
     try {
-      this.#host.addresses = announce(listener.addresses(), listener.address().port);
+      this.#local.addresses = announce(listener.addresses(), listener.address().port);
     } catch (error) {
       await listener.close();
       throw error;
     }
     this.#startTicking();
-    listener.on('connection', (connection) => void this.#incoming.accept(connection));
+    listener.on('connection', (connection) => void this.#acceptor.accept(connection));
     return listener.on('error', (error) => {
       void this.unbind();
       this.emit('error', error);
@@ -206,24 +242,23 @@ class SessionMessenger extends Emitter<MessengerEvents> implements Messenger {
 
   /** One timer watches every session. */
   #startTicking(): void {
-    const { settings, directory } = this.#host;
+    const settings = this.#settings;
     const timeouts = [settings.ms_path_timeout, settings.ms_connection_idle_timeout].filter((seconds) => seconds > 0);
     const tick = Math.min(LONGEST_TICK, ...timeouts.map((seconds) => milliseconds(seconds / TICKS_PER_TIMEOUT)));
     this.#ticker ??= setInterval(() => {
-      for (const session of directory.all()) session.tick(tick);
+      for (const session of this.#table.all()) session.tick(tick);
     }, tick).unref();
   }
 
   async #close(): Promise<void> {
-    const { settings, dispatcher, directory, announcer } = this.#host;
-    const timeout = milliseconds(settings.ms_close_timeout);
+    const timeout = milliseconds(this.#settings.ms_close_timeout);
     const deadline = performance.now() + timeout;
     await this.unbind();
-    await waitAtMost(timeout, (done) => dispatcher.whenIdle(done));
+    await waitAtMost(timeout, (done) => this.#dispatcher.whenIdle(done));
     const left = Math.max(0, deadline - performance.now());
-    await Promise.all(directory.all().map(({ face }) => face.closeWithin(left)));
+    await Promise.all(this.#table.all().map((session) => this.#handleOf(session).closeWithin(left)));
     clearInterval(this.#ticker);
-    announcer.add(() => this.emit('close'));
-    announcer.flush();
+    this.#events.add(() => this.emit('close'));
+    this.#events.flush();
   }
 }

@@ -2,7 +2,7 @@ import { VerblineError } from '@verbline/core';
 import { checkObject, invalidArgument, nearest, parseSettings, transportSettings } from '@verbline/core/internal';
 import type { z } from 'zod';
 import type { CommonOptions, MessengerOptions } from './api.js';
-import { type Policy, policyNamed } from './session/policy.js';
+import { type Policy, policyNamed } from './policy.js';
 import { messengerSettings } from './settings.js';
 import {
   type EntityName,

@@ -29,7 +29,7 @@ export const messengerSettings = z.object({
     default: 10,
     max: DAY,
     description:
-      'Seconds for which a lossless session hears nothing, though it asks, until it takes its connection for dead and dials again. 0 is never.',
+      'Seconds for which a lossless session learns nothing, though it asks, until it takes its connection for dead and dials again. 0 is never.',
   }),
   ms_failback_delay: setting.number({
     default: 10,

@@ -61,7 +61,7 @@ export interface HeartbeatEvents {
   down: [report: HeartbeatReport];
   /** A peer that was reported answers again. */
   up: [report: HeartbeatReport];
-  /** A listener can accept no more. Thrown if nobody hears it. */
+  /** A listener can accept no more. Thrown if nobody learns it. */
   error: [error: Error];
 }
 

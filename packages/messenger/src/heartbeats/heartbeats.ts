@@ -44,17 +44,12 @@ export async function createHeartbeats(options: HeartbeatOptions): Promise<Heart
     throw new VerblineError('ERR_VERBLINE_CONFIG', message, { hint });
   }
   const own = { ...settings, ms_max_backoff: Math.min(settings.ms_max_backoff, interval) };
+  const shared = { name, tls, onWarning, policy: 'stateless_server', settings: own } as const;
   const sides: Side[] = [];
   try {
     for (const network of options.back === undefined ? (['front'] as const) : NETWORKS) {
       const transport = options[network] as Transport;
-      const messenger = await createMessenger(transport, {
-        name,
-        tls,
-        onWarning,
-        policy: 'stateless_server',
-        settings: own,
-      });
+      const messenger = await createMessenger(transport, shared);
       sides.push({ name: network, transport, messenger });
       messenger.handle(HEARTBEAT_TYPE, ({ data }) => ({ data }));
       await messenger.bind(bind[network]);

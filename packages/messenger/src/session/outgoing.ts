@@ -1,20 +1,23 @@
 import { checkInteger, checkObject, invalidArgument } from '@verbline/core/internal';
 import type { DroppedMessage, OutgoingMessage, Payload } from '../api.js';
+import { MAX_USER_TYPE, REPLY_TYPE } from '../dialect.js';
 import { EMPTY, type WireMessage } from '../wire/layout.js';
-import type { FlushGroup } from './outbox.js';
 
-/** msgr2 has no mark for a reply, so the two highest types are kept for them. */
-export const REPLY_TYPE = 0xfffe;
-export const FAILURE_TYPE = 0xffff;
-export const MAX_USER_TYPE = REPLY_TYPE - 1;
 /** What a message costs beyond its segments, so that limits in bytes also bound a flood of empty messages. */
 export const MESSAGE_OVERHEAD = 256;
 
 const DEFAULT_PRIORITY = 127;
 
-export interface Settler {
+export interface Deferred {
   resolve(): void;
   reject(error: Error): void;
+}
+
+/** The messages between one `flush` and the next. */
+export interface FlushGroup {
+  unsettled: number;
+  error?: Error;
+  waiter?: Deferred;
 }
 
 function segment(name: string, value: unknown): Uint8Array {
@@ -37,7 +40,7 @@ export class Outgoing implements WireMessage {
   isRequest = false;
   version = 1;
   compatVersion = 0;
-  readonly type: number;
+  type: number;
   readonly priority: number;
   front: Uint8Array;
   middle: Uint8Array;
@@ -47,7 +50,7 @@ export class Outgoing implements WireMessage {
   stage: 'blocked' | 'queued' | 'written' | 'gone' = 'queued';
   group: FlushGroup | undefined = undefined;
   /** Whoever waits while it is blocked. */
-  sender: Settler | undefined = undefined;
+  sender: Deferred | undefined = undefined;
 
   constructor(type: number, priority: number, payload: Payload) {
     this.type = type;
@@ -84,6 +87,14 @@ export class Outgoing implements WireMessage {
   describe(): DroppedMessage {
     const { type, priority, tid, front, middle, data } = this;
     return { type, priority, tid, front, middle, data, written: this.seq > 0 };
+  }
+
+  /** A written message must keep its seq, so it is replayed as a reply to nothing, which the peer ignores. */
+  erase(): void {
+    this.type = REPLY_TYPE;
+    this.tid = 0;
+    this.isRequest = false;
+    this.front = this.middle = this.data = EMPTY;
   }
 
   release(): void {

@@ -1,15 +1,25 @@
 import { randomInt } from 'node:crypto';
-import { addressKey, canBeDialled, fromWire } from '../address.js';
-import type { Host } from '../host.js';
-import type { Link } from '../link.js';
+import { addressKey, canBeDialled, formatAddresses, fromWire } from '../address.js';
 import type { Control } from '../wire/control.js';
 import { type EntityName, type EntityType, formatEntityName } from '../wire/entity.js';
 import { compareAddresses, type EntityAddress } from '../wire/entity-address.js';
 import { type Peer, wrongPeer } from '../wire/handshake.js';
-import type { SessionCore } from './core.js';
 
-export function drawNonce(): number {
+export function randomNonce(): number {
   return randomInt(1, 2 ** 32);
+}
+
+/** Who a messenger is to its peers. */
+export interface LocalEntity {
+  readonly name: EntityName;
+  readonly features: { supported: bigint; required: bigint };
+  readonly usesTls: boolean;
+  /** Empty while it is not bound. */
+  addresses: EntityAddress[];
+  /** What it is known by while it is not bound. */
+  readonly nonce: number;
+  /** Raised for each attempt to connect, so that a peer can tell their order. */
+  globalSeq: number;
 }
 
 export interface PeerOptions {
@@ -33,14 +43,12 @@ export class SessionPeer {
   identity: EntityAddress[] = [];
   /** The type that it showed when it last connected. */
   lastType: EntityType | undefined;
-  readonly #session: SessionCore;
-  readonly #host: Host;
+  readonly local: LocalEntity;
   #isNameFixed: boolean;
   #isAnonymous: boolean;
 
-  constructor(session: SessionCore, host: Host, { addresses, name, type, anonymous = false }: PeerOptions) {
-    this.#session = session;
-    this.#host = host;
+  constructor(local: LocalEntity, { addresses, name, type, anonymous = false }: PeerOptions) {
+    this.local = local;
     this.addresses = addresses;
     this.name = name && formatEntityName(name);
     this.type = name?.type ?? type;
@@ -48,19 +56,24 @@ export class SessionPeer {
     this.#isAnonymous = anonymous;
   }
 
+  /** For errors. */
+  get label(): string {
+    return (this.name === undefined ? '' : `${this.name} at `) + formatAddresses(this.addresses);
+  }
+
   /** Whether the peer could dial us, were it to have something to send. */
   get canReachUs(): boolean {
-    return canBeDialled(this.identity) && addressKey(this.identity) === addressKey(this.#host.addresses);
+    return canBeDialled(this.identity) && addressKey(this.identity) === addressKey(this.local.addresses);
   }
 
   /** Under TLS, a stranger may not step into a session whose peer has yet to show its name. */
   get isUnproven(): boolean {
-    return this.#host.tls !== undefined && !this.#isNameFixed;
+    return this.local.usesTls && !this.#isNameFixed;
   }
 
   /** In a race, the connection dialled by the lower address is kept. */
   winsRaceAgainst(theirs: EntityAddress): boolean {
-    const [own] = this.identity.length > 0 ? this.identity : this.#host.addresses;
+    const [own] = this.identity.length > 0 ? this.identity : this.local.addresses;
     return own !== undefined && compareAddresses(own, theirs) < 0;
   }
 
@@ -74,39 +87,40 @@ export class SessionPeer {
   }
 
   /** Throws if it is not who it should be. */
-  met(peer: Peer): void {
+  #verify(peer: Peer): void {
     const name = peer.name && formatEntityName(peer.name);
     if (!this.mayBe(peer)) throw wrongPeer(name as string, this.name as string);
     this.name = name ?? this.name;
     this.lastType = peer.type;
     this.maxMessageSize = peer.greeting?.maxMessageSize ?? Number.POSITIVE_INFINITY;
-    if (this.#host.tls) this.#isNameFixed = true;
+    if (this.local.usesTls) this.#isNameFixed = true;
   }
 
   accepted(peer: Peer): void {
-    this.met(peer);
-    if (this.identity.length === 0) this.identity = this.#host.addresses;
+    this.#verify(peer);
+    if (this.identity.length === 0) this.identity = this.local.addresses;
   }
 
-  dialled(peer: Peer, link: Link): void {
-    this.met(peer);
-    const host = this.#host;
-    const announced = fromWire(peer.greeting?.addresses ?? [], link.connection.type);
+  /** `claim` files the session under one more address, and returns false if another session has it. */
+  dialled(peer: Peer, type: string, claim: (key: string) => boolean): void {
+    this.#verify(peer);
+    const { local } = this;
+    const announced = fromWire(peer.greeting?.addresses ?? [], type);
     // The address that we dialled may be another name for ourselves, or for a peer with which we have a session.
     // It keeps one session for each of our addresses, so a second one needs an address of its own.
     if (announced.length > 0 && !this.#isAnonymous) {
       const key = addressKey(announced);
-      const isOurs = key !== addressKey(host.addresses) && host.directory.claim(key, this.#session);
+      const isOurs = key !== addressKey(local.addresses) && claim(key);
       this.#isAnonymous = !isOurs && this.identity.length === 0;
     }
     if (this.identity.length > 0) return;
-    const nonce = this.#isAnonymous ? drawNonce() : host.nonce;
+    const nonce = this.#isAnonymous ? randomNonce() : local.nonce;
     const unbound: EntityAddress = { kind: 'any', nonce, host: peer.seesUsAs.host, port: 0 };
-    this.identity = host.addresses.length > 0 && !this.#isAnonymous ? host.addresses : [unbound];
+    this.identity = local.addresses.length > 0 && !this.#isAnonymous ? local.addresses : [unbound];
   }
 
   identified(ident: Control<'CLIENT_IDENT' | 'SERVER_IDENT'>): void {
-    this.features = ident.supported & this.#host.features.supported;
+    this.features = ident.supported & this.local.features.supported;
     if (this.name === undefined && ident.gid >= 0n) this.name = `${this.lastType}.${ident.gid}`;
   }
 }

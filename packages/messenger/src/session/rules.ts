@@ -1,13 +1,13 @@
 // What msgr2 does when a connection fails, and when a peer dials a session that already exists. No I/O.
 import { randomBytes } from 'node:crypto';
+import type { Policy } from '../policy.js';
 import type { Control } from '../wire/control.js';
-import type { Policy } from './policy.js';
 
 /** Frames that either end takes from the other before a session opens. */
 export const MAX_ROUNDS = 16;
 
 /** The numbers by which two ends recognise their session, and agree on where it stopped. */
-export class Ledger {
+export class SequenceState {
   clientCookie = 0n;
   /** 0 until a lossless session has been established. */
   serverCookie = 0n;
@@ -31,13 +31,13 @@ export class Ledger {
   }
 }
 
-export function drawCookie(): bigint {
+export function randomCookie(): bigint {
   return randomBytes(8).readBigUInt64LE() || 1n;
 }
 
-/** A lossless session as a newcomer finds it. */
+/** A lossless session as a new connection finds it. */
 export interface Existing {
-  ledger: Ledger;
+  sequence: SequenceState;
   policy: Policy;
   /** It is dialling, or waiting to dial again. */
   isDialling: boolean;
@@ -46,52 +46,36 @@ export interface Existing {
   winsRace: boolean;
 }
 
-/** `restart`: the peer has lost the session, so take the newcomer and begin again. `stale`: an attempt of the past. */
-export function judgeIdent(
+/** `restart`: the peer has lost the session, so take the new connection and begin again. `stale`: an attempt of the past. */
+export function decideIdent(
   existing: Existing,
   ident: Control<'CLIENT_IDENT'>,
 ): 'replace' | 'restart' | 'wait' | 'stale' {
-  const { ledger } = existing;
-  if (ledger.peerGlobalSeq > ident.globalSeq) return 'stale';
-  const isSameSession = ident.cookie !== 0n && ident.cookie === ledger.clientCookie;
+  const { sequence } = existing;
+  if (sequence.peerGlobalSeq > ident.globalSeq) return 'stale';
+  const isSameSession = ident.cookie !== 0n && ident.cookie === sequence.clientCookie;
   if (isSameSession) return 'replace';
-  if (ledger.canResume) return 'restart';
+  if (sequence.canResume) return 'restart';
   return existing.isDialling && existing.winsRace ? 'wait' : 'replace';
 }
 
-/** Gives the answer that turns the newcomer away, or undefined if it takes the session over. */
-export function judgeReconnect(
+/** Gives the answer that rejects the new connection, or undefined if it takes the session over. */
+export function decideReconnect(
   existing: Existing | undefined,
   request: Control<'SESSION_RECONNECT'>,
 ): Control | undefined {
   if (!existing) return { kind: 'SESSION_RESET', full: true };
-  const { ledger, policy } = existing;
-  if (ledger.clientCookie !== request.clientCookie) return { kind: 'SESSION_RESET', full: policy.resetCheck };
-  if (!ledger.canResume) return { kind: 'SESSION_RESET', full: false };
-  if (ledger.peerGlobalSeq > request.globalSeq)
-    return { kind: 'SESSION_RETRY_GLOBAL', globalSeq: ledger.peerGlobalSeq };
+  const { sequence, policy } = existing;
+  if (sequence.clientCookie !== request.clientCookie) return { kind: 'SESSION_RESET', full: policy.resetCheck };
+  if (!sequence.canResume) return { kind: 'SESSION_RESET', full: false };
+  if (sequence.peerGlobalSeq > request.globalSeq)
+    return { kind: 'SESSION_RETRY_GLOBAL', globalSeq: sequence.peerGlobalSeq };
   // The loser of a race may arrive after the winner has opened the session, and must not replace it.
-  const isLate = existing.isOpen && ledger.connectSeq === request.connectSeq;
-  if (ledger.connectSeq > request.connectSeq || isLate) return { kind: 'SESSION_RETRY', connectSeq: ledger.connectSeq };
-  if (ledger.connectSeq === request.connectSeq && existing.isDialling && existing.winsRace) return { kind: 'WAIT' };
+  const isLate = existing.isOpen && sequence.connectSeq === request.connectSeq;
+  if (sequence.connectSeq > request.connectSeq || isLate)
+    return { kind: 'SESSION_RETRY', connectSeq: sequence.connectSeq };
+  if (sequence.connectSeq === request.connectSeq && existing.isDialling && existing.winsRace) return { kind: 'WAIT' };
   return undefined;
-}
-
-export interface Situation {
-  policy: Policy;
-  lossy: boolean;
-  canDial: boolean;
-  /** The peer has an address at which to dial us, should it have something to send. */
-  canBeDialled: boolean;
-  /** Something is queued, unacknowledged or unanswered. */
-  isBusy: boolean;
-}
-
-/** What becomes of a session whose open connection has failed. A failed dial is always tried again. */
-export function afterFault({ policy, lossy, canDial, canBeDialled, isBusy }: Situation): 'close' | 'standby' | 'dial' {
-  if (lossy) return 'close';
-  if (!canDial) return 'standby';
-  return policy.standby && canBeDialled && !isBusy ? 'standby' : 'dial';
 }
 
 /** Milliseconds before the next dial: doubling, less up to half at random, so that many sessions do not dial as one. */

@@ -53,17 +53,16 @@ export interface AuthClient {
   done(done: AuthDone): AuthOutcome;
 }
 
-export type AuthVerdict = { more: Buffer } | { refusal: AuthRefusal } | { done: AuthDone; outcome: AuthOutcome };
+export type AuthDecision = { more: Buffer } | { refusal: AuthRefusal } | { done: AuthDone; outcome: AuthOutcome };
 
 /** The accepting side of one connection's authentication. */
 export interface AuthServer {
-  start(request: AuthRequest): AuthVerdict;
+  start(request: AuthRequest): AuthDecision;
   /** Answers AUTH_REQUEST_MORE. */
-  more(payload: Buffer): AuthVerdict;
+  more(payload: Buffer): AuthDecision;
 }
 
-/** Makes each connection's side of authentication. A side left out uses auth none. */
+/** Without `client`, a dialled connection uses auth none, as every accepted one does. */
 export interface Authentication {
   client?(): AuthClient;
-  server?(): AuthServer;
 }

@@ -4,7 +4,7 @@ import { CrcReader, crcWriter } from './crc-frames.js';
 import type { FrameReader, FrameWriter, Step } from './frames.js';
 import { Input } from './input.js';
 import { BANNER, BANNER_PREFIX, bannerError, REVISION_1, type WireMessage } from './layout.js';
-import { Output } from './output.js';
+import { Output, type Slab } from './output.js';
 import { secureFrames } from './secure-frames.js';
 
 const output = new Output();
@@ -23,10 +23,10 @@ export class Codec {
   reader: FrameReader = new CrcReader();
   #writer: FrameWriter = crcWriter;
   readonly #input = new Input();
-  /** The length of the banner's next part, until it has been read. */
-  #banner: { part: 'prefix' | 'payload'; length: number } | undefined = { part: 'prefix', length: 10 };
+  /** The length of the banner's payload once its prefix has been read, and -1 after the whole banner. */
+  #bannerLength: number | undefined;
   #recording: { sent: Buffer[]; received: Buffer[] } | undefined = { sent: [], received: [] };
-  #lastTake = 0;
+  readonly #held: Slab[] = [];
 
   /** The chunk becomes the codec's, which may free it. */
   push(chunk: Buffer): void {
@@ -35,7 +35,7 @@ export class Codec {
   }
 
   read(): Step | 'banner' {
-    return this.#banner ? this.#readBanner(this.#banner) : this.reader.read(this.#input);
+    return this.#bannerLength === -1 ? this.reader.read(this.#input) : this.#readBanner();
   }
 
   writeBanner(): void {
@@ -53,15 +53,14 @@ export class Codec {
 
   /** What has been written since the last call. */
   take(): Uint8Array[] {
-    const pieces = output.take();
-    this.#lastTake = output.takes;
+    const pieces = output.take(this.#held);
     this.#recording?.sent.push(Buffer.concat(pieces));
     return pieces;
   }
 
-  /** Says that nothing needs what `take` last gave any more. */
-  giveBack(): void {
-    output.giveBack(this.#lastTake);
+  /** Says that nothing needs what `take` has given any more. */
+  release(): void {
+    output.release(this.#held);
   }
 
   /** Gives what has been taken and what has been read so far, and records no more. */
@@ -76,23 +75,22 @@ export class Codec {
     ({ reader: this.reader, writer: this.#writer } = secureFrames(secret, role));
   }
 
-  #readBanner({ part, length }: { part: 'prefix' | 'payload'; length: number }): 'more' | 'banner' {
-    if (part === 'prefix') {
-      // Judged on what has come so far: a v1 peer sends 9 bytes and then waits.
+  #readBanner(): 'more' | 'banner' {
+    if (this.#bannerLength === undefined) {
+      // Checked on what has come so far: a v1 peer sends 9 bytes and then waits.
       const opening = Buffer.concat(this.#recording?.received ?? []).subarray(0, BANNER_PREFIX.length);
       if (!opening.equals(BANNER_PREFIX.subarray(0, opening.length))) throw bannerError(opening);
+      if (!this.#input.take(10)) return 'more';
+      this.#bannerLength = this.#input.view(10).readUInt16LE(BANNER_PREFIX.length);
     }
+    const length = this.#bannerLength;
     if (!this.#input.take(length)) return 'more';
     const bytes = this.#input.view(length);
-    if (part === 'prefix') {
-      this.#banner = { part: 'payload', length: bytes.readUInt16LE(BANNER_PREFIX.length) };
-      return this.#readBanner(this.#banner);
-    }
     if (length < 16) throw protocolError(`a banner with a payload of ${length} bytes`);
     if ((bytes.readBigUInt64LE(0) & REVISION_1) === 0n) throw protocolError('it has only revision 2.0, and not 2.1');
     const unmet = bytes.readBigUInt64LE(8) & ~REVISION_1;
     if (unmet !== 0n) throw protocolError(`its banner requires the unknown bits ${hex(unmet)}`);
-    this.#banner = undefined;
+    this.#bannerLength = -1;
     return 'banner';
   }
 }

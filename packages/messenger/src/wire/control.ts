@@ -50,7 +50,7 @@ const ident = {
   lossy: is.lossyFlag,
   cookie: is.u64,
 };
-const stamp = { seconds: is.u32, nanoseconds: is.u32 };
+const timestamp = { seconds: is.u32, nanoseconds: is.u32 };
 
 /** Each control frame's tag, and its fields in their order on the wire. */
 const FRAMES = {
@@ -80,8 +80,8 @@ const FRAMES = {
   SESSION_RETRY_GLOBAL: [14, { globalSeq: is.counter }],
   SESSION_RECONNECT_OK: [15, { received: is.counter }],
   WAIT: [16, {}],
-  KEEPALIVE2: [18, stamp],
-  KEEPALIVE2_ACK: [19, stamp],
+  KEEPALIVE2: [18, timestamp],
+  KEEPALIVE2_ACK: [19, timestamp],
   ACK: [20, { received: is.counter }],
 } as const;
 

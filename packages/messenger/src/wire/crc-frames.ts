@@ -18,30 +18,31 @@ const EPILOGUE_SIZE = 13;
 export const crcWriter: FrameWriter = {
   control(output, tag, payload) {
     const start = output.reserve(PREAMBLE_SIZE);
-    putPreamble(output.slab, start, tag, payload.length, 0, 0, 0);
+    putPreamble(output.bytes, start, tag, payload.length, 0, 0, 0);
     if (payload.length === 0) return;
     output.append(payload);
     const end = output.reserve(4);
-    put32(output.slab, end, segmentCrc(payload));
+    put32(output.bytes, end, segmentCrc(payload));
   },
 
   message(output, message, ackSeq) {
     const { front, middle, data } = message;
     const start = output.reserve(PREAMBLE_SIZE + HEADER_SIZE + 4);
-    const { slab } = output;
+    const { bytes: slab } = output;
     const count = putPreamble(slab, start, MESSAGE_TAG, HEADER_SIZE, front.length, middle.length, data.length);
     const header = start + PREAMBLE_SIZE;
     putHeader(slab, header, message, ackSeq);
     put32(slab, header + HEADER_SIZE, crc(SEGMENT_SEED, slab, header, header + HEADER_SIZE));
     if (count === 1) return;
-    output.append(front);
-    output.append(middle);
-    output.append(data);
+    // A request's buffers are the caller's again once it times out, and a connection cannot give back a queued write.
+    output.append(front, message.isRequest);
+    output.append(middle, message.isRequest);
+    output.append(data, message.isRequest);
     const end = output.reserve(EPILOGUE_SIZE);
-    output.slab[end] = LATE_COMPLETE;
-    put32(output.slab, end + 1, segmentCrc(front));
-    put32(output.slab, end + 5, count > 2 ? segmentCrc(middle) : 0);
-    put32(output.slab, end + 9, count > 3 ? segmentCrc(data) : 0);
+    output.bytes[end] = LATE_COMPLETE;
+    put32(output.bytes, end + 1, segmentCrc(front));
+    put32(output.bytes, end + 5, count > 2 ? segmentCrc(middle) : 0);
+    put32(output.bytes, end + 9, count > 3 ? segmentCrc(data) : 0);
   },
 };
 

@@ -1,15 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { authError, protocolError } from '../errors.js';
-import {
-  type AuthClient,
-  type AuthDone,
-  type AuthOutcome,
-  type AuthRequest,
-  type AuthServer,
-  type AuthVerdict,
-  CONNECTION_MODES,
-  type Greeting,
-} from './auth.js';
+import type { AuthClient, AuthDecision, AuthOutcome, AuthRequest, AuthServer, Greeting } from './auth.js';
+import { CONNECTION_MODES } from './auth.js';
 import type { Codec } from './codec.js';
 import { type Control, unexpectedFrame } from './control.js';
 import type { EntityName, EntityType } from './entity.js';
@@ -64,7 +56,7 @@ export abstract class Handshake {
     if (state.awaiting === 'hello') {
       if (frame.kind !== 'HELLO') throw unexpectedFrame(frame);
       this.#state = { awaiting: 'auth', hello: frame };
-      this.greeted(frame.entityType);
+      this.handleHello(frame.entityType);
     } else if (state.awaiting === 'auth') {
       const result = this.authenticate(frame);
       if (result) this.#sign(state.hello, result.mode, result.outcome);
@@ -80,7 +72,7 @@ export abstract class Handshake {
   }
 
   protected abstract readonly role: 'client' | 'server';
-  protected abstract greeted(peerType: EntityType): void;
+  protected abstract handleHello(peerType: EntityType): void;
   /** Gives a result once AUTH_DONE has been sent or received. */
   protected abstract authenticate(frame: Control): { mode: number; outcome: AuthOutcome } | undefined;
 
@@ -107,7 +99,7 @@ export class ClientHandshake extends Handshake {
     this.#expectedType = expectedType;
   }
 
-  protected greeted(peerType: EntityType): void {
+  protected handleHello(peerType: EntityType): void {
     const expected = this.#expectedType ?? peerType;
     if (expected !== peerType) throw wrongPeer(`of type ${peerType}`, `of type ${expected}`);
     this.#request(this.#auth.start(peerType));
@@ -121,7 +113,7 @@ export class ClientHandshake extends Handshake {
     return undefined;
   }
 
-  #checkMode({ mode }: AuthDone): number {
+  #checkMode({ mode }: Control<'AUTH_DONE'>): number {
     if (!this.#offeredModes.includes(mode)) throw protocolError(`connection mode ${mode}, which was not offered`);
     return mode;
   }
@@ -135,7 +127,7 @@ export class ClientHandshake extends Handshake {
 export class ServerHandshake extends Handshake {
   protected readonly role = 'server';
   readonly #auth: AuthServer;
-  /** The method under way, between AUTH_REQUEST and its verdict. */
+  /** The method under way, between AUTH_REQUEST and its decision. */
   #method: number | undefined;
 
   constructor(options: HandshakeOptions, auth: AuthServer) {
@@ -143,26 +135,26 @@ export class ServerHandshake extends Handshake {
     this.#auth = auth;
   }
 
-  protected greeted(): void {}
+  protected handleHello(): void {}
 
   protected authenticate(frame: Control): { mode: number; outcome: AuthOutcome } | undefined {
-    let verdict: AuthVerdict;
+    let decision: AuthDecision;
     if (frame.kind === 'AUTH_REQUEST' && this.#method === undefined) {
       this.#method = frame.method;
-      verdict = this.#auth.start(frame);
+      decision = this.#auth.start(frame);
     } else if (frame.kind === 'AUTH_REQUEST_MORE' && this.#method !== undefined) {
-      verdict = this.#auth.more(frame.payload);
+      decision = this.#auth.more(frame.payload);
     } else {
       throw unexpectedFrame(frame);
     }
-    if ('done' in verdict) {
-      this.send({ kind: 'AUTH_DONE', ...verdict.done });
-      return { mode: verdict.done.mode, outcome: verdict.outcome };
+    if ('done' in decision) {
+      this.send({ kind: 'AUTH_DONE', ...decision.done });
+      return { mode: decision.done.mode, outcome: decision.outcome };
     }
-    if ('more' in verdict) {
-      this.send({ kind: 'AUTH_REPLY_MORE', payload: verdict.more });
+    if ('more' in decision) {
+      this.send({ kind: 'AUTH_REPLY_MORE', payload: decision.more });
     } else {
-      this.send({ kind: 'AUTH_BAD_METHOD', method: this.#method, ...verdict.refusal });
+      this.send({ kind: 'AUTH_BAD_METHOD', method: this.#method, ...decision.refusal });
       this.#method = undefined;
     }
     return undefined;

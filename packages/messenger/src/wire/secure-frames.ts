@@ -39,7 +39,7 @@ class Direction {
     this.#nonce = Buffer.from(nonce);
   }
 
-  seal(output: Output, parts: Uint8Array[]): void {
+  encrypt(output: Output, parts: Uint8Array[]): void {
     const cipher = createCipheriv('aes-128-gcm', this.#key, this.#nonce);
     this.#advance();
     for (const part of parts) if (part.length > 0) output.append(cipher.update(part));
@@ -50,10 +50,10 @@ class Direction {
   /** Gives the next `length` bytes of plaintext, if their operation has arrived whole. */
   open(input: Input, length: number): Buffer | undefined {
     if (!input.take(length + TAG_SIZE)) return undefined;
-    const sealed = input.view(length + TAG_SIZE);
-    const decipher = createDecipheriv('aes-128-gcm', this.#key, this.#nonce).setAuthTag(sealed.subarray(length));
+    const encrypted = input.view(length + TAG_SIZE);
+    const decipher = createDecipheriv('aes-128-gcm', this.#key, this.#nonce).setAuthTag(encrypted.subarray(length));
     this.#advance();
-    const plain = decipher.update(sealed.subarray(0, length));
+    const plain = decipher.update(encrypted.subarray(0, length));
     try {
       decipher.final();
     } catch {
@@ -78,8 +78,8 @@ class SecureWriter implements FrameWriter {
     const opening = Buffer.alloc(OPENING_SIZE);
     putPreamble(opening, 0, tag, payload.length, 0, 0, 0);
     opening.set(payload.subarray(0, INLINE), PREAMBLE_SIZE);
-    this.#direction.seal(output, [opening]);
-    if (payload.length > INLINE) this.#direction.seal(output, withPadding(payload.subarray(INLINE)));
+    this.#direction.encrypt(output, [opening]);
+    if (payload.length > INLINE) this.#direction.encrypt(output, withPadding(payload.subarray(INLINE)));
   }
 
   message(output: Output, message: WireMessage, ackSeq: number): void {
@@ -87,8 +87,8 @@ class SecureWriter implements FrameWriter {
     const opening = Buffer.alloc(OPENING_SIZE);
     const count = putPreamble(opening, 0, MESSAGE_TAG, HEADER_SIZE, front.length, middle.length, data.length);
     putHeader(opening, PREAMBLE_SIZE, message, ackSeq);
-    this.#direction.seal(output, [opening]);
-    if (count > 1) this.#direction.seal(output, [...[front, middle, data].flatMap(withPadding), EPILOGUE]);
+    this.#direction.encrypt(output, [opening]);
+    if (count > 1) this.#direction.encrypt(output, [...[front, middle, data].flatMap(withPadding), EPILOGUE]);
   }
 }
 

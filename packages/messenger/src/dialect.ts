@@ -1,8 +1,26 @@
-// What a handler threw, on its way back to the requester.
+// verbline's additions to msgr2, which has neither requests nor replies.
 import { VerblineError } from '@verbline/core';
 import { errorCode, escapeText } from '@verbline/core/internal';
 import type { Message, Payload } from './api.js';
 import { asError } from './errors.js';
+
+/** The two highest types are kept for replies: one for a result, and one for what a handler threw. */
+export const REPLY_TYPE = 0xfffe;
+export const FAILURE_TYPE = 0xffff;
+export const MAX_USER_TYPE = REPLY_TYPE - 1;
+
+/** How a peer's requests and replies are told from other messages. */
+export interface Dialect {
+  marksRequests: boolean;
+  isReply(type: number): boolean;
+}
+
+export const VERBLINE_DIALECT: Dialect = { marksRequests: true, isReply: (type) => type >= REPLY_TYPE };
+
+/** A Ceph daemon answers in ordinary messages of certain types, which bear the request's tid. */
+export function cephDialect(replyTypes: readonly number[]): Dialect {
+  return { marksRequests: false, isReply: (type) => replyTypes.includes(type) };
+}
 
 /** So that the three texts of a failure fit the smallest message size, even in JSON's longest escapes. */
 const MAX_TEXT = { message: 400, hint: 200, code: 60 };

@@ -32,12 +32,9 @@ export class Throttle {
   #arriving = 0;
   #extra = 0;
   readonly #waiting = new Set<Throttled>();
-  /** The one whose `retry` is running, and whether it was turned away again. */
-  #turn: Throttled | undefined;
-  #isTurnRefused = false;
   #isWakeDue = false;
   #hasProgressed = false;
-  /** The first in line is stuck, so others that fit may pass it. */
+  /** The first in the queue is stuck, so others that fit may pass it. */
   #isOvertaking = false;
   #timer: NodeJS.Timeout | undefined;
 
@@ -47,8 +44,8 @@ export class Throttle {
   }
 
   /** Whether a whole message may go to its handler now. If not, `reader` is retried later. */
-  admits(cost: number, reader: Throttled): boolean {
-    return this.#decide(this.held, cost, reader, this.#waiting.size > 0);
+  admits(cost: number, reader: Throttled, hasHadTurn: boolean): boolean {
+    return this.#decide(this.held, cost, reader, !hasHadTurn && this.#waiting.size > 0);
   }
 
   /** Sets room aside for a large message before it is read. If there is none, `reader` is retried later. */
@@ -58,14 +55,10 @@ export class Throttle {
     return true;
   }
 
-  /** As `admits`, for a message that has had its turn in `reserve`. */
-  admitsReserved(cost: number, reader: Throttled): boolean {
-    return this.#decide(this.held, cost, reader, false);
-  }
-
-  unreserve(cost: number): void {
+  /** Gives back that room, and the reader's place in the queue. */
+  unreserve(cost: number, reader: Throttled): void {
     this.#arriving -= cost;
-    this.#progress();
+    if (this.#waiting.delete(reader) || cost > 0) this.#progress();
   }
 
   hold(cost: number): void {
@@ -80,47 +73,35 @@ export class Throttle {
     this.#progress();
   }
 
-  forget(reader: Throttled): void {
-    if (this.#waiting.delete(reader)) this.#progress();
+  #isFirst(reader: Throttled): boolean {
+    return this.#waiting.values().next().value === reader;
   }
 
-  #decide(used: number, cost: number, reader: Throttled, hasLine: boolean): boolean {
-    const isTurn = !hasLine || this.#turn === reader || this.#isOvertaking;
+  #decide(used: number, cost: number, reader: Throttled, hasQueue: boolean): boolean {
+    const isTurn = !hasQueue || this.#isOvertaking || this.#isFirst(reader);
     if (isTurn && (used === 0 || used + cost <= this.#limit + this.#extra)) {
-      if (this.#turn === reader) this.#turn = undefined;
       if (this.#waiting.size > 0) this.#waiting.delete(reader);
       return true;
     }
-    if (this.#turn === reader) this.#isTurnRefused = true;
-    else this.stalls++;
+    if (!this.#waiting.has(reader)) this.stalls++;
     this.#waiting.add(reader);
     this.#timer ??= setInterval(() => this.#checkStall(), STALL).unref();
-    if (!isTurn) this.#wakeSoon();
     return false;
   }
 
   #progress(): void {
     if (this.#waiting.size === 0) return;
     this.#hasProgressed = true;
-    this.#wakeSoon();
-  }
-
-  #wakeSoon(): void {
     if (this.#isWakeDue) return;
     this.#isWakeDue = true;
-    queueMicrotask(() => {
-      this.#isWakeDue = false;
-      this.#wake();
-    });
+    queueMicrotask(() => this.#wake());
   }
 
   #wake(): void {
-    for (const reader of [...this.#waiting]) {
-      this.#turn = reader;
-      this.#isTurnRefused = false;
+    this.#isWakeDue = false;
+    for (const reader of this.#waiting) {
       reader.retry();
-      this.#turn = undefined;
-      if (this.#isTurnRefused && !this.#isOvertaking) return;
+      if (!this.#isOvertaking && this.#isFirst(reader)) return;
     }
   }
 

@@ -1,40 +1,43 @@
 import type { Duplex } from 'node:stream';
 import { type Connection, VerblineError } from '@verbline/core';
 import { socketError, startDeadline } from '@verbline/core/internal';
-import { asError, handshakeTimeout, ignore, protocolError } from './errors.js';
-import { Codec } from './wire/codec.js';
-import { type Control, decodeControl } from './wire/control.js';
-import type { FrameReader, Step } from './wire/frames.js';
+import { asError, handshakeTimeout, ignore, protocolError } from '../errors.js';
+import { Codec } from '../wire/codec.js';
+import { type Control, decodeControl } from '../wire/control.js';
+import { canonicalHost, type EntityAddress } from '../wire/entity-address.js';
+import type { FrameReader, Step } from '../wire/frames.js';
 
-/** Whoever has a link for the present stage. What a method throws fails the link. */
-export interface LinkOwner {
+/** Whoever has a connection for the present stage. What a method throws fails the connection. */
+export interface FrameHandler {
   handleBanner?(): void;
   handleControl(frame: Control): void;
   /** False stops reading, until `resume` offers the same step again. */
   handleMessage?(step: 'header' | 'message' | 'aborted', reader: FrameReader): boolean;
-  /** Ends each spell of reading. `isNewInput` says that a chunk began it, and not a call of `own` or `resume`. */
-  handleQuiet?(isNewInput: boolean): void;
-  handleDrain?(): void;
+  /** Ends each run of reading. `isNewInput` says that a chunk began it, and not a call of `own` or `resume`. */
+  handleIdle?(isNewInput: boolean): void;
+  /** The connection can take more. */
+  schedule?(): void;
   /** Comes once at most, and never after `destroy`. */
   handleFailure(error: Error): void;
 }
 
 /** One connection's frames. This is where the codec meets I/O. */
-export class Link {
+export class FramedConnection {
   readonly codec = new Codec();
-  readonly connection: Connection;
+  readonly type: string;
+  readonly #socket: Connection;
   /** Read from the connection at once, since a closed socket forgets. */
-  readonly remote: { host: string; port: number };
-  /** The connection has more than it wants, so `handleDrain` will come. */
+  readonly #remote: { host: string; port: number };
+  /** The connection has more than it wants, so `schedule` will come. */
   isCongested = false;
-  /** Frames are being handled, so `handleQuiet` will come unless the link closes. */
+  /** Frames are being handled, so `handleIdle` will come unless the connection closes. */
   isReading = false;
-  /** Set by any input and any output, and cleared by whoever watches the link. */
+  /** Set by any input and any output, and cleared by whoever watches the connection. */
   hasRead = false;
   hasWritten = false;
   readonly #stream: Duplex;
   readonly #failureOdds: number;
-  #owner: LinkOwner | undefined;
+  #owner: FrameHandler | undefined;
   #heldStep: Step | undefined;
   #isStreamPaused = false;
   /** The peer's end of the stream, which counts as a failure once all before it is handled. */
@@ -43,10 +46,11 @@ export class Link {
   #error: Error | undefined;
   #cancelDeadline = ignore;
 
-  /** `stream` is the connection, or TLS over it. About one operation in `failureOdds` fails on purpose. */
-  constructor(connection: Connection, stream: Duplex, failureOdds: number) {
-    this.connection = connection;
-    this.remote = { host: connection.remoteAddress ?? '', port: connection.remotePort ?? 0 };
+  /** `stream` is the socket, or TLS over it. About one operation in `failureOdds` fails on purpose. */
+  constructor(socket: Connection, stream: Duplex, failureOdds: number) {
+    this.type = socket.type;
+    this.#socket = socket;
+    this.#remote = { host: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 };
     this.#stream = stream;
     this.#failureOdds = failureOdds;
     const ended = (): void => {
@@ -58,24 +62,25 @@ export class Link {
     stream.on('end', ended).on('close', ended);
     stream.on('drain', () => {
       this.isCongested = false;
-      this.#owner?.handleDrain?.();
+      this.#release();
+      this.#owner?.schedule?.();
     });
-    if (stream !== connection) connection.on('error', (error) => this.fail(error));
+    if (stream !== socket) socket.on('error', (error) => this.fail(error));
     if (stream.destroyed) this.#hasEnded = true;
-  }
-
-  get isClosed(): boolean {
-    return this.#isClosed;
   }
 
   get isPaused(): boolean {
     return this.#heldStep !== undefined;
   }
 
-  /** Hands the link on. With no owner it reads nothing, and keeps a failure for the next. */
-  own(owner: LinkOwner | undefined): void {
-    this.#owner = owner;
-    if (this.#error) this.#report(this.#error);
+  remoteAddress(nonce = 0): EntityAddress {
+    return { kind: 'v2', nonce, host: canonicalHost(this.#remote.host), port: this.#remote.port };
+  }
+
+  /** Hands the connection on. With no owner it reads nothing, and keeps a failure for the next. */
+  own(owner: FrameHandler | undefined): void {
+    if (!this.#isClosed) this.#owner = owner;
+    if (this.#error) owner?.handleFailure(this.#error);
     else this.#read();
   }
 
@@ -83,7 +88,7 @@ export class Link {
     this.#read();
   }
 
-  /** Fails the link unless `clearDeadline` comes first. */
+  /** Fails the connection unless `clearDeadline` comes first. */
   setDeadline(milliseconds: number): void {
     this.#cancelDeadline();
     if (this.#isClosed) return;
@@ -116,22 +121,21 @@ export class Link {
     if (pieces.length > 1) stream.uncork();
     if (!hasRoom) this.isCongested = true;
     // Most writes are done by the time that they return.
-    if (stream.writableLength === 0) this.codec.giveBack();
+    this.#release();
   }
 
   fail(error: Error): void {
     if (this.#isClosed) return;
     const owner = this.#owner;
     this.destroy();
-    this.#owner = owner;
     this.#error = error;
-    this.#report(error);
+    owner?.handleFailure(error);
   }
 
   destroy(): void {
     this.#stop();
     this.#stream.destroy();
-    this.connection.destroy();
+    this.#socket.destroy();
   }
 
   /** Ends the stream, and waits for the peer's end: closing on unread input could reset it before it has read ours. */
@@ -144,19 +148,17 @@ export class Link {
       await new Promise((resolve) => stream.once('close', resolve).resume().end());
       cancelDeadline();
     }
-    this.connection.destroy();
+    this.#socket.destroy();
+  }
+
+  #release(): void {
+    if (this.#stream.writableLength === 0) this.codec.release();
   }
 
   #stop(): void {
     this.#isClosed = true;
     this.#owner = undefined;
     this.#cancelDeadline();
-  }
-
-  #report(error: Error): void {
-    const owner = this.#owner;
-    this.#owner = undefined;
-    owner?.handleFailure(error);
   }
 
   #injectFailure(): boolean {
@@ -169,6 +171,7 @@ export class Link {
   #receive(chunk: Buffer): void {
     if (this.#isClosed || (this.#failureOdds > 0 && this.#injectFailure())) return;
     this.hasRead = true;
+    this.#release();
     this.codec.push(chunk);
     if (this.#heldStep === undefined) this.#read(true);
   }
@@ -176,24 +179,24 @@ export class Link {
   #read(isNewInput = false): void {
     if (this.isReading || this.#isClosed) return;
     this.isReading = true;
-    let isHungry = false;
+    let needsInput = false;
     try {
-      isHungry = this.#handleFrames();
+      needsInput = this.#handleFrames();
     } catch (error) {
       this.fail(asError(error));
     }
     this.isReading = false;
     if (this.#isClosed) return;
-    if (isHungry && this.#hasEnded) {
-      this.fail(socketError('ECONNRESET', 'read', this.remote, { detail: 'the peer closed the connection' }));
+    if (needsInput && this.#hasEnded) {
+      this.fail(socketError('ECONNRESET', 'read', this.#remote, { detail: 'the peer closed the connection' }));
       return;
     }
-    if (isHungry === this.#isStreamPaused) {
-      this.#isStreamPaused = !isHungry;
-      if (isHungry) this.#stream.resume();
+    if (needsInput === this.#isStreamPaused) {
+      this.#isStreamPaused = !needsInput;
+      if (needsInput) this.#stream.resume();
       else this.#stream.pause();
     }
-    this.#owner?.handleQuiet?.(isNewInput);
+    this.#owner?.handleIdle?.(isNewInput);
   }
 
   /** True if it stopped for want of input. */

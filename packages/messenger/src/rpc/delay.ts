@@ -1,6 +1,6 @@
 import { Fifo } from '../fifo.js';
 import type { Settings } from '../options.js';
-import type { Throttle } from '../throttle.js';
+import type { Throttle } from './throttle.js';
 
 /** `ms_inject_delay_*`: holds some messages back for a while, and so also those behind them. */
 export class InjectedDelay {

@@ -5,7 +5,7 @@ import { Fifo } from './fifo.js';
  * Emits a messenger's events in their order, once the change that caused them is complete. It is flushed before each
  * message, so that a session's `reset` comes before anything from the new peer.
  */
-export class Announcer {
+export class EventQueue {
   readonly #events = new Fifo<() => void>();
 
   add(emit: () => void): void {

@@ -76,9 +76,9 @@ export function onFrames(inspect) {
     const write = connection.write.bind(connection);
     let held;
     connection.write = (chunk) => {
-      const verdict = inspect(tagOf(chunk), direction);
-      if (verdict === 'cut') connection.destroy();
-      if (verdict instanceof Promise) held = Promise.all([held, verdict]);
+      const decision = inspect(tagOf(chunk), direction);
+      if (decision === 'cut') connection.destroy();
+      if (decision instanceof Promise) held = Promise.all([held, decision]);
       if (!held) return connection.destroyed || write(chunk);
       // The connection shows no write pending, so the writer may reuse its buffer.
       const copy = Buffer.from(chunk);
@@ -88,20 +88,20 @@ export function onFrames(inspect) {
   };
 }
 
-export class Scene {
+export class Fixture {
   warnings = [];
   #setup;
   #messengers = [];
 
   static async open(t, setup = tcp) {
-    const scene = new Scene();
-    scene.#setup = setup;
-    scene.transport = await setup.open();
+    const fixture = new Fixture();
+    fixture.#setup = setup;
+    fixture.transport = await setup.open();
     t.teardown(async () => {
-      await Promise.all(scene.#messengers.map(kill));
-      await scene.transport.close();
+      await Promise.all(fixture.#messengers.map(kill));
+      await fixture.transport.close();
     });
-    return scene;
+    return fixture;
   }
 
   /** A messenger that echoes ECHO, and keeps the text of each other message in `notes`. */
@@ -146,13 +146,13 @@ export async function deliver(session, text) {
 
 /** An open session, and the chunks that its client writes from now on. */
 export async function recordedSession(t) {
-  const scene = await Scene.open(t);
+  const fixture = await Fixture.open(t);
   const writes = [];
   const tap = (connection) => {
     const write = connection.write.bind(connection);
     connection.write = (chunk) => writes.push(chunk) && write(chunk);
   };
-  const session = (await scene.client('client.a', { tap })).connect((await scene.server('osd.0')).address);
+  const session = (await fixture.client('client.a', { tap })).connect((await fixture.server('osd.0')).address);
   await session.ping();
   writes.length = 0;
   return { session, writes };

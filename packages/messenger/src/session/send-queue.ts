@@ -1,13 +1,6 @@
 import type { DroppedMessage } from '../api.js';
 import { Fifo } from '../fifo.js';
-import type { Outgoing, Settler } from './outgoing.js';
-
-/** The messages between one `flush` and the next. */
-export interface FlushGroup {
-  unsettled: number;
-  error: Error | undefined;
-  waiter: Settler | undefined;
-}
+import type { Deferred, FlushGroup, Outgoing } from './outgoing.js';
 
 interface Level {
   priority: number;
@@ -17,12 +10,8 @@ interface Level {
 const MAX_IDLE_LEVELS = 8;
 const MIN_WITHDRAWN_TO_SWEEP = 1024;
 
-function newGroup(): FlushGroup {
-  return { unsettled: 0, error: undefined, waiter: undefined };
-}
-
 /** A session's messages from `send` to acknowledgement: priorities, room in the queue, seqs and replay. No I/O. */
-export class Outbox {
+export class SendQueue {
   /** Of messages that were given room, and are not yet written. */
   queuedBytes = 0;
   unacknowledgedBytes = 0;
@@ -39,7 +28,7 @@ export class Outbox {
   readonly #written = new Fifo<Outgoing>();
   /** How many of `#written` the present connection has had. */
   #replayed = 0;
-  #group = newGroup();
+  #group: FlushGroup = { unsettled: 0 };
   readonly #flushes = new Fifo<FlushGroup>();
 
   constructor(limit: number) {
@@ -58,7 +47,7 @@ export class Outbox {
     return this.#flushes.length > 0;
   }
 
-  /** False if the message is blocked; its `sender` then hears when it has room. */
+  /** False if the message is blocked; its `sender` then learns when it has room. */
   add(message: Outgoing): boolean {
     this.#level(message.priority).push(message);
     this.#unwritten++;
@@ -95,14 +84,17 @@ export class Outbox {
     return message;
   }
 
-  acknowledge(seq: number): void {
+  /** True if any message was waiting for it. */
+  acknowledge(seq: number): boolean {
+    const before = this.#written.length;
     for (let oldest = this.#written.at(0); oldest && oldest.seq <= seq; oldest = this.#written.at(0)) {
       this.#written.shift();
       if (this.#replayed > 0) this.#replayed--;
       this.unacknowledgedBytes -= oldest.cost;
       this.#settle(oldest);
     }
-    if (this.#flushes.length > 0) this.#finishFlushes();
+    this.#finishFlushes();
+    return this.#written.length < before;
   }
 
   /** A new connection begins with all that is unacknowledged. */
@@ -110,8 +102,9 @@ export class Outbox {
     this.#replayed = 0;
   }
 
-  /** Takes back a message that nobody waits for any more, unless it has been written. */
+  /** Takes back a message that nobody waits for any more, so that its buffers are never read again. */
   withdraw(message: Outgoing): void {
+    if (message.stage === 'written') message.erase();
     if (message.stage === 'written' || message.stage === 'gone') return;
     this.#leaveQueue(message);
     this.#settle(message);
@@ -120,11 +113,11 @@ export class Outbox {
     this.#finishFlushes();
   }
 
-  /** `waiter` hears when all that has been added so far is acknowledged or dropped. */
-  flush(waiter: Settler): void {
+  /** `waiter` learns when all that has been added so far is acknowledged or dropped. */
+  flush(waiter: Deferred): void {
     this.#group.waiter = waiter;
     this.#flushes.push(this.#group);
-    this.#group = newGroup();
+    this.#group = { unsettled: 0 };
     this.#finishFlushes();
   }
 
@@ -136,11 +129,11 @@ export class Outbox {
   }
 
   /** Gives the plain messages among those dropped, but for blocked ones, whose senders are rejected instead. */
-  dropUnwritten(error: Error, isDoomed: (message: Outgoing) => boolean): DroppedMessage[] {
+  dropUnwritten(error: Error, shouldDrop: (message: Outgoing) => boolean): DroppedMessage[] {
     this.#sweep();
-    const doomed = this.#levels.flatMap(({ messages }) => messages.keep((message) => !isDoomed(message)));
+    const removed = this.#levels.flatMap(({ messages }) => messages.keep((message) => !shouldDrop(message)));
     const queued: Outgoing[] = [];
-    for (const message of doomed) {
+    for (const message of removed) {
       const { sender } = message;
       this.#leaveQueue(message);
       sender?.reject(error);

@@ -1,11 +1,11 @@
 import { isIP } from 'node:net';
 import type { TransportAddress } from '@verbline/core';
 import { checkInteger, invalidArgument, isWildcard } from '@verbline/core/internal';
-import { parseAddresses } from './address.js';
-import type { BindOptions } from './api.js';
-import { checkKeys } from './options.js';
-import { drawNonce } from './session/peer.js';
-import { canonicalHost, type EntityAddress } from './wire/entity-address.js';
+import { parseAddresses } from '../address.js';
+import type { BindOptions } from '../api.js';
+import { checkKeys } from '../options.js';
+import { randomNonce } from '../session/peer.js';
+import { canonicalHost, type EntityAddress } from '../wire/entity-address.js';
 
 const ADVERTISE = 'an IP address, IP:PORT, or a whole address with IP addresses in it';
 
@@ -13,7 +13,7 @@ const ADVERTISE = 'an IP address, IP:PORT, or a whole address with IP addresses 
 export function planBinding(options: BindOptions): (bound: TransportAddress[], port: number) => EntityAddress[] {
   checkKeys("bind's options", options, ['host', 'port', 'advertise', 'nonce']);
   const { advertise, nonce: wanted = 0 } = options;
-  const nonce = wanted === true ? drawNonce() : checkInteger('nonce', wanted || 0, 0, 2 ** 32 - 1);
+  const nonce = wanted === true ? randomNonce() : checkInteger('nonce', wanted || 0, 0, 2 ** 32 - 1);
   const announced = advertise === undefined ? [] : parseAdvertise(advertise);
   return (bound, port) => {
     const [given] = announced;

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import type { TLSSocket } from 'node:tls';
 import { type Connection, VerblineError } from '@verbline/core';
 import { checkObject, escapeText, invalidArgument } from '@verbline/core/internal';
-import type { Claim, TlsOptions } from './api.js';
-import { asError, authError, ignore } from './errors.js';
+import type { Claim, TlsOptions } from '../api.js';
+import { asError, authError, ignore } from '../errors.js';
 
 type NodeTls = typeof import('node:tls');
 
@@ -34,14 +34,9 @@ export class Tls {
     try {
       this.#context = node.createSecureContext(this.#material);
     } catch (cause) {
-      throw new VerblineError(
-        'ERR_VERBLINE_TLS',
-        `The TLS key or certificate is of no use: ${asError(cause).message}`,
-        {
-          hint: 'Pass the contents of the PEM files, not their paths, and the key that belongs to the certificate.',
-          cause,
-        },
-      );
+      const message = `The TLS key or certificate is of no use: ${asError(cause).message}`;
+      const hint = 'Pass the contents of the PEM files, not their paths, and the key that belongs to the certificate.';
+      throw new VerblineError('ERR_VERBLINE_TLS', message, { hint, cause });
     }
   }
 
@@ -79,7 +74,7 @@ export class Tls {
   }
 
   #dial(connection: Connection): Promise<TLSSocket> {
-    // A certificate names an entity and not a host, and `checkClaim` judges that.
+    // A certificate names an entity and not a host, and `checkClaim` checks that.
     const options = { secureContext: this.#context, rejectUnauthorized: true, checkServerIdentity: () => undefined };
     const socket = this.#node.connect({ socket: connection, ...options }).on('error', ignore);
     return new Promise((resolve, reject) => {
