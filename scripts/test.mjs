@@ -8,7 +8,7 @@ import { Unavailable } from './lib/system-packages.mjs';
 import { addCounts, countResults, failureReport, skipReasons } from './lib/tap-counts.mjs';
 
 const usualSuites = ['checks', 'host', 'conformance'];
-const suitesForFilters = ['checks', 'host', 'lab', 'pair', 'system'];
+const suitesForFilters = ['checks', 'host', 'bypass', 'lab', 'pair', 'system'];
 const usage = `Usage: npm test [-- OPTION... FILTER...]
 
 Runs the files whose paths contain a FILTER, or with none the suites ${usualSuites.join(', ')}.

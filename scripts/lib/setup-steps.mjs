@@ -2,6 +2,7 @@
 // A step that this machine cannot take rejects with Unavailable.
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { prepareBypass } from '../../test/bypass/bypass.mjs';
 import { bestAccelerator } from '../../test/lab/guest.mjs';
 import { cacheFolder, prepareImage } from '../../test/lab/images.mjs';
 import { buildRelease } from '../../test/release/released-build.mjs';
@@ -67,6 +68,7 @@ export const steps = {
     // One after the other, since both are compiled in the same folder.
     run: () => setUp('addon').then(() => addon('--sanitize')),
   },
+  bypass: { purpose: "the stand-in for a card's data path", run: () => setUp('addon').then(prepareBypass) },
   qemu: { purpose: "the lab's QEMU guest", run: () => prepareImage('qemu').then(bestAccelerator) },
   uml: { purpose: "the lab's User-Mode Linux guest", run: () => prepareImage('uml') },
   peers: { purpose: 'programs that tests run beside ours', run: () => requirePackages(packagesFor.peers, 'the tests') },

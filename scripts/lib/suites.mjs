@@ -89,12 +89,11 @@ export const suites = {
     needs: [...rdma, 'peers', 'qemu', 'uml', 'newest-node'],
     run: (file) => onHost(file, 900),
   },
-  perftest: {
-    purpose: "the benchmark's rows beside perftest, and its mode for two machines, under QEMU",
-    files: /perftest\.check\.js$/,
-    needs: [...rdma, 'peers', 'qemu'],
-    cores: 2,
-    run: (file) => onHost(file, 900),
+  bypass: {
+    purpose: '*.bypass.js on the stand-in for a card',
+    files: /\.bypass\.js$/,
+    needs: [...rdma, 'bypass'],
+    run: async (file) => [await execute([...(await setUp('bypass')), process.execPath, file], { env: tapEnvironment })],
   },
   'newest-node': {
     purpose: '*.test.js on the newest long-term release of Node',
@@ -108,7 +107,7 @@ export const suites = {
 /** Set-up steps that only some files need. */
 const extraNeeds = [
   [/^test\/ceph\//, 'ceph'],
-  [/^test\/release\/(peer|examples)/, 'released'],
+  [/^test\/release\/(peer|examples)|^test\/bench\/.*system/, 'released'],
 ];
 
 const checks = {

@@ -1,27 +1,33 @@
-// This shows only that the benchmark still runs. Its figures are judged by people, on a quiet machine.
+// This shows only that the benchmark still runs. Its figures need a quiet machine.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { execute, root } from '../../scripts/lib/processes.mjs';
-import { drawChart } from './chart.mjs';
-import { fillPage } from './tables.mjs';
+import { fillPage } from './report.mjs';
 
-const bench = [process.execPath, 'test/bench/run.mjs', '--quick'];
+// The guests run the same code as the stand-in, so by default each shows only what is its own: C, and the low limit.
+const isFull = process.env.VERBLINE_SCENARIOS === 'full';
+const rowsAt = { bypass: [], tcp: [], rxe: isFull ? [] : ['request-4k'], siw: isFull ? [] : ['stream-1m', 'busy'] };
+t.setTimeout(0);
 
-t.test('every row on the host and in User-Mode Linux gives a figure for every entrant', async (t) => {
-  const { status, stdout, output } = await execute([...bench, '--only', 'host,uml', '--json', '-'], { seconds: 600 });
-  if (!t.equal(status, 0, 'it succeeds', { output })) return;
-  const report = JSON.parse(stdout);
-  const where = new Set(report.rows.map(({ place, device }) => `${place} ${device ?? 'TCP'}`));
-  t.same([...where], ['host TCP', 'uml rxe0', 'uml siw0']);
-  t.same(
-    report.rows.filter(({ comparisons }) => comparisons.some(({ result }) => !result)),
-    [],
-  );
-  t.equal(
-    drawChart(report.rows).match(/<polyline points="[\d., ]+"/g).length,
-    12,
-    'three lines in each of four panels',
-  );
-  t.match(fillPage(readFileSync(join(root, 'docs/performance.md'), 'utf8'), report), /in 1 rounds.*rstream.*zeromq/s);
-});
+for (const [place, rows] of Object.entries(rowsAt)) {
+  t.test(`the rows on ${place} give figures`, { timeout: 0 }, async (t) => {
+    const file = join(t.testdir(), 'figures.json');
+    const { status, output } = await execute([
+      process.execPath,
+      'test/bench/run.mjs',
+      '--quick',
+      '--on',
+      place,
+      '--json',
+      file,
+      ...rows,
+    ]);
+    if (!t.equal(status, 0, 'it succeeds', { output })) return;
+    const [section] = JSON.parse(readFileSync(file, 'utf8')).sections;
+    for (const { id, comparisons, figures } of section.rows) {
+      t.equal(Object.values(figures.fresh).flat().filter(Number.isFinite).length, comparisons.length + 1, id);
+    }
+    t.match(fillPage(readFileSync(join(root, 'docs/performance.md'), 'utf8'), section, ''), section.rows[0].title);
+  });
+}

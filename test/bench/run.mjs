@@ -1,43 +1,32 @@
-// npm run bench [-- OPTION...]
+// npm run bench [-- OPTION... ROW...]
 import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { ownRdmaLinks } from '../../scripts/lib/own-devices.mjs';
 import { exitOnSignals, root } from '../../scripts/lib/processes.mjs';
-import { setUp } from '../../scripts/lib/setup-steps.mjs';
 import { Unavailable } from '../../scripts/lib/system-packages.mjs';
-import { rxe, siw } from '../lab/devices.js';
-import { runInGuest } from '../lab/guest.mjs';
-import { connectToAgent, serveAgent } from './agent.mjs';
-import { drawChart } from './chart.mjs';
-import { buildFloor } from './programs.mjs';
-import { rowsFor } from './rows.mjs';
-import { runSession, sessionFile } from './session.mjs';
-import { fillPage, terminalLines } from './tables.mjs';
+import { places } from './places.mjs';
+import { compare, fillPage, terminalHeading, terminalLines } from './report.mjs';
+import { chosenRows } from './rounds.mjs';
 
-const labLinks = [
-  { type: 'async+rdma', host: rxe.host, device: rxe.device },
-  { type: 'async+iwarp', host: siw.host, device: siw.device },
-];
-const loopback = { host: '127.0.0.1' };
-const places = ['host', 'uml', 'qemu'];
-const idsAt = (place) => [...new Set(rowsFor(place, loopback, {}).map(({ id }) => id))];
+const usualPlaces = ['bypass', 'tcp', 'rxe', 'siw'];
+const usage = `Usage: npm run bench [-- OPTION... ROW...]
 
-const usage = `Usage: npm run bench [-- OPTION...]
+A ROW is an id such as request-64k, or its first words, such as request. With none, all rows run.
 
-  --only A,B        these places, or the rows whose ids start so:
-${places.map((place) => `      ${place.padEnd(6)}${idsAt(place).join(' ')}`).join('\n')}
-  --device NAME     rxe0 or siw0 alone
-  --rounds N        default 5
-  --seconds S       the length of each measurement; default 0.4
-  --set KEY=VALUE   a setting for our RDMA transports; may be repeated
-  --quick           one short round, which shows only that the benchmark runs
-  --json FILE       every figure as JSON; - for standard output
-  --svg FILE        the chart
-  --write-docs      the tables into docs/performance.md, and the chart beside it
-  --listen ADDRESS  on one of two machines with cards: serve on this address of its card
-  --connect ADDRESS on the other: measure against it
+  --on A,B         where to measure; default ${usualPlaces.join()}
+${Object.entries(places)
+  .map(([name, { title }]) => `      ${name.padEnd(13)}${title}`)
+  .join('\n')}
+  --released       set each row beside the last release too
+  --rounds N       fresh processes for each figure; default 1, or 3 with --write-docs
+  --seconds S      the length of each measurement; default 0.4
+  --heap, --no-heap  whether to repeat each figure with a 300 MB heap; by default only on the stand-in
+  --set KEY=VALUE  a setting for our transport; may be repeated
+  --quick          no warm-up and hardly any time, which shows only that the rows run
+  --json FILE      keep every round's figures
+  --write-docs     write the tables of docs/performance.md
+  --list           name the rows, and run nothing
 
 Exits with 1 if anything failed to run. A missed target is reported, and is not a failure.`;
 
@@ -49,124 +38,99 @@ function refuse(message) {
 function parseCommandLine() {
   const typed = (type, ...names) => Object.fromEntries(names.map((name) => [name, { type }]));
   const options = {
-    ...typed('string', 'only', 'device', 'rounds', 'seconds', 'json', 'svg', 'listen', 'connect'),
-    ...typed('boolean', 'quick', 'write-docs', 'help'),
+    ...typed('string', 'on', 'rounds', 'seconds', 'json'),
+    ...typed('boolean', 'released', 'heap', 'no-heap', 'quick', 'write-docs', 'list', 'help'),
     set: { type: 'string', multiple: true, default: [] },
   };
   try {
-    return parseArgs({ options }).values;
+    return parseArgs({ options, allowPositionals: true });
   } catch (error) {
     return refuse(`${error.message}; see --help`);
   }
 }
 
-/** @returns {import('./rounds.mjs').Plan} */
-function planFrom({ only, device, quick, rounds = quick ? 1 : 5, seconds = quick ? 0.02 : 0.4, set, ...rest }) {
-  if (!(Number.isInteger(Number(rounds)) && rounds >= 1))
-    refuse(`--rounds takes a whole number from 1 up, not "${rounds}"`);
-  if (!(seconds > 0 && seconds <= 30)) refuse(`--seconds takes a number above 0 and up to 30, not "${seconds}"`);
-  if (device && !labLinks.some((link) => link.device === device))
-    refuse(`--device takes rxe0 or siw0, not "${device}"`);
-  for (const name of only?.split(',') ?? []) {
-    const isKnown = places.some((place) => place === name || idsAt(place).some((id) => id.startsWith(name)));
-    if (!isKnown) refuse(`no place or row is called "${name}"; --help lists them`);
-  }
-  if (rest['write-docs'] && (only || device || quick || rest.connect || set.length > 0 || rounds < 5)) {
-    refuse('--write-docs takes a whole run in the lab, of five rounds or more, with default settings');
-  }
-  const pairs = set.map(
-    (pair) => pair.match(/^(\w+)=(.*)$/)?.slice(1) ?? refuse(`--set takes KEY=VALUE, not "${pair}"`),
-  );
-  return {
-    only: only?.split(','),
-    rounds: Number(rounds),
-    seconds: Number(seconds),
-    quick,
-    settings: Object.fromEntries(pairs),
-  };
-}
-
-async function runGuestSession(session, onRow) {
-  await Promise.all([setUp('addon'), setUp(session.place)]);
-  await buildFloor();
-  let unread = '';
-  const onOutput = (bytes, stream) => {
-    if (stream === 'stderr') return void process.stderr.write(bytes);
-    const lines = (unread + bytes).split('\n');
-    unread = lines.pop();
-    for (const line of lines) onRow(JSON.parse(line));
-  };
-  const seconds = 900 + session.plan.rounds * session.plan.seconds * 1500;
-  const command = [process.execPath, sessionFile, JSON.stringify(session)];
-  const status = await runInGuest(command, { mode: session.place, cwd: root, seconds, onOutput });
-  if (status !== 0) throw new Error(`the benchmark ended with status ${status} in the guest`);
-}
-
-async function runHere(plan, device, onRow) {
-  const links = labLinks.filter((link) => !device || link.device === device);
-  for (const place of places.filter((name) => rowsFor(name, loopback, plan).length > 0)) {
-    try {
-      if (place === 'host') await runSession({ place, links: [loopback], plan }, onRow);
-      else await runGuestSession({ place, links, plan }, onRow);
-    } catch (error) {
-      if (!(error instanceof Unavailable)) throw error;
-      console.error(`Could not run the ${place} rows: ${error.message}`);
-      process.exitCode = 1;
-    }
-  }
-}
-
-async function ownLink(address) {
-  const links = await ownRdmaLinks();
-  const known = links.map(({ host, device }) => `${host} (${device})`).join(', ') || 'none';
-  return (
-    links.find(({ host }) => host === address) ??
-    refuse(`${address} is on no RDMA device of this machine, which has ${known}`)
-  );
-}
-
-async function runBetweenMachines({ listen, connect }, plan, onRow) {
-  await buildFloor();
-  if (listen) return serveAgent(await ownLink(listen), plan.settings);
-  const agent = await connectToAgent(connect).catch(({ message }) => refuse(message));
-  const link = { ...(await ownLink(agent.localAddress)), host: connect };
-  await runSession({ place: 'machines', links: [link], plan }, onRow, agent);
-}
-
-const options = parseCommandLine();
+const { values: options, positionals: only } = parseCommandLine();
 if (options.help) {
   console.log(usage);
   process.exit(0);
 }
-const plan = planFrom(options);
-const say = options.json === '-' ? console.error : console.log;
-const rows = [];
-const onRow = (row) => {
-  rows.push(row);
-  say(terminalLines(row));
-};
+const { quick, set, 'write-docs': writesDocs, rounds = writesDocs ? 3 : 1, seconds = quick ? 0.02 : 0.4 } = options;
+const chosen = options.on?.split(',') ?? usualPlaces;
+for (const name of chosen) if (!Object.hasOwn(places, name)) refuse(`there is no place "${name}"; see --help`);
+if (!/^[1-9]\d*$/.test(rounds)) refuse(`--rounds takes a whole number from 1 up, not "${rounds}"`);
+if (!(seconds > 0 && seconds <= 60)) refuse(`--seconds takes a number above 0 and up to 60, not "${seconds}"`);
+if (writesDocs && (only.length > 0 || quick || set.length > 0 || chosen.includes('own'))) {
+  refuse(`--write-docs takes all rows at full length with default settings, on ${usualPlaces.join(', ')}`);
+}
+const pairs = set.map((pair) => /^(\w+)=(.*)$/.exec(pair)?.slice(1) ?? refuse(`--set takes KEY=VALUE, not "${pair}"`));
+
+/** @returns {import('./rounds.mjs').Plan} */
+const planFor = (name) => ({
+  only,
+  rounds: Number(rounds),
+  seconds: Number(seconds),
+  warmUpSeconds: quick ? 0 : 0.45,
+  heap: options.heap || (!options['no-heap'] && !quick && name === 'bypass'),
+  released: Boolean(options.released),
+  settings: Object.fromEntries(pairs),
+});
+
+const links = Object.fromEntries(
+  await Promise.all(chosen.map(async (name) => [name, await places[name].link()])).catch(({ message }) =>
+    refuse(message),
+  ),
+);
+const idsAt = (name, plan = planFor(name)) => chosenRows(links[name], plan).map(({ id }) => id);
+for (const row of only) {
+  if (chosen.every((name) => idsAt(name, { only: [row] }).length === 0)) refuse(`there is no row "${row}"; see --list`);
+}
+if (options.list) {
+  for (const name of chosen) console.log(`${name.padEnd(8)}${idsAt(name).join(' ')}`);
+  process.exit(0);
+}
+
+const sections = [];
+
+/** Places that run at the same time are printed when they end, so that their lines do not mix. */
+async function runPlace(name, isAlone) {
+  const section = { name, rows: [] };
+  const held = [];
+  const print = isAlone ? console.log : (text) => held.push(text);
+  print(`\n${places[name].title}\n${terminalHeading}`);
+  try {
+    await places[name].run(links[name], planFor(name), (row) => {
+      section.rows.push(row);
+      print(terminalLines(row));
+    });
+    sections.push(section);
+  } catch (error) {
+    if (!(error instanceof Unavailable)) throw error;
+    print(`Could not run: ${error.message}`);
+    process.exitCode = 1;
+  }
+  for (const text of held) console.log(text);
+}
 
 exitOnSignals();
-if (options.listen || options.connect) await runBetweenMachines(options, plan, onRow);
-else await runHere(plan, options.device, onRow);
-if (options.listen) process.exit();
+const wanted = chosen.filter((name) => idsAt(name).length > 0);
+// A guest has one CPU, so each can have a core of its own. The other places need two.
+const together = wanted.filter((name) => places[name].isGuest && availableParallelism() > 1);
+for (const name of wanted.filter((each) => !together.includes(each))) await runPlace(name, true);
+await Promise.all(together.map((name, index) => runPlace(name, index === 0)));
 
-const judged = rows.flatMap(({ comparisons }) => comparisons).filter(({ met }) => met !== undefined);
-const failures = rows.flatMap((row) => Object.keys(row.failures)).length;
-say(
-  `\nMedians of ${plan.rounds} rounds, with the least and the most. Targets met: ${judged.filter(({ met }) => met).length} of ${judged.length}. Failures: ${failures}.`,
+const rows = sections.flatMap((section) => section.rows);
+const targets = rows.flatMap(compare).filter(({ met }) => met !== undefined);
+const failed = rows.filter(({ failures }) => failures.length > 0);
+console.log(
+  `\nTargets met: ${targets.filter(({ met }) => met).length} of ${targets.length}. Rows that failed: ${failed.length}.`,
 );
-if (failures > 0) process.exitCode = 1;
+if (failed.length > 0) process.exitCode = 1;
 
 const machine = `${availableParallelism()} cores of ${cpus()[0].model.trim()}, with Node ${process.versions.node}`;
-const report = { version: 1, date: new Date().toISOString().slice(0, 10), machine, ...plan, rows };
-if (options.json === '-') console.log(JSON.stringify(report));
-else if (options.json) writeFileSync(options.json, `${JSON.stringify(report, null, 2)}\n`);
-if (options.svg) writeFileSync(options.svg, drawChart(rows));
-if (options['write-docs'] && process.exitCode)
-  console.error('The docs are left as they were, since not everything ran.');
-else if (options['write-docs']) {
+const note = `${rounds} rounds on ${new Date().toISOString().slice(0, 10)}, on ${machine}.`;
+if (options.json) writeFileSync(options.json, `${JSON.stringify({ note, sections }, null, 2)}\n`);
+for (const section of writesDocs ? sections : []) {
   const page = join(root, 'docs/performance.md');
-  writeFileSync(page, fillPage(readFileSync(page, 'utf8'), report));
-  writeFileSync(join(root, 'docs/performance.svg'), drawChart(rows));
+  if (section.rows.some((row) => failed.includes(row))) console.error(`The ${section.name} table is left as it was.`);
+  else writeFileSync(page, fillPage(readFileSync(page, 'utf8'), section, note));
 }

@@ -2,8 +2,9 @@
 // At a release, `node test/release/api.js FOLDER` records it from that built checkout.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { fileURLToPath } from 'node:url';
 import { succeed } from '../../scripts/lib/processes.mjs';
+import { importFromBuild } from './import-from-build.mjs';
 import { listTypes } from './types.js';
 
 export const listFile = new URL('released-api.json', import.meta.url);
@@ -17,8 +18,6 @@ export function entryPointsOf(folder) {
   const modules = entries.filter(([, file]) => typeof file === 'string' && file.endsWith('.js'));
   return Object.fromEntries(modules.map(([subpath, file]) => [posix.join('verbline', subpath), file]));
 }
-
-export const importFrom = (folder, entry) => import(pathToFileURL(join(folder, entryPointsOf(folder)[entry])));
 
 /** The flags that `verbline COMMAND --help` shows, each with `<>` if it needs a value or `[]` if it may have one. */
 export async function helpOf(folder, command) {
@@ -52,7 +51,7 @@ export function documentedNames(folder) {
 
 /** Each setting's default, and the values at the edges of what the manual allows. */
 async function settingsOf(folder) {
-  const { loadConfig } = await importFrom(folder, 'verbline');
+  const { loadConfig } = await importFromBuild(folder, 'verbline');
   const load = (settings) => loadConfig({ file: false, env: {}, settings, onWarning() {} });
   const config = await load({});
   const rows = [...read(folder, 'docs/configuration.md').matchAll(/^\| `(\w+)` +\|[^|]+\| ([^|]+?) +\|/gm)];
@@ -81,7 +80,7 @@ async function settingsOf(folder) {
 async function record(folder) {
   const entryPoints = entryPointsOf(folder);
   const values = {};
-  for (const entry of Object.keys(entryPoints)) values[entry] = Object.keys(await importFrom(folder, entry));
+  for (const entry of Object.keys(entryPoints)) values[entry] = Object.keys(await importFromBuild(folder, entry));
   const names = documentedNames(folder);
   return {
     values,

@@ -1,15 +1,12 @@
 // One end of a conversation, on the build whose folder is the argument. It uses only what the release exports.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { pathToFileURL } from 'node:url';
+import { importFromBuild } from './import-from-build.mjs';
 
-const { resolve } = createRequire(join(process.argv[2], 'package.json'));
-const { createTransport } = await import(pathToFileURL(resolve('verbline')));
-const { createMessenger } = await import(pathToFileURL(resolve('verbline/messenger')));
+const { createTransport } = await importFromBuild(process.argv[2], 'verbline');
+const { createMessenger } = await importFromBuild(process.argv[2], 'verbline/messenger');
 
 const [KiB, MiB] = [2 ** 10, 2 ** 20];
 const [ECHO, NOTE] = [0x1001, 0x1002];

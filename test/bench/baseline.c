@@ -1,0 +1,190 @@
+// What plain C gets from an RDMA device, with no copies of its own.
+//
+//   baseline HOST request|stream SIZE WARM_UP_SECONDS SECONDS
+//
+// It forks its own server, and prints messages per second. A message goes as SENDs of at most 64 KiB, 32 in flight.
+// With -DBYPASS it is for the stand-in, and spins. Otherwise it connects by rdma-cm, and sleeps on completion events.
+#include <infiniband/verbs.h>
+#include <netdb.h>
+#include <rdma/rdma_cma.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { WINDOW = 32, CREDIT_EVERY = 8, SIGNAL_EVERY = 16, QUEUE_DEPTH = 128, INLINE_BYTES = 64, LARGEST_SEND = 65536 };
+
+static struct ibv_comp_channel *channel;
+static struct ibv_cq *cq;
+static struct ibv_qp *qp;
+static struct ibv_mr *memory;
+static size_t piece_bytes;
+static long sends, receives;
+static int to_other_end;
+
+static void require(bool holds, const char *what) {
+  if (holds) return;
+  perror(what);
+  exit(1);
+}
+
+static struct ibv_sge slot(size_t index, size_t length) {
+  return (struct ibv_sge){(uintptr_t)memory->addr + index * piece_bytes, length, memory->lkey};
+}
+
+static void post_receive(size_t index) {
+  struct ibv_sge piece = slot(index, piece_bytes);
+  struct ibv_recv_wr request = {.wr_id = index, .sg_list = &piece, .num_sge = 1}, *refused;
+  require(ibv_post_recv(qp, &request, &refused) == 0, "ibv_post_recv");
+}
+
+// Every send reads the one slot that follows the receive slots.
+static void post_send(size_t length) {
+  struct ibv_sge piece = slot(WINDOW, length);
+  struct ibv_send_wr request = {.sg_list = &piece, .num_sge = 1, .opcode = IBV_WR_SEND}, *refused;
+  if (length <= INLINE_BYTES) request.send_flags |= IBV_SEND_INLINE;
+  if (++sends % SIGNAL_EVERY == 0) request.send_flags |= IBV_SEND_SIGNALED;
+  require(ibv_post_send(qp, &request, &refused) == 0, "ibv_post_send");
+}
+
+// Returns once one more SEND has come, with its slot posted again.
+static void await_piece(void) {
+  static bool armed;
+  for (;;) {
+    struct ibv_wc done;
+    int count = ibv_poll_cq(cq, 1, &done);
+    require(count == 0 || (count == 1 && done.status == IBV_WC_SUCCESS), "ibv_poll_cq");
+    if (count == 1 && done.opcode == IBV_WC_RECV) {
+      post_receive(done.wr_id);
+      receives++;
+      return;
+    }
+    if (count == 1 || !channel) continue;
+    if (armed) {
+      void *context;
+      require(ibv_get_cq_event(channel, &cq, &context) == 0, "ibv_get_cq_event");
+      ibv_ack_cq_events(cq, 1);
+    } else {
+      require(ibv_req_notify_cq(cq, 0) == 0, "ibv_req_notify_cq");
+    }
+    armed = !armed;
+  }
+}
+
+// Makes all that a queue pair needs, and gives its attributes.
+static struct ibv_qp_init_attr create_queues(struct ibv_context *context) {
+  struct ibv_pd *domain = ibv_alloc_pd(context);
+  cq = ibv_create_cq(context, 2 * QUEUE_DEPTH, NULL, channel, 0);
+  size_t bytes = (WINDOW + 1) * piece_bytes;
+  void *buffer = NULL;
+  require(domain && cq && posix_memalign(&buffer, 4096, bytes) == 0, "opening the device");
+  memory = (ibv_reg_mr)(domain, memset(buffer, 1, bytes), bytes, IBV_ACCESS_LOCAL_WRITE);
+  require(memory, "ibv_reg_mr");
+  return (struct ibv_qp_init_attr){
+      .send_cq = cq, .recv_cq = cq, .qp_type = IBV_QPT_RC, .cap = {QUEUE_DEPTH, QUEUE_DEPTH, 1, 1, INLINE_BYTES}};
+}
+
+// Gives the other process's number, once that has got this far too.
+static uint32_t swap(uint32_t number) {
+  require(write(to_other_end, &number, 4) == 4 && read(to_other_end, &number, 4) == 4, "the other end");
+  return number;
+}
+
+#ifdef BYPASS
+static void establish(bool is_server, const char *host) {
+  (void)is_server, (void)host;
+  struct ibv_qp_init_attr attributes = create_queues(ibv_open_device(ibv_get_device_list(NULL)[0]));
+  qp = ibv_create_qp(memory->pd, &attributes);
+  require(qp, "ibv_create_qp");
+  struct ibv_qp_attr path = {.dest_qp_num = swap(qp->qp_num)};
+  require(ibv_modify_qp(qp, &path, IBV_QP_DEST_QPN) == 0, "ibv_modify_qp");
+}
+#else
+// An id with no event channel makes each call wait for its outcome.
+static void establish(bool is_server, const char *host) {
+  struct addrinfo *found;
+  struct rdma_cm_id *id;
+  require(getaddrinfo(host, NULL, NULL, &found) == 0, host);
+  require(rdma_create_id(NULL, &id, NULL, RDMA_PS_TCP) == 0, "rdma_create_id");
+  if (is_server) {
+    require(rdma_bind_addr(id, found->ai_addr) == 0 && rdma_listen(id, 1) == 0, "listening");
+    swap(rdma_get_src_port(id));
+    require(rdma_get_request(id, &id) == 0, "rdma_get_request");
+  } else {
+    // The port is at the same offset in an IPv6 address.
+    ((struct sockaddr_in *)found->ai_addr)->sin_port = swap(0);
+    require(rdma_resolve_addr(id, NULL, found->ai_addr, 5000) == 0 && rdma_resolve_route(id, 5000) == 0, "resolving");
+  }
+  channel = ibv_create_comp_channel(id->verbs);
+  struct ibv_qp_init_attr attributes = create_queues(id->verbs);
+  require(channel && rdma_create_qp(id, memory->pd, &attributes) == 0, "rdma_create_qp");
+  qp = id->qp;
+  struct rdma_conn_param limits = {.retry_count = 7, .responder_resources = 1, .initiator_depth = 1};
+  require((is_server ? rdma_accept : rdma_connect)(id, &limits) == 0, "connecting");
+}
+#endif
+
+static void request(bool is_server, long pieces) {
+  for (long piece = 0; is_server && piece < pieces; piece++) await_piece();
+  for (long piece = 0; piece < pieces; piece++) post_send(piece_bytes);
+  for (long piece = 0; !is_server && piece < pieces; piece++) await_piece();
+}
+
+// iWARP has no retry for a receiver that is not ready, so the receiver hands out credits.
+static void stream(bool is_server, long pieces) {
+  for (long piece = 0; piece < pieces; piece++) {
+    if (is_server) {
+      await_piece();
+      if (receives % CREDIT_EVERY == 0) post_send(1);
+    } else {
+      if (sends - receives * CREDIT_EVERY == WINDOW) await_piece();
+      post_send(piece_bytes);
+    }
+  }
+}
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec + time.tv_nsec / 1e9;
+}
+
+// Gives messages per second. The clock can be a system call, so it is read once in a batch.
+static double run(void (*work)(bool, long), long pieces, double seconds) {
+  double began = now(), elapsed = 0;
+  long messages = 0;
+  for (; elapsed < seconds; elapsed = now() - began) {
+    for (long sent = 0; sent < 64; sent += pieces, messages++) work(false, pieces);
+  }
+  return messages / elapsed;
+}
+
+int main(int argc, char **argv) {
+  long size = argc == 6 ? atol(argv[3]) : 0, pieces = (size + LARGEST_SEND - 1) / LARGEST_SEND;
+  if (size < 1 || pieces > WINDOW) {
+    fputs("usage: baseline HOST request|stream SIZE WARM_UP_SECONDS SECONDS, with a SIZE of up to 2 MiB\n", stderr);
+    return 2;
+  }
+  void (*work)(bool, long) = strcmp(argv[2], "stream") == 0 ? stream : request;
+  piece_bytes = size / pieces;
+  int ends[2];
+  require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0, "socketpair");
+  pid_t server = fork();
+  bool is_server = server == 0;
+  require(server >= 0 && (!is_server || prctl(PR_SET_PDEATHSIG, SIGKILL) == 0), "fork");
+  to_other_end = ends[is_server];
+  close(ends[!is_server]);
+
+  establish(is_server, argv[1]);
+  for (size_t index = 0; index < WINDOW; index++) post_receive(index);
+  swap(0);
+  while (is_server) work(true, pieces);
+  run(work, pieces, atof(argv[4]));
+  printf("%f\n", run(work, pieces, atof(argv[5])));
+  kill(server, SIGKILL);
+  return 0;
+}

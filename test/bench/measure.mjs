@@ -1,0 +1,83 @@
+// Takes one figure, from a server and a client that are started for it alone.
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { compile } from '../bypass/compile.mjs';
+
+/**
+ * @typedef {object} Job
+ * @property {string} implementation A module of implementations/, or `c`.
+ * @property {string} [type] The ms_type, if it is ours.
+ * @property {string} [build] The checkout that it imports verbline from.
+ * @property {Record<string, string>} [settings]
+ * @property {string} host
+ * @property {'request' | 'stream' | 'connect' | 'idle'} pattern
+ * @property {number} size
+ * @property {number} [depth] Requests in flight.
+ * @property {number} [connections]
+ * @property {number} [idleConnections]
+ * @property {boolean} [onread] Read with `onread`, and write from `allocate` where there is one.
+ * @property {number} [backgroundBytes] The size of replies that are fetched meanwhile.
+ * @property {boolean} [lowLockLimit] Run under 8 MiB of locked memory.
+ * @property {number} [heapBytes]
+ * @property {string} probe What process-main.mjs measures.
+ * @property {number} warmUpSeconds
+ * @property {number} seconds
+ */
+
+const DEADLINE_SECONDS = 120;
+const processMain = fileURLToPath(new URL('process-main.mjs', import.meta.url));
+const underLowLockLimit = ['prlimit', '--memlock=8388608', 'setpriv', '--bounding-set=-ipc_lock'];
+
+/** @param {boolean} forBypass */
+export function buildBaseline(forBypass) {
+  return compile('baseline', ['test/bench/baseline.c'], [forBypass ? '-DBYPASS' : '-lrdmacm', '-libverbs']);
+}
+
+/** @param {'serve' | 'measure'} role @param {Job} job */
+function startProcess(role, job) {
+  const command = [process.execPath, processMain, role, JSON.stringify(job)];
+  const [program, ...args] = job.lowLockLimit ? [...underLowLockLimit, ...command] : command;
+  const options = {
+    stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    timeout: 1000 * DEADLINE_SECONDS,
+    killSignal: 'SIGKILL',
+  };
+  const child = spawn(program, args, options);
+  let stderr = '';
+  child.stderr.on('data', (text) => {
+    stderr = (stderr + text).slice(-4000);
+  });
+  const ended = once(child, 'close').then(([status, signal]) => {
+    const cause = child.killed ? `no figure in ${DEADLINE_SECONDS} s` : `a process ended with ${status ?? signal}`;
+    return new Error(`${cause}\n${stderr}`.trim());
+  });
+  return { child, ended };
+}
+
+/**
+ * @param {Job} job
+ * @returns {Promise<number>} What the job's probe gives.
+ */
+export async function measure(job) {
+  if (job.implementation === 'c') {
+    const args = [job.host, job.pattern, job.size, job.warmUpSeconds / 4, job.seconds].map(String);
+    const baseline = await buildBaseline(Boolean(process.env.BYPASS_DIR));
+    return Number((await promisify(execFile)(baseline, args, { timeout: 1000 * DEADLINE_SECONDS })).stdout);
+  }
+  const both = [startProcess('serve', job), startProcess('measure', job)];
+  const nextMessage = async ({ child }) => {
+    const outcome = await Promise.race([once(child, 'message'), ...both.map(({ ended }) => ended)]);
+    if (outcome instanceof Error) throw outcome;
+    return outcome[0];
+  };
+  try {
+    const [address] = await Promise.all(both.map(nextMessage));
+    both[1].child.send(address);
+    return await nextMessage(both[1]);
+  } finally {
+    for (const { child } of both.toReversed()) child.kill('SIGKILL');
+    await Promise.all(both.map(({ ended }) => ended));
+  }
+}

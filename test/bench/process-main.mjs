@@ -1,0 +1,77 @@
+// One end of one measurement, in a fresh process: process-main.mjs serve|measure JOB
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { getHeapStatistics } from 'node:v8';
+
+/** @type {import('./measure.mjs').Job} */
+const job = JSON.parse(process.argv[3]);
+
+/** Live objects, as a service's caches are. They change when V8 collects garbage, and what each collection costs. */
+const ballast = [];
+while (job.heapBytes && getHeapStatistics().used_heap_size < job.heapBytes) {
+  ballast.push(Array.from({ length: 4096 }, (_, id) => ({ id, fields: new Array(32).fill(id) })));
+}
+globalThis.ballast = ballast;
+
+const percentile99 = (values) => values.sort((a, b) => a - b)[Math.ceil(values.length * 0.99) - 1];
+
+/** The load never stops. A figure comes from the difference between two looks at `progress`. */
+async function messagesPerSecond(progress) {
+  const [began, before] = [performance.now(), progress.messages];
+  await sleep(1000 * job.seconds);
+  // Under a tenth of the time for each message, so that one more or less hardly matters.
+  while (progress.messages - before < 10) await sleep(50);
+  return (1000 * (progress.messages - before)) / (performance.now() - began);
+}
+
+const probes = {
+  rate: messagesPerSecond,
+  async latency99(progress) {
+    progress.times.length = 0;
+    await messagesPerSecond(progress);
+    return percentile99(progress.times);
+  },
+  async timerLateness(progress) {
+    const lateness = [];
+    let last = performance.now();
+    setInterval(() => {
+      const now = performance.now();
+      lateness.push(Math.max(0, now - last - 1));
+      last = now;
+    }, 1);
+    await messagesPerSecond(progress);
+    return percentile99(lateness);
+  },
+  async cpuShare() {
+    const [began, before] = [performance.now(), process.cpuUsage()];
+    await sleep(1000 * job.seconds);
+    const { user, system } = process.cpuUsage(before);
+    return (user + system) / 1000 / (performance.now() - began);
+  },
+  async memoryGrowth(progress) {
+    await messagesPerSecond(progress);
+    return process.resourceUsage().maxRSS * 1024 - progress.residentAtStart;
+  },
+};
+
+async function measure({ start }) {
+  const [address] = await once(process, 'message');
+  const progress = { messages: 0, times: job.probe === 'latency99' ? [] : undefined };
+  const began = performance.now();
+  await start(job, address, progress);
+  if (job.probe === 'startTime') return performance.now() - began;
+  progress.residentAtStart = process.memoryUsage.rss();
+  await sleep(1000 * job.warmUpSeconds);
+  return probes[job.probe](progress);
+}
+
+// A failure ends the process, and the parent reports what it printed.
+process.on('disconnect', () => process.exit());
+const implementation = await import(`./implementations/${job.implementation}.mjs`);
+if (process.argv[2] === 'serve') {
+  process.send(await implementation.serve(job));
+} else {
+  const figure = measure(implementation);
+  process.send('ready');
+  process.send(await figure);
+}
