@@ -77,7 +77,10 @@ export async function measure(job) {
     both[1].child.send(address);
     return await nextMessage(both[1]);
   } finally {
-    for (const { child } of both.toReversed()) child.kill('SIGKILL');
-    await Promise.all(both.map(({ ended }) => ended));
+    // The client goes first, so that it does not report the loss of its server.
+    for (const { child, ended } of both.toReversed()) {
+      child.kill(process.env.NODE_OPTIONS?.includes('-prof') ? 'SIGTERM' : 'SIGKILL');
+      await ended;
+    }
   }
 }

@@ -60,13 +60,14 @@ async function measure({ start }) {
   const began = performance.now();
   await start(job, address, progress);
   if (job.probe === 'startTime') return performance.now() - began;
+  if (job.probe === 'dialTime') return performance.now() - progress.dialledAt;
   progress.residentAtStart = process.memoryUsage.rss();
   await sleep(1000 * job.warmUpSeconds);
   return probes[job.probe](progress);
 }
 
-// A failure ends the process, and the parent reports what it printed.
-process.on('disconnect', () => process.exit());
+// A failure ends the process, and the parent reports what it printed. An orderly exit lets --cpu-prof write its file.
+for (const event of ['disconnect', 'SIGTERM']) process.on(event, () => process.exit());
 const implementation = await import(`./implementations/${job.implementation}.mjs`);
 if (process.argv[2] === 'serve') {
   process.send(await implementation.serve(job));

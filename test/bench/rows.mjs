@@ -20,7 +20,8 @@ export const metrics = {
   time: { unit: 'us', probe: 'rate', of: (rate) => 1e6 / rate },
   rate: { unit: '/s', probe: 'rate' },
   speed: { unit: 'MB/s', probe: 'rate', of: (rate, { size }) => (rate * size) / 1e6 },
-  start: { unit: 'ms', probe: 'startTime' },
+  dial: { unit: 'ms', probe: 'dialTime' },
+  start: { unit: 'ms', probe: 'startTime', byDifference: true },
   latency99: { unit: 'ms', probe: 'latency99' },
   lateness: { unit: 'ms', probe: 'timerLateness', byDifference: true },
   cpu: { unit: '% CPU', probe: 'cpuShare', of: (share) => 100 * share, byDifference: true },
@@ -76,7 +77,7 @@ const small = { pattern: 'request', size: 64 };
 const idle = { pattern: 'idle', size: 64 };
 
 const connecting = [
-  row('connect-first', 'Import and first connection', 'start', idle, onTcp),
+  row('connect-first', 'The first connection', 'dial', idle, onTcp),
   row('connect-later', 'Each later connection', 'time', { pattern: 'connect', size: 64 }, onTcp),
 ];
 
@@ -129,6 +130,7 @@ const deviceRows = (type) => [
 
 const tcpRows = [
   request(64, net),
+  row('import', 'Import and first connection', 'start', idle, atMost(60, net)),
   messenger(64, 1, zeromq, atMost(1, released)),
   messenger(64, 128, zeromq, atLeast(1, released)),
   messenger(4 * KiB, 128, atLeast(2, zeromq)),

@@ -77,6 +77,7 @@ export async function start(job, port, progress) {
     return;
   }
   const all = [];
+  progress.dialledAt = performance.now();
   while (all.length < connections + idleConnections) {
     const count = Math.min(50, connections + idleConnections - all.length);
     all.push(...(await Promise.all(Array.from({ length: count }, () => connect({ port })))));
