@@ -2,7 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { exitOnSignals } from './lib/processes.mjs';
-import { setUp, steps } from './lib/setup-steps.mjs';
+import { setUp } from './lib/setup-steps.mjs';
 import { jobsOf, suites } from './lib/suites.mjs';
 import { Unavailable } from './lib/system-packages.mjs';
 import { addCounts, countResults, failureReport, skipReasons } from './lib/tap-counts.mjs';
@@ -13,7 +13,7 @@ const usage = `Usage: npm test [-- OPTION... FILTER...]
 
 Runs the files whose paths contain a FILTER, or with none the suites ${usualSuites.join(', ')}.
 
-  --suite A,B  the suites to run:
+  --suite A,B  the suites to run, or all:
 ${Object.entries(suites)
   .map(([name, { purpose }]) => `      ${name.padEnd(13)}${purpose}`)
   .join('\n')}
@@ -43,11 +43,17 @@ if (options.help) {
   console.log(usage);
   process.exit(0);
 }
-const chosen = options.suite?.split(',') ?? (filters.length > 0 ? suitesForFilters : usualSuites);
+const chosen =
+  (options.suite === 'all' ? Object.keys(suites) : options.suite?.split(',')) ??
+  (filters.length > 0 ? suitesForFilters : usualSuites);
 for (const name of chosen) if (!Object.hasOwn(suites, name)) refuse(`There is no suite "${name}".`);
 const cores = Number(options.jobs ?? Math.min(availableParallelism(), 8));
 if (!Number.isInteger(cores) || cores < 1) refuse(`--jobs takes a whole number from 1 up, not "${options.jobs}".`);
-const jobs = chosen.flatMap(jobsOf).filter(({ name }) => !filters.length || filters.some((f) => name.includes(f)));
+const jobs = chosen
+  .flatMap((suite) => jobsOf(suite, chosen))
+  .filter(({ name }) => filters.length === 0 || filters.some((filter) => name.includes(filter)))
+  // Those that need every core come first and then the longest, so that no core waits long for another.
+  .sort((one, other) => (other.cores ?? 1) - (one.cores ?? 1) || other.seconds - one.seconds);
 if (jobs.length === 0) refuse(`Nothing in ${chosen.join(', ')} matches ${filters.join(' or ') || 'its pattern'}.`);
 if (options.list) {
   for (const { suite, name } of jobs) console.log(`${suite.padEnd(12)} ${name}`);
@@ -75,6 +81,7 @@ async function withCores(count, work) {
   });
 }
 
+const setUpFailures = new Map();
 const explained = new Set();
 
 function report(job, counts, seconds, details) {
@@ -88,11 +95,13 @@ function report(job, counts, seconds, details) {
 
 /** @param {import('./lib/suites.mjs').Job} job */
 async function runJob(job) {
-  const doWithout = (error) => (error instanceof Unavailable && !options['no-skip'] ? error : Promise.reject(error));
-  try {
-    await Promise.all([...job.needs.map(setUp), ...(job.wants ?? []).map((step) => setUp(step).catch(doWithout))]);
-  } catch (error) {
-    const skipped = Number(error instanceof Unavailable && !options['no-skip']);
+  const maySkip = (error) => error instanceof Unavailable && !options['no-skip'];
+  const failures = [...job.needs, ...(job.wants ?? [])].filter((step) => setUpFailures.has(step));
+  const error = setUpFailures.get(
+    failures.find((step) => job.needs.includes(step) || !maySkip(setUpFailures.get(step))),
+  );
+  if (error) {
+    const skipped = Number(maySkip(error));
     const details = explained.has(error.message) ? [] : [error.message];
     explained.add(error.message);
     return report(job, { passed: 0, failed: 1 - skipped, skipped }, undefined, details);
@@ -116,9 +125,9 @@ async function runJob(job) {
 
 exitOnSignals();
 const began = performance.now();
-// Every step starts now, so that kernels compile while the host's tests run. Each job reports its own steps' failures.
+// No test starts until the set-up is over, which keeps the queue in order. Each job reports its own steps' failures.
 const needed = new Set(jobs.flatMap(({ needs, wants = [] }) => [...needs, ...wants]));
-for (const step of Object.keys(steps).reverse()) if (needed.has(step)) setUp(step).catch(() => {});
+await Promise.all([...needed].map((step) => setUp(step).catch((error) => setUpFailures.set(step, error))));
 const counts = await Promise.all(jobs.map(runJob));
 
 const { passed, failed, skipped } = addCounts(counts);

@@ -12,6 +12,7 @@ import { setUp } from './setup-steps.mjs';
  * @property {string[]} needs Set-up steps without which it cannot run.
  * @property {string[]} [wants] Steps that it waits for, and does without if they are unavailable.
  * @property {number} [cores]
+ * @property {number} seconds About how long it takes.
  * @property {boolean} [plain] Its exit status is its one result; it prints no TAP.
  * @property {() => Promise<{ status: number, output: string }[]>} run One result for each process or guest.
  */
@@ -47,6 +48,7 @@ async function inGuest(file, mode, seconds, env = {}) {
 
 const rdma = ['build', 'addon'];
 
+/** A suite that `repeats` another runs only those files when the other runs too, unless VERBLINE_SCENARIOS=full. */
 export const suites = {
   checks: { purpose: 'lint, types, and the direction of imports' },
   host: {
@@ -59,6 +61,7 @@ export const suites = {
   conformance: {
     purpose: 'test/conformance/*.lab.js under QEMU, with small sizes',
     files: /^test\/conformance\/.*\.lab\.js$/,
+    repeats: { suite: 'lab', files: /rxe\.lab/ },
     needs: [...rdma, 'qemu'],
     run: (file) => inGuest(file, 'qemu', 900, { VERBLINE_CONFORMANCE: 'quick' }),
   },
@@ -78,14 +81,12 @@ export const suites = {
   soak: {
     purpose: '*.soak.js under User-Mode Linux',
     files: /\.soak\.js$/,
-    longest: /fan-in|slow-leak|load-/,
     needs: [...rdma, 'peers', 'uml'],
     run: (file) => inGuest(file, 'uml', 1500),
   },
   system: {
     purpose: '*.system.js, which boot guests themselves: installing, the lab, the benchmark',
     files: /\.system\.js$/,
-    longest: /bench/,
     needs: [...rdma, 'peers', 'qemu', 'uml', 'newest-node'],
     run: (file) => onHost(file, 900),
   },
@@ -98,6 +99,11 @@ export const suites = {
   'newest-node': {
     purpose: '*.test.js on the newest long-term release of Node',
     files: /\.test\.js$/,
+    // Node's streams, sockets and HTTP are what differs between its releases.
+    repeats: {
+      suite: 'host',
+      files: /^test\/(conformance|http|net|examples|properties\/(stream|socket)|messenger\/(buffers|tls|streams))/,
+    },
     needs: ['build', 'newest-node'],
     wants: ['addon', 'peers'],
     run: async (file) => onHost(file, 300, await setUp('newest-node')),
@@ -116,25 +122,34 @@ const checks = {
   imports: ['scripts/check-imports.mjs'],
 };
 
+/** Rough seconds on one core, by the first pattern that matches. They only order the queue. */
+const durations = [
+  [/fan-in/, 200],
+  [/\.system\.js$|load-|slow-leak|^test\/conformance\/.*lab/, 90],
+  [/\.(soak|pair)\.js$|hanging-exit|^test\/(ceph|http|net)\//, 50],
+  [/\.lab\.js$|^test\/(conformance|properties|docs)\//, 20],
+];
+
 /**
  * @param {keyof typeof suites} suite
+ * @param {string[]} chosen All the suites of this run.
  * @returns {Job[]}
  */
-export function jobsOf(suite) {
+export function jobsOf(suite, chosen) {
   if (suite === 'checks') {
     return Object.entries(checks).map(([name, command]) => {
       const needs = name === 'types' ? ['build'] : ['dependencies'];
-      return { suite, name, needs, plain: true, run: async () => [await execute([process.execPath, ...command])] };
+      const run = async () => [await execute([process.execPath, ...command])];
+      return { suite, name, needs, seconds: 5, plain: true, run };
     });
   }
-  const { files, needs, wants, cores, longest, run } = suites[suite];
-  // The longest start first, so that no core waits long for another at the end.
-  const rank = (name) => (longest?.test(name) ? 0 : 1);
+  const { files, repeats, needs, wants, cores, run } = suites[suite];
+  const isRepeat = chosen.includes(repeats?.suite) && process.env.VERBLINE_SCENARIOS !== 'full';
   return filesUnder('')
-    .filter((name) => files.test(name))
-    .sort((one, other) => rank(one) - rank(other))
+    .filter((name) => files.test(name) && (!isRepeat || repeats.files.test(name)))
     .map((name) => {
       const extra = extraNeeds.filter(([pattern]) => pattern.test(name)).map(([, step]) => step);
-      return { suite, name, needs: [...needs, ...extra], wants, cores, run: () => run(name) };
+      const seconds = durations.find(([pattern]) => pattern.test(name))?.[1] ?? 5;
+      return { suite, name, needs: [...needs, ...extra], wants, cores, seconds, run: () => run(name) };
     });
 }

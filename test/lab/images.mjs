@@ -52,9 +52,7 @@ async function build(name) {
   console.error(`${recipes[name].notice}. Kept in ${cacheFolder}`);
   mkdirSync(cacheFolder, { recursive: true });
   const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin:/sbin`, LC_ALL: 'C' };
-  // The long compile gives way to whatever runs beside it.
-  const niceness = name === 'uml' ? '19' : '0';
-  const builder = spawn('nice', ['-n', niceness, 'flock', `${image}.lock`, 'bash', '-c', buildOnce, 'build', name], {
+  const builder = spawn('flock', [`${image}.lock`, 'bash', '-c', buildOnce, 'build', name], {
     env: { ...env, IMAGE: image, SOURCE: source, RECIPES: recipeFolder },
     stdio: ['ignore', 'ignore', 'inherit'],
   });

@@ -68,9 +68,9 @@ export async function reportsStoppedDaemons(t, setup, flags, grace) {
 
 /** The load under which a Ceph cluster of 24 daemons fell apart on RDMA. */
 export async function soak(t, setup) {
-  const cutSeconds = process.env.VERBLINE_SCENARIOS === 'full' ? 120 : 40;
+  const [steadySeconds, cutSeconds] = process.env.VERBLINE_SCENARIOS === 'full' ? [120, 120] : [20, 10];
   await t.test(`${setup.name}: no reconnect, missed heartbeat or wrong block`, (t) =>
-    holdsSteady(t, setup, `${REPORTED_LOAD} --runtime 120`),
+    holdsSteady(t, setup, `${REPORTED_LOAD} --runtime ${steadySeconds}`),
   );
   await t.test(`${setup.name}: a cut every 100 ms loses nothing`, (t) =>
     survivesCuts(t, setup, `${REPORTED_LOAD} --runtime ${cutSeconds}`),

@@ -17,9 +17,9 @@ import {
   writePattern,
 } from './harness/scenario.js';
 
-const DEATHS = 200;
+const DEATHS = isFull ? 200 : 40;
 /** Starting Node costs far more than a connection, so by default one kill cuts many. */
-const EACH_KILL = isFull ? 1 : 50;
+const EACH_KILL = isFull ? 1 : 20;
 const sizes = [3000, MiB];
 
 async function floodAndRead({ transport, host }) {

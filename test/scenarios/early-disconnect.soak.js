@@ -16,7 +16,7 @@ import {
   write,
 } from './harness/scenario.js';
 
-const ROUNDS = isFull ? 500 : 100;
+const ROUNDS = isFull ? 500 : 24;
 const distinct = (outcomes) => [...new Set(outcomes.map((one) => JSON.stringify(one)))].map((one) => JSON.parse(one));
 const onlyWhole = (bytes) => distinct([whole(bytes)]);
 

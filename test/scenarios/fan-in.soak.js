@@ -100,9 +100,9 @@ const fanIn = (profile) => async (t, setup) => {
   await runOn(servers, ({ transport }) => transport.close());
 };
 
-// By default each variant runs once on each device, and rxe's two ways of setting up take turns.
+// By default the lowered limits run on one device each.
 const [overTcp, byCm, siw] = rdmaSetups;
-const onSiwAnd = (rxe) => (isFull ? rdmaSetups : [rxe, siw]);
-scenario(t, '53 clients read one tree from 4 servers, with default settings', fanIn(), onSiwAnd(overTcp));
-scenario(t, "and within the X722's limits", fanIn(profiles.X722), onSiwAnd(byCm));
-scenario(t, 'and with one scatter entry, no inline and depth 4', fanIn(profiles.minimal), onSiwAnd(byCm));
+const on = (...setups) => (isFull ? rdmaSetups : setups);
+scenario(t, '53 clients read one tree from 4 servers, with default settings', fanIn(), on(overTcp, siw));
+scenario(t, "and within the X722's limits", fanIn(profiles.X722), on(siw));
+scenario(t, 'and with one scatter entry, no inline and depth 4', fanIn(profiles.minimal), on(byCm));

@@ -5,6 +5,7 @@ import {
   checkNoRnr,
   closed,
   completeSendsLate,
+  isFull,
   nextTurn,
   once,
   oneForEachDevice,
@@ -18,11 +19,12 @@ import {
 } from './harness/scenario.js';
 
 const settings = { ms_async_rdma_queue_depth: 4, ms_async_rdma_buffer_size: 4096 };
+const MESSAGES = isFull ? 1_000_000 : 200_000;
 
-/** Gives what it read, while it wrote a million messages of 1 to 100 bytes, a varying number in each turn. */
+/** Gives what it read, while it wrote messages of 1 to 100 bytes, a varying number in each turn. */
 async function exchange({ connection }) {
   const outcome = readPattern(connection);
-  for (let count = 0, offset = 0; count < 1_000_000; count++) {
+  for (let count = 0, offset = 0; count < MESSAGES; count++) {
     const length = 1 + (count % 100);
     if (!connection.write(patternAt(offset, length))) await once(connection, 'drain');
     else if (count % 997 < 5) await nextTurn();
@@ -34,7 +36,7 @@ async function exchange({ connection }) {
 
 scenario(
   t,
-  'a million small messages go each way at depth 4',
+  `${MESSAGES} small messages go each way at depth 4`,
   async (t, setup) => {
     const entries = completeSendsLate();
     t.teardown(() => alterDevices());
@@ -47,8 +49,8 @@ scenario(
     };
     const [[connection]] = await Promise.all([once(listener, 'connection'), peer.run(dial, listener.at)]);
     for (const { outcome, sends } of await Promise.all([exchange({ connection }), peer.run(exchange)])) {
-      t.same(outcome, whole(50_500_000));
-      t.ok(sends > 12_000, `in ${sends} SENDs`);
+      t.same(outcome, whole(50.5 * MESSAGES));
+      t.ok(sends > 0.012 * MESSAGES, `in ${sends} SENDs`);
     }
     t.ok(entries.most >= 3 && entries.most <= 4, `${entries.most} of the 4 entries were in use at once`);
     checkNoRnr(t, setup);

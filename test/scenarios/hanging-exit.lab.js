@@ -27,6 +27,7 @@ import {
 
 /** An exit that waited for either of these would never come. */
 const endlessWaits = { ms_async_rdma_linger: 3600, ms_close_timeout: 3600 };
+const EXITS = isFull ? 100 : 40;
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 /**
@@ -41,10 +42,10 @@ async function startEcho(t, setup) {
   return { at, pid: peer.pid };
 }
 
-/** Gives 100 waits from closing to exit. Unless `isFull`, 99 of them end where Node would exit, in one process. */
+/** Gives the waits from closing to exit. Unless `isFull`, all but the last end where Node would exit, in one process. */
 async function waitsForExit(t, { type, settings }, at) {
   const waits = [];
-  for (let first = 0, rounds = isFull ? 1 : 100; first < 100; first += rounds) {
+  for (let first = 0, rounds = isFull ? 1 : EXITS; first < EXITS; first += rounds) {
     const job = { type, settings: { ...settings, ...endlessWaits }, at, rounds, first };
     const child = startNode(t, [program('finishing'), JSON.stringify(job)], { prefix: stopwatch });
     const output = text(child.stdout);
@@ -72,15 +73,15 @@ scenario(t, 'a program that has closed its connections exits as it would on TCP'
   t.same(await leftSince(before, pid), {}, 'the peer is left with no QP and no pinned memory');
 });
 
-scenario(t, 'none of 100 exits waits for a tick, at either end', async (t, setup) => {
+scenario(t, 'no exit waits for a tick, at either end', async (t, setup) => {
   const peer = await startPeer(t, setup);
   await peer.run(() => stopClocks());
   const at = await peer.run(serveEcho);
-  const job = { type: setup.type, settings: { ...setup.settings, ...endlessWaits }, at, rounds: 100, noTicks: true };
+  const job = { type: setup.type, settings: { ...setup.settings, ...endlessWaits }, at, rounds: EXITS, noTicks: true };
   const child = startNode(t, [program('finishing'), JSON.stringify(job)]);
   const output = text(child.stdout);
   t.equal(await child.exited, 0);
-  t.equal(JSON.parse(await output).waits.length, 100);
+  t.equal(JSON.parse(await output).waits.length, EXITS);
 });
 
 const endings = {

@@ -46,8 +46,8 @@ scenario(
     await Promise.all([server, client].map((peer) => peer.run(() => stopClocks())));
     await Promise.all([server, client].map((peer) => peer.run(() => armLate())));
     for (const [size, rounds] of [
-      [100 * KiB, isFull ? 100_000 : 2000],
-      [1, isFull ? 100_000 : 20_000],
+      [100 * KiB, isFull ? 100_000 : 500],
+      [1, isFull ? 100_000 : 5000],
     ]) {
       const at = await server.run(answer, size);
       t.equal(await client.run(ask, at, size, rounds), size * rounds, `${rounds} rounds of ${size} bytes`);

@@ -19,19 +19,19 @@ import {
 } from './harness/scenario.js';
 
 const AT_ONCE = 10;
-/** Half of one pointer for each of 8,000 cycles. */
+const FAILED_DIALS = isFull ? 1000 : 100;
+/** Half of one pointer for each cycle of a full run, and one small object for each of a short one. */
 const MOST_GROWTH = 32 * KiB;
 
 const endings = [
   (connection) => connection.end(),
   (connection) => connection.destroy(),
-  // To the peer this is a kill: the queue pair goes with sends in flight, and without a word.
+  // A reset destroys the queue pair with sends in flight, and does not notify the peer.
   (connection) => connection.end(patternAt(0, 20_000)).resetAndDestroy(),
 ];
 
 scenario(t, 'cycles of connect, transfer and close or kill leave everything flat', async (t, setup) => {
-  // Each device gets the whole count, and by default rxe's second way of setting up gets less.
-  const [warm, all] = setup.settings.ms_async_rdma_cm && !isFull ? [1000, 2000] : [2000, 10_000];
+  const [warm, all] = isFull ? [2000, 10_000] : [1000, 2000];
   const transport = await transportFor(t, setup);
   const { at } = await serve(transport, setup.host, echo);
   // This keeps the device open, whose closing would free any leak.
@@ -56,7 +56,7 @@ scenario(t, 'cycles of connect, transfer and close or kill leave everything flat
   t.match(transport.stats(), { dialled: all + 1, connections: 2 });
 });
 
-scenario(t, '1000 dials to an address with no device, and 1000 to a closed port, leave nothing', async (t, setup) => {
+scenario(t, 'dials to an address with no device, and to a closed port, leave nothing', async (t, setup) => {
   const transport = await transportFor(t, setup);
   const gone = await serve(transport, setup.host);
   await gone.close();
@@ -64,7 +64,7 @@ scenario(t, '1000 dials to an address with no device, and 1000 to a closed port,
   const targets = { ERR_VERBLINE_NO_DEVICE: { ...gone.at, host: '127.0.0.1' }, ECONNREFUSED: gone.at };
   for (const [expected, at] of Object.entries(targets)) {
     const codes = new Set();
-    for (let count = 0; count < 1000; count++) codes.add((await failureOf(transport.connect(at)))?.code);
+    for (let count = 0; count < FAILED_DIALS; count++) codes.add((await failureOf(transport.connect(at)))?.code);
     t.same([...codes], [expected]);
   }
   t.same(await leftSince(before), {});

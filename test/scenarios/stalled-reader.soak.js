@@ -20,7 +20,7 @@ import {
 } from './harness/scenario.js';
 
 /** The shorter pause still outlasts keepalive's interval and timeout. */
-const [SECONDS, BYTES] = isFull ? [60, 1024 * MiB] : [15, 256 * MiB];
+const [SECONDS, BYTES] = isFull ? [60, 1024 * MiB] : [15, 64 * MiB];
 const settings = { ms_async_rdma_max_pinned: 8 * MiB, ms_async_rdma_keepalive_interval: 1 };
 
 async function stall(t, setup, size) {
