@@ -9,7 +9,7 @@ import { root } from './lib/processes.mjs';
 const checkout = resolve(process.argv[2] ?? root);
 const read = (file) => readFileSync(join(checkout, file), 'utf8');
 const installed = Object.keys(JSON.parse(read('package.json')).dependencies);
-const notYetInShape = process.env.VERBLINE_ALL_IMPORTS ? [] : ['messenger', 'verbs'];
+const notYetInShape = process.env.VERBLINE_ALL_IMPORTS ? [] : ['verbs'];
 
 function fail(message) {
   console.error(message);

@@ -10,6 +10,7 @@ import { metrics, released, rowsFor } from './rows.mjs';
  *
  * @typedef {object} Plan
  * @property {string[]} only How the ids of the rows to run start. All if empty.
+ * @property {string} [beside] Compare with the contender of this label alone.
  * @property {number} rounds
  * @property {number} warmUpSeconds
  * @property {number} seconds
@@ -26,11 +27,14 @@ const HEAP_BYTES = 300e6;
 
 /** @param {Link} link @param {Plan} plan */
 export function chosenRows(link, plan) {
-  const addsRelease = (row) =>
-    plan.released && !row.isNew && !row.comparisons.some(({ beside }) => beside === released);
+  const comparisonsOf = ({ comparisons, isNew }) => {
+    if (plan.beside) return comparisons.filter(({ beside }) => beside.label === plan.beside);
+    const lacksRelease = plan.released && !isNew && !comparisons.some(({ beside }) => beside === released);
+    return lacksRelease ? [...comparisons, { beside: released }] : comparisons;
+  };
   return rowsFor(link)
     .filter(({ id }) => plan.only.length === 0 || plan.only.some((name) => id === name || id.startsWith(`${name}-`)))
-    .map((row) => (addsRelease(row) ? { ...row, comparisons: [...row.comparisons, { beside: released }] } : row));
+    .map((row) => ({ ...row, comparisons: comparisonsOf(row) }));
 }
 
 /** @returns {import('./measure.mjs').Job} */

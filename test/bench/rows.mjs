@@ -121,7 +121,7 @@ const deviceRows = (type) => [
   ...[4 * KiB, 64 * KiB, MiB].map((size) =>
     type === 'async+iwarp' ? request(size, atMost(1, net), c) : request(size, atMost(2.5, c), net),
   ),
-  ...[64 * KiB, MiB].map((size) => stream(size, atLeast(0.7, c))),
+  ...[64 * KiB, MiB].map((size) => stream(size, atLeast(0.7, c), net)),
   ...[64 * KiB, MiB].map((size) => onread(size, atLeast(0.9, c))),
   busyConnections,
   ...connecting,

@@ -49,7 +49,7 @@ export async function leftSince(before, pid) {
 }
 
 /**
- * Asserts that no SEND on rxe found its receiver not ready. rxe retries such a SEND, so only its counters tell.
+ * Asserts that no SEND on rxe found its receiver not ready, which a retry could hide from the transfer.
  * siw has no such counter and no retry: it ends the connection, which the test's own transfer reports.
  */
 export function checkNoRnr(t, { device }) {
