@@ -1,4 +1,5 @@
 import { createTransport } from 'verbline';
+import { testClosing } from './closing.js';
 import { testLibraries } from './libraries.js';
 import { testNodeServers } from './node-servers.js';
 
@@ -11,5 +12,6 @@ export function testHttp(t, { name, type, settings, host, backends }) {
   t.test(name, async (t) => {
     testNodeServers(t, { host, open });
     testLibraries(t, { host, open });
+    testClosing(t, { host, open });
   });
 }

@@ -3,6 +3,6 @@
 export { DEFAULT_MS_TYPE } from './backend/ms-type.js';
 export { DEFAULT_TIMEOUTS, DriverTransport, transportsInUse } from './transport/driver-transport.js';
 export { dialTcp, listenTcp } from './transport/tcp.js';
-export { formatAddress, parseAddress } from './util/address.js';
+export { addressInfo, formatAddress, parseAddress } from './util/address.js';
 export { checkInteger, checkObject, invalidArgument, MAX_TIMEOUT } from './util/arguments.js';
 export { errorCode, VerblineError } from './util/errors.js';

@@ -1,23 +1,15 @@
 import http from 'node:http';
 import https from 'node:https';
+import type { TcpNetConnectOpts } from 'node:net';
 import type { TLSSocket } from 'node:tls';
 import type { Transport } from '@verbline/core';
-import { asSocket } from './as-socket.js';
-import { checkTransport } from './check-transport.js';
-import { LateConnection } from './late-connection.js';
-
-interface Request {
-  host?: string;
-  port: number;
-  localAddress?: string;
-  timeout?: number;
-}
+import { checkTransport, connect } from '@verbline/net/internal';
 
 /** An `http.Agent` that dials through `transport`. It keeps connections alive unless `options` says otherwise. */
 export function createAgent(transport: Transport, options: http.AgentOptions = {}): http.Agent {
   checkTransport(transport);
   return Object.assign(new http.Agent({ keepAlive: true, ...options }), {
-    createConnection: (request: Request) => dial(transport, request).setTimeout(request.timeout ?? 0),
+    createConnection: (request: TcpNetConnectOpts) => connect(transport, request),
   });
 }
 
@@ -28,11 +20,7 @@ export function createHttpsAgent(transport: Transport, options: https.AgentOptio
   // The agent's own method is kept for the handshake, since it resumes TLS sessions.
   const secure = (agent as unknown as { createConnection(options: object): TLSSocket }).createConnection.bind(agent);
   return Object.assign(agent, {
-    createConnection: (request: Request) =>
-      secure({ ...request, socket: asSocket(dial(transport, request)) }).setTimeout(request.timeout ?? 0),
+    createConnection: ({ timeout = 0, ...request }: TcpNetConnectOpts) =>
+      secure({ ...request, socket: connect(transport, request) }).setTimeout(timeout),
   });
-}
-
-function dial(transport: Transport, { host, port, localAddress }: Request): LateConnection {
-  return new LateConnection(transport, { host, port, localAddress });
 }

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
-import { isIP, type Socket } from 'node:net';
-import { type ConnectionOptions, connect as connectTls } from 'node:tls';
+import type { Socket } from 'node:net';
+import type { ConnectionOptions } from 'node:tls';
 import type { Transport } from '@verbline/core';
 import { checkInteger, MAX_TIMEOUT, socketError, startDeadline } from '@verbline/core/internal';
-import { asSocket } from './as-socket.js';
-import { checkTransport } from './check-transport.js';
+import { checkTransport } from '@verbline/net/internal';
+import { connectToOrigin } from './origin.js';
 
 /** The TLS options for `https:` origins, such as `ca`. */
 export interface ConnectorOptions extends Omit<ConnectionOptions, 'host' | 'port' | 'path' | 'socket'> {
@@ -37,29 +37,18 @@ export function createConnector(transport: Transport, options: ConnectorOptions 
   };
 }
 
-async function open(transport: Transport, origin: Origin, options: ConnectorOptions): Promise<Socket> {
-  const { timeout, allowH2, ...tlsOptions } = options;
-  const secure = origin.protocol === 'https:';
-  const host = origin.hostname.replace(/^\[(.*)\]$/, '$1');
-  const port = Number(origin.port || (secure ? 443 : 80));
-  const connection = await transport.connect({ host, port, localAddress: origin.localAddress ?? undefined, timeout });
-  // undici uses nothing of a socket that a connection lacks.
-  if (!secure) return connection as unknown as Socket;
-
-  const socket = asSocket(connection);
-  const cancel = startDeadline(timeout ?? 10_000, () =>
-    socket.emit('error', socketError('ETIMEDOUT', 'connect', { host, port }, { detail: 'no TLS handshake in time' })),
-  );
-  try {
-    const servername = origin.servername || (isIP(host) ? undefined : host);
-    const ALPNProtocols = allowH2 ? ['h2', 'http/1.1'] : ['http/1.1'];
-    const tlsSocket = connectTls({ servername, ALPNProtocols, ...tlsOptions, host, socket });
-    await once(tlsSocket, 'secureConnect');
-    return tlsSocket;
-  } catch (error) {
-    socket.destroy();
-    throw error;
-  } finally {
-    cancel();
-  }
+async function open(transport: Transport, origin: Origin, { timeout, allowH2, ...given }: ConnectorOptions) {
+  const ALPNProtocols = allowH2 ? ['h2', 'http/1.1'] : ['http/1.1'];
+  const { servername, localAddress } = origin;
+  const options = { ALPNProtocols, ...(servername && { servername }), ...(localAddress && { localAddress }), ...given };
+  const socket = connectToOrigin(transport, origin, options, timeout);
+  let cancel = (): void => {};
+  socket.once('connect', () => {
+    const peer = { host: origin.hostname, port: socket.remotePort ?? 0 };
+    const fail = () =>
+      socket.destroy(socketError('ETIMEDOUT', 'connect', peer, { detail: 'no TLS handshake in time' }));
+    cancel = startDeadline(timeout ?? 10_000, fail);
+  });
+  await once(socket, origin.protocol === 'https:' ? 'secureConnect' : 'connect').finally(() => cancel());
+  return socket;
 }

@@ -1,5 +1,5 @@
+export { asSocket } from '@verbline/core/net';
+export { serve } from '@verbline/net/internal';
 export { createAgent, createHttpsAgent } from './agent.js';
-export { asSocket } from './as-socket.js';
 export { type Connector, type ConnectorOptions, createConnector } from './connector.js';
 export { createHttp2Connection } from './http2.js';
-export { serve } from './serve.js';

@@ -1,5 +1,5 @@
 // Apart from the schema, so that a program with no settings reaches TCP without loading zod.
-import type { Socket } from 'node:net';
+import { Socket } from 'node:net';
 import type { Connection, ConnectionStats, Driver } from '@verbline/core';
 import { dialTcp, listenTcp } from '@verbline/core/lean';
 
@@ -11,9 +11,15 @@ function stats(this: Socket): ConnectionStats {
   return { type: POSIX_TYPE, bytesRead: this.bytesRead, bytesWritten: this.bytesWritten };
 }
 
+/** libuv refuses a reset while it shuts a socket down, and Node then never closes the socket and spins at exit. */
+function resetAndDestroy(this: Socket): Socket {
+  const isShuttingDown = this.writableEnded && this.writableLength === 0 && !this.writableFinished;
+  return isShuttingDown ? this.destroy() : Socket.prototype.resetAndDestroy.call(this);
+}
+
 /** The socket itself is the connection, so nothing is added for each byte. */
 function asConnection(socket: Socket): Connection {
-  return Object.assign(socket, { type: POSIX_TYPE, stats }) as Connection;
+  return Object.assign(socket, { type: POSIX_TYPE, stats, resetAndDestroy }) as Connection;
 }
 
 export function createPosixDriver({

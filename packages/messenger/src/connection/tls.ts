@@ -1,11 +1,12 @@
 import { once } from 'node:events';
+import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
 import { type Connection, VerblineError } from '@verbline/core';
 import { checkObject, escapeText, invalidArgument } from '@verbline/core/internal';
 import type { Claim, TlsOptions } from '../api.js';
 import { asError, authError, ignore } from '../errors.js';
 
-type NodeTls = typeof import('node:tls');
+type NodeTls = typeof import('node:tls') & typeof import('@verbline/core/net');
 
 function namesItsCertificate({ name, certificate }: Claim): boolean {
   const alternatives = certificate.subjectAltName?.split(', ') ?? [];
@@ -49,13 +50,14 @@ export class Tls {
     if (options.authorize !== undefined && typeof options.authorize !== 'function') {
       throw invalidArgument('tls.authorize', 'a function', options.authorize);
     }
-    return new Tls(await import('node:tls'), options);
+    return new Tls({ ...(await import('node:tls')), ...(await import('@verbline/core/net')) }, options);
   }
 
   /** Resolves once the peer's certificate has been verified. Destroying the connection makes it reject. */
   async secure(connection: Connection, role: 'client' | 'server'): Promise<TLSSocket> {
     try {
-      const socket = await (role === 'client' ? this.#dial(connection) : this.#accept(connection));
+      const plain = this.#node.asSocket(connection);
+      const socket = await (role === 'client' ? this.#dial(plain) : this.#accept(plain));
       if (!socket.authorized) throw new Error(`its certificate was refused (${socket.authorizationError})`);
       return socket;
     } catch (cause) {
@@ -73,7 +75,7 @@ export class Tls {
     );
   }
 
-  #dial(connection: Connection): Promise<TLSSocket> {
+  #dial(connection: Socket): Promise<TLSSocket> {
     // A certificate names an entity and not a host, and `checkClaim` checks that.
     const options = { secureContext: this.#context, rejectUnauthorized: true, checkServerIdentity: () => undefined };
     const socket = this.#node.connect({ socket: connection, ...options }).on('error', ignore);
@@ -83,7 +85,7 @@ export class Tls {
     });
   }
 
-  #accept(connection: Connection): Promise<TLSSocket> {
+  #accept(connection: Socket): Promise<TLSSocket> {
     // Only a server verifies a client's certificate, and only one of its own tells which connection a socket is for.
     // It is told not to reject, since it would then hide the reason; `secure` rejects instead.
     const server = this.#node.createServer({ ...this.#material, requestCert: true, rejectUnauthorized: false });

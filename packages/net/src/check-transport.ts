@@ -1,5 +1,5 @@
 import type { Transport } from '@verbline/core';
-import { invalidArgument } from '@verbline/core/internal';
+import { invalidArgument } from '@verbline/core/lean';
 
 /** Catches a forgotten `await` here, and not in the middle of the first request. */
 export function checkTransport(transport: Transport): void {

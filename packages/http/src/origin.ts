@@ -1,0 +1,24 @@
+import { isIP, type Socket } from 'node:net';
+import { type ConnectionOptions, connect as connectTls } from 'node:tls';
+import type { Transport } from '@verbline/core';
+import { connect } from '@verbline/net/internal';
+
+/** Dials the parts of a URL, with TLS for `https:`. `options` are those of `net.connect` and `tls.connect`. */
+export function connectToOrigin(
+  transport: Transport,
+  origin: { hostname: string; port: string; protocol: string | undefined },
+  options: ConnectionOptions & { localAddress?: string },
+  dialTimeout?: number,
+): Socket {
+  const host = origin.hostname.replace(/^\[(.*)\]$/, '$1');
+  const port = Number(origin.port || (origin.protocol === 'https:' ? 443 : 80));
+  if (origin.protocol !== 'https:') return connect(transport, { ...options, host, port }, dialTimeout);
+  // TLS follows the signal, and would report the abort twice.
+  const socket = connect(transport, { ...options, host, port, signal: undefined }, dialTimeout);
+  try {
+    return connectTls({ servername: isIP(host) ? undefined : host, ...options, host, socket });
+  } catch (error) {
+    socket.destroy();
+    throw error;
+  }
+}
