@@ -14,9 +14,9 @@ export interface OpenedDevice {
   };
   /** Whether registering memory hides its pages from child processes. */
   forkHidesPages: boolean;
-  /** Requests for `post`, nine 32-bit words each: qp, kind, tag, region, offset, length, key, address low and high. */
+  /** Requests for `post`, nine 32-bit words each: qp, kind, wrId, region, offset, length, key, address low and high. */
   requests: Buffer;
-  /** Results of `poll`, four 32-bit words each: qp, tag, status, length. */
+  /** Results of `poll`, four 32-bit words each: qp, wrId, status, length. */
   completions: Buffer;
 }
 
@@ -26,7 +26,7 @@ export interface RawCmEvent {
   status: number;
   /** For a connect request, the listener. */
   id: Handle;
-  newcomer?: Handle;
+  requestId?: Handle;
   data: Buffer;
 }
 
@@ -43,8 +43,6 @@ export interface Addon {
   /** The devices that have a user-space provider. */
   listDevices(): string[];
   pinnedBytes(): number;
-  /** Changes what V8 counts as outside memory. The sum of this thread's changes stays from 0 to 1 GiB. */
-  adjustExternalMemory(change: number): void;
   /** Frees a resource and, first, all that depends on it. An unknown handle is ignored. */
   close(handle: Handle): void;
   /** For a device or a CM channel. */
@@ -67,12 +65,10 @@ export interface Addon {
   modifyQp(qp: Handle, attributes: object): void;
   allocate(device: Handle, length: number, ceiling: number): { handle: Handle; bytes: Buffer };
   expose(device: Handle, bytes: Uint8Array, ceiling: number): { handle: Handle; address: bigint; key: number };
-  createSink(device: Handle, length: number, ceiling: number): Handle;
-  /** Closes the sink and gives its bytes, whose memory is used again after garbage collection. */
-  takeSink(sink: Handle): Buffer;
-  /** Unregistered memory from the same store as sinks. It may hold earlier bytes. */
-  createChunk(device: Handle, length: number): Buffer;
-  /** Unmaps the memory that was kept for later sinks and chunks. */
+  createReadTarget(device: Handle, length: number, ceiling: number, remoteWrite: boolean): Handle;
+  /** Closes the target and gives its bytes, whose memory is used again after garbage collection. */
+  takeReadTarget(target: Handle): Buffer;
+  /** Unmaps the memory that was kept for later read targets. */
   trim(device: Handle): void;
   /** Skips requests of queue pairs that are closed or whose post failed, and gives those failures. */
   post(device: Handle, count: number): (Error & { qp: Handle })[] | undefined;
@@ -88,8 +84,8 @@ export interface Addon {
   cmResolveAddress(id: Handle, host: string, port: number, local: string | undefined, timeout: number): void;
   cmResolveRoute(id: Handle, timeout: number): void;
   cmAttributes(id: Handle, state: string): object;
-  /** True on iWARP, where a failure comes as an event, and closing the id or its queue pair blocks until one has. */
-  cmConnect(id: Handle, parameters: object): boolean;
+  /** On a thread, a failure comes as an event. */
+  cmConnect(id: Handle, parameters: object, onThread: boolean): void;
   /** True if the call was still blocked; no event then follows. */
   cmCancelConnect(id: Handle): boolean;
   cmAccept(id: Handle, parameters: object): void;

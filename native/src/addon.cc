@@ -13,7 +13,6 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["loadLibrary"] = Napi::Function::New<LoadLibrary>(env);
   exports["listDevices"] = Napi::Function::New<ListDevices>(env);
   exports["pinnedBytes"] = Napi::Function::New<PinnedBytes>(env);
-  exports["adjustExternalMemory"] = Napi::Function::New<AdjustExternalMemory>(env);
   exports["close"] = Napi::Function::New<Close>(env);
   exports["setRef"] = Napi::Function::New<SetRef>(env);
   exports["credentialsHold"] = Napi::Function::New<CredentialsHold>(env);
@@ -25,9 +24,8 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["modifyQp"] = Napi::Function::New<ModifyQp>(env);
   exports["allocate"] = Napi::Function::New<Allocate>(env);
   exports["expose"] = Napi::Function::New<Expose>(env);
-  exports["createSink"] = Napi::Function::New<CreateSink>(env);
-  exports["takeSink"] = Napi::Function::New<TakeSink>(env);
-  exports["createChunk"] = Napi::Function::New<CreateChunk>(env);
+  exports["createReadTarget"] = Napi::Function::New<CreateReadTarget>(env);
+  exports["takeReadTarget"] = Napi::Function::New<TakeReadTarget>(env);
   exports["trim"] = Napi::Function::New<Trim>(env);
   exports["post"] = Napi::Function::New<Post>(env);
   exports["poll"] = Napi::Function::New<Poll>(env);

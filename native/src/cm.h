@@ -115,9 +115,9 @@ inline Napi::Value CmNextEvent(Call call) {
   bool is_request = event.event == RDMA_CM_EVENT_CONNECT_REQUEST;
   auto* subject = static_cast<CmId*>((is_request ? event.listen_id : event.id)->context);
   if (subject) subject->Interrupt();
-  Handle newcomer = is_request ? Resources::Of(env).Add(std::make_unique<CmId>(event.id), &channel).handle : 0;
+  Handle request_id = is_request ? Resources::Of(env).Add(std::make_unique<CmId>(event.id), &channel).handle : 0;
   Napi::Object result = DescribeEvent(env, event.event, event.status, subject ? subject->handle : 0, data);
-  if (is_request) result["newcomer"] = newcomer;
+  if (is_request) result["requestId"] = request_id;
   return result;
 }
 
@@ -192,14 +192,12 @@ inline rdma_conn_param ReadParameters(Napi::Value value, std::string& data) {
   return parameters;
 }
 
-// Says whether the device is iWARP, where nothing of the connection can be destroyed until its next event.
-inline Napi::Value CmConnect(Call call) {
+inline void CmConnect(Call call) {
   const char* name = "rdma_connect";
   std::string data;
   rdma_conn_param parameters = ReadParameters(call[1], data);
   rdma_cm_id* id = BoundIdOf(call, name);
-  bool iwarp = id->verbs->device->transport_type == IBV_TRANSPORT_IWARP;
-  if (iwarp) {
+  if (call[2].ToBoolean()) {
     CmId& owner = Lookup<CmId>(call[0]);
     auto& channel = *static_cast<CmChannel*>(owner.parent);
     owner.connecting = std::make_unique<ConnectThread>(call.Env(), id, parameters, data, channel.failure_fd);
@@ -207,7 +205,6 @@ inline Napi::Value CmConnect(Call call) {
   } else {
     Check(call.Env(), name, Cm().connect(id, &parameters));
   }
-  return Napi::Boolean::New(call.Env(), iwarp);
 }
 
 inline Napi::Value CmCancelConnect(Call call) {

@@ -28,7 +28,7 @@ class Chain {
 
     size_t at = length_++;
     entries_[at] = {reinterpret_cast<uintptr_t>(region->mapping->data) + request.offset, request.length, region->mr->lkey};
-    uint64_t id = uint64_t{request.qp} << 32 | request.tag;
+    uint64_t id = uint64_t{request.qp} << 32 | request.wr_id;
     if (receives_) {
       receive_[at] = {id, nullptr, &entries_[at], 1};
       if (at > 0) receive_[at - 1].next = &receive_[at];

@@ -11,11 +11,11 @@ namespace verbline {
 
 struct Request {
   enum Kind : uint32_t { kSignalled = 1, kInline = 2, kReceive = 4, kRead = 8 };
-  uint32_t qp, kind, tag, region, offset, length, key, address_low, address_high;
+  uint32_t qp, kind, wr_id, region, offset, length, key, address_low, address_high;
 };
 
 struct Completion {
-  uint32_t qp, tag, status, length;
+  uint32_t qp, wr_id, status, length;
 };
 
 constexpr uint32_t kMaxRequests = 1024;
@@ -42,7 +42,7 @@ struct Device : Watched {
   std::vector<PolledQueue*> queues;
   size_t next_queue = 0;
   std::shared_ptr<Mapping> requests, completions;
-  std::shared_ptr<Recycler> recycler = std::make_shared<Recycler>();
+  std::shared_ptr<BlockCache> block_cache = std::make_shared<BlockCache>();
 };
 
 using DeviceList = std::unique_ptr<ibv_device*[], void (*)(ibv_device**)>;
@@ -139,8 +139,8 @@ inline Napi::Value OpenDevice(Call call) {
     return FetchAsyncEvent(device, arguments...);
   });
   opened["limits"] = LimitsOf(env, device.context);
-  opened["requests"] = Lend(env, device.requests, device.requests->size);
-  opened["completions"] = Lend(env, device.completions, device.completions->size);
+  opened["requests"] = WrapBuffer(env, device.requests, device.requests->size);
+  opened["completions"] = WrapBuffer(env, device.completions, device.completions->size);
   opened["handle"] = HandleOf(env, Resources::Of(env).Add(std::move(owned), nullptr));
   return opened;
 }

@@ -26,13 +26,13 @@ struct Mapping {
   const size_t size;
 };
 
-inline Napi::Value Lend(Napi::Env env, std::shared_ptr<Mapping> mapping, size_t length) {
+inline Napi::Value WrapBuffer(Napi::Env env, std::shared_ptr<Mapping> mapping, size_t length) {
   uint8_t* data = mapping->data;
   return Napi::Buffer<uint8_t>::New(env, data, length, [mapping](Napi::Env, uint8_t*) mutable { mapping.reset(); });
 }
 
 // Fresh pages fault in one by one, which costs more than the transfer, so collected blocks are used again.
-class Recycler : public std::enable_shared_from_this<Recycler> {
+class BlockCache : public std::enable_shared_from_this<BlockCache> {
  public:
   std::shared_ptr<Mapping> Take(Napi::Env env, size_t length) {
     size_t size = 4096;
@@ -48,7 +48,7 @@ class Recycler : public std::enable_shared_from_this<Recycler> {
     if (!mapping) mapping = std::make_unique<Mapping>(env, size, MAP_POPULATE);
     return {mapping.release(), [home = weak_from_this()](Mapping* returned) {
               std::unique_ptr<Mapping> owned(returned);
-              if (auto recycler = home.lock()) recycler->Keep(std::move(owned));
+              if (auto block_cache = home.lock()) block_cache->Keep(std::move(owned));
             }};
   }
 
@@ -94,17 +94,6 @@ class Pin {
  private:
   const uint64_t bytes_;
 };
-
-inline void AdjustExternalMemory(Call call) {
-  if (!call[0].IsNumber()) WrongType(call.Env(), "change", "a number");
-  // V8 aborts on a total that is negative or absurd.
-  static thread_local int64_t reported = 0;
-  constexpr int64_t kMax = 1 << 30;
-  int64_t change = call[0].As<Napi::Number>().Int64Value();
-  if (change < -reported || change > kMax - reported) throw Napi::RangeError::New(call.Env(), "change is out of range");
-  reported += change;
-  Napi::MemoryManagement::AdjustExternalMemory(call.Env(), change);
-}
 
 inline Napi::Value PinnedBytes(Call call) { return Napi::Number::New(call.Env(), static_cast<double>(Pin::total)); }
 

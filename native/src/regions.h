@@ -8,14 +8,10 @@ namespace verbline {
 constexpr uint32_t kMaxRegionBytes = 1u << 30;
 
 struct Region : Resource {
-  enum class Use { kPool, kSink, kExposed };
+  enum class Use { kPool, kReadTarget, kExposed };
 
-  Region(Napi::Env env, Device& device, Use region_use, void* start, size_t length, uint64_t ceiling)
+  Region(Napi::Env env, Device& device, Use region_use, int access, void* start, size_t length, uint64_t ceiling)
       : use(region_use), pin(env, Pin::PagesOf(start, length), ceiling) {
-    int access = use == Use::kExposed ? IBV_ACCESS_REMOTE_READ : IBV_ACCESS_LOCAL_WRITE;
-    // On iWARP the answer to a READ arrives as a remote write.
-    bool iwarp = device.context->device->transport_type == IBV_TRANSPORT_IWARP;
-    if (use == Use::kSink && iwarp) access |= IBV_ACCESS_REMOTE_WRITE;
     mr = Made(env, "ibv_reg_mr", Verbs().reg_mr(device.pd, start, length, access));
   }
 
@@ -42,13 +38,13 @@ struct Region : Resource {
   Napi::Reference<Napi::Uint8Array> exposed;
 };
 
-inline Region& AddOwnedRegion(Call call, Region::Use use) {
+inline Region& AddOwnedRegion(Call call, Region::Use use, int access = 0) {
   Napi::Env env = call.Env();
   Device& device = Lookup<Device>(call[0]);
   uint32_t length = Word(call[1], "length", kMaxRegionBytes);
   uint64_t ceiling = ByteCount(call[2], "ceiling");
-  auto mapping = use == Region::Use::kSink ? device.recycler->Take(env, length) : std::make_shared<Mapping>(env, length);
-  auto region = std::make_unique<Region>(env, device, use, mapping->data, length, ceiling);
+  auto mapping = use == Region::Use::kReadTarget ? device.block_cache->Take(env, length) : std::make_shared<Mapping>(env, length);
+  auto region = std::make_unique<Region>(env, device, use, IBV_ACCESS_LOCAL_WRITE | access, mapping->data, length, ceiling);
   region->mapping = std::move(mapping);
   return Resources::Of(env).Add(std::move(region), &device);
 }
@@ -56,24 +52,27 @@ inline Region& AddOwnedRegion(Call call, Region::Use use) {
 inline Napi::Value Allocate(Call call) {
   Region& region = AddOwnedRegion(call, Region::Use::kPool);
   Napi::Value handle = HandleOf(call.Env(), region);
-  Napi::Value bytes = Lend(call.Env(), region.mapping, region.mr->length);
+  Napi::Value bytes = WrapBuffer(call.Env(), region.mapping, region.mr->length);
   Napi::Object result = Napi::Object::New(call.Env());
   result["handle"] = handle;
   result["bytes"] = bytes;
   return result;
 }
 
-inline Napi::Value CreateSink(Call call) { return HandleOf(call.Env(), AddOwnedRegion(call, Region::Use::kSink)); }
+inline Napi::Value CreateReadTarget(Call call) {
+  int access = call[3].ToBoolean() ? IBV_ACCESS_REMOTE_WRITE : 0;
+  return HandleOf(call.Env(), AddOwnedRegion(call, Region::Use::kReadTarget, access));
+}
 
-inline Napi::Value TakeSink(Call call) {
+inline Napi::Value TakeReadTarget(Call call) {
   Region& region = Lookup<Region>(call[0]);
-  if (region.use != Region::Use::kSink) throw SystemError(call.Env(), "handle", EBADF);
+  if (region.use != Region::Use::kReadTarget) throw SystemError(call.Env(), "handle", EBADF);
   size_t length = region.mr->length;
   std::shared_ptr<Mapping> mapping = region.mapping;
   int result = region.Deregister();
   Resources::Of(call.Env()).Close(region.handle);
   Check(call.Env(), "ibv_dereg_mr", result);
-  return Lend(call.Env(), std::move(mapping), length);
+  return WrapBuffer(call.Env(), std::move(mapping), length);
 }
 
 // The addon never touches these bytes, and the device only reads pinned pages, so freeing them early cannot crash.
@@ -82,7 +81,8 @@ inline Napi::Value Expose(Call call) {
   Device& device = Lookup<Device>(call[0]);
   Napi::Uint8Array bytes = Bytes(call[1], "bytes", 1, kMaxRegionBytes);
   uint64_t ceiling = ByteCount(call[2], "ceiling");
-  auto region = std::make_unique<Region>(env, device, Region::Use::kExposed, bytes.Data(), bytes.ElementLength(), ceiling);
+  auto region = std::make_unique<Region>(env, device, Region::Use::kExposed, IBV_ACCESS_REMOTE_READ, bytes.Data(),
+                                         bytes.ElementLength(), ceiling);
   region->exposed = Napi::Persistent(bytes);
   uint32_t key = region->mr->rkey;
   Napi::Value address = Napi::BigInt::New(env, static_cast<uint64_t>(reinterpret_cast<uintptr_t>(bytes.Data())));
@@ -94,12 +94,6 @@ inline Napi::Value Expose(Call call) {
   return result;
 }
 
-inline Napi::Value CreateChunk(Call call) {
-  Device& device = Lookup<Device>(call[0]);
-  uint32_t length = Word(call[1], "length", kMaxRegionBytes);
-  return Lend(call.Env(), device.recycler->Take(call.Env(), length), length);
-}
-
-inline void Trim(Call call) { Lookup<Device>(call[0]).recycler->Trim(); }
+inline void Trim(Call call) { Lookup<Device>(call[0]).block_cache->Trim(); }
 
 }  // namespace verbline

@@ -7,7 +7,14 @@
  * its own row. `commands/*` stands for each entry of that folder. Files that are not listed belong to their importers.
  */
 export const layers = {
-  verbs: [['driver'], ['connect'], ['endpoint'], ['protocol', 'poller', 'memory', 'native'], ['device']],
+  verbs: [
+    ['driver'],
+    ['connect', 'wires'],
+    ['endpoint'],
+    ['context'],
+    ['protocol', 'poller', 'memory', 'native'],
+    ['device'],
+  ],
   messenger: [['messenger'], ['rpc', 'connection'], ['session'], ['dialect'], ['wire']],
   cli: [['main'], ['commands/*'], ['shared']],
 };

@@ -38,7 +38,7 @@ async function scene(t, settings = {}) {
     ceph.qp.modify({ state: 'rtr', ...receiving });
     ceph.qp.modify({ state: 'rts', sendPsn: 7, readsIssued: 1, ackTimeout: 18, retryCount: 7, rnrRetry: 7 });
     ceph.receive(0, 1);
-    const gid = far.fabric.gid(far.profile.device, 1, 0).raw.toString('hex');
+    const gid = far.provider.gid(far.profile.device, 1, 0).raw.toString('hex');
     socket.write(`${hex(far.lid, 4)}:${hex(ceph.qp.number)}:${hex(7)}:${first[2]}:${gid}\0`);
     const [second, connection] = await Promise.all([nextRecord(), dialled]);
     const send = async (text) => {

@@ -12,7 +12,7 @@ function machine({ files = {}, folders = {}, output, env = {}, lockLimit = Infin
   const addresses = [{ netdev: 'eth0', address: '203.0.113.7' }];
   return {
     env,
-    fabric: { gids: () => gids, addresses: () => addresses, lockLimit: () => lockLimit },
+    provider: { gids: () => gids, addresses: () => addresses, lockLimit: () => lockLimit },
     isSoftwareDevice: () => false,
     read: (path) => files[path],
     list: (folder) => folders[folder] ?? [],

@@ -48,7 +48,10 @@ t.test('a READ outside what is exposed fails both ends', async (t) => {
   for (const [name, aim] of Object.entries(attempts)) {
     const { wire, a, b } = joinedByHand();
     const region = b.device.expose(Buffer.alloc(8), 1e9);
-    a.read(a.device.createSink(8, 1e9), aim({ address: region.address, key: region.key, length: 8 }, { region, b }));
+    a.read(
+      a.device.createReadTarget(8, 1e9),
+      aim({ address: region.address, key: region.key, length: 8 }, { region, b }),
+    );
     await wire.settle();
     t.same([a.poll(), b.events], [['77:10'], ['queuePairFailed access violation']], name);
   }
@@ -137,7 +140,7 @@ for (const [profile, noListener] of [
     const { b } = ends;
     const listener = b.createId();
     const listenAfresh = () =>
-      b.host.fabric
+      b.host.provider
         .openCm(() => {})
         .createId()
         .listen('127.0.0.1', 9, 1);
@@ -156,7 +159,7 @@ for (const [profile, noListener] of [
 t.test('the virtual clock moves only as far as it is asked', async (t) => {
   const { wire, a } = twoEnds('x722');
   let ticks = 0;
-  const third = new Promise((resolve) => a.host.fabric.every(100, () => ++ticks === 3 && resolve()));
+  const third = new Promise((resolve) => a.host.provider.every(100, () => ++ticks === 3 && resolve()));
   await t.rejects(wire.until(third, 250), /Still waiting/);
   await wire.until(third, 1000);
   t.same([ticks, wire.clock.now], [3, 300]);

@@ -1,7 +1,7 @@
 import { CmId } from './cm-id.js';
 import { errno } from './errno.js';
 
-/** @implements {import('../../packages/verbs/src/cm.js').CmChannel} */
+/** @implements {import('../../packages/verbs/src/device/cm.js').CmChannel} */
 export class CmChannel {
   /** @type {Set<CmId>} */
   ids = new Set();

@@ -9,7 +9,7 @@ const CM_GIVES_UP = 70_000;
 const isWildcard = (address) => address === '0.0.0.0' || address === '::';
 const addressInfo = (address, port) => ({ address, family: isIPv6(address) ? 'IPv6' : 'IPv4', port });
 
-/** @implements {import('../../packages/verbs/src/cm.js').CmId} */
+/** @implements {import('../../packages/verbs/src/device/cm.js').CmId} */
 export class CmId {
   onEvent = () => {};
   /** @type {'idle' | 'listening' | 'resolving' | 'resolved' | 'routed' | 'dialling' | 'asked' | 'accepted' | 'answered' | 'connected' | 'over'} */
@@ -133,10 +133,15 @@ export class CmId {
   }
 
   /** An iWARP request cannot be withdrawn, so this waits for its answer. */
-  abandon(then) {
-    if (this.#isIwarp && this.#state === 'dialling' && !this.#destroyed) this.#onAnswer = then;
+  whenAnswered(then) {
+    const waits = this.#isIwarp && this.#state === 'dialling' && !this.#destroyed;
+    if (waits) this.#onAnswer = then;
     else then();
+    return waits;
   }
+
+  /** Unlike siw, a card does not block within the call, so there is nothing to cancel. */
+  cancelConnect() {}
 
   accept(parameters) {
     this.#enter('accept', 'asked');
@@ -220,7 +225,7 @@ export class CmId {
   /** The peer has given up before the connection was complete. */
   #refused(data) {
     if (this.#isIwarp && this.#state === 'connected') this.#qp.fail();
-    // iWARP tells a newcomer nothing until it has accepted.
+    // iWARP tells the accepting end nothing until it has accepted.
     else if (this.#isIwarp && this.#state === 'asked') return;
     else this.#end('rejected', this.#isIwarp ? ECONNRESET : BY_APPLICATION, data);
   }
@@ -233,19 +238,19 @@ export class CmId {
   #asked(dialler, data) {
     // A request beyond the backlog is dropped, and so runs into the dialler's timeout.
     if (this.#backlog === 0) return;
-    const newcomer = new CmId(this.#channel);
-    newcomer.#state = 'asked';
-    newcomer.#peer = dialler;
-    newcomer.#local = dialler.#remote;
-    newcomer.#remote = dialler.#local;
-    newcomer.#remoteHost = dialler.#host;
-    newcomer.#trafficClass = dialler.#trafficClass;
-    dialler.#peer = newcomer;
+    const requestId = new CmId(this.#channel);
+    requestId.#state = 'asked';
+    requestId.#peer = dialler;
+    requestId.#local = dialler.#remote;
+    requestId.#remote = dialler.#local;
+    requestId.#remoteHost = dialler.#host;
+    requestId.#trafficClass = dialler.#trafficClass;
+    dialler.#peer = requestId;
     this.#backlog--;
     this.#channel.deliver(() => {
       this.#backlog++;
-      if (this.#destroyed) newcomer.free();
-      else this.onEvent({ kind: 'connect-request', status: 0, data, newcomer });
+      if (this.#destroyed) requestId.free();
+      else this.onEvent({ kind: 'connect-request', status: 0, data, requestId });
     });
   }
 

@@ -8,7 +8,7 @@ const INLINE = 2;
 const WORDS = 4;
 const POLL_BATCH = 64;
 
-/** @implements {import('../../packages/verbs/src/device.js').Device} */
+/** @implements {import('../../packages/verbs/src/device/device.js').Device} */
 export class Device {
   completions = new Uint32Array(POLL_BATCH * WORDS);
   /** @type {Set<CompletionQueue>} */
@@ -22,6 +22,7 @@ export class Device {
   closed = false;
   nextQueuePairId = 1;
   #events;
+  #quirks;
   #credentials;
   #armed = false;
   #completionLane;
@@ -29,13 +30,14 @@ export class Device {
   /** @type {import('./queue-pair.js').Request[]} */
   #queued = [];
 
-  /** @param {import('./host.js').Host} host @param {import('../../packages/verbs/src/device.js').DeviceEvents} events */
-  constructor(host, events) {
+  /** @param {import('./host.js').Host} host @param {import('../../packages/verbs/src/device/device.js').DeviceEvents} events */
+  constructor(host, events, quirks) {
     const hears = () => !this.closed && (host.alive || host.removed);
     this.host = host;
     this.limits = { ...host.profile.limits };
     this.canExpose = host.canExpose;
     this.#events = events;
+    this.#quirks = quirks;
     this.#credentials = host.credentials;
     this.#completionLane = host.wire.scheduler.lane('callback', hears);
     this.#asyncLane = host.wire.scheduler.lane('callback', hears);
@@ -73,22 +75,29 @@ export class Device {
     return new Region(this, 'expose', bytes, ceiling);
   }
 
-  createSink(length, ceiling) {
-    this.#enter('createSink');
-    return new Region(this, 'createSink', length, ceiling);
+  createReadTarget(length, ceiling) {
+    this.#enter('createReadTarget');
+    if (this.host.profile.kind === 'iwarp' && this.#quirks?.readTargetsAreWritten === false) {
+      throw this.host.violate('read-target', 'on iWARP the target of a READ needs remote write access');
+    }
+    return new Region(this, 'createReadTarget', length, ceiling);
   }
 
-  queueReceive(qp, tag, region, offset, length) {
-    this.#queue({ kind: 'receive', qp, tag, region, offset, length, signalled: true });
+  trim() {
+    this.host.counts.trims++;
   }
 
-  queueSend(qp, tag, region, offset, length, flags) {
+  queueReceive(qp, wrId, region, offset, length) {
+    this.#queue({ kind: 'receive', qp, wrId, region, offset, length, signalled: true });
+  }
+
+  queueSend(qp, wrId, region, offset, length, flags) {
     const [signalled, inline] = [(flags & SIGNALLED) !== 0, (flags & INLINE) !== 0];
-    this.#queue({ kind: 'send', qp, tag, region, offset, length, signalled, inline });
+    this.#queue({ kind: 'send', qp, wrId, region, offset, length, signalled, inline });
   }
 
-  queueRead(qp, tag, region, { address, key, length }) {
-    this.#queue({ kind: 'read', qp, tag, region, offset: 0, length, signalled: true, address, key });
+  queueRead(qp, wrId, region, { address, key, length }) {
+    this.#queue({ kind: 'read', qp, wrId, region, offset: 0, length, signalled: true, address, key });
   }
 
   submit() {
@@ -123,7 +132,7 @@ export class Device {
       for (const { request, status, bytes } of cq.entries.splice(0, POLL_BATCH - count)) {
         // Only a good receive has a byte count.
         const length = status === 0 && request.kind === 'receive' ? bytes : 0xdbdbdbdb;
-        this.completions.set([request.qp.id, request.tag, status, length], count++ * WORDS);
+        this.completions.set([request.qp.id, request.wrId, status, length], count++ * WORDS);
         request.qp.polled(request, status);
       }
     }
@@ -181,15 +190,15 @@ export class Device {
   }
 
   #queue(request) {
-    const { kind, qp, tag, region, offset, length } = request;
+    const { kind, qp, wrId, region, offset, length } = request;
     const { host } = this;
     if (!this.queuePairs.has(qp)) throw host.violate('use-after-free', `a ${kind} for a destroyed queue pair`);
     if (region.device !== this) throw host.violate('bounds', `a ${kind} with another device's memory`);
-    if (tag >>> 0 !== tag && (tag | 0) !== tag) throw host.violate('bounds', `a tag of ${tag}`);
+    if (wrId >>> 0 !== wrId && (wrId | 0) !== wrId) throw host.violate('bounds', `a wrId of ${wrId}`);
     if (!(Number.isInteger(offset + length) && offset >= 0 && length >= 0 && offset + length <= region.length)) {
       throw host.violate('bounds', `a ${kind} of ${length} bytes at ${offset}, in a region of ${region.length}`);
     }
-    if (kind === 'read' && length > 0 && region.kind !== 'createSink') {
+    if (kind === 'read' && length > 0 && region.kind !== 'createReadTarget') {
       throw host.violate('read-target', 'the target of a READ has no remote write access');
     }
     if (kind !== 'read' && region.kind !== 'allocate') throw host.violate('bounds', `a ${kind} outside a pool`);

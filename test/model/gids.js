@@ -11,7 +11,7 @@ function gidOf(address) {
 /**
  * A port's table as Linux fills it. On RoCE the link-local entries come first, v1 precedes v2, and there is a hole.
  * @param {string} kind @param {number} serial @param {string} netdev @param {string[]} addresses
- * @returns {import('../../packages/verbs/src/fabric.js').Gid[]}
+ * @returns {import('../../packages/verbs/src/device/provider.js').Gid[]}
  */
 export function gidTable(kind, serial, netdev, addresses) {
   const linkLocal = `fe80::2:${serial.toString(16)}`;

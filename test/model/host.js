@@ -15,7 +15,7 @@ const NETDEV = 'eth0';
  * @property {boolean} [lateSendCompletions] Holds them back for as long as anything else can happen.
  */
 
-/** One process on a machine with one card: the `Fabric` that it sees, and what a test can do to it. */
+/** One process on a machine with one card: the `Provider` that it sees, and what a test can do to it. */
 export class Host {
   counts = {
     /** Calls that would cross into the addon. */
@@ -30,6 +30,7 @@ export class Host {
     reads: 0,
     readBytes: 0,
     peakPinnedBytes: 0,
+    trims: 0,
   };
   /** @type {Set<Device>} */
   devices = new Set();
@@ -62,7 +63,7 @@ export class Host {
     this.lockLimit = lockLimit;
     this.canExpose = options.canExpose ?? true;
     this.lateSendCompletions = options.lateSendCompletions ?? false;
-    this.fabric = this.#fabric();
+    this.provider = this.#provider();
   }
 
   /** What is open now. All are 0 once everything has been given back. */
@@ -122,7 +123,7 @@ export class Host {
 
   /**
    * Lets `after` more of these calls succeed, and fails the next `times`.
-   * @param {'post' | 'open' | 'createCq' | 'createQueuePair' | 'modify' | 'allocate' | 'expose' | 'createSink'} call
+   * @param {'post' | 'open' | 'createCq' | 'createQueuePair' | 'modify' | 'allocate' | 'expose' | 'createReadTarget'} call
    */
   fail(call, { after = 0, times = 1, code = 'ENOMEM' } = {}) {
     this.#faults.set(call, { after, times, code });
@@ -183,24 +184,25 @@ export class Host {
     };
   }
 
-  /** @returns {import('../../packages/verbs/src/fabric.js').Fabric} */
-  #fabric() {
+  /** @returns {import('../../packages/verbs/src/device/provider.js').Provider} */
+  #provider() {
     const { device: name, kind } = this.profile;
     const gids = (device, port) => (device === name && port === 1 && !this.removed ? this.gids : []);
     const gone = { usable: false, reason: 'no RDMA device', hint: 'The test has removed it.' };
     return {
       probe: () => (this.removed ? gone : { usable: true }),
       ports: () => (this.removed ? [] : [{ device: name, port: 1, kind, state: 'ACTIVE' }]),
+      identify: () => ({ driver: this.profile.driver }),
       gids,
       gid: (device, port, index) => gids(device, port).find((gid) => gid.index === index),
       counters: () => ({ port_xmit_packets: this.counts.sends + this.counts.reads }),
       addresses: () => this.addresses.map((address) => ({ netdev: NETDEV, address })),
       lockLimit: () => this.lockLimit,
       pinnedBytes: () => this.pinnedBytes,
-      open: (device, events) => {
+      open: (device, events, quirks) => {
         this.enter('open');
         if (device !== name || this.removed) throw errno('ENODEV', 'open');
-        return new Device(this, events);
+        return new Device(this, events, quirks);
       },
       openCm: (onFailure) => new CmChannel(this, onFailure),
       every: (milliseconds, tick) => this.#every(milliseconds, tick),

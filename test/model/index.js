@@ -16,7 +16,7 @@ export const modelSetups = [
 
 /** The backend that suits a host's card. @param {import('./host.js').Host} host */
 export function backendOn(host) {
-  return (host.profile.kind === 'iwarp' ? createIwarpBackend : createRdmaBackend)(host.fabric);
+  return (host.profile.kind === 'iwarp' ? createIwarpBackend : createRdmaBackend)(host.provider);
 }
 
 /**

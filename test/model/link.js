@@ -193,7 +193,7 @@ export class Link {
       this.#readsBeingServed--;
       if (qp.state === 'error') return this.#answerLane.clear();
       if (from.#qp.state === 'error') return;
-      const { region: sink, length, key, address } = request;
+      const { region: target, length, key, address } = request;
       if (length === 0) return from.#answered(request);
       const source = qp.device.regions.get(key);
       const start = Number(address - (source?.address ?? 0n));
@@ -203,8 +203,8 @@ export class Link {
         qp.fail();
         return from.#qp.fail(request, Status.remoteAccess);
       }
-      if (sink.released) return from.#qp.fail(request, Status.localProtection);
-      sink.bytes.set(source.bytes.subarray(start, start + length));
+      if (target.released) return from.#qp.fail(request, Status.localProtection);
+      target.bytes.set(source.bytes.subarray(start, start + length));
       from.#answered(request);
     });
   }

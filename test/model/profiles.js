@@ -1,8 +1,9 @@
 /**
  * @typedef {object} Profile
  * @property {string} device
- * @property {import('../../packages/verbs/src/fabric.js').DeviceKind} kind
- * @property {import('../../packages/verbs/src/device.js').DeviceLimits} limits
+ * @property {string} driver
+ * @property {import('../../packages/verbs/src/device/provider.js').DeviceKind} kind
+ * @property {import('../../packages/verbs/src/device/device.js').DeviceLimits} limits
  * @property {number} maxInline
  * @property {number} mtu
  * @property {number} queueEntryBytes What the card pins for each entry of a queue.
@@ -10,6 +11,7 @@
 
 const connectx = {
   device: 'mlx5_0',
+  driver: 'mlx5_core',
   limits: {
     maxQueueDepth: 32768,
     maxQueuePairs: 131072,
@@ -26,6 +28,7 @@ const connectx = {
 
 const minimal = {
   device: 'tiny0',
+  driver: 'tiny',
   limits: {
     maxQueueDepth: 4,
     maxQueuePairs: 1024,
@@ -44,6 +47,7 @@ const minimal = {
 export const profiles = {
   x722: {
     device: 'irdma0',
+    driver: 'i40e',
     kind: 'iwarp',
     limits: {
       maxQueueDepth: 895,

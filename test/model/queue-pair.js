@@ -7,7 +7,7 @@ import { badTransition } from './transitions.js';
  * @typedef {object} Request
  * @property {'send' | 'receive' | 'read'} kind
  * @property {QueuePair} qp
- * @property {number} tag
+ * @property {number} wrId
  * @property {import('./region.js').Region} region
  * @property {number} offset
  * @property {number} length
@@ -23,7 +23,7 @@ import { badTransition } from './transitions.js';
 export class QueuePair {
   /** @type {'reset' | 'init' | 'rtr' | 'rts' | 'error'} */
   state = 'reset';
-  /** @type {Partial<import('../../packages/verbs/src/device.js').QpAttributes>} */
+  /** @type {Partial<import('../../packages/verbs/src/device/device.js').QpAttributes>} */
   attributes = {};
   /** Receives that the device has yet to fill. @type {Request[]} */
   receives = [];
@@ -44,7 +44,7 @@ export class QueuePair {
 
   /**
    * @param {import('./device.js').Device} device
-   * @param {import('../../packages/verbs/src/device.js').QueuePairOptions} options @param {number} ceiling
+   * @param {import('../../packages/verbs/src/device/device.js').QueuePairOptions} options @param {number} ceiling
    */
   constructor(device, { cq, sendDepth, receiveDepth, inline }, ceiling) {
     const { host, limits } = device;

@@ -14,13 +14,16 @@ export class RawEnd {
       this.events.push(`${name} ${second?.code ?? second ?? first ?? ''}`.trim());
     const names = ['completion', 'postFailed', 'queuePairFailed', 'fatal'];
     this.host = host;
-    this.device = host.fabric.open(host.profile.device, Object.fromEntries(names.map((name) => [name, record(name)])));
+    this.device = host.provider.open(
+      host.profile.device,
+      Object.fromEntries(names.map((name) => [name, record(name)])),
+    );
     this.cq = this.device.createCq(cqEntries, Infinity);
     const inline = Math.min(48, host.profile.maxInline);
     this.qp = this.device.createQueuePair({ cq: this.cq, sendDepth: depth, receiveDepth: depth, inline }, Infinity);
     this.qp.modify({ state: 'init', pkeyIndex: 0, port: 1, remoteAccess: true });
     this.pool = this.device.allocate(4096, Infinity);
-    this.channel = host.fabric.openCm((error) => this.cmEvents.push({ kind: error.code }));
+    this.channel = host.provider.openCm((error) => this.cmEvents.push({ kind: error.code }));
   }
 
   /** Moves to RTS by hand, as set-up over TCP does. @param {RawEnd} peer */
@@ -44,14 +47,14 @@ export class RawEnd {
     return { qpNumber: this.qp.number, data, reads: 1, retryCount: 7, rnrRetry: 0 };
   }
 
-  /** Slot `n` is 100 bytes of the pool, and its tag is `n`. */
+  /** Slot `n` is 100 bytes of the pool, and its wrId is `n`. */
   receive(...slots) {
     for (const slot of slots) this.device.queueReceive(this.qp, slot, this.pool, slot * 100, 100);
     this.device.submit();
   }
 
-  send(text, { flags = SIGNALLED, tag = 99 } = {}) {
-    this.device.queueSend(this.qp, tag, this.pool, 2000, this.pool.bytes.write(text, 2000), flags);
+  send(text, { flags = SIGNALLED, wrId = 99 } = {}) {
+    this.device.queueSend(this.qp, wrId, this.pool, 2000, this.pool.bytes.write(text, 2000), flags);
     this.device.submit();
   }
 
@@ -60,7 +63,7 @@ export class RawEnd {
     this.device.submit();
   }
 
-  /** Each completion as `tag:status`. */
+  /** Each completion as `wrId:status`. */
   poll() {
     const { completions } = this.device;
     return Array.from({ length: this.device.poll(0) }, (_, i) => `${completions[i * 4 + 1]}:${completions[i * 4 + 2]}`);
@@ -101,7 +104,7 @@ export async function joinedByCm(profile, options) {
   const ready = (end, id) => ['init', 'rtr', 'rts'].map((state) => end.qp.modify(id.attributesFor(state)));
   b.createId().listen('127.0.0.1', 9, 1);
   a.id = await dial(ends);
-  b.id = b.adopt(b.cmEvents[0].newcomer);
+  b.id = b.adopt(b.cmEvents[0].requestId);
   if (byHand) ready(b, b.id);
   b.id.accept(b.cmParameters());
   await wire.settle();

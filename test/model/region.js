@@ -18,7 +18,7 @@ export class Region {
 
   /**
    * @param {import('./device.js').Device} device
-   * @param {'allocate' | 'expose' | 'createSink'} kind
+   * @param {'allocate' | 'expose' | 'createReadTarget'} kind
    * @param {number | Uint8Array} memory A length for memory of the device's own.
    * @param {number} ceiling
    */
@@ -52,8 +52,8 @@ export class Region {
   take() {
     const { host } = this.device;
     host.enter('take');
-    if (this.released) throw host.violate('use-after-free', 'a sink was taken after its release');
-    if (this.users.size > 0) host.violate('memory-in-use', 'a sink was taken before its READ had completed');
+    if (this.released) throw host.violate('use-after-free', 'a target was taken after its release');
+    if (this.users.size > 0) host.violate('memory-in-use', 'a target was taken before its READ had completed');
     this.free();
     return this.bytes;
   }

@@ -24,12 +24,12 @@ const offences = {
     'read-target',
     ({ a, b }) => a.read(a.pool, b.device.expose(Buffer.alloc(9), 1e9)),
   ],
-  'taking a sink too early': [
+  'taking a target too early': [
     'memory-in-use',
     ({ a, b }) => {
-      const sink = a.device.createSink(9, 1e9);
-      a.read(sink, b.device.expose(Buffer.alloc(9), 1e9));
-      sink.take();
+      const target = a.device.createReadTarget(9, 1e9);
+      a.read(target, b.device.expose(Buffer.alloc(9), 1e9));
+      target.take();
     },
   ],
   'reusing a send buffer before its completion is polled': [
@@ -64,18 +64,18 @@ async function commit(t, ends, [rule, offend]) {
 for (const [joining, join] of Object.entries(joinings)) {
   t.test(`${joining}: lawful traffic passes, and everything comes back`, async (t) => {
     const { wire, a, b, broken } = await join();
-    const [source, sink] = [b.device.expose(Buffer.from('0123456789'), 1e9), a.device.createSink(4, 1e9)];
+    const [source, target] = [b.device.expose(Buffer.from('0123456789'), 1e9), a.device.createReadTarget(4, 1e9)];
     b.receive(0, 1);
     a.send('same', { flags: INLINE });
     a.send('diff', { flags: 0 });
-    a.read(sink, { address: source.address + 2n, key: source.key, length: 4 });
+    a.read(target, { address: source.address + 2n, key: source.key, length: 4 });
     await wire.settle();
     t.same([a.poll(), b.poll()], [['77:0'], ['0:0', '1:0']]);
     t.same(
       [0, 100].map((at) => b.pool.bytes.toString('latin1', at, at + 4)),
       ['same', 'diff'],
     );
-    t.equal(String(sink.take()), '2345');
+    t.equal(String(target.take()), '2345');
     t.match(a.host.counts, { submits: 3, doorbells: 3, sends: 2, sentBytes: 8, reads: 1, readBytes: 4 });
     t.match(b.host.live(), { devices: 1, queuePairs: 1, regions: 2 });
     for (const end of [a, b]) for (const owner of [end.device, end.channel]) owner.close();

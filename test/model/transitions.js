@@ -14,7 +14,7 @@ const FIELDS = {
 /**
  * Why `ibv_modify_qp` would refuse these attributes, if it would.
  * @param {import('./host.js').Host} host @param {string} from
- * @param {import('../../packages/verbs/src/device.js').QpAttributes} attributes
+ * @param {import('../../packages/verbs/src/device/device.js').QpAttributes} attributes
  */
 export function badTransition({ profile, gids }, from, { state, ...fields }) {
   if (!NEXT[from].includes(state)) return `no way from ${from} to ${state}`;

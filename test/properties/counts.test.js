@@ -66,7 +66,7 @@ for (const profile of ['x722', 'connectx-roce']) {
         const copies = watchCopies(t);
         await pour(pair, 3, length);
         t.same([copies.bytes, pair.server.host.counts.readBytes], [0, 3 * length]);
-        t.ok(pair.client.host.counts.sentBytes < KIB, 'only offers and news went by SEND');
+        t.ok(pair.client.host.counts.sentBytes < KIB, 'only advertisements and credit updates went by SEND');
       });
     }
   }

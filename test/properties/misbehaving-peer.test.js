@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
-import { Field, Flag, HEADER_BYTES, Type } from '../../packages/verbs/dist/stream/message.js';
+import { Field, Flag, HEADER_BYTES, Type } from '../../packages/verbs/dist/protocol/v1/message.js';
 import { POISON } from '../model/region.js';
 import { CM_PROFILES, holds, KIB, MIB, Rig } from './rig.js';
 
@@ -40,8 +40,8 @@ const set = (fields) => (bytes) => {
   for (const [field, value] of Object.entries(fields)) bytes[Field[field]] = value;
   return bytes;
 };
-const inOffer = (change) => (bytes) => {
-  if (bytes[Field.type] === Type.offer) change(bytes.subarray(HEADER_BYTES));
+const inAdvertisement = (change) => (bytes) => {
+  if (bytes[Field.type] === Type.advertisement) change(bytes.subarray(HEADER_BYTES));
   return bytes;
 };
 
@@ -50,15 +50,21 @@ const lies = {
   'credits that it has not posted': ['ECONNRESET|EPROTO', set({ baseCredits: 3, largeCredits: 0 })],
   'a slot of 2 GiB': ['EPROTO', set({ largeCredits: 1, largeSizeLog2: 31, baseCredits: 0 })],
   'a slot of one byte': ['EPROTO', set({ largeCredits: 1, largeSizeLog2: 0, baseCredits: 0 })],
-  'an answer to an offer that was never made': ['EPROTO', set({ offersTaken: 9 })],
+  'an answer to an advertisement that was never made': ['EPROTO', set({ readsCompleted: 9 })],
   'an unknown type': ['EPROTO', set({ type: 200 })],
   'half a header': ['EPROTO', (bytes) => bytes.subarray(0, 4)],
   'an empty message': ['EPROTO', () => Buffer.alloc(0)],
   'a message longer than its slot': ['ECONNRESET', (bytes) => Buffer.concat([bytes], 70_000)],
-  'a huge READ offer': ['EPROTO', inOffer((offer) => offer.writeUInt32LE(2 ** 32 - 1, 12))],
-  'an empty READ offer': ['EPROTO', inOffer((offer) => offer.writeUInt32LE(0, 12))],
-  'an offer longer than what it exposed': ['ECONNRESET', inOffer((offer) => offer.writeUInt32LE(MIB, 12))],
-  'a bad remote key': ['ECONNRESET', inOffer((offer) => offer.writeUInt32LE(1, 8))],
+  'a huge READ advertisement': [
+    'EPROTO',
+    inAdvertisement((advertisement) => advertisement.writeUInt32LE(2 ** 32 - 1, 12)),
+  ],
+  'an empty READ advertisement': ['EPROTO', inAdvertisement((advertisement) => advertisement.writeUInt32LE(0, 12))],
+  'an advertisement longer than what it exposed': [
+    'ECONNRESET',
+    inAdvertisement((advertisement) => advertisement.writeUInt32LE(MIB, 12)),
+  ],
+  'a bad remote key': ['ECONNRESET', inAdvertisement((advertisement) => advertisement.writeUInt32LE(1, 8))],
 };
 
 t.setTimeout(0);
@@ -113,10 +119,10 @@ for (const profile of ['x722', 'minimal-roce']) {
       sent.filter((bytes) => bytes[Field.type] === type).map((bytes) => bytes.subarray(HEADER_BYTES));
     t.ok(Buffer.concat(payloads(Type.data)).equals(Buffer.alloc(written, PUBLIC)), 'data holds only what was written');
     t.same(
-      payloads(Type.offer).map(({ length }) => length),
+      payloads(Type.advertisement).map(({ length }) => length),
       [16],
     );
-    t.equal(Buffer.concat(payloads(Type.news)).length, 0);
+    t.equal(Buffer.concat(payloads(Type.creditUpdate)).length, 0);
     const headers = Buffer.concat(sent.map((bytes) => bytes.subarray(0, HEADER_BYTES)));
     t.notOk(headers.includes(SECRET) || headers.includes(POISON), 'every byte of every header was written afresh');
     await rig.close();

@@ -23,7 +23,7 @@ async function twoNodes({ profile, settings }, serverSettings) {
 t.setTimeout(0);
 
 for (const setup of modelSetups) {
-  t.test(`${setup.name}: past a limit only the newcomer is refused, and is told why`, async (t) => {
+  t.test(`${setup.name}: past a limit only the new peer is refused, and is told why`, async (t) => {
     const { dial, close } = await twoNodes(setup, { ms_async_rdma_max_connections: 1 });
     const first = await dial();
     await t.rejects(dial(), { code: 'ECONNREFUSED', message: /limit of 1 RDMA connections/, hint: /reason/ });

@@ -1,10 +1,11 @@
-// Fuzzes the greeting: its parser alone, then whole set-ups by rdma-cm and over TCP.
+// Fuzzes the handshake: its parser alone, then whole set-ups by rdma-cm and over TCP.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import fc from 'fast-check';
 import t from 'tap';
-import { decodeHello, encodeHello, encodeRefusal, Refusal, recordLength } from '../../packages/verbs/dist/index.js';
+import { encodeRefusal, Refusal, recordLength } from '../../packages/verbs/dist/index.js';
+import { decodeRecord, encodeRecord } from '../model/handshake.js';
 import { CM_PROFILES, holds, KIB, MIB, Rig } from './rig.js';
 
 const PARSER_CODES = /^(EPROTO|EPROTONOSUPPORT|ERR_VERBLINE_TYPE_MISMATCH)$/;
@@ -16,11 +17,11 @@ const limits = {
   baseSlotBytes: 768,
   slotBytes: 64 * KIB,
   reads: 4,
-  offers: 4,
+  advertisements: 4,
   readBytes: MIB,
   mtu: 1024,
 };
-const endpoint = { qpNumber: 5, psn: 7, lid: 1, kind: 'infiniband', roceVersion: 0, gid: Buffer.alloc(16, 0xfe) };
+const address = { qpNumber: 5, psn: 7, lid: 1, link: 'InfiniBand', gid: Buffer.alloc(16, 0xfe) };
 
 const byte = fc.oneof(fc.constantFrom(0, 1, 2, 3, 12, 31, 32, 255), fc.nat(255));
 const mangling = (room) =>
@@ -40,14 +41,14 @@ const records = fc.oneof(
   fc.uint8Array({ maxLength: 300 }).map((bytes) => Buffer.concat([Buffer.from('VBLN'), bytes])),
   fc.string({ unit: 'binary', maxLength: 200 }).map((reason) => encodeRefusal(`\x1b[2J${reason}`)),
   ...['request', 'accept'].map((kind) => {
-    return { weight: 3, arbitrary: mangling(60).map((how) => mangle(encodeHello(kind, { limits, endpoint }), how)) };
+    return { weight: 3, arbitrary: mangling(60).map((how) => mangle(encodeRecord(kind, { limits, address }), how)) };
   }),
 );
 
 t.setTimeout(0);
 
-t.test('a greeting survives encoding', async (t) => {
-  t.same(decodeHello('accept', encodeHello('accept', { limits, endpoint }), true), { limits, endpoint });
+t.test('a handshake survives encoding', async (t) => {
+  t.same(decodeRecord('accept', encodeRecord('accept', { limits, address }), true), { limits, address });
 });
 
 t.test('any bytes give workable limits, or a printable error of a known kind', (t) =>
@@ -55,25 +56,30 @@ t.test('any bytes give workable limits, or a printable error of a known kind', (
     t,
     3000,
     fc.tuple(records, fc.boolean(), fc.constantFrom('request', 'accept')),
-    async ([bytes, withEndpoint, kind]) => {
-      let hello;
+    async ([bytes, withAddress, kind]) => {
+      let record;
       try {
         assert.ok((recordLength(bytes) ?? 0) <= 255);
-        hello = decodeHello(kind, bytes, withEndpoint);
+        record = decodeRecord(kind, bytes, withAddress);
       } catch (error) {
         if (!(error instanceof Refusal && kind === 'accept')) assert.match(String(error.code), PARSER_CODES, error);
         assert.doesNotMatch(error.message, UNPRINTABLE);
         return;
       }
-      const { depth, baseSlots, baseSlotBytes, slotBytes, reads, offers } = hello.limits;
+      const { depth, baseSlots, baseSlotBytes, slotBytes, reads, advertisements } = record.limits;
       assert.ok(
-        depth >= baseSlots && baseSlots > 2 && baseSlotBytes > 24 && slotBytes > baseSlotBytes && reads && offers,
+        depth >= baseSlots &&
+          baseSlots > 2 &&
+          baseSlotBytes > 24 &&
+          slotBytes > baseSlotBytes &&
+          reads &&
+          advertisements,
       );
     },
   ),
 );
 
-/** Traffic that touches every limit that a greeting can set. */
+/** Traffic that touches every limit that a handshake can set. */
 function exercise(connection) {
   connection.on('error', () => {}).resume();
   for (const length of [10, 20 * KIB, 70 * KIB]) connection.write(Buffer.alloc(length));
@@ -83,11 +89,11 @@ const cmCases = fc.record({
   profile: fc.constantFrom(...CM_PROFILES),
   seed: fc.noShrink(fc.nat()),
   liarDials: fc.boolean(),
-  // The second turns a greeting into a refusal.
+  // The second turns a handshake into a refusal.
   how: fc.oneof({ weight: 9, arbitrary: mangling(24) }, { weight: 1, arbitrary: fc.constant({ changes: [[6, 3]] }) }),
 });
 
-t.test('by rdma-cm, a mangled greeting at either end costs that connection alone', (t) =>
+t.test('by rdma-cm, a mangled handshake at either end costs that connection alone', (t) =>
   holds(t, 80, cmCases, async ({ profile, seed, liarDials, how }) => {
     const rig = new Rig(seed);
     const settings = { ms_async_rdma_zero_copy_threshold: 64 * KIB };

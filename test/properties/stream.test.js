@@ -54,7 +54,7 @@ const harmless = [
   step(6, 'turns', fc.nat(12)),
   step(2, 'wait', oneOf(0, 250, 1500)),
   step(1, 'blink', oneOf(0, 1000)),
-  step(1, 'starve', oneOf('allocate', 'expose', 'createSink')),
+  step(1, 'starve', oneOf('allocate', 'expose', 'createReadTarget')),
 ];
 const closes = [step(2, 'destroy'), step(1, 'reset')];
 const faults = [

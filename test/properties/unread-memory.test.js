@@ -20,7 +20,7 @@ async function buffersHeld(lengths, settings) {
   return [...buffers];
 }
 
-t.test('tiny offers do not keep a page each', async (t) => {
+t.test('tiny advertisements do not keep a page each', async (t) => {
   const buffers = await buffersHeld(Array(500).fill(1), { ms_async_rdma_zero_copy_threshold: 1 });
   t.ok(buffers.length < 10, `${buffers.length} buffers`);
 });

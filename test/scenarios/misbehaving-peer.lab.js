@@ -2,8 +2,9 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { connect, createServer } from 'node:net';
 import t from 'tap';
-import { encodeHello, encodeRefusal, hostFabric } from '../../packages/verbs/dist/index.js';
-import { Field, HEADER_BYTES, Type } from '../../packages/verbs/dist/stream/message.js';
+import { encodeRefusal, nativeProvider } from '../../packages/verbs/dist/index.js';
+import { Field, HEADER_BYTES, Type } from '../../packages/verbs/dist/protocol/v1/message.js';
+import { encodeRecord } from '../model/handshake.js';
 import { watchDevices } from './harness/faulty-peer.js';
 import {
   closed,
@@ -62,7 +63,7 @@ const rawClients = {
   mpa: (at, data) => rawClients.tcp(at, mpaFrame('Req', 0, data)),
   // The kernel itself rejects a second request from one queue pair.
   async cm(at, data, qpNumber) {
-    const channel = hostFabric().openCm(() => {});
+    const channel = nativeProvider().openCm(() => {});
     const id = channel.createId();
     channel.setRef(true);
     await new Promise((resolve) => {
@@ -83,7 +84,7 @@ const limits = {
   baseSlotBytes: 768,
   slotBytes: 4096,
   reads: 1,
-  offers: 1,
+  advertisements: 1,
   readBytes: 0,
   mtu: 1024,
 };
@@ -97,13 +98,13 @@ scenario(t, 'garbage or silence during set-up', async (t, setup) => {
   const way = (setup.type === 'async+iwarp' && 'mpa') || (setup.settings.ms_async_rdma_cm && 'cm') || 'tcp';
   const byCm = way !== 'tcp';
   const gid = Buffer.from('00000000000000000000ffffc0000201', 'hex');
-  const endpoint = byCm ? undefined : { qpNumber: 77, psn: 0, lid: 0, kind: 'roce', roceVersion: 2, gid };
+  const address = byCm ? undefined : { qpNumber: 77, psn: 0, lid: 0, link: 'RoCE v2', gid };
   const handshakes = [
-    [Buffer.from('\x1b[2Jhello\n'), 'ERR_VERBLINE_TYPE_MISMATCH'],
+    [Buffer.from('\x1b[2Jrecord\n'), 'ERR_VERBLINE_TYPE_MISMATCH'],
     [patternAt(0, byCm ? 50 : MiB), 'ERR_VERBLINE_TYPE_MISMATCH'],
-    [encodeHello('request', { limits: { ...limits, depth: 0 }, endpoint }), 'EPROTO'],
+    [encodeRecord('request', { limits: { ...limits, depth: 0 }, address }), 'EPROTO'],
     // A proper handshake, and then nothing over RDMA.
-    [encodeHello('request', { limits, endpoint }), 'ETIMEDOUT'],
+    [encodeRecord('request', { limits, address }), 'ETIMEDOUT'],
     [Buffer.alloc(0), byCm ? 'ERR_VERBLINE_TYPE_MISMATCH' : 'ETIMEDOUT'],
   ];
   // On iWARP the kernel itself rejects what is no MPA frame, and tells us nothing.
@@ -134,23 +135,31 @@ scenario(
   oneForEachDevice,
 );
 
-const inOffer = (change) => (message) =>
-  void (message[Field.type] === Type.offer && change(message.subarray(HEADER_BYTES)));
+const inAdvertisement = (change) => (message) =>
+  void (message[Field.type] === Type.advertisement && change(message.subarray(HEADER_BYTES)));
 const setting = (field, value) => (message) => void message.fill(value, field, field + 1);
 
 /** What the faulty peer writes, how it alters its messages, and the error at the server. */
 const faults = {
   'more credits than the depth': [10, setting(Field.baseCredits, 255), /^EPROTO .*credits/],
   'a slot of 2^40 bytes': [10, (message) => message.set([1, 40], Field.largeCredits), /^EPROTO .*slot/],
-  'an answer to no offer': [10, setting(Field.offersTaken, 1), /^EPROTO .*offer/],
+  'an answer to no advertisement': [10, setting(Field.readsCompleted, 1), /^EPROTO .*advertisement/],
   'an unknown type': [10, setting(Field.type, 99), /^EPROTO .*type 99/],
   'half a header': [10, () => 4, /^EPROTO .*4 bytes/],
   'a message longer than its slot': [10, () => 1000, /^ECONNRESET/],
-  'a huge offer': [MiB, inOffer((offer) => offer.writeUInt32LE(2 ** 32 - 1, 12)), /^EPROTO .*offered 4294967295/],
-  'a bad remote key': [MiB, inOffer((offer) => offer.writeUInt32LE(0x7654321, 8)), /^ECONNRESET/],
-  'an offer beyond its region': [
+  'a huge advertisement': [
     MiB,
-    inOffer((offer) => offer.writeBigUInt64LE(offer.readBigUInt64LE() + 1n)),
+    inAdvertisement((advertisement) => advertisement.writeUInt32LE(2 ** 32 - 1, 12)),
+    /^EPROTO .*offered 4294967295/,
+  ],
+  'a bad remote key': [
+    MiB,
+    inAdvertisement((advertisement) => advertisement.writeUInt32LE(0x7654321, 8)),
+    /^ECONNRESET/,
+  ],
+  'an advertisement beyond its region': [
+    MiB,
+    inAdvertisement((advertisement) => advertisement.writeBigUInt64LE(advertisement.readBigUInt64LE() + 1n)),
     /^ECONNRESET/,
   ],
 };

@@ -1,21 +1,20 @@
 import type { Backend } from '@verbline/core';
-import { CephCmDriver, CmDriver, type Fabric, probeBackend, Site, verbsSettings } from '@verbline/verbs';
+import { CmConnector, PortResolver, type Provider, probeBackend, VerbsDriver, verbsSettings } from '@verbline/verbs';
+import { cmRules } from './cm-rules.js';
+import { quirksOf } from './quirks.js';
 
 const type = 'async+iwarp';
 
-/**
- * The shared protocol already keeps to iWARP's rules and the X722's limits: the dialler speaks first, nothing is sent
- * without a credit, and no immediate data, shared receive queue, memory window or second scatter entry is used.
- */
-export function createIwarpBackend(fabric: Fabric): Backend<typeof verbsSettings> {
+export function createIwarpBackend(provider: Provider): Backend<typeof verbsSettings> {
   return {
     name: type,
     settings: verbsSettings,
     portOffset: 2,
-    probe: (settings) => probeBackend(fabric, settings, { type, cm: true }),
-    create: (settings, context) => {
-      const site = new Site(fabric, settings, context, type);
-      return settings.ms_async_rdma_wire === 'ceph' ? new CephCmDriver(site) : new CmDriver(site);
+    probe: (settings) => probeBackend(provider, settings, { type, cm: true }),
+    create(settings, context) {
+      const resolver = new PortResolver(provider, settings, type);
+      const connector = new CmConnector(provider, resolver, cmRules, settings.ms_async_rdma_dscp);
+      return new VerbsDriver({ type, provider, connector, quirksOf }, settings, context);
     },
   };
 }

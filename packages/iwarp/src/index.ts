@@ -1,6 +1,6 @@
 import type { Backend } from '@verbline/core';
-import { hostFabric, type verbsSettings } from '@verbline/verbs';
+import { nativeProvider, type verbsSettings } from '@verbline/verbs';
 import { createIwarpBackend } from './backend.js';
 
 /** `async+iwarp`: iWARP, set up by rdma-cm. */
-export const iwarp: Backend<typeof verbsSettings> = createIwarpBackend(hostFabric());
+export const iwarp: Backend<typeof verbsSettings> = createIwarpBackend(nativeProvider());

@@ -1,37 +1,49 @@
-import type { Backend, BackendContext, Driver } from '@verbline/core';
-import { CephCmDriver, CmDriver, type Fabric, probeBackend, Site } from '@verbline/verbs';
-import { CephTcpDriver } from './ceph-driver.js';
-import { GidChooser } from './gid-chooser.js';
+import type { Backend, BackendContext } from '@verbline/core';
+import { CmConnector, type Connector, PortResolver, type Provider, probeBackend, VerbsDriver } from '@verbline/verbs';
+import { cmRules } from './cm-rules.js';
+import { GidChooser } from './gid.js';
+import { quirksOf } from './quirks.js';
 import { type RdmaSettings, rdmaSettings } from './settings.js';
-import { TcpDriver } from './tcp-driver.js';
+import { cephRecords } from './tcp/ceph-record.js';
+import { TcpConnector } from './tcp/connector.js';
+import { v1Records } from './tcp/v1-record.js';
 
 const type = 'async+rdma';
 const GID_SETTINGS = ['ms_async_rdma_gid_idx', 'ms_async_rdma_local_gid', 'ms_async_rdma_roce_ver'] as const;
 
-function createDriver(fabric: Fabric, settings: RdmaSettings, context: BackendContext): Driver {
-  const site = new Site(fabric, settings, context, type);
-  const [OverTcp, ByCm] =
-    settings.ms_async_rdma_wire === 'ceph' ? [CephTcpDriver, CephCmDriver] : [TcpDriver, CmDriver];
-  if (!settings.ms_async_rdma_cm) return new OverTcp(site, new GidChooser(fabric, settings, site.locator));
+function createConnector(provider: Provider, settings: RdmaSettings, { warn }: BackendContext): Connector {
+  const resolver = new PortResolver(provider, settings, type);
+  const marking = { serviceLevel: settings.ms_async_rdma_sl, trafficClass: settings.ms_async_rdma_dscp };
+  if (!settings.ms_async_rdma_cm) {
+    const gids = new GidChooser(provider, settings, resolver);
+    return new TcpConnector(
+      settings.ms_async_rdma_wire === 'ceph' ? cephRecords : v1Records,
+      (local) => gids.choose(local),
+      marking,
+    );
+  }
   for (const key of GID_SETTINGS.filter((name) => (settings[name] ?? '') !== '')) {
-    context.warn({
+    warn({
       code: 'VERBLINE_SETTING_IGNORED',
       message: `${key} has no effect with ms_async_rdma_cm, since rdma-cm takes the GID of the local address`,
       hint: 'Remove one of the two settings.',
     });
   }
-  return new ByCm(site);
+  return new CmConnector(provider, resolver, cmRules(marking), marking.trafficClass);
 }
 
-export function createRdmaBackend(fabric: Fabric): Backend<typeof rdmaSettings> {
+export function createRdmaBackend(provider: Provider): Backend<typeof rdmaSettings> {
   return {
     name: type,
     settings: rdmaSettings,
     portOffset: 1,
     probe: (settings) =>
-      probeBackend(fabric, settings, { type, cm: settings.ms_async_rdma_cm }, (locator) => {
-        if (!settings.ms_async_rdma_cm) new GidChooser(fabric, settings, locator).checkSettings();
+      probeBackend(provider, settings, { type, cm: settings.ms_async_rdma_cm }, (resolver) => {
+        if (!settings.ms_async_rdma_cm) new GidChooser(provider, settings, resolver).checkSettings();
       }),
-    create: (settings, context) => createDriver(fabric, settings, context),
+    create(settings, context) {
+      const connector = createConnector(provider, settings, context);
+      return new VerbsDriver({ type, provider, connector, quirksOf }, settings, context);
+    },
   };
 }

@@ -4,8 +4,8 @@ import { formatGid, type Path, type PortGid } from '@verbline/verbs';
 const HOP_LIMIT = 64;
 const SUBNET_PREFIX_BYTES = 8;
 
-/** Within one InfiniBand subnet the LID is enough. */
-export function pathTo(source: PortGid, peer: { gid: Buffer; lid: number }): Path {
+/** Within one InfiniBand subnet the LID is enough, unless the peer expects a global routing header. */
+export function pathTo(source: PortGid, peer: { gid: Buffer; lid: number }, isGlobal: boolean): Path {
   const sameSubnet = peer.gid.compare(source.gid.raw, 0, SUBNET_PREFIX_BYTES, 0, SUBNET_PREFIX_BYTES) === 0;
   const global = {
     gid: peer.gid,
@@ -15,7 +15,7 @@ export function pathTo(source: PortGid, peer: { gid: Buffer; lid: number }): Pat
     flowLabel: 0,
   };
   const local = { port: source.port.port, lid: peer.lid, serviceLevel: 0 };
-  return source.port.kind === 'infiniband' && sameSubnet ? local : { ...local, global };
+  return source.port.kind === 'infiniband' && sameSubnet && !isGlobal ? local : { ...local, global };
 }
 
 export function describePath({ port, gid }: PortGid, peerGid: Buffer): string {

@@ -1,31 +1,30 @@
 // For the backends and the command. Users cannot import this package, so it may change freely.
-export { CephCmDriver } from './ceph/cm-driver.js';
-export { CEPH_RNR_RETRY, CephDriver } from './ceph/driver.js';
-export type { CephWire } from './ceph/wire.js';
-export type { DeviceLimits, Path, PortAttributes } from './device.js';
-export type { DeviceKind, Fabric, Gid, HostAddress, PortInfo } from './fabric.js';
-export { callFailed } from './failures.js';
-export { hostFabric } from './host/host-fabric.js';
-export { surveyHost } from './host/probe.js';
-export { isSoftwareDevice, listFolder, readText } from './host/sysfs.js';
-export { type VerbsSettings, verbsSettings } from './settings.js';
-export { CmDriver } from './setup/cm-driver.js';
-export { refusedBy } from './setup/cm-errors.js';
-export { formatGid, gidOfAddress, isIPv4Gid, isLinkLocalGid, isLoopback } from './setup/gid.js';
+export { CmConnector } from './connect/cm-connector.js';
+export { refusedBy } from './connect/cm-errors.js';
+export type { CmRules } from './connect/cm-rules.js';
 export {
-  decodeHello,
-  encodeHello,
-  encodeRefusal,
-  type Hello,
-  type HelloKind,
-  type QpEndpoint,
-  Refusal,
-  recordLength,
-  termsOf,
-} from './setup/hello.js';
-export { Locator, type PortGid, samePort, typeForKind } from './setup/locator.js';
-export { Newcomers } from './setup/newcomers.js';
-export { probeBackend } from './setup/probe.js';
-export { type Ends, type Opening, portIsDown, Site } from './setup/site.js';
-export { sourceAddressFor } from './setup/source-address.js';
-export { ACK_TIMEOUT, inOurClass, LISTEN_BACKLOG, RETRY_COUNT, RNR_RETRY } from './setup/transitions.js';
+  type Connector,
+  type Ends,
+  LISTEN_BACKLOG,
+  type OnRequest,
+  type OpenEndpoint,
+  type PendingEndpoint,
+  RETRY_COUNT,
+} from './connect/connector.js';
+export { type PortGid, PortResolver, samePort, typeForKind } from './connect/port-resolver.js';
+export { sourceAddressFor } from './connect/source-address.js';
+export type { CmEvent } from './device/cm.js';
+export type { DeviceLimits, Path, QpAttributes } from './device/device.js';
+export { callFailed, portIsDown, protocolError } from './device/errors.js';
+export { formatGid, gidOfAddress } from './device/gid.js';
+export type { Gid, PortInfo, Provider } from './device/provider.js';
+export { DEFAULT_QUIRKS, type DeviceIdentity, type Quirks } from './device/quirks.js';
+export { VerbsDriver } from './driver.js';
+export type { Endpoint } from './endpoint.js';
+export { checkHost } from './native/probe.js';
+export { nativeProvider } from './native/provider.js';
+export { isSoftwareDevice, listFolder, readText } from './native/sysfs.js';
+export { probeBackend } from './probe.js';
+export type { HandshakeKind, Protocol } from './protocol/protocol.js';
+export { encodeRefusal, HANDSHAKE_BYTES, Refusal, recordLength } from './protocol/v1/handshake.js';
+export { type VerbsSettings, verbsSettings } from './settings.js';

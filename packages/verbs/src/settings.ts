@@ -90,7 +90,7 @@ export const verbsSettings = z.object({
   ms_async_rdma_max_connections: setting.integer({
     default: 16384,
     min: 1,
-    description: 'Connections that one transport may have. Past it, the newcomer is refused.',
+    description: 'Connections that one transport may have. Past it, a new one is refused.',
   }),
   ms_async_rdma_zero_copy_threshold: setting.size({
     default: MiB,

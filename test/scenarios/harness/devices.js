@@ -1,14 +1,14 @@
 // Ways to stand between verbline and this process's real devices.
-import { COMPLETION_WORDS } from '../../../packages/verbs/dist/device.js';
-import { hostFabric } from '../../../packages/verbs/dist/index.js';
-import { Tag } from '../../../packages/verbs/dist/stream/link.js';
+import { COMPLETION_WORDS } from '../../../packages/verbs/dist/device/device.js';
+import { nativeProvider } from '../../../packages/verbs/dist/index.js';
+import { WrKind } from '../../../packages/verbs/dist/protocol/protocol.js';
 
-const fabric = hostFabric();
-const { open } = fabric;
+const provider = nativeProvider();
+const { open } = provider;
 
 /** Has `change` alter each device that is opened from now on. With no argument, they are left alone again. */
 export function alterDevices(change = () => {}) {
-  fabric.open = (name, events) => {
+  provider.open = (name, events) => {
     const device = open(name, events);
     change(device, events);
     return device;
@@ -36,7 +36,7 @@ export function clampDevices({ inline, limits }) {
 
 /** Devices that are opened from now on get no ticks, so only their own events can wake the process. */
 export function stopClocks() {
-  fabric.every = () => () => {};
+  provider.every = () => () => {};
 }
 
 /** On one CPU a completion hardly ever comes between the last poll and arming, so every 50th arming waits for one. */
@@ -79,7 +79,7 @@ export function completeSendsLate() {
         if (words === 0) break;
         for (let at = 0; at < words; at += COMPLETION_WORDS) {
           const entry = [...device.completions.subarray(at, at + COMPLETION_WORDS)];
-          if (entry[1] === Tag.receive) entries.push(entry);
+          if (entry[1] === WrKind.receive) entries.push(entry);
           else if (held.push(entry) === 1) setTimeout(release, 1);
         }
       }

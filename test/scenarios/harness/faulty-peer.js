@@ -1,5 +1,5 @@
 // A dialler whose messages are altered on their way to the real device.
-import { INLINE } from '../../../packages/verbs/dist/device.js';
+import { INLINE } from '../../../packages/verbs/dist/device/device.js';
 import { alterDevices } from './devices.js';
 
 /**

@@ -32,7 +32,7 @@ function openEverything() {
   const cq = addon.createCq(device, 16, 0, ANY);
   const qp = addon.createQp(cq, 4, 4, 0, 0, ANY).handle;
   const pool = addon.allocate(device, 4096, ANY);
-  const sink = addon.createSink(device, 4096, ANY);
+  const target = addon.createReadTarget(device, 4096, ANY, false);
   const channel = addon.cmOpen(nothing);
   const id = addon.cmCreateId(channel);
   const parameters = { qpNumber: 1, data: Buffer.alloc(8), reads: 1, retryCount: 1, rnrRetry: 0 };
@@ -50,10 +50,8 @@ function openEverything() {
     modifyQp: [qp, { state: 'init', pkeyIndex: 0, port: 1, remoteAccess: false, mtu: 1024, path }],
     allocate: [device, 100, ANY],
     expose: [device, Buffer.alloc(100), ANY],
-    createSink: [device, 100, ANY],
-    takeSink: [sink],
-    createChunk: [device, 100],
-    adjustExternalMemory: [0],
+    createReadTarget: [device, 100, ANY, true],
+    takeReadTarget: [target],
     trim: [device],
     post: [device, 1],
     poll: [device, 0],
@@ -65,7 +63,7 @@ function openEverything() {
     cmSetTrafficClass: [id, 0],
     cmResolveRoute: [id, 1],
     cmAttributes: [id, 'init'],
-    cmConnect: [id, parameters],
+    cmConnect: [id, parameters, true],
     cmCancelConnect: [id],
     cmAccept: [id, parameters],
     cmEstablish: [id],
@@ -75,7 +73,7 @@ function openEverything() {
     cmResolveAddress: [id, host, 1, undefined, 1],
     close: [qp],
   };
-  const handles = [device, cq, qp, pool.handle, sink, channel, id];
+  const handles = [device, cq, qp, pool.handle, target, channel, id];
   return { opened, qp, pool, calls, handles, close: () => [device, channel].map((handle) => addon.close(handle)) };
 }
 
@@ -164,7 +162,12 @@ function wrongRequests() {
 
 async function transferOurBuffers() {
   const { opened, pool, calls, close } = openEverything();
-  for (const { buffer } of [opened.requests, opened.completions, pool.bytes, addon.takeSink(...calls.takeSink)]) {
+  for (const { buffer } of [
+    opened.requests,
+    opened.completions,
+    pool.bytes,
+    addon.takeReadTarget(...calls.takeReadTarget),
+  ]) {
     try {
       structuredClone(buffer, { transfer: [buffer] });
     } catch {
@@ -172,7 +175,7 @@ async function transferOurBuffers() {
     }
   }
   await nextTurn(globalThis.gc());
-  for (const call of ['post', 'poll', 'createSink']) attempt(call, calls[call]);
+  for (const call of ['post', 'poll', 'createReadTarget']) attempt(call, calls[call]);
   close();
 }
 

@@ -1,12 +1,12 @@
-import type { Fabric } from '@verbline/verbs';
+import type { Provider } from '@verbline/verbs';
 
 /** Opens a device to read its attributes. It posts no work, so there are no events to handle. */
 export function inspectDevice<Result>(
-  fabric: Fabric,
+  provider: Provider,
   name: string,
-  inspect: (device: ReturnType<Fabric['open']>) => Result,
+  inspect: (device: ReturnType<Provider['open']>) => Result,
 ): Result {
-  const device = fabric.open(name, { completion() {}, postFailed() {}, queuePairFailed() {}, fatal() {} });
+  const device = provider.open(name, { completion() {}, postFailed() {}, queuePairFailed() {}, fatal() {} });
   using _open = { [Symbol.dispose]: () => device.close() };
   return inspect(device);
 }

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type PortStats, VerblineError } from '@verbline/core';
-import { hostFabric } from '@verbline/verbs';
+import { nativeProvider } from '@verbline/verbs';
 import type { Command } from 'commander';
 import { action, examples } from '../../shared/context.js';
 import { bytesPerUnit, compareCounters, type PortChange } from '../../shared/counters.js';
@@ -44,9 +44,9 @@ export function define(command: Command): void {
 }
 
 function readPorts(only: string | undefined): PortStats[] {
-  const fabric = hostFabric();
-  const ports = fabric.ports().filter(({ device }) => only === undefined || device === only);
-  return ports.map(({ device, port }) => ({ device, port, counters: fabric.counters(device, port) }));
+  const provider = nativeProvider();
+  const ports = provider.ports().filter(({ device }) => only === undefined || device === only);
+  return ports.map(({ device, port }) => ({ device, port, counters: provider.counters(device, port) }));
 }
 
 function noPorts(device: string | undefined): VerblineError {

@@ -1,4 +1,11 @@
-import { type DeviceLimits, type Fabric, formatGid, hostFabric, type PortInfo, typeForKind } from '@verbline/verbs';
+import {
+  type DeviceLimits,
+  formatGid,
+  nativeProvider,
+  type PortInfo,
+  type Provider,
+  typeForKind,
+} from '@verbline/verbs';
 import type { Command } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
 import { inspectDevice } from '../../shared/device.js';
@@ -23,22 +30,22 @@ export function define(command: Command): void {
     ["Print each port's addresses", "verbline devices --json | jq -r '.devices[].ports[].addresses[]'"],
   ]);
   action(command, (context) => {
-    const fabric = hostFabric();
-    const ports = fabric.ports();
+    const provider = nativeProvider();
+    const ports = provider.ports();
     const names = [...new Set(ports.map(({ device }) => device))];
-    const devices = names.map((name) => describeDevice(context, fabric, name, ports));
+    const devices = names.map((name) => describeDevice(context, provider, name, ports));
     if (devices.length > 0) return context.print({ devices }, devices.map(formatDevice).join('\n\n'));
-    const probe = fabric.probe({ cm: false });
+    const probe = provider.probe({ cm: false });
     const unavailable = probe.usable ? undefined : { reason: probe.reason, hint: probe.hint };
     const why = unavailable ? `: ${unavailable.reason}\n  hint: ${unavailable.hint}` : '';
     context.print({ devices, unavailable }, `No RDMA device${why}\nasync+posix (TCP) needs none.`);
   });
 }
 
-function describeDevice(context: Context, fabric: Fabric, name: string, all: PortInfo[]): DeviceReport {
-  const ports: PortReport[] = all.filter(({ device }) => device === name).map((port) => describePort(fabric, port));
+function describeDevice(context: Context, provider: Provider, name: string, all: PortInfo[]): DeviceReport {
+  const ports: PortReport[] = all.filter(({ device }) => device === name).map((port) => describePort(provider, port));
   try {
-    return inspectDevice(fabric, name, (device) => {
+    return inspectDevice(provider, name, (device) => {
       for (const port of ports) {
         const { mtu, lid } = device.port(port.port);
         Object.assign(port, { mtu }, port.kind === 'infiniband' && { lid });
@@ -51,9 +58,9 @@ function describeDevice(context: Context, fabric: Fabric, name: string, all: Por
   }
 }
 
-function describePort(fabric: Fabric, { device, port, kind, state }: PortInfo) {
-  const gids = [...fabric.gids(device, port)];
-  const own = fabric
+function describePort(provider: Provider, { device, port, kind, state }: PortInfo) {
+  const gids = [...provider.gids(device, port)];
+  const own = provider
     .addresses()
     .filter((each) => gids.some(({ netdev, raw }) => netdev === each.netdev || each.portGid?.equals(raw)));
   return {

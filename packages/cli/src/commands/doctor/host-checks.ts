@@ -7,8 +7,8 @@ const ENOUGH_TO_LOCK = 8 * 1024 * 1024;
 const RAISE_LOCK_LIMIT =
   'Run `ulimit -l unlimited`; under systemd set LimitMEMLOCK=infinity, and for Docker pass --ulimit memlock=-1.';
 
-export function checkLockLimit({ fabric, read }: Machine): Finding {
-  const limit = fabric.lockLimit();
+export function checkLockLimit({ provider, read }: Machine): Finding {
+  const limit = provider.lockLimit();
   const own = Number(/^Max locked memory\s+(\d+)/m.exec(read('/proc/self/limits') ?? '')?.[1] ?? Infinity);
   if (limit < ENOUGH_TO_LOCK) {
     const message = `the locked-memory limit is ${formatBytes(limit)}, below the 8 MiB that the defaults are made for`;

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { type Fabric, hostFabric, isSoftwareDevice, listFolder, readText } from '@verbline/verbs';
+import { isSoftwareDevice, listFolder, nativeProvider, type Provider, readText } from '@verbline/verbs';
 
 /** All that the checks of an RDMA port read, so that they can be tried on hardware that is only described. */
 export interface Machine {
-  fabric: Fabric;
+  provider: Provider;
   env: NodeJS.ProcessEnv;
   isSoftwareDevice(device: string): boolean;
   read(path: string): string | undefined;
@@ -19,5 +19,5 @@ function run(program: string, ...args: string[]): string | undefined {
 }
 
 export function thisMachine(): Machine {
-  return { fabric: hostFabric(), env: process.env, isSoftwareDevice, read: readText, list: listFolder, run };
+  return { provider: nativeProvider(), env: process.env, isSoftwareDevice, read: readText, list: listFolder, run };
 }

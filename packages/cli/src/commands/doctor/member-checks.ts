@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Backend, ConnectionStats, Warning } from '@verbline/core';
 import { formatBytes, isWildcard, LOOPBACK } from '@verbline/core/internal';
 import { mustHaveAddress, type NetworkView, openMember } from '@verbline/stack/internal';
-import { type PortInfo, surveyHost } from '@verbline/verbs';
+import { checkHost, type PortInfo } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
 import { error, type Finding, fromFailure, hasError, note, ok, warning } from './finding.js';
 import * as host from './host-checks.js';
@@ -30,10 +30,10 @@ async function checkRdma(machine: Machine, subject: Subject): Promise<Finding[]>
   const { backend, view } = subject;
   const isIwarp = backend.name === 'async+iwarp';
   const named = view.get('ms_async_rdma_device_name');
-  const ofKind = machine.fabric.ports().filter(({ kind }) => (kind === 'iwarp') === isIwarp);
+  const ofKind = machine.provider.ports().filter(({ kind }) => (kind === 'iwarp') === isIwarp);
   const ports = ofKind.filter(({ device }) => !named || device === named);
   const needs = { cm: isIwarp || view.get('ms_async_rdma_cm'), devices: ports.map(({ device }) => device) };
-  const pieces = surveyHost(needs).map(({ piece, present, fault }) =>
+  const pieces = checkHost(needs).map(({ piece, present, fault }) =>
     fault ? error(piece, fault.reason, fault.hint) : ok(piece, present),
   );
   const findings = [...pieces, host.checkLockLimit(machine), host.checkTrafficClass(view.get('ms_async_rdma_dscp'))];
@@ -72,14 +72,14 @@ async function checkPort(machine: Machine, view: NetworkView, info: PortInfo, ne
   if (info.kind === 'roce' && ownNetdev !== undefined) {
     findings.push(host.checkFlowControl(machine, ownNetdev, view.get('ms_async_rdma_dscp')));
   }
-  const before = machine.fabric.counters(info.device, info.port);
+  const before = machine.provider.counters(info.device, info.port);
   if (Object.keys(before).length > 0) await delay(COUNTER_INTERVAL);
-  return [...findings, host.checkCounters(info, before, machine.fabric.counters(info.device, info.port))];
+  return [...findings, host.checkCounters(info, before, machine.provider.counters(info.device, info.port))];
 }
 
 function checkOpenDevice(machine: Machine, info: PortInfo, netdev: string | undefined): Finding[] {
   try {
-    return inspectDevice(machine.fabric, info.device, (device) => [
+    return inspectDevice(machine.provider, info.device, (device) => [
       checkMtu(machine, info, device.port(info.port).mtu, netdev),
       host.checkForkSafety(machine, device.canExpose),
     ]);

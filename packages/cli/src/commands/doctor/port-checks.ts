@@ -4,27 +4,27 @@ import { formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
 import { error, type Finding, note, ok } from './finding.js';
 import type { Machine } from './machine.js';
 
-export function netdevOf({ fabric }: Machine, host: string): string | undefined {
-  return fabric.addresses().find(({ address }) => address === withoutZone(host))?.netdev;
+export function netdevOf({ provider }: Machine, host: string): string | undefined {
+  return provider.addresses().find(({ address }) => address === withoutZone(host))?.netdev;
 }
 
 /** The port's interfaces, its own first. A VLAN or macvlan on it has entries in the same table. */
-export function netdevsOf({ fabric }: Machine, { device, port }: PortInfo): string[] {
-  return [...new Set([...fabric.gids(device, port)].flatMap(({ netdev }) => netdev ?? []))];
+export function netdevsOf({ provider }: Machine, { device, port }: PortInfo): string[] {
+  return [...new Set([...provider.gids(device, port)].flatMap(({ netdev }) => netdev ?? []))];
 }
 
 /** Whether an interface is on a port. InfiniBand's table names none, but IPoIB's hardware address holds the GID. */
-export function isOnPort({ fabric }: Machine, netdev: string | undefined, { device, port }: PortInfo): boolean {
-  const portGid = fabric.addresses().find((entry) => entry.netdev === netdev)?.portGid;
+export function isOnPort({ provider }: Machine, netdev: string | undefined, { device, port }: PortInfo): boolean {
+  const portGid = provider.addresses().find((entry) => entry.netdev === netdev)?.portGid;
   return (
     netdev !== undefined &&
-    [...fabric.gids(device, port)].some((gid) => gid.netdev === netdev || portGid?.equals(gid.raw))
+    [...provider.gids(device, port)].some((gid) => gid.netdev === netdev || portGid?.equals(gid.raw))
   );
 }
 
 /** An address from which these ports can be used, for a network that is configured with none. */
 export function addressOnPorts(machine: Machine, ports: PortInfo[]): string | undefined {
-  const all = machine.fabric
+  const all = machine.provider
     .addresses()
     .filter(({ netdev, address }) => netdev !== 'lo' && !address.startsWith('fe80:'));
   const onPorts = all.filter(({ netdev }) => ports.some((port) => isOnPort(machine, netdev, port)));
@@ -44,7 +44,7 @@ export function checkState(machine: Machine, info: PortInfo): Finding {
 /** Whether some RoCE port has a GID for the address. */
 export function checkGid(machine: Machine, ports: PortInfo[], host: string): Finding {
   const entries = ports.flatMap((info) =>
-    [...machine.fabric.gids(info.device, info.port)].map((gid) => ({ ...info, ...gid })),
+    [...machine.provider.gids(info.device, info.port)].map((gid) => ({ ...info, ...gid })),
   );
   const matching = entries.filter(({ raw }) => gidOfAddress(withoutZone(host))?.equals(raw));
   const found = matching.find(({ roceVersion }) => roceVersion === 2) ?? matching[0];

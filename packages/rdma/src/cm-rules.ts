@@ -1,0 +1,23 @@
+import type { CmRules } from '@verbline/verbs';
+import { type Marking, readyToReceive, readyToSend } from './qp-states.js';
+
+/** InfiniBand and RoCE under rdma-cm, which says how to move the queue pair through its states and leaves that to us. */
+export function cmRules(marking: Marking): CmRules {
+  return {
+    answer: 'connect-response',
+    // "Invalid service ID".
+    noListenerStatus: 8,
+    connectsOnThread: false,
+    timeoutHint:
+      'Check also that no firewall drops the traffic. If the interface of an rxe device has been down, `rdma res show qp` has its GSI in state ERR; add that device anew.',
+    initAttributes: (id) => id.attributesFor('init'),
+    ready(id, endpoint, isDialler) {
+      endpoint.qp.modify({ ...id.attributesFor('init'), remoteAccess: endpoint.protocol.parameters.reads > 0 });
+      readyToReceive(endpoint, id.attributesFor('rtr'), marking);
+      readyToSend(endpoint, id.attributesFor('rts'));
+      if (isDialler) id.establish();
+    },
+    whenReleasable: (_id, release) => release(),
+    shouldRetry: () => false,
+  };
+}

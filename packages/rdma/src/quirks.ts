@@ -1,0 +1,9 @@
+import { DEFAULT_QUIRKS, type DeviceIdentity, type Quirks } from '@verbline/verbs';
+
+const BY_DRIVER: Record<string, Partial<Quirks>> = {
+  rxe: { pinsQueues: false },
+};
+
+export function quirksOf({ driver }: DeviceIdentity): Quirks {
+  return { ...DEFAULT_QUIRKS, ...BY_DRIVER[driver] };
+}

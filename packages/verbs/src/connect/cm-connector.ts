@@ -1,0 +1,194 @@
+import { AsyncResource } from 'node:async_hooks';
+import type { AddressInfo } from 'node:net';
+import type { ConnectRequest, ListenRequest } from '@verbline/core';
+import { errorCode, isWildcard, socketError } from '@verbline/core/internal';
+import type { CmEvent, CmId, CmParameters } from '../device/cm.js';
+import { callFailed, deviceFailed, REMOVED } from '../device/errors.js';
+import { isLoopback } from '../device/gid.js';
+import type { PortInfo, Provider } from '../device/provider.js';
+import type { Endpoint } from '../endpoint.js';
+import type { HandshakeKind } from '../protocol/protocol.js';
+import { encodeRefusal } from '../protocol/v1/handshake.js';
+import { type CmHandle, SharedCmChannel } from './cm-channel.js';
+import { CmDial } from './cm-dial.js';
+import { CM_PEER_HINT, cmCallError, peerGaveUp } from './cm-errors.js';
+import type { CmRules } from './cm-rules.js';
+import {
+  type Connector,
+  LISTEN_BACKLOG,
+  type OnRequest,
+  type OpenEndpoint,
+  type PendingEndpoint,
+  RETRY_COUNT,
+} from './connector.js';
+import type { PortResolver } from './port-resolver.js';
+
+/** Set-up by rdma-cm, with the handshake as its private data. */
+export class CmConnector implements Connector {
+  readonly usesCm = true;
+  readonly timeoutHint: string;
+  readonly #provider: Provider;
+  readonly #resolver: PortResolver;
+  readonly #rules: CmRules;
+  readonly #trafficClass: number;
+
+  constructor(provider: Provider, resolver: PortResolver, rules: CmRules, trafficClass: number) {
+    this.#provider = provider;
+    this.#resolver = resolver;
+    this.#rules = rules;
+    this.#trafficClass = trafficClass;
+    this.timeoutHint = `${CM_PEER_HINT} ${rules.timeoutHint}`;
+  }
+
+  connect(request: ConnectRequest, open: OpenEndpoint): Promise<PendingEndpoint> {
+    return this.#withRetries(() => this.#dial(request, open), request.signal);
+  }
+
+  listen(request: ListenRequest, open: OpenEndpoint, onRequest: OnRequest): ReturnType<Connector['listen']> {
+    const listen = () => this.#listen(request, open, onRequest);
+    return request.port === 0 ? this.#withRetries(listen) : listen();
+  }
+
+  async #withRetries<Result>(attempt: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (signal?.aborted || !this.#rules.shouldRetry(error as Error, tries)) throw error;
+      }
+    }
+  }
+
+  async #dial(request: ConnectRequest, open: OpenEndpoint): Promise<PendingEndpoint> {
+    const rules = this.#rules;
+    let handle: CmHandle | undefined;
+    let dial: CmDial | undefined;
+    let pending: PendingEndpoint | undefined;
+    try {
+      handle = SharedCmChannel.createId(this.#provider);
+      const { id } = handle;
+      dial = new CmDial(handle, request, rules.noListenerStatus);
+      id.setTrafficClass(this.#trafficClass);
+      const { port, ends } = await dial.resolve(this.#resolver);
+      pending = open(port, ends);
+      const { endpoint } = pending;
+      endpoint.onRelease((error) => dial?.interrupt(error));
+      this.#attach(handle, endpoint);
+      id.connect(parameters('request', endpoint), rules.connectsOnThread);
+      const answer = await dial.next(rules.answer);
+      if (endpoint.failure) throw endpoint.failure;
+      endpoint.protocol.agree('accept', answer.data);
+      rules.ready(id, endpoint, true);
+      // The local port is final only now.
+      ends.local = id.binding().local ?? ends.local;
+      watch(handle, endpoint);
+      for (const event of dial.finish()) id.onEvent(event);
+      return pending;
+    } catch (cause) {
+      const error = request.signal.aborted ? request.signal.reason : cmCallError('connect', request, cause);
+      dial?.finish();
+      if (pending) pending.endpoint.abort(error);
+      else handle?.release();
+      throw error;
+    }
+  }
+
+  async #listen(request: ListenRequest, open: OpenEndpoint, onRequest: OnRequest): ReturnType<Connector['listen']> {
+    const { handle, port } = this.#bind(request);
+    const { device = 'rdma_cm', local } = handle.id.binding();
+    handle.setRef(true);
+    handle.onLost = request.onError;
+    // The channel is shared, and its events come in the async context of whoever opened it.
+    handle.id.onEvent = AsyncResource.bind(({ kind, requestId, data }: CmEvent) => {
+      if (kind === 'device-removal') request.onError(deviceFailed(device, REMOVED));
+      if (!requestId) return;
+      const requested = handle.channel.adopt(requestId);
+      onRequest(requestId.binding().remote as AddressInfo, (signal) => this.#accept(requested, data, open, signal));
+    });
+    return {
+      port,
+      address: local as AddressInfo,
+      ref: () => handle.setRef(true),
+      unref: () => handle.setRef(false),
+      close: async () => handle.release(),
+    };
+  }
+
+  #bind(request: ListenRequest): { handle: CmHandle; port?: PortInfo } {
+    const resolver = this.#resolver;
+    const { host } = request;
+    if (isLoopback(host) && !resolver.portBehind(host)) throw resolver.noDevice(host);
+    let handle: CmHandle | undefined;
+    try {
+      handle = SharedCmChannel.createId(this.#provider);
+      handle.id.setTrafficClass(this.#trafficClass);
+      handle.id.listen(host, request.port, LISTEN_BACKLOG);
+      const { device, port } = handle.id.binding();
+      return device === undefined || isWildcard(host)
+        ? { handle }
+        : { handle, port: resolver.confirm(device, port, host) };
+    } catch (error) {
+      handle?.release();
+      if (errorCode(error) !== 'ENODEV') throw cmCallError('listen', request, error);
+      throw resolver.isOwnAddress(host) ? resolver.noDevice(host) : socketError('EADDRNOTAVAIL', 'listen', request);
+    }
+  }
+
+  async #accept(handle: CmHandle, data: Buffer, open: OpenEndpoint, signal: AbortSignal): Promise<PendingEndpoint> {
+    const { id } = handle;
+    const { device, port, local, remote } = id.binding();
+    const ends = { local: local as AddressInfo, remote: remote as AddressInfo };
+    let pending: PendingEndpoint | undefined;
+    try {
+      signal.throwIfAborted();
+      pending = open(this.#resolver.confirm(device as string, port, ends.local.address), ends);
+      const { endpoint } = pending;
+      this.#attach(handle, endpoint);
+      endpoint.protocol.agree('request', data);
+      this.#rules.ready(id, endpoint, false);
+      id.accept(parameters('accept', endpoint));
+      watch(handle, endpoint);
+      return pending;
+    } catch (cause) {
+      const peer = { host: ends.remote.address, port: ends.remote.port };
+      const error = peerGaveUp('accept', peer, cause) ?? callFailed(device ?? 'rdma_cm', cause);
+      rejectQuietly(id, error);
+      pending?.endpoint.abort(error);
+      handle.release();
+      throw error;
+    }
+  }
+
+  /** Makes the id go with the endpoint, and posts the first receives. */
+  #attach(handle: CmHandle, endpoint: Endpoint): void {
+    const { id } = handle;
+    endpoint.deferRelease = (release) => this.#rules.whenReleasable(id, release);
+    endpoint.onRelease(() => {
+      id.disconnect();
+      handle.release();
+    });
+    endpoint.initialize(this.#rules.initAttributes(id, endpoint.port));
+  }
+}
+
+/** Once set-up is over, the id's failures are the endpoint's. */
+function watch(handle: CmHandle, endpoint: Endpoint): void {
+  handle.onLost = (error) => endpoint.abort(error);
+  handle.id.onEvent = ({ kind }: CmEvent) => {
+    if (kind === 'device-removal') endpoint.abort(deviceFailed(endpoint.device, REMOVED));
+    else if (kind !== 'established' && kind !== 'address-change' && kind !== 'other') endpoint.disconnected();
+  };
+}
+
+function parameters(kind: HandshakeKind, { qp, protocol }: Endpoint): CmParameters {
+  const { reads, rnrRetry } = protocol.parameters;
+  return { qpNumber: qp.number, data: protocol.handshake(kind), reads, retryCount: RETRY_COUNT, rnrRetry };
+}
+
+function rejectQuietly(id: CmId, error: Error): void {
+  try {
+    id.reject(encodeRefusal(error.message));
+  } catch {
+    // The peer has gone, or the accept got too far; destroying the id tells it all the same.
+  }
+}

@@ -1,0 +1,64 @@
+import { getSystemErrorName } from 'node:util';
+import { VerblineError } from '@verbline/core';
+import { errorCode, socketError } from '@verbline/core/internal';
+import type { CmEvent } from '../device/cm.js';
+import { callFailed, credentialsChanged } from '../device/errors.js';
+import { decodeRefusal, Refusal } from '../protocol/v1/handshake.js';
+
+type Peer = { host: string; port: number };
+
+const AS_ON_TCP = new Set([
+  'EADDRINUSE',
+  'EADDRNOTAVAIL',
+  'ECONNREFUSED',
+  'ECONNRESET',
+  'EHOSTUNREACH',
+  'ENETDOWN',
+  'ENETUNREACH',
+  'ETIMEDOUT',
+]);
+/** These refuse an id whose peer has given up, before the event that says so is fetched. */
+const CALLS_THAT_NEED_THE_PEER = new Set(['rdma_init_qp_attr', 'rdma_accept', 'rdma_establish']);
+const PEER_IS_GONE = new Set(['EINVAL', 'ECONNRESET', 'ENOTCONN', 'EPIPE']);
+export const CM_PEER_HINT =
+  'Check that the server is running there, with the same ms_type and ms_async_rdma_cm. An iWARP port is a TCP port.';
+
+export function refusedBy(peer: Peer, reason: string): Error {
+  const hint = "Fix what the peer's reason says, at its end.";
+  return socketError('ECONNREFUSED', 'connect', peer, { detail: `the peer said: ${reason}`, hint });
+}
+
+/** Gives nothing unless a call failed because the peer left during set-up, which is no fault of the device. */
+export function peerGaveUp(syscall: string, peer: Peer, cause: unknown): Error | undefined {
+  const { syscall: call = '', code = '' } = cause as NodeJS.ErrnoException;
+  if (!CALLS_THAT_NEED_THE_PEER.has(call) || !PEER_IS_GONE.has(code)) return undefined;
+  return socketError('ECONNRESET', syscall, peer, { detail: 'the peer gave up during set-up', cause });
+}
+
+/** For a call of rdma-cm that threw. */
+export function cmCallError(syscall: 'listen' | 'connect', where: Peer, cause: unknown): Error {
+  if (cause instanceof VerblineError) return cause;
+  if (cause instanceof Refusal) return refusedBy(where, cause.message);
+  const code = errorCode(cause) ?? '';
+  const isPrivilegedPort = syscall === 'listen' && code === 'EACCES' && where.port < 1024;
+  if (AS_ON_TCP.has(code) || isPrivilegedPort) return socketError(code, syscall, where, { cause });
+  return peerGaveUp(syscall, where, cause) ?? callFailed('rdma_cm', cause);
+}
+
+/** For an event that ends an attempt to connect. */
+export function cmEventError({ kind, status, data }: CmEvent, peer: Peer, noListenerStatus: number): Error {
+  const reason = decodeRefusal(data);
+  if (reason !== undefined) return refusedBy(peer, reason);
+  const errno = status < 0 ? getSystemErrorName(status) : '';
+  if (errno === 'EACCES') return credentialsChanged();
+  if (kind === 'rejected' || errno === 'ECONNREFUSED') {
+    const nobody = status === noListenerStatus;
+    const detail = nobody ? undefined : `the peer rejected the request (${errno || `reason ${status}`})`;
+    return socketError('ECONNREFUSED', 'connect', peer, { detail, hint: CM_PEER_HINT });
+  }
+  const detail = `rdma-cm reported ${kind}${errno ? ` (${errno})` : ''}`;
+  if (kind === 'address-error' || kind === 'route-error')
+    return socketError('EHOSTUNREACH', 'connect', peer, { detail });
+  const code = AS_ON_TCP.has(errno) ? errno : kind === 'unreachable' ? 'EHOSTUNREACH' : 'ECONNRESET';
+  return socketError(code, 'connect', peer, { detail, hint: CM_PEER_HINT, cause: { kind, status } });
+}

@@ -1,0 +1,81 @@
+import type { PoolRegion } from './device/device.js';
+import { type Provider, TICK_MILLISECONDS } from './device/provider.js';
+import type { DeviceIdentity, Quirks } from './device/quirks.js';
+import type { Budget } from './memory/budget.js';
+import { Domain } from './memory/domain.js';
+import type { QueuePairLease } from './poller/completion-queues.js';
+import { Poller } from './poller/poller.js';
+import { WindowShares } from './protocol/v1/window-shares.js';
+
+/** What one connection holds for life: a queue pair, and pinned memory of its own. */
+export interface QpResources extends QueuePairLease {
+  readonly depth: number;
+  readonly memory: PoolRegion;
+}
+
+const open = new Set<DeviceContext>();
+
+/** A write or an acknowledgement made just before `process.exit()` would otherwise never be posted. */
+function flushAll(): void {
+  for (const { poller } of open) poller.flush();
+}
+
+/** One open device. A thread's transports share it, and it closes with its last connection. */
+export class DeviceContext {
+  readonly quirks: Quirks;
+  readonly lockLimit: number;
+  readonly poller: Poller;
+  readonly domain: Domain;
+  readonly windows = new WindowShares();
+  readonly #provider: Provider;
+  readonly #stopTicking: () => void;
+
+  /** The caller must add an endpoint, or call `closeIfUnused`, before the event loop turns. */
+  static of(provider: Provider, name: string, quirksOf: (identity: DeviceIdentity) => Quirks): DeviceContext {
+    for (const context of open) {
+      const { poller } = context;
+      // One that was opened under other credentials stays only for the connections that it has.
+      if (context.#provider === provider && poller.name === name && poller.device.credentialsHold()) return context;
+    }
+    return new DeviceContext(provider, name, quirksOf(provider.identify(name)));
+  }
+
+  private constructor(provider: Provider, name: string, quirks: Quirks) {
+    this.#provider = provider;
+    this.quirks = quirks;
+    this.lockLimit = provider.lockLimit();
+    this.poller = new Poller(name, (events) => provider.open(name, events, quirks), quirks.inlineSteps);
+    try {
+      if (quirks.spacerCqEntries > 0) this.poller.device.createCq(quirks.spacerCqEntries, 0);
+    } catch (error) {
+      this.poller.close();
+      throw error;
+    }
+    this.domain = new Domain(this.poller.device);
+    this.#stopTicking = provider.every(TICK_MILLISECONDS, () => {
+      this.poller.tick();
+      if (!this.poller.isClosed) this.domain.tick();
+    });
+    if (open.size === 0) process.on('exit', flushAll);
+    open.add(this);
+  }
+
+  /** Pins `bytes` and makes a queue pair, or does neither. */
+  acquire(bytes: number, depth: number, inline: number, budget: Budget): QpResources {
+    const { pool } = this.domain;
+    const memory = pool.allocateOwn(bytes, budget);
+    try {
+      return { ...pool.orAfterTrimming(() => this.poller.queues.create(depth, inline, budget.limit)), depth, memory };
+    } catch (error) {
+      pool.releaseOwn(memory);
+      throw error;
+    }
+  }
+
+  closeIfUnused(): void {
+    if (this.poller.targets.size > 0 || !open.delete(this)) return;
+    this.#stopTicking();
+    this.poller.close();
+    if (open.size === 0) process.off('exit', flushAll);
+  }
+}

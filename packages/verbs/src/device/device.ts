@@ -1,0 +1,185 @@
+// One open RDMA device. The addon implements it, and so does the tests' model.
+// A call that fails throws an Error whose `code` is the errno's name, such as ENOMEM or EACCES.
+
+export interface DeviceLimits {
+  /** Requests in one queue. */
+  maxQueueDepth: number;
+  maxQueuePairs: number;
+  maxCqEntries: number;
+  maxRegions: number;
+  /** The protocol uses one; this is for reports. */
+  maxScatter: number;
+  maxReadsIssued: number;
+  maxReadsServed: number;
+}
+
+export interface PortAttributes {
+  active: boolean;
+  /** 0 on Ethernet. */
+  lid: number;
+  /** The active MTU in bytes, 256 to 4096. */
+  mtu: number;
+}
+
+/** What `ibv_modify_qp` takes, with the MTU in bytes. A field that is present is part of the mask. */
+export interface QpAttributes {
+  state: 'init' | 'rtr' | 'rts';
+  /** Whether the peer may READ and WRITE through this queue pair, where a region allows it. */
+  remoteAccess?: boolean;
+  pkeyIndex?: number;
+  port?: number;
+  path?: Path;
+  mtu?: number;
+  remoteQpNumber?: number;
+  receivePsn?: number;
+  readsServed?: number;
+  minRnrTimer?: number;
+  sendPsn?: number;
+  readsIssued?: number;
+  ackTimeout?: number;
+  retryCount?: number;
+  rnrRetry?: number;
+}
+
+export interface Path {
+  port: number;
+  lid: number;
+  serviceLevel: number;
+  sourcePathBits?: number;
+  staticRate?: number;
+  /** Absent within one InfiniBand subnet. */
+  global?: { gid: Uint8Array; sourceGidIndex: number; hopLimit: number; trafficClass: number; flowLabel: number };
+}
+
+export interface CompletionQueue {
+  /** After its queue pairs. */
+  destroy(): void;
+}
+
+export interface QueuePair {
+  /** Names it in completions and events. Never used again on this device. */
+  readonly id: number;
+  /** Names it to the peer. */
+  readonly number: number;
+  /** The inline size that was granted. */
+  readonly maxInline: number;
+  modify(attributes: QpAttributes): void;
+  /** Afterwards the device touches none of its buffers. Queued requests are dropped; completions may still be polled. */
+  destroy(): void;
+}
+
+export interface QueuePairOptions {
+  cq: CompletionQueue;
+  sendDepth: number;
+  receiveDepth: number;
+  /** More than the device has is EINVAL. */
+  inline: number;
+}
+
+/** Registered memory. `release` may be called twice. */
+export interface Region {
+  release(): void;
+}
+
+/** Memory for SENDs and receives. It has no remote access. */
+export interface PoolRegion extends Region {
+  readonly bytes: Buffer;
+}
+
+export const MIN_SLOT_BYTES = 4096;
+
+/** Room for one message. */
+export interface Slot {
+  readonly region: PoolRegion;
+  readonly offset: number;
+  readonly size: number;
+  /** Where the pool keeps it. Absent for a slot in a connection's own memory. */
+  readonly block: object | undefined;
+}
+
+/** Where a peer may READ. */
+export interface RemoteRange {
+  address: bigint;
+  key: number;
+  length: number;
+}
+
+export interface ExposedRegion extends Region, RemoteRange {}
+
+/** The target of one READ. */
+export interface ReadTarget extends Region {
+  /** Deregisters it, and gives the bytes away for good. */
+  take(): Buffer;
+}
+
+export const SIGNALLED = 1;
+export const INLINE = 2;
+
+/** Words for each entry of `Device.completions`: queue pair id, wrId, status, bytes received. */
+export const COMPLETION_WORDS = 4;
+
+/** The values of `ibv_wc_status` that the protocol tells apart. */
+export const Status = {
+  success: 0,
+  localLength: 1,
+  localProtection: 4,
+  flushed: 5,
+  remoteInvalidRequest: 9,
+  remoteAccess: 10,
+  remoteOperation: 11,
+  retriesExceeded: 12,
+  rnrRetriesExceeded: 13,
+} as const;
+
+export interface DeviceEvents {
+  /** A completion came after `arm`. */
+  completion(): void;
+  /** Called within `submit`. The failed request and the later ones of that queue pair were not posted. */
+  postFailed(qpId: number, error: Error): void;
+  /** The device put a queue pair in the error state. */
+  queuePairFailed(qpId: number, reason: string): void;
+  /** Nothing on this device works any more: it was removed, or a completion queue overran. */
+  fatal(reason: string): void;
+}
+
+/**
+ * Calls that pin memory take a `ceiling`, and fail with ENOMEM if the process's total (`Provider.pinnedBytes`) would
+ * pass it. Registrations count in whole pages; queues count where the device keeps them in pinned memory.
+ */
+export interface Device {
+  readonly limits: DeviceLimits;
+  /** False where registering hides whole pages from child processes, so that only memory of our own is safe. */
+  readonly canExpose: boolean;
+  /** False once the process's credentials differ from those that opened the device. */
+  credentialsHold(): boolean;
+  port(port: number): PortAttributes;
+
+  createCq(entries: number, ceiling: number): CompletionQueue;
+  createQueuePair(options: QueuePairOptions, ceiling: number): QueuePair;
+  allocate(length: number, ceiling: number): PoolRegion;
+  /** Lets peers READ exactly these bytes until `release`. */
+  expose(bytes: Uint8Array, ceiling: number): ExposedRegion;
+  createReadTarget(length: number, ceiling: number): ReadTarget;
+  /** Gives back the memory of collected read targets, which was kept for later ones. */
+  trim(): void;
+
+  // These only queue a request. Even inline bytes are not read before `submit`. A work request's id is any 32-bit number.
+  queueReceive(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number): void;
+  queueSend(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number, flags: number): void;
+  /** Always signalled. A READ of length 0 checks no key or access at either end, and so serves as a probe. */
+  queueRead(qp: QueuePair, wrId: number, target: Region, from: RemoteRange): void;
+  /** Posts what was queued, in order. */
+  submit(): void;
+
+  /** Filled by `poll`, and valid until the next one. */
+  readonly completions: Uint32Array;
+  /** Polls every completion queue, for up to `spinMicroseconds` while all are empty. Gives the number of entries. */
+  poll(spinMicroseconds: number): number;
+  /** Asks for one `completion` event, for entries added from now on. Poll once more afterwards. */
+  arm(): void;
+
+  /** Whether the device keeps the process alive. False at first. */
+  setRef(keepAlive: boolean): void;
+  /** Frees whatever is left, in dependency order. */
+  close(): void;
+}

@@ -1,0 +1,23 @@
+import { isIPv4, isIPv6, SocketAddress } from 'node:net';
+
+/** The GID that RoCE gives an IP address. A GID's own text is an IPv6 address, so this reads that too. */
+export function gidOfAddress(address: string): Buffer | undefined {
+  const plain = address.replace(/%.*/, '');
+  if (isIPv4(plain)) return gidOfAddress(`::ffff:${plain}`);
+  if (!isIPv6(plain)) return undefined;
+  const hex = plain.replace(/[\d.]+\.\d+$/, (dotted) => {
+    return Buffer.from(dotted.split('.').map(Number)).toString('hex').replace(/^..../, '$&:');
+  });
+  const [head = [], tail = []] = hex.split('::').map((half) => (half === '' ? [] : half.split(':')));
+  const groups = [...head, ...new Array<string>(8 - head.length - tail.length).fill('0'), ...tail];
+  return Buffer.from(groups.map((group) => group.padStart(4, '0')).join(''), 'hex');
+}
+
+export function formatGid(raw: Buffer): string {
+  const address = raw.toString('hex').replace(/....(?!$)/g, '$&:');
+  return new SocketAddress({ address, family: 'ipv6' }).address;
+}
+
+export function isLoopback(address: string): boolean {
+  return /^(::ffff:)?127\./.test(address) || address === '::1';
+}

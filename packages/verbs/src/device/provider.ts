@@ -1,0 +1,66 @@
+// A host's RDMA as a whole. Only `open` and `openCm` open anything.
+import type { ProbeResult } from '@verbline/core';
+import type { CmChannel } from './cm.js';
+import type { Device, DeviceEvents } from './device.js';
+import type { DeviceIdentity, Quirks } from './quirks.js';
+
+/** Time passes only in ticks, so a stall of our own event loop counts as one tick and is not blamed on a peer. */
+export const TICK_MILLISECONDS = 250;
+/** How long pinned memory may lie unused before it is given back, first by its window and then by the pool. */
+export const SPARE_TICKS = 6;
+
+export function ticksOf(seconds: number): number {
+  return Math.ceil((seconds * 1000) / TICK_MILLISECONDS);
+}
+
+export type DeviceKind = 'infiniband' | 'roce' | 'iwarp';
+
+export interface PortInfo {
+  device: string;
+  port: number;
+  kind: DeviceKind;
+  /** As sysfs words it: `ACTIVE`, `DOWN`, `INIT`. */
+  state: string;
+}
+
+export interface Gid {
+  index: number;
+  /** 16 bytes. RoCE holds an IPv4 address as `::ffff:a.b.c.d`; iWARP holds the MAC address. */
+  raw: Buffer;
+  /** 1 or 2 on RoCE. */
+  roceVersion: number | undefined;
+  netdev: string | undefined;
+}
+
+export interface HostAddress {
+  netdev: string;
+  address: string;
+  /** For IP over InfiniBand: the GID of the port beneath the interface. */
+  portGid?: Buffer;
+}
+
+export interface Provider {
+  /** Says which piece is missing, if one is: addon, library, kernel support, device, provider or permission. */
+  probe(needs: { cm: boolean; devices?: readonly string[] }): ProbeResult;
+  ports(): PortInfo[];
+  identify(device: string): DeviceIdentity;
+  /** The valid entries in index order, read as they are asked for. */
+  gids(device: string, port: number): Iterable<Gid>;
+  gid(device: string, port: number, index: number): Gid | undefined;
+  counters(device: string, port: number): Record<string, number>;
+  addresses(): HostAddress[];
+
+  /** RLIMIT_MEMLOCK in bytes; Infinity where it does not apply. */
+  lockLimit(): number;
+  /** Pinned through every device of this process, on any thread. */
+  pinnedBytes(): number;
+
+  open(device: string, events: DeviceEvents, quirks?: Quirks): Device;
+  /** `onFailure` hears that events can no longer be fetched, such as EACCES. */
+  openCm(onFailure: (error: Error) => void): CmChannel;
+  /** For a listener, which has no device open. Returns the function that ends the watch. */
+  watchRemoval?(device: string, onRemoved: () => void): () => void;
+
+  /** The protocol's only clock. It must not keep the process alive. Returns the function that stops it. */
+  every(milliseconds: number, tick: () => void): () => void;
+}

@@ -1,0 +1,122 @@
+import type { Device, PoolRegion, Slot } from '../device/device.js';
+import { SPARE_TICKS } from '../device/provider.js';
+import { type Budget, MAX_SLOT_BYTES } from './budget.js';
+
+const BLOCK_BYTES = MAX_SLOT_BYTES;
+const RECEIVE_SHARE = 0.6;
+
+interface Block {
+  readonly region: PoolRegion;
+  slotSize: number;
+  free: Slot[];
+}
+
+export type PoolUse = 'send' | 'receive';
+
+/** One device's registered blocks, cut into slots whose sizes are powers of two. */
+export class SlotPool {
+  /** Connections that hold a send buffer. */
+  senders = 0;
+  readonly #device: Device;
+  readonly #used = { send: 0, receive: 0 };
+  #ownPageBytes = 0;
+  /** Blocks that have both used and free slots, by the leading zeros of their slot size. */
+  readonly #partial: Block[][] = Array.from({ length: 32 }, () => []);
+  readonly #empty: Block[] = [];
+  #fewestEmpty = 0;
+  #ticks = 0;
+  /** Takes to refuse before registering is tried again, since each failure costs a system call and an exception. */
+  #refusals = 0;
+
+  constructor(device: Device) {
+    this.#device = device;
+  }
+
+  /** The bytes that all connections together may hold for this use. */
+  allowed(use: PoolUse, budget: Budget): number {
+    const shared = budget.poolCeiling - this.#ownPageBytes;
+    if (use === 'send') return Math.min(budget.sendCap, shared * (1 - RECEIVE_SHARE));
+    return Math.min(budget.receiveCap, shared * RECEIVE_SHARE);
+  }
+
+  /** Gives nothing when memory is short. */
+  take(use: PoolUse, size: number, budget: Budget): Slot | undefined {
+    if (this.#used[use] + size > this.allowed(use, budget)) return undefined;
+    const partial = this.#partial[Math.clz32(size)] as Block[];
+    if (partial.length === 0) {
+      const block = this.#emptyBlock(budget);
+      if (!block) return undefined;
+      if (block.slotSize !== size) cut(block, size);
+      partial.push(block);
+    }
+    const { free } = partial[partial.length - 1] as Block;
+    if (free.length === 1) partial.pop();
+    this.#used[use] += size;
+    return free.pop();
+  }
+
+  give(use: PoolUse, slot: Slot): void {
+    const block = slot.block as Block;
+    const partial = this.#partial[Math.clz32(slot.size)] as Block[];
+    this.#used[use] -= slot.size;
+    if (block.free.push(slot) === 1) partial.push(block);
+    if (block.free.length * slot.size < BLOCK_BYTES) return;
+    const last = partial.pop() as Block;
+    if (last !== block) partial[partial.lastIndexOf(block)] = last;
+    this.#empty.push(block);
+  }
+
+  /** Memory that a connection keeps for life. It comes before any buffer, and is registered alone to pin no more. */
+  allocateOwn(length: number, budget: Budget): PoolRegion {
+    const region = this.orAfterTrimming(() => this.#device.allocate(length, budget.limit));
+    this.#ownPageBytes += length;
+    return region;
+  }
+
+  releaseOwn(region: PoolRegion): void {
+    this.#ownPageBytes -= region.bytes.length;
+    region.release();
+  }
+
+  /** Runs a call that pins memory, and once more without the empty blocks if it fails. */
+  orAfterTrimming<Result>(pin: () => Result): Result {
+    try {
+      return pin();
+    } catch (error) {
+      if (this.#empty.length === 0) throw error;
+      this.#release(this.#empty.length);
+      return pin();
+    }
+  }
+
+  /** Releases the blocks that nobody needed since it last did so. */
+  tick(): void {
+    if (++this.#ticks % SPARE_TICKS === 0) this.#release(this.#fewestEmpty);
+    this.#refusals = 0;
+  }
+
+  #release(count: number): void {
+    for (const block of this.#empty.splice(0, count)) block.region.release();
+    this.#fewestEmpty = this.#empty.length;
+  }
+
+  #emptyBlock(budget: Budget): Block | undefined {
+    const spare = this.#empty.pop();
+    this.#fewestEmpty = Math.min(this.#fewestEmpty, this.#empty.length);
+    if (spare || this.#refusals-- > 0) return spare;
+    this.#refusals = 0;
+    try {
+      return { region: this.#device.allocate(BLOCK_BYTES, budget.poolCeiling), slotSize: 0, free: [] };
+    } catch {
+      this.#refusals = 64;
+      return undefined;
+    }
+  }
+}
+
+function cut(block: Block, size: number): void {
+  block.slotSize = size;
+  block.free = Array.from({ length: BLOCK_BYTES / size }, (_, index) => {
+    return { region: block.region, offset: index * size, size, block };
+  });
+}

@@ -1,0 +1,188 @@
+import type { Addon, Handle } from '@verbline/native';
+import {
+  type CompletionQueue,
+  type Device,
+  type DeviceEvents,
+  type DeviceLimits,
+  type ExposedRegion,
+  type PoolRegion,
+  type PortAttributes,
+  type QueuePair,
+  type QueuePairOptions,
+  type ReadTarget,
+  type Region,
+  type RemoteRange,
+  SIGNALLED,
+} from '../device/device.js';
+import { REMOVED } from '../device/errors.js';
+import type { Quirks } from '../device/quirks.js';
+import { watchRemoval } from './removal.js';
+
+const REQUEST_WORDS = 9;
+const RECEIVE = 4;
+const READ = 8;
+const PAGE = 4096;
+
+// By ibv_event_type.
+const FATAL_EVENTS = new Map([
+  [0, 'a completion queue overran'],
+  [8, 'the device failed or was removed'],
+]);
+const QP_EVENTS = new Map([
+  [1, 'the queue pair failed'],
+  [2, 'the peer sent an invalid request'],
+  [3, 'the peer reached for memory that was not advertised'],
+]);
+
+interface Handled {
+  handle: Handle;
+}
+
+function words(bytes: Buffer): Uint32Array {
+  return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
+}
+
+/** A device through the addon. */
+export class NativeDevice implements Device {
+  readonly limits: DeviceLimits;
+  readonly canExpose: boolean;
+  readonly completions: Uint32Array;
+  readonly #addon: Addon;
+  readonly #handle: Handle;
+  readonly #events: DeviceEvents;
+  readonly #quirks: Quirks;
+  readonly #requests: Uint32Array;
+  readonly #stopWatching: () => void;
+  #queuedWords = 0;
+
+  constructor(addon: Addon, name: string, events: DeviceEvents, quirks: Quirks) {
+    const opened = addon.openDevice(name, events.completion, (type, qp) => {
+      const fatal = FATAL_EVENTS.get(type);
+      if (fatal) events.fatal(fatal);
+      else if (qp !== 0) events.queuePairFailed(qp, QP_EVENTS.get(type) as string);
+    });
+    this.#addon = addon;
+    this.#handle = opened.handle;
+    this.#events = events;
+    this.#stopWatching = watchRemoval(name, () => events.fatal(REMOVED));
+    this.#quirks = quirks;
+    this.#requests = words(opened.requests);
+    this.completions = words(opened.completions);
+    this.limits = opened.limits;
+    this.canExpose = !opened.forkHidesPages;
+  }
+
+  credentialsHold(): boolean {
+    return this.#addon.credentialsHold(this.#handle);
+  }
+
+  port(port: number): PortAttributes {
+    return this.#addon.queryPort(this.#handle, port);
+  }
+
+  createCq(entries: number, ceiling: number): CompletionQueue & Handled {
+    const handle = this.#addon.createCq(this.#handle, entries, this.#ringBytes(entries + 1, 64), ceiling);
+    return { handle, destroy: () => this.#addon.close(handle) };
+  }
+
+  createQueuePair({ cq, sendDepth, receiveDepth, inline }: QueuePairOptions, ceiling: number): QueuePair {
+    const rings = this.#ringBytes(sendDepth, 64 + inline) + this.#ringBytes(receiveDepth, 32);
+    const made = this.#addon.createQp(
+      (cq as CompletionQueue & Handled).handle,
+      sendDepth,
+      receiveDepth,
+      inline,
+      rings,
+      ceiling,
+    );
+    return {
+      id: made.handle,
+      number: made.number,
+      maxInline: made.maxInline,
+      modify: (attributes) => this.#addon.modifyQp(made.handle, attributes),
+      destroy: () => this.#addon.close(made.handle),
+    };
+  }
+
+  allocate(length: number, ceiling: number): PoolRegion & Handled {
+    const { handle, bytes } = this.#addon.allocate(this.#handle, length, ceiling);
+    return { handle, bytes, release: () => this.#addon.close(handle) };
+  }
+
+  expose(bytes: Uint8Array, ceiling: number): ExposedRegion {
+    const { handle, address, key } = this.#addon.expose(this.#handle, bytes, ceiling);
+    return { address, key, length: bytes.length, release: () => this.#addon.close(handle) };
+  }
+
+  createReadTarget(length: number, ceiling: number): ReadTarget & Handled {
+    const handle = this.#addon.createReadTarget(this.#handle, length, ceiling, this.#quirks.readTargetsAreWritten);
+    return {
+      handle,
+      take: () => this.#addon.takeReadTarget(handle),
+      release: () => this.#addon.close(handle),
+    };
+  }
+
+  trim(): void {
+    this.#addon.trim(this.#handle);
+  }
+
+  queueReceive(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number): void {
+    this.#queue(qp, RECEIVE, wrId, region, offset, length);
+  }
+
+  queueSend(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number, flags: number): void {
+    this.#queue(qp, flags, wrId, region, offset, length);
+  }
+
+  queueRead(qp: QueuePair, wrId: number, target: Region, from: RemoteRange): void {
+    const at = this.#queue(qp, READ | SIGNALLED, wrId, target, 0, from.length);
+    this.#requests[at + 6] = from.key;
+    this.#requests[at + 7] = Number(from.address & 0xffffffffn);
+    this.#requests[at + 8] = Number(from.address >> 32n);
+  }
+
+  submit(): void {
+    if (this.#queuedWords === 0) return;
+    const count = this.#queuedWords / REQUEST_WORDS;
+    this.#queuedWords = 0;
+    const failures = this.#addon.post(this.#handle, count);
+    if (failures) for (const failure of failures) this.#events.postFailed(failure.qp, failure);
+  }
+
+  poll(spinMicroseconds: number): number {
+    return this.#addon.poll(this.#handle, spinMicroseconds);
+  }
+
+  arm(): void {
+    this.#addon.arm(this.#handle);
+  }
+
+  setRef(keepAlive: boolean): void {
+    this.#addon.setRef(this.#handle, keepAlive);
+  }
+
+  close(): void {
+    this.#stopWatching();
+    this.#addon.close(this.#handle);
+  }
+
+  #queue(qp: QueuePair, kind: number, wrId: number, region: Region, offset: number, length: number): number {
+    const requests = this.#requests;
+    if (this.#queuedWords === requests.length) this.submit();
+    const at = this.#queuedWords;
+    this.#queuedWords += REQUEST_WORDS;
+    requests[at] = qp.id;
+    requests[at + 1] = kind;
+    requests[at + 2] = wrId;
+    requests[at + 3] = (region as Region & Handled).handle;
+    requests[at + 4] = offset;
+    requests[at + 5] = length;
+    return at;
+  }
+
+  /** No call reports it, so this estimates: cards round a ring up to a power of two, and add a doorbell page. */
+  #ringBytes(entries: number, entryBytes: number): number {
+    return this.#quirks.pinsQueues ? Math.max(PAGE, 2 ** Math.ceil(Math.log2(entries * entryBytes))) + PAGE : 0;
+  }
+}

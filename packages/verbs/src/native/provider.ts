@@ -1,0 +1,48 @@
+import { VerblineError } from '@verbline/core';
+import type { Device, DeviceEvents } from '../device/device.js';
+import type { Provider } from '../device/provider.js';
+import { DEFAULT_QUIRKS } from '../device/quirks.js';
+import { addon } from './addon.js';
+import { NativeCmChannel } from './cm.js';
+import { NativeDevice } from './device.js';
+import { readLockLimit } from './lock-limit.js';
+import { checkDevice, probeHost } from './probe.js';
+import { watchRemoval } from './removal.js';
+import { identify, readAddresses, readCounters, readGid, readGids, readPorts } from './sysfs.js';
+
+function open(name: string, events: DeviceEvents, quirks = DEFAULT_QUIRKS): Device {
+  try {
+    return new NativeDevice(addon(), name, events, quirks);
+  } catch (cause) {
+    const fault = checkDevice(name);
+    if (!fault) throw cause;
+    throw new VerblineError('ERR_VERBLINE_UNAVAILABLE', `Cannot open ${name}: ${fault.reason}`, {
+      hint: fault.hint,
+      cause,
+    });
+  }
+}
+
+const provider: Provider = {
+  probe: probeHost,
+  ports: readPorts,
+  identify,
+  gids: readGids,
+  gid: readGid,
+  counters: readCounters,
+  addresses: readAddresses,
+  lockLimit: readLockLimit,
+  pinnedBytes: () => addon().pinnedBytes(),
+  open,
+  openCm: (onFailure) => new NativeCmChannel(addon(), onFailure),
+  watchRemoval,
+  every(milliseconds, tick) {
+    const timer = setInterval(tick, milliseconds).unref();
+    return () => clearInterval(timer);
+  },
+};
+
+/** This machine's own RDMA. The addon is loaded by the first call that needs it. */
+export function nativeProvider(): Provider {
+  return provider;
+}

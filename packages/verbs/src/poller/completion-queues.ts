@@ -1,0 +1,99 @@
+import { errorCode } from '@verbline/core/internal';
+import type { CompletionQueue, Device, QueuePair } from '../device/device.js';
+
+const CQ_ENTRIES = 2047;
+
+interface SharedCq {
+  readonly cq: CompletionQueue;
+  reserved: number;
+  /** Of destroyed queue pairs, whose last completions may still be in the queue. */
+  draining: number;
+}
+
+export interface QueuePairLease {
+  readonly qp: QueuePair;
+  readonly inline: number;
+  release(): void;
+}
+
+/** Makes queue pairs, each with room for all its completions in a pool of fixed-size queues, so that none overruns. */
+export class CompletionQueues {
+  readonly #device: Device;
+  readonly #cqEntries: number;
+  readonly #queues: SharedCq[] = [];
+  readonly #inlineSteps: readonly number[];
+  #refusedInline = Number.POSITIVE_INFINITY;
+  #anyDraining = false;
+
+  constructor(device: Device, inlineSteps: readonly number[]) {
+    this.#inlineSteps = inlineSteps;
+    this.#device = device;
+    this.#cqEntries = Math.min(CQ_ENTRIES, device.limits.maxCqEntries);
+  }
+
+  get maxDepth(): number {
+    return Math.min(this.#device.limits.maxQueueDepth, Math.floor(this.#cqEntries / 2));
+  }
+
+  create(depth: number, inline: number, ceiling: number): QueuePairLease {
+    const entries = 2 * depth;
+    const shared = this.#withRoom(entries, ceiling);
+    shared.reserved += entries;
+    try {
+      const made = this.#createWithInline(shared.cq, depth, inline, ceiling);
+      const release = (): void => {
+        made.qp.destroy();
+        shared.draining += entries;
+        this.#anyDraining = true;
+        this.#unreserve(shared, entries);
+      };
+      return { ...made, release };
+    } catch (error) {
+      this.#unreserve(shared, entries);
+      throw error;
+    }
+  }
+
+  /** A poll found every queue empty. */
+  drained(): void {
+    if (!this.#anyDraining) return;
+    this.#anyDraining = false;
+    for (const shared of this.#queues) shared.draining = 0;
+  }
+
+  #withRoom(entries: number, ceiling: number): SharedCq {
+    const roomy = this.#queues.find(({ reserved, draining }) => reserved + draining + entries <= this.#cqEntries);
+    if (roomy) return roomy;
+    const shared = { cq: this.#device.createCq(this.#cqEntries, ceiling), reserved: 0, draining: 0 };
+    this.#queues.push(shared);
+    this.#device.arm();
+    return shared;
+  }
+
+  #unreserve(shared: SharedCq, entries: number): void {
+    shared.reserved -= entries;
+    if (shared.reserved > 0) return;
+    this.#queues.splice(this.#queues.indexOf(shared), 1);
+    shared.cq.destroy();
+  }
+
+  #createWithInline(
+    cq: CompletionQueue,
+    depth: number,
+    wanted: number,
+    ceiling: number,
+  ): Omit<QueuePairLease, 'release'> {
+    let refused = this.#refusedInline;
+    for (;;) {
+      const inline = wanted < refused ? wanted : (this.#inlineSteps.find((step) => step < refused) as number);
+      try {
+        const qp = this.#device.createQueuePair({ cq, sendDepth: depth, receiveDepth: depth, inline }, ceiling);
+        this.#refusedInline = refused;
+        return { qp, inline: Math.min(inline, qp.maxInline) };
+      } catch (error) {
+        if (inline === 0 || errorCode(error) !== 'EINVAL') throw error;
+        refused = inline;
+      }
+    }
+  }
+}

@@ -1,0 +1,216 @@
+import { Queue } from '@verbline/core/internal';
+import { COMPLETION_WORDS, type Device, type DeviceEvents } from '../device/device.js';
+import { callFailed, deviceFailed } from '../device/errors.js';
+import { CompletionQueues } from './completion-queues.js';
+import { SpinPolicy } from './spin-policy.js';
+
+const MAX_DRAIN_POLLS = 4096;
+const BYTES_EACH_WORK_UNIT_LOG2 = 15;
+
+const resolved = Promise.resolve();
+
+/** The owner of one queue pair, as the poller sees it. Only `notify` may run a program's code. */
+export interface PollTarget {
+  readonly pollingMicroseconds: number;
+  /** The poller's marks that the target is in its queues. */
+  awaitsNotify: boolean;
+  awaitsFlush: boolean;
+  /** Gives the bytes that the completion moved. */
+  complete(wrId: number, status: number, length: number): number;
+  notify(): void;
+  /** Queues all that should be sent now. */
+  flush(): void;
+  /** What `flush` queued has been posted. */
+  submitted(): void;
+  tick(): void;
+  postFailed(error: Error): void;
+  queuePairFailed(reason: string): void;
+  abort(error: Error): void;
+}
+
+/**
+ * Drives one open device from the event loop. Each step posts what was written, polls, and notifies the targets. Between
+ * steps the program's own ticks and promises run, so that its replies share the next post.
+ */
+export class Poller {
+  readonly name: string;
+  readonly device: Device;
+  readonly queues: CompletionQueues;
+  /** By the id of their queue pairs. */
+  readonly targets = new Map<number, PollTarget>();
+  readonly #policy = new SpinPolicy();
+  readonly #toNotify = new Queue<PollTarget>();
+  readonly #toFlush = new Queue<PollTarget>();
+  readonly #flushed = new Queue<PollTarget>();
+  readonly #afterDrain: (() => void)[] = [];
+  #mode: 'asleep' | 'polling' | 'yielded' | 'closed' = 'asleep';
+  #stepScheduled = false;
+  #spinMicroseconds = 0;
+  #refs = 0;
+
+  constructor(name: string, open: (events: DeviceEvents) => Device, inlineSteps: readonly number[]) {
+    this.name = name;
+    this.device = open({
+      completion: () => {
+        if (this.#mode === 'asleep') this.#beginTurn();
+      },
+      postFailed: (qpId, error) => this.targets.get(qpId)?.postFailed(error),
+      queuePairFailed: (qpId, reason) => this.targets.get(qpId)?.queuePairFailed(reason),
+      fatal: (reason) => this.#fail(deviceFailed(name, reason)),
+    });
+    this.queues = new CompletionQueues(this.device, inlineSteps);
+  }
+
+  get isClosed(): boolean {
+    return this.#mode === 'closed';
+  }
+
+  /** Targets are still notified afterwards. */
+  close(): void {
+    this.#mode = 'closed';
+    this.device.close();
+  }
+
+  /** Counts the targets that keep the process alive. */
+  addRef(change: 1 | -1): void {
+    this.#refs += change;
+    if (this.#refs === (change > 0 ? 1 : 0)) this.device.setRef(change > 0);
+  }
+
+  requestNotify(target: PollTarget): void {
+    if (target.awaitsNotify) return;
+    target.awaitsNotify = true;
+    this.#toNotify.push(target);
+    this.#schedule();
+  }
+
+  requestFlush(target: PollTarget): void {
+    if (target.awaitsFlush) return;
+    target.awaitsFlush = true;
+    this.#toFlush.push(target);
+    this.#schedule();
+  }
+
+  /** A disconnect or an error can overtake the last data, so it is acted on only once the queues are empty. */
+  afterDrain(action: () => void): void {
+    this.#afterDrain.push(action);
+    this.#schedule();
+  }
+
+  flush(): void {
+    for (let left = this.#toFlush.length; left > 0; left--) {
+      const target = this.#toFlush.shift();
+      target.awaitsFlush = false;
+      target.flush();
+      this.#flushed.push(target);
+    }
+    if (this.#flushed.length > 0 && !this.isClosed) this.device.submit();
+    while (this.#flushed.length > 0) this.#flushed.shift().submitted();
+  }
+
+  tick(): void {
+    try {
+      this.#drain();
+      for (const target of this.targets.values()) target.tick();
+    } catch (error) {
+      this.#fail(callFailed(this.name, error));
+    }
+  }
+
+  #fail(error: Error): void {
+    for (const target of [...this.targets.values()]) target.abort(error);
+  }
+
+  /** A tick queued from a promise runs after every other tick and promise of this turn. */
+  #schedule(): void {
+    if (this.#stepScheduled) return;
+    this.#stepScheduled = true;
+    void resolved.then(this.#queueStep);
+  }
+
+  readonly #queueStep = (): void => process.nextTick(this.#scheduledStep);
+
+  readonly #scheduledStep = (): void => {
+    this.#stepScheduled = false;
+    this.#step();
+  };
+
+  #beginTurn(): void {
+    this.#mode = 'polling';
+    this.#policy.beginTurn();
+    // Two steps in a row could fail a new connection before the promises that hand it over have run.
+    if (!this.#stepScheduled) this.#step();
+  }
+
+  #step(): void {
+    try {
+      this.flush();
+      if (this.#mode === 'polling') this.#pollRound();
+      if (this.#afterDrain.length > 0) this.#runAfterDrain();
+    } catch (error) {
+      this.#fail(callFailed(this.name, error));
+    }
+    if (this.#mode === 'polling' || this.#toNotify.length > 0) this.#schedule();
+    this.#notify();
+  }
+
+  #pollRound(): void {
+    if (this.#policy.turnIsOver()) {
+      this.#mode = 'yielded';
+      setImmediate(() => this.#mode === 'yielded' && this.#beginTurn());
+      return;
+    }
+    // Spinning would hold up targets that still have work.
+    const idle = this.#toNotify.length + this.#toFlush.length + this.#afterDrain.length === 0;
+    const spin = idle && this.#spinMicroseconds > 0 && this.#policy.shouldSpin() ? this.#spinMicroseconds : 0;
+    const found = this.#poll(spin);
+    if (spin > 0) this.#policy.spun(found);
+    if (found) return;
+    this.device.arm();
+    if (this.#poll(0)) return;
+    this.#mode = 'asleep';
+    this.#spinMicroseconds = 0;
+  }
+
+  /** Says whether there were completions. */
+  #poll(spinMicroseconds: number): boolean {
+    const count = this.device.poll(spinMicroseconds);
+    if (count === 0) {
+      this.queues.drained();
+      return false;
+    }
+    const entries = this.device.completions;
+    let bytes = 0;
+    for (let at = 0; at < count * COMPLETION_WORDS; at += COMPLETION_WORDS) {
+      const target = this.targets.get(entries[at] as number);
+      if (!target) continue;
+      this.#spinMicroseconds = target.pollingMicroseconds;
+      bytes += target.complete(entries[at + 1] as number, entries[at + 2] as number, entries[at + 3] as number);
+    }
+    this.#policy.worked(1 + (count >> 2) + (bytes >> BYTES_EACH_WORK_UNIT_LOG2));
+    return true;
+  }
+
+  #drain(): void {
+    for (let polls = 0; polls < MAX_DRAIN_POLLS && !this.isClosed && this.#poll(0); polls++);
+  }
+
+  #runAfterDrain(): void {
+    this.#drain();
+    for (const action of this.#afterDrain.splice(0)) action();
+  }
+
+  #notify(): void {
+    for (let left = this.#toNotify.length; left > 0; left--) {
+      const target = this.#toNotify.shift();
+      target.awaitsNotify = false;
+      try {
+        target.notify();
+      } catch (error) {
+        // A handler threw. If the program survives that, the next step must go on from here.
+        this.requestNotify(target);
+        throw error;
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { type ProbeResult, VerblineError } from '@verbline/core';
+import { formatBytes } from '@verbline/core/internal';
+import { PortResolver, type RdmaType } from './connect/port-resolver.js';
+import { LOCK_LIMIT_HINT } from './device/errors.js';
+import type { Provider } from './device/provider.js';
+import { PAGE_BYTES } from './protocol/v1/message.js';
+import type { VerbsSettings } from './settings.js';
+
+/** Says whether a backend can run here, opening nothing. `checkMore` throws what a backend has to add. */
+export function probeBackend(
+  provider: Provider,
+  settings: VerbsSettings,
+  { type, cm }: { type: RdmaType; cm: boolean },
+  checkMore?: (resolver: PortResolver) => void,
+): ProbeResult {
+  const host = provider.probe({ cm });
+  if (!host.usable) return host;
+  try {
+    const resolver = new PortResolver(provider, settings, type);
+    const access = provider.probe({ cm, devices: resolver.candidates().map(({ device }) => device) });
+    if (!access.usable) return access;
+    checkMore?.(resolver);
+  } catch (error) {
+    if (!(error instanceof VerblineError)) throw error;
+    return { usable: false, reason: error.message, hint: error.hint, code: error.code };
+  }
+  const limit = provider.lockLimit();
+  if (limit >= PAGE_BYTES) return { usable: true };
+  const reason = `the locked-memory limit is ${formatBytes(limit)}, and each connection needs ${formatBytes(PAGE_BYTES)}`;
+  return { usable: false, reason, hint: LOCK_LIMIT_HINT, code: 'ERR_VERBLINE_MEMORY_LIMIT' };
+}

@@ -1,0 +1,171 @@
+// Ceph's own RDMA wire: a byte stream in raw SENDs, with no header, no credits and no half-close.
+import { Queue, ReceiveBuffer } from '@verbline/core/internal';
+import { SIGNALLED } from '../device/device.js';
+import { type Protocol, type QpParameters, type WorkQueues, WR_NUMBER, WrKind, zeroCounts } from './protocol.js';
+
+/** Ceph's default chunk. Sizes are not negotiated, and a SEND that is larger than its receive breaks the connection. */
+const CEPH_CHUNK_BYTES = 128 * 1024;
+const SEND_SLOTS = 4;
+const MAX_SEND_BYTES = 64 * 1024;
+/** Ceph never grants credits, so a SEND that finds no receive is tried again without limit. */
+const RNR_RETRY_FOR_EVER = 7;
+
+export const CEPH_DEFAULT_DEPTH = 16;
+
+export interface CephOptions {
+  /** `ms_async_rdma_buffer_size`. */
+  bufferSize: number;
+  /** Unread bytes from which receives are withheld, which is the only back-pressure that there is. */
+  unreadLimit: number;
+  maxMtu: number;
+  /** An empty SEND closes the connection, unless rdma-cm's disconnect does. */
+  closesByMessage: boolean;
+}
+
+/** One connection's pinned memory: its receives, and then its send slots. */
+export function cephMemoryBytes(depth: number, bufferSize: number): number {
+  return depth * Math.max(CEPH_CHUNK_BYTES, bufferSize) + SEND_SLOTS * Math.min(MAX_SEND_BYTES, bufferSize);
+}
+
+/** Our `shutdown` closes both directions, and the peer's close is always a reset. */
+export class CephProtocol implements Protocol {
+  readonly received = new ReceiveBuffer();
+  readonly counts = zeroCounts();
+  readonly parameters: QpParameters;
+  readonly holdsBuffers = false;
+  readonly endsByReset = true;
+  readonly resetHint =
+    "Look at the peer's log, and give ms_async_rdma_buffer_size the peer's value. On iWARP a burst that outruns our receives ends so too; ms_async_rdma_queue_depth posts more.";
+  isEstablished = false;
+  isClosing = false;
+  /** The queue pair went after the peer's device had all that was written. */
+  isShutDown = false;
+  readonly #queues: WorkQueues;
+  readonly #options: CephOptions;
+  readonly #receiveBytes: number;
+  readonly #sendBytes: number;
+  readonly #unposted: number[];
+  readonly #freeSends = Array.from({ length: SEND_SLOTS }, (_, slot) => slot);
+  readonly #writes = new Queue<Buffer>();
+  #writeOffset = 0;
+  /** Bytes in the first free send slot. Each SEND costs the peer a whole receive, so small writes share one. */
+  #filled = 0;
+  #closeSent = false;
+
+  constructor(queues: WorkQueues, options: CephOptions) {
+    this.#queues = queues;
+    this.#options = options;
+    this.#receiveBytes = Math.max(CEPH_CHUNK_BYTES, options.bufferSize);
+    this.#sendBytes = Math.min(MAX_SEND_BYTES, options.bufferSize);
+    this.#unposted = Array.from({ length: queues.depth }, (_, slot) => slot);
+    this.parameters = { reads: 0, rnrRetry: RNR_RETRY_FOR_EVER, maxMtu: options.maxMtu };
+  }
+
+  get peerEnded(): boolean {
+    return this.isShutDown;
+  }
+
+  get pendingWrites(): number {
+    return this.#writes.length;
+  }
+
+  get progress(): number {
+    return this.counts.copiedBytesOut;
+  }
+
+  handshake(): Buffer {
+    return Buffer.alloc(0);
+  }
+
+  agree(): void {}
+
+  postReceives(): void {
+    const size = this.#receiveBytes;
+    for (const slot of this.#unposted.splice(0)) {
+      this.#queues.receive(WrKind.receive | slot, this.#queues.memory, slot * size, size);
+    }
+  }
+
+  start(): void {
+    this.isEstablished = true;
+  }
+
+  write(chunk: Buffer): void {
+    if (chunk.length > 0) this.#writes.push(chunk);
+  }
+
+  advance(): void {
+    while (this.#writes.length > 0 && this.#freeSends.length > 0) {
+      const chunk = this.#writes.at(0);
+      const end = this.#writeOffset + this.#sendBytes - this.#filled;
+      const copied = chunk.copy(this.#queues.memory.bytes, this.#sendOffset() + this.#filled, this.#writeOffset, end);
+      this.counts.copiedBytesOut += copied;
+      this.#filled += copied;
+      this.#writeOffset = end < chunk.length ? end : 0;
+      if (this.#writeOffset === 0) this.#writes.shift();
+      if (this.#filled === this.#sendBytes) this.#send();
+    }
+  }
+
+  shutdown(): void {
+    this.isClosing = true;
+  }
+
+  close(): void {
+    this.isClosing = true;
+    this.#writes.clear();
+    this.received.clear();
+  }
+
+  complete(wrId: number, length: number): number {
+    const slot = wrId & WR_NUMBER;
+    if (wrId - slot === WrKind.send) {
+      this.#freeSends.push(slot);
+      return 0;
+    }
+    const start = slot * this.#receiveBytes;
+    if (length === 0) this.#queues.disconnect();
+    else this.received.borrow(this.#queues.memory.bytes, start, start + length);
+    this.#unposted.push(slot);
+    this.counts.copiedBytesIn += length;
+    return length;
+  }
+
+  flush(): void {
+    this.received.retain();
+    if (this.received.bytes < this.#options.unreadLimit) this.postReceives();
+    if (this.#filled > 0) this.#send();
+    if (!this.isClosing || this.#freeSends.length < SEND_SLOTS) return;
+    if (this.#closeSent || !this.#options.closesByMessage) this.#queues.disconnect();
+    else this.#send();
+    this.#closeSent = true;
+  }
+
+  release(): void {
+    this.received.retain();
+    const isDelivered = this.#freeSends.length === SEND_SLOTS && this.#filled === 0;
+    this.isShutDown = this.isClosing && (this.#closeSent || isDelivered);
+  }
+
+  window(): ReturnType<Protocol['window']> {
+    const { depth, memory } = this.#queues;
+    return {
+      windowBytes: (depth - this.#unposted.length) * this.#receiveBytes,
+      peakWindowBytes: depth * this.#receiveBytes,
+      pinnedBytes: memory.bytes.length,
+    };
+  }
+
+  #sendOffset(): number {
+    return this.#queues.depth * this.#receiveBytes + (this.#freeSends[0] as number) * this.#sendBytes;
+  }
+
+  #send(): void {
+    const offset = this.#sendOffset();
+    const wrId = WrKind.send | (this.#freeSends.shift() as number);
+    this.#queues.send(wrId, this.#queues.memory, offset, this.#filled, SIGNALLED);
+    this.#filled = 0;
+    this.counts.sends++;
+    this.counts.signalledSends++;
+  }
+}
