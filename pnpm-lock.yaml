@@ -79,6 +79,9 @@ importers:
       '@verbline/http':
         specifier: workspace:*
         version: link:../http
+      '@verbline/iwarp':
+        specifier: workspace:*
+        version: link:../iwarp
       '@verbline/messenger':
         specifier: workspace:*
         version: link:../messenger

@@ -9,7 +9,6 @@ import { root } from './lib/processes.mjs';
 const checkout = resolve(process.argv[2] ?? root);
 const read = (file) => readFileSync(join(checkout, file), 'utf8');
 const installed = Object.keys(JSON.parse(read('package.json')).dependencies);
-const notYetInShape = process.env.VERBLINE_ALL_IMPORTS ? [] : ['verbs'];
 
 function fail(message) {
   console.error(message);
@@ -32,7 +31,6 @@ for (const name of readdirSync(join(checkout, 'packages'))) {
     const toSource = (specifier) => posix.join(posix.dirname(file), specifier).replace(/js$/, 'ts');
     graph.set(file, specifiers.filter((specifier) => specifier.startsWith('.')).map(toSource));
   }
-  if (notYetInShape.includes(name)) continue;
   for (const circle of findCircles(graph)) fail(`${source} has a circle of imports: ${circle.join(' -> ')}`);
   const rows = layers[name] ?? [];
   for (const chain of findUpwardImports(graph, rows)) {

@@ -15,7 +15,7 @@ const small = {
   ms_async_rdma_receive_buffers: 256,
   ms_async_rdma_receive_queue_len: 64,
 };
-export const cephOnRxe = { ...small, ms_async_rdma_device_name: 'rxe0', ms_async_rdma_gid_idx: 1 };
+export const cephOnRxe = { ...small, ms_async_rdma_device_name: 'rxe0' };
 export const cephOnSiw = {
   ...small,
   ms_async_rdma_device_name: 'siw0',

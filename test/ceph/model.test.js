@@ -9,7 +9,7 @@ import { RawEnd } from '../model/raw-end.js';
 const RECORD = /^([\da-f]{4}):([\da-f]{8}):([\da-f]{8}):([\da-f]{8}):([\da-f]{32})\0$/;
 const hex = (value, digits = 8) => value.toString(16).padStart(digits, '0');
 
-async function scene(t, settings = {}) {
+async function fixture(t, settings = {}) {
   const wire = new Wire({ clock: 'real' });
   const [near, far] = [0, 1].map(() => wire.addHost({ profile: 'connectx-ib' }));
   const transport = await openBackend(backendOn(near), { ms_async_rdma_wire: 'ceph', ...settings });
@@ -48,11 +48,11 @@ async function scene(t, settings = {}) {
     };
     return { ceph, second, connection, send };
   }
-  return { wire, socket, first, dialled, stop, answer, leftOpen };
+  return { wire, near, transport, port: server.address().port, socket, first, dialled, stop, answer, leftOpen };
 }
 
 await t.test('the records are as Ceph wants them, and an empty SEND follows the last bytes', async (t) => {
-  const { wire, first, answer, leftOpen } = await scene(t);
+  const { wire, first, answer, leftOpen } = await fixture(t);
   const { ceph, second, connection } = await answer();
   t.equal(first[4], hex(0));
   t.strictSame(second.slice(1), first.slice(1).with(3, hex(ceph.qp.number)));
@@ -67,7 +67,7 @@ await t.test('the records are as Ceph wants them, and an empty SEND follows the 
 
 for (const way of ['an empty SEND', 'the end of its socket']) {
   await t.test(`what came before ${way} is read, even late, and then there is a reset`, async (t) => {
-    const { socket, answer, leftOpen } = await scene(t);
+    const { socket, answer, leftOpen } = await fixture(t);
     const { connection, send } = await answer();
     for (const text of ['one ', 'two']) await send(text);
     const released = once(socket, 'close');
@@ -85,7 +85,7 @@ for (const way of ['an empty SEND', 'the end of its socket']) {
 }
 
 await t.test('a program that does not read holds receives back, and reading gives them again', async (t) => {
-  const { wire, answer } = await scene(t, { ms_async_rdma_allowance: 1 });
+  const { wire, answer } = await fixture(t, { ms_async_rdma_allowance: 1 });
   const { connection, send } = await answer();
   const chunks = connection.readableHighWaterMark / 2048 + 3;
   for (let sent = 0; sent < chunks; sent++) await send('x'.repeat(2048));
@@ -108,9 +108,45 @@ for (const [name, spoil, expected] of [
   ['an abort', ({ stop }) => stop.abort(), { name: 'AbortError' }],
 ]) {
   await t.test(`a dial that meets ${name} fails, and leaves nothing open`, async (t) => {
-    const parts = await scene(t);
+    const parts = await fixture(t);
     spoil(parts);
     await t.rejects(parts.dialled, expected);
     t.strictSame(await parts.leftOpen(), []);
   });
 }
+
+await t.test('a global routing header is used even within a subnet, as Ceph does', async (t) => {
+  const { near, answer } = await fixture(t);
+  const { connection } = await answer();
+  const [qp] = [...near.devices][0].queuePairs;
+  t.match(qp.attributes, { mtu: 1024, path: { global: { sourceGidIndex: 0 } } });
+  connection.resetAndDestroy();
+});
+
+await t.test("the limits on connections and queues hold on Ceph's wire too", async (t) => {
+  const settings = { ms_async_rdma_max_connections: 1, ms_async_rdma_receive_queue_len: 5 };
+  const { transport, port, answer } = await fixture(t, settings);
+  const { connection } = await answer();
+  t.equal(connection.stats().rdma.windowBytes, 5 * 128 * 1024);
+  await t.rejects(transport.connect({ port }), { code: 'ERR_VERBLINE_CONNECTION_LIMIT' });
+  connection.resetAndDestroy();
+});
+
+await t.test("an MTU ceiling below Ceph's fixed one is refused", async (t) => {
+  const { socket, first, dialled, leftOpen } = await fixture(t, { ms_async_rdma_mtu: 512 });
+  socket.write(first[0]);
+  await t.rejects(dialled, { message: /MTU of 1024 .* only 512/, hint: /ms_async_rdma_mtu/ });
+  t.strictSame(await leftOpen(), []);
+});
+
+await t.test('a pending write keeps the process alive, even after unref()', async (t) => {
+  const { wire, near, answer } = await fixture(t);
+  const { connection } = await answer();
+  connection.unref();
+  t.notOk(near.keepsProcessAlive);
+  near.cutLink();
+  connection.write(Buffer.alloc(1024 * 1024));
+  await wire.settle();
+  t.ok(near.keepsProcessAlive);
+  connection.resetAndDestroy();
+});

@@ -2,6 +2,7 @@
 import t from 'tap';
 import * as host from '../../packages/cli/dist/commands/doctor/host-checks.js';
 import { checkGid, checkMtu, checkState } from '../../packages/cli/dist/commands/doctor/port-checks.js';
+import { checkPortMapper } from '../../packages/iwarp/dist/checks.js';
 import { save, verbline } from './support.js';
 
 const card = { device: 'mlx5_0', port: 1, kind: 'roce', state: 'ACTIVE' };
@@ -34,8 +35,8 @@ t.test('PFC', async (t) => {
 
 t.test('iwpmd', async (t) => {
   const running = { folders: { '/proc': ['1', '77'] }, files: { '/proc/77/comm': 'iwpmd' } };
-  t.equal(host.checkPortMapper(machine(running), card).status, 'ok');
-  t.match(host.checkPortMapper(machine(), card), { status: 'warning', remedy: /systemctl start iwpmd/ });
+  t.equal(checkPortMapper(machine(running), card.device).status, 'ok');
+  t.match(checkPortMapper(machine(), card.device), { status: 'warning', remedy: /systemctl start iwpmd/ });
 });
 
 t.test('only error counters that rise count', async (t) => {

@@ -196,7 +196,8 @@ export class Host {
       gids,
       gid: (device, port, index) => gids(device, port).find((gid) => gid.index === index),
       counters: () => ({ port_xmit_packets: this.counts.sends + this.counts.reads }),
-      addresses: () => this.addresses.map((address) => ({ netdev: NETDEV, address })),
+      addresses: () =>
+        this.addresses.map((address) => ({ netdev: NETDEV, address, prefix: address.includes(':') ? 64 : 24 })),
       lockLimit: () => this.lockLimit,
       pinnedBytes: () => this.pinnedBytes,
       open: (device, events, quirks) => {

@@ -30,3 +30,18 @@ t.test('a byte between two larger messages does not keep a whole pack', async (t
   const held = (await buffersHeld(lengths)).reduce((total, { byteLength }) => total + byteLength, 0);
   t.ok(held < 2 * 250 * PAGE, `${held} bytes of memory for ${250 * PAGE} unread`);
 });
+
+t.test('the keepalives of idle connections do not keep spare memory', async (t) => {
+  const settings = { ms_async_rdma_zero_copy_threshold: 64 * KIB };
+  const { rig, nodes, client, server } = await connectedPair({ profile: 'x722', settings });
+  await rig.wire.advance(5000);
+  // Its probes fall between those of the first.
+  const later = await rig.join(...nodes);
+  client.write(64 * KIB);
+  await rig.wire.advance(9000);
+  t.equal(server.host.counts.trims, 0, 'it is kept through a pause');
+  await rig.wire.advance(2000);
+  t.equal(server.host.counts.trims, 1);
+  await rig.finish([client, server, ...later]);
+  await rig.close();
+});

@@ -19,6 +19,19 @@ export async function configureClient(
   const layers = given === undefined ? {} : { file: false as const, env: {}, settings: given };
   const load = () => loadConfig({ ...layers, name, onWarning });
   const { config, registry } = configure(given instanceof LayeredConfig ? given : await load(), undefined, onWarning);
-  const sources = { ...config.sources, assignments: [...config.sources.assignments, CEPH_WIRE] };
+  const sources = {
+    ...config.sources,
+    assignments: [...monitorsGidIndex(config), ...config.sources.assignments, CEPH_WIRE],
+  };
   return { config: new LayeredConfig(sources, config.catalog), registry };
+}
+
+/** A monitor aborts on a GID that does not match its own, so an index that is set for monitors alone is our default. */
+function monitorsGidIndex({ sources: { file } }: LayeredConfig): LayeredConfig['sources']['assignments'] {
+  const entry = file?.entries.findLast(
+    ({ section, key }) => /^mon($|\.)/.test(section) && key === 'ms_async_rdma_gid_idx',
+  );
+  if (!file || !entry) return [];
+  const { key, value, line, section } = entry;
+  return [{ value, origin: { layer: 'file', key, file: file.path, line, section } }];
 }

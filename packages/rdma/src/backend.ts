@@ -1,5 +1,6 @@
 import type { Backend, BackendContext } from '@verbline/core';
 import { CmConnector, type Connector, PortResolver, type Provider, probeBackend, VerbsDriver } from '@verbline/verbs';
+import { cephGidChooser } from './ceph-gid.js';
 import { cmRules } from './cm-rules.js';
 import { GidChooser } from './gid.js';
 import { quirksOf } from './quirks.js';
@@ -14,22 +15,22 @@ const GID_SETTINGS = ['ms_async_rdma_gid_idx', 'ms_async_rdma_local_gid', 'ms_as
 function createConnector(provider: Provider, settings: RdmaSettings, { warn }: BackendContext): Connector {
   const resolver = new PortResolver(provider, settings, type);
   const marking = { serviceLevel: settings.ms_async_rdma_sl, trafficClass: settings.ms_async_rdma_dscp };
-  if (!settings.ms_async_rdma_cm) {
-    const gids = new GidChooser(provider, settings, resolver);
-    return new TcpConnector(
-      settings.ms_async_rdma_wire === 'ceph' ? cephRecords : v1Records,
-      (local) => gids.choose(local),
-      marking,
-    );
+  const warnIgnored = (keys: readonly (keyof RdmaSettings)[], why: string, hint: string): void => {
+    for (const key of keys.filter((name) => (settings[name] ?? '') !== '')) {
+      warn({ code: 'VERBLINE_SETTING_IGNORED', message: `${key} has no effect ${why}`, hint });
+    }
+  };
+  if (settings.ms_async_rdma_cm) {
+    const why = 'with ms_async_rdma_cm, since rdma-cm takes the GID of the local address';
+    warnIgnored(GID_SETTINGS, why, 'Remove one of the two settings.');
+    return new CmConnector(provider, resolver, cmRules(marking), marking.trafficClass);
   }
-  for (const key of GID_SETTINGS.filter((name) => (settings[name] ?? '') !== '')) {
-    warn({
-      code: 'VERBLINE_SETTING_IGNORED',
-      message: `${key} has no effect with ms_async_rdma_cm, since rdma-cm takes the GID of the local address`,
-      hint: 'Remove one of the two settings.',
-    });
+  if (settings.ms_async_rdma_wire === 'ceph') {
+    warnIgnored(GID_SETTINGS.slice(1), "on Ceph's wire, since Ceph ignores it too", 'Use ms_async_rdma_gid_idx.');
+    return new TcpConnector(cephRecords, cephGidChooser(provider, settings, resolver), marking);
   }
-  return new CmConnector(provider, resolver, cmRules(marking), marking.trafficClass);
+  const gids = new GidChooser(provider, settings, resolver);
+  return new TcpConnector(v1Records, (local) => gids.choose(local), marking);
 }
 
 export function createRdmaBackend(provider: Provider): Backend<typeof rdmaSettings> {
@@ -39,7 +40,8 @@ export function createRdmaBackend(provider: Provider): Backend<typeof rdmaSettin
     portOffset: 1,
     probe: (settings) =>
       probeBackend(provider, settings, { type, cm: settings.ms_async_rdma_cm }, (resolver) => {
-        if (!settings.ms_async_rdma_cm) new GidChooser(provider, settings, resolver).checkSettings();
+        if (!settings.ms_async_rdma_cm && settings.ms_async_rdma_wire !== 'ceph')
+          new GidChooser(provider, settings, resolver).checkSettings();
       }),
     create(settings, context) {
       const connector = createConnector(provider, settings, context);

@@ -11,7 +11,8 @@ export const rdmaSettings = verbsSettings.extend({
   ms_async_rdma_gid_idx: setting.integer({
     default: undefined,
     max: 255,
-    description: 'The index of the source GID. Unset, it is the GID of the local address.',
+    description:
+      "The index of the source GID. Unset, it is the GID of the local address, or on Ceph's wire 0, as in Ceph.",
   }),
   ms_async_rdma_local_gid: localGid
     .refine((text) => text === '' || gidOfAddress(text) !== undefined, 'must be a GID, written as an IP address')

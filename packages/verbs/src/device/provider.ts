@@ -35,6 +35,8 @@ export interface Gid {
 export interface HostAddress {
   netdev: string;
   address: string;
+  /** The length of its subnet's prefix. */
+  prefix: number;
   /** For IP over InfiniBand: the GID of the port beneath the interface. */
   portGid?: Buffer;
 }

@@ -92,7 +92,7 @@ export function readAddresses(): HostAddress[] {
     const netdev = label.replace(/:.*/, '');
     const hardware = hexBytes(readText(`/sys/class/net/${netdev}/address`) ?? '');
     const portGid = hardware.length === 20 ? hardware.subarray(4) : undefined;
-    return entries.map(({ address }) => ({ netdev, address, portGid }));
+    return entries.map(({ address, cidr }) => ({ netdev, address, prefix: Number(cidr?.split('/')[1] ?? 0), portGid }));
   });
 }
 

@@ -32,14 +32,6 @@ export function checkForkSafety({ env }: Machine, canExpose: boolean): Finding {
   );
 }
 
-export function checkPortMapper({ isSoftwareDevice, list, read }: Machine, { device }: PortInfo): Finding {
-  if (isSoftwareDevice(device)) return ok('iwpmd', `${device} uses the kernel's own TCP ports, and needs no iwpmd`);
-  const isRunning = list('/proc').some((pid) => /^\d+$/.test(pid) && read(`/proc/${pid}/comm`) === 'iwpmd');
-  if (isRunning) return ok('iwpmd', 'iwpmd is running');
-  const message = `no iwpmd is to be seen, so ${device} and the kernel may both claim one TCP port`;
-  return warning('iwpmd', message, 'Run `systemctl start iwpmd` on the host; it is in the package rdma-core.');
-}
-
 /** The setting is the whole traffic-class byte. A DSCP has six bits, so a value below 64 is likely one left unshifted. */
 export function checkTrafficClass(trafficClass: number): Finding {
   const meaning = `ms_async_rdma_dscp = ${trafficClass} marks packets with DSCP ${trafficClass >> 2}`;

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Backend, ConnectionStats, Warning } from '@verbline/core';
 import { formatBytes, isWildcard, LOOPBACK } from '@verbline/core/internal';
+import { checkPortMapper } from '@verbline/iwarp/checks';
 import { mustHaveAddress, type NetworkView, openMember } from '@verbline/stack/internal';
 import { checkHost, type PortInfo } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
@@ -68,7 +69,7 @@ function unconfiguredAddress(view: NetworkView, address: string): Finding {
 async function checkPort(machine: Machine, view: NetworkView, info: PortInfo, netdev?: string): Promise<Finding[]> {
   const findings = checkOpenDevice(machine, info, netdev);
   const [ownNetdev = netdev] = netdevsOf(machine, info);
-  if (info.kind === 'iwarp') findings.push(host.checkPortMapper(machine, info));
+  if (info.kind === 'iwarp') findings.push(checkPortMapper(machine, info.device));
   if (info.kind === 'roce' && ownNetdev !== undefined) {
     findings.push(host.checkFlowControl(machine, ownNetdev, view.get('ms_async_rdma_dscp')));
   }

@@ -1,4 +1,4 @@
-// Habits of a net.Socket that show only in corners. Where TCP can be asked the same question, it is.
+// Semantics of a net.Socket that show only in corners. Where TCP can be asked the same question, it is.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { once } from 'node:events';
 import t from 'tap';
