@@ -9,7 +9,9 @@ import {
   KiB,
   leftSince,
   MiB,
+  oneForEachDevice,
   patternAt,
+  rdmaSetups,
   resourceCounts,
   roundTrip,
   scenario,
@@ -30,7 +32,7 @@ const endings = [
   (connection) => connection.end(patternAt(0, 20_000)).resetAndDestroy(),
 ];
 
-scenario(t, 'cycles of connect, transfer and close or kill leave everything flat', async (t, setup) => {
+async function runCycles(t, setup) {
   const [warm, all] = isFull ? [2000, 10_000] : [1000, 2000];
   const transport = await transportFor(t, setup);
   const { at } = await serve(transport, setup.host, echo);
@@ -54,7 +56,14 @@ scenario(t, 'cycles of connect, transfer and close or kill leave everything flat
   }
   t.ok(memory[1] - memory[0] < MOST_GROWTH, `the heap grew by ${memory[1] - memory[0]} bytes in ${all - warm} cycles`);
   t.match(transport.stats(), { dialled: all + 1, connections: 2 });
-});
+}
+
+scenario(
+  t,
+  'cycles of connect, transfer and close or reset leave everything flat',
+  runCycles,
+  isFull ? rdmaSetups : oneForEachDevice,
+);
 
 scenario(t, 'dials to an address with no device, and to a closed port, leave nothing', async (t, setup) => {
   const transport = await transportFor(t, setup);
