@@ -22,9 +22,9 @@ const settings = { ms_async_rdma_queue_depth: 4, ms_async_rdma_buffer_size: 4096
 const MESSAGES = isFull ? 1_000_000 : 200_000;
 
 /** Gives what it read, while it wrote messages of 1 to 100 bytes, a varying number in each turn. */
-async function exchange({ connection }) {
+async function exchange({ connection }, messages) {
   const outcome = readPattern(connection);
-  for (let count = 0, offset = 0; count < MESSAGES; count++) {
+  for (let count = 0, offset = 0; count < messages; count++) {
     const length = 1 + (count % 100);
     if (!connection.write(patternAt(offset, length))) await once(connection, 'drain');
     else if (count % 997 < 5) await nextTurn();
@@ -48,7 +48,10 @@ scenario(
       self.connection = await self.transport.connect({ ...at, allowHalfOpen: true });
     };
     const [[connection]] = await Promise.all([once(listener, 'connection'), peer.run(dial, listener.at)]);
-    for (const { outcome, sends } of await Promise.all([exchange({ connection }), peer.run(exchange)])) {
+    for (const { outcome, sends } of await Promise.all([
+      exchange({ connection }, MESSAGES),
+      peer.run(exchange, MESSAGES),
+    ])) {
       t.same(outcome, whole(50.5 * MESSAGES));
       t.ok(sends > 0.012 * MESSAGES, `in ${sends} SENDs`);
     }
