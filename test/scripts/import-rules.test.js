@@ -29,7 +29,7 @@ function check(t, files) {
     src[first] = second ? { ...src[first], [second]: text } : text;
   }
   const checkout = t.testdir({ 'package.json': '{ "dependencies": {} }', packages: { messenger: { src } } });
-  return execute([process.execPath, 'scripts/check-imports.mjs', checkout], { env: { VERBLINE_ALL_IMPORTS: '1' } });
+  return execute([process.execPath, 'scripts/check-imports.mjs', checkout]);
 }
 
 t.test('circles are refused, also through type imports and lazy loads', async (t) => {

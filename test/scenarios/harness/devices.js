@@ -8,8 +8,8 @@ const { open } = provider;
 
 /** Has `change` alter each device that is opened from now on. With no argument, they are left alone again. */
 export function alterDevices(change = () => {}) {
-  provider.open = (name, events) => {
-    const device = open(name, events);
+  provider.open = (name, events, ...rest) => {
+    const device = open(name, events, ...rest);
     change(device, events);
     return device;
   };
@@ -25,11 +25,11 @@ export function clampDevices({ inline, limits }) {
   alterDevices((device) => {
     Object.assign(device.limits, limits);
     const create = device.createQueuePair.bind(device);
-    device.createQueuePair = (options, ceiling) => {
+    device.createQueuePair = (options, ...rest) => {
       if (options.inline > inline || Math.max(options.sendDepth, options.receiveDepth) > limits.maxQueueDepth) {
         throw Object.assign(new Error('ibv_create_qp EINVAL'), { code: 'EINVAL' });
       }
-      return create(options, ceiling);
+      return create(options, ...rest);
     };
   });
 }
