@@ -5,6 +5,7 @@ export type {
   Listener,
   ListenerEvents,
   ListenOptions,
+  OnRead,
   Transport,
   TransportAddress,
 } from './api/contract.js';

@@ -7,6 +7,7 @@ export { BackendRegistry } from './backend/registry.js';
 export type { Pipe } from './socket/pipe.js';
 export { PipeSocket } from './socket/pipe-socket.js';
 export { ReceiveBuffer } from './socket/receive-buffer.js';
+export { ALLOCATE, allocate, allocateOwn } from './transport/allocate.js';
 export { checkDial, type Dial, noCommonType } from './transport/dial.js';
 export { QueueingListener } from './transport/listener.js';
 export { transportSettings } from './transport/open-backend.js';

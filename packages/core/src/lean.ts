@@ -1,6 +1,7 @@
 // For sibling packages: the part of core that does not load zod, which takes longer to load than Node does to start.
 
 export { DEFAULT_MS_TYPE } from './backend/ms-type.js';
+export { allocate } from './transport/allocate.js';
 export { DEFAULT_TIMEOUTS, DriverTransport, transportsInUse } from './transport/driver-transport.js';
 export { dialTcp, listenTcp } from './transport/tcp.js';
 export { addressInfo, formatAddress, parseAddress } from './util/address.js';

@@ -10,6 +10,8 @@ import type {
   Warning,
 } from '@verbline/core';
 import {
+  ALLOCATE,
+  allocateOwn,
   checkDial,
   checkPort,
   closedError,
@@ -88,7 +90,7 @@ export class ListTransport implements Transport {
     const port = checkPort(options.port ?? 0, 0);
     for (let draw = 1; ; draw++) {
       try {
-        return await this.#listenOnAll(host, port, options.allowHalfOpen);
+        return await this.#listenOnAll(host, port, options);
       } catch (error) {
         if (port !== 0 || draw === MAX_PORT_DRAWS || errorCode(error) !== 'EADDRINUSE') throw error;
       }
@@ -98,7 +100,7 @@ export class ListTransport implements Transport {
   async connect(target: ConnectOptions | readonly TransportAddress[], options?: DialOptions): Promise<Connection> {
     const dial = checkDial(target, options);
     if (this.#closing) throw closedError('transport');
-    const { signal, localAddress, allowHalfOpen, timeout = this.#options.readyTimeout } = dial;
+    const { signal, localAddress, allowHalfOpen, onread, timeout = this.#options.readyTimeout } = dial;
     const routes = this.#routes(dial);
     const deadline = performance.now() + timeout;
     const failures: Failure[] = [];
@@ -108,7 +110,15 @@ export class ListTransport implements Transport {
         // An even share of what is left, so that a member whose packets vanish leaves time for the next.
         const left = routes.slice(index).filter((route) => !(route.transport instanceof Error)).length;
         const share = Math.max(1, Math.ceil((deadline - performance.now()) / left));
-        const connection = await transport.connect({ host, port, signal, localAddress, allowHalfOpen, timeout: share });
+        const connection = await transport.connect({
+          host,
+          port,
+          signal,
+          localAddress,
+          allowHalfOpen,
+          onread,
+          timeout: share,
+        });
         this.#countFallback(failures, type);
         return connection;
       } catch (error) {
@@ -125,6 +135,12 @@ export class ListTransport implements Transport {
     return { type: this.type, listeners: this.#listeners.size, ...sumStats(members), ...this.#totals, members };
   }
 
+  [ALLOCATE](size: number): Buffer | undefined {
+    let buffer: Buffer | undefined;
+    for (const { transport } of this.#running) buffer ??= allocateOwn(transport, size);
+    return buffer;
+  }
+
   close(): Promise<void> {
     this.#closing ??= this.#close();
     return this.#closing;
@@ -134,7 +150,7 @@ export class ListTransport implements Transport {
     return this.close();
   }
 
-  async #listenOnAll(host: string, port: number, allowHalfOpen: boolean | undefined): Promise<Listener> {
+  async #listenOnAll(host: string, port: number, options: ListenOptions): Promise<Listener> {
     const elsewhere = this.#options.fallbackHosts();
     const bound = new Map<Member, Listener>();
     const failures: Failure[] = [];
@@ -143,7 +159,7 @@ export class ListTransport implements Transport {
     for (const member of this.#running.toSorted((one, other) => one.portOffset - other.portOffset)) {
       const hosts = (member !== this.#members[0] && elsewhere) || [host];
       try {
-        const listener = await listenOnFirst(member, hosts, base && base + member.portOffset, allowHalfOpen);
+        const listener = await listenOnFirst(member, hosts, base && base + member.portOffset, options);
         bound.set(member, listener);
         base ||= listener.address().port - member.portOffset;
       } catch (error) {
@@ -227,7 +243,7 @@ async function listenOnFirst(
   member: Running,
   hosts: string[],
   port: number,
-  allowHalfOpen?: boolean,
+  options: ListenOptions,
 ): Promise<Listener> {
   const [host = LOOPBACK, ...others] = hosts;
   if (port > 65535) {
@@ -235,9 +251,9 @@ async function listenOnFirst(
     throw socketError('EADDRINUSE', 'listen', { host, port }, { detail, hint: 'Choose a lower port.' });
   }
   try {
-    return await member.transport.listen({ host, port, allowHalfOpen });
+    return await member.transport.listen({ ...options, host, port });
   } catch (error) {
     if (others.length === 0 || FINAL_FOR_LISTEN.has(errorCode(error) ?? '')) throw error;
-    return listenOnFirst(member, others, port, allowHalfOpen);
+    return listenOnFirst(member, others, port, options);
   }
 }

@@ -10,7 +10,7 @@ import {
   type TransportStats,
   VerblineError,
 } from '@verbline/core';
-import { checkPort, closedError, errorCode, hostIn, isWildcard } from '@verbline/core/internal';
+import { ALLOCATE, allocateOwn, checkPort, closedError, errorCode, hostIn, isWildcard } from '@verbline/core/internal';
 import { joinListeners } from './joined-listener.js';
 import { type NetworkAddress, networkAddress } from './network-address.js';
 import type { NetworkView } from './network-view.js';
@@ -57,6 +57,10 @@ export class NetworkTransport implements Transport {
 
   stats(): TransportStats {
     return this.#inner.stats();
+  }
+
+  [ALLOCATE](size: number): Buffer | undefined {
+    return allocateOwn(this.#inner, size);
   }
 
   close(): Promise<void> {

@@ -18,7 +18,8 @@ export function sumStats(members: TransportStats[]): Pick<TransportStats, (typeo
 function add(one: RdmaTransportStats, other: RdmaTransportStats): RdmaTransportStats {
   const sum = { ...one };
   for (const key of Object.keys(sum) as (keyof RdmaTransportStats)[]) {
-    sum[key] = OF_THE_PROCESS.includes(key) ? Math.max(one[key], other[key]) : one[key] + other[key];
+    const both = [one[key] ?? 0, other[key] ?? 0] as const;
+    sum[key] = OF_THE_PROCESS.includes(key) ? Math.max(...both) : both[0] + both[1];
   }
   return sum;
 }

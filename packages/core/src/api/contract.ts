@@ -10,6 +10,14 @@ export interface TransportAddress {
   port: number;
 }
 
+/** Reads into the caller's memory in place of `data` events, as the option of `net.connect` does. */
+export interface OnRead {
+  /** A function is called for the first buffer, and again after each callback. */
+  buffer: Uint8Array | (() => Uint8Array);
+  /** The first `count` bytes of `buffer` are new. Returning `false` pauses the connection until `resume()`. */
+  callback(count: number, buffer: Uint8Array): unknown;
+}
+
 export interface ListenOptions {
   /** An IP address or host name. Loopback by default. */
   host?: string;
@@ -17,6 +25,8 @@ export interface ListenOptions {
   port?: number;
   /** Whether accepted connections stay writable after the peer has ended. False by default. */
   allowHalfOpen?: boolean;
+  /** Called for each connection, before the `connection` event. */
+  onread?: (connection: Connection) => OnRead;
 }
 
 export interface DialOptions {
@@ -26,6 +36,7 @@ export interface DialOptions {
   timeout?: number;
   localAddress?: string;
   allowHalfOpen?: boolean;
+  onread?: OnRead;
   /** Dials with this backend alone, such as `'async+posix'`. */
   type?: string;
 }

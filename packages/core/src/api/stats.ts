@@ -42,6 +42,8 @@ export interface RdmaTransportStats extends RdmaCounts {
   pinnedLimit: number;
   /** Peers turned away during set-up. */
   refused: number;
+  /** Calls of `allocate` that gave an ordinary buffer, since no more memory could be pinned. */
+  allocateFallbacks?: number;
 }
 
 export interface ConnectionStats {

@@ -16,6 +16,8 @@ export interface BackendContext {
   warn(warning: Warning): void;
   /** Milliseconds that a peer may take over setting up a connection. */
   readyTimeout: number;
+  /** Whether a setting was given, and does not merely have its default. */
+  isSet?(key: string): boolean;
 }
 
 /** A way to carry connections, chosen by its name in `ms_type`. Built-in and outside backends are alike. */
@@ -41,6 +43,8 @@ export interface Driver {
   /** Must release what it holds when `request.signal` aborts. */
   connect(request: ConnectRequest): Promise<Connection>;
   stats?(): Partial<Pick<TransportStats, 'ports' | 'rdma'>>;
+  /** Backs `allocate`: zeroed memory that is faster to send. Without it, or if it gives nothing, a buffer is ordinary. */
+  allocate?(size: number): Buffer | undefined;
   /** Called once, after every acceptor and connection has closed. */
   close?(): Promise<void>;
   /** The likely causes of a dial that reaches its deadline. */

@@ -1,5 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
+import type { OnRead } from '../api/contract.js';
 import type { ConnectionStats } from '../api/stats.js';
+import { invalidArgument, nextBuffer } from '../util/arguments.js';
 import { errorCode, socketError } from '../util/errors.js';
 import { BaseConnection, type BaseConnectionOptions } from './base-connection.js';
 import type { Pipe } from './pipe.js';
@@ -12,6 +14,7 @@ export class PipeSocket extends BaseConnection {
   #onWritten: Callback | undefined;
   #onFinished: Callback | undefined;
   #onDestroyed: (() => void) | undefined;
+  #reader: { buffer: Uint8Array; onread: OnRead; isPaused: boolean } | undefined;
   #lastProgress = 0;
   #wantsData = true;
   /** The program's last `read` asked for more than there is. */
@@ -55,6 +58,24 @@ export class PipeSocket extends BaseConnection {
   resetAndDestroy(): this {
     this.#resetting = true;
     return this.destroy();
+  }
+
+  /** Reads into the caller's buffers from now on, and emits no `data`. */
+  readInto(buffer: Uint8Array, onread: OnRead): void {
+    this.#reader = { buffer, onread, isPaused: false };
+  }
+
+  override pause(): this {
+    if (this.#reader) this.#reader.isPaused = true;
+    return super.pause();
+  }
+
+  override resume(): this {
+    if (this.#reader?.isPaused) {
+      this.#reader.isPaused = false;
+      this.#pipe.wake();
+    }
+    return super.resume();
   }
 
   override read(size?: number): Buffer | string | null {
@@ -168,8 +189,23 @@ export class PipeSocket extends BaseConnection {
   #deliver(): boolean {
     const pipe = this.#pipe;
     const { received } = pipe;
+    const reader = this.#reader;
     let delivered = false;
-    while (this.#wantsData && received.bytes > 0) {
+    while (reader && !reader.isPaused && received.bytes > 0) {
+      const { buffer, onread } = reader;
+      const count = received.read(buffer);
+      if (count === 0) {
+        this.destroy(invalidArgument('onread.buffer', 'a buffer that was not transferred away', buffer));
+        break;
+      }
+      pipe.consumed();
+      delivered = true;
+      this.bytesRead += count;
+      this.countWritten(0);
+      if (onread.callback.call(this, count, buffer) === false) reader.isPaused = true;
+      reader.buffer = nextBuffer(onread);
+    }
+    while (!reader && this.#wantsData && received.bytes > 0) {
       const chunk = received.take();
       pipe.consumed();
       delivered = true;
@@ -182,7 +218,8 @@ export class PipeSocket extends BaseConnection {
         throw error;
       }
     }
-    if (!pipe.peerEnded || received.bytes > 0 || this.#pushedEnd || this.destroyed) return delivered;
+    if (!pipe.peerEnded || received.bytes > 0 || reader?.isPaused || this.#pushedEnd || this.destroyed)
+      return delivered;
     this.#pushedEnd = true;
     this.push(null);
     return true;
@@ -192,7 +229,8 @@ export class PipeSocket extends BaseConnection {
   #fail(failure: Error): void {
     const { peerEnded, endsByReset } = this.#pipe;
     const stopsWriting = this.#onWritten !== undefined || this.#onFinished !== undefined;
-    const isAllRead = this.#wantsData && (!endsByReset || this.readableLength === 0 || this.#readCameShort);
+    const isAllRead =
+      this.#wantsData && !this.#reader?.isPaused && (!endsByReset || this.readableLength === 0 || this.#readCameShort);
     if (stopsWriting && peerEnded && errorCode(failure) === 'ECONNRESET') {
       this.destroy(this.#writeError('EPIPE', { detail: 'the peer closed the connection before it had everything' }));
     } else if (stopsWriting || (isAllRead && !peerEnded)) {

@@ -18,7 +18,8 @@ export class ReceiveBuffer {
   readonly #starts = new Queue<number>();
   readonly #ends = new Queue<number>();
   #borrowedBytes = 0;
-  /** Bytes already copied from the oldest borrowed range. */
+  /** Bytes already copied from the oldest chunk, and from the oldest borrowed range. */
+  #chunkOffset = 0;
   #skipped = 0;
 
   /** Unread bytes in all buffers of this thread. */
@@ -60,7 +61,7 @@ export class ReceiveBuffer {
     }
   }
 
-  /** The oldest bytes, as a chunk that the reader may keep. There must be some. */
+  /** The oldest bytes, as a chunk that the reader may keep. There must be some, and `read` is not used too. */
   take(): Buffer {
     let chunk: Buffer;
     if (this.#chunks.length > 0) {
@@ -73,9 +74,26 @@ export class ReceiveBuffer {
     return chunk;
   }
 
+  /** Moves the oldest bytes into `target`, and says how many. */
+  read(target: Uint8Array): number {
+    let at = 0;
+    while (at < target.length && this.#chunks.length > 0) {
+      const chunk = this.#chunks.at(0);
+      const copied = chunk.copy(target, at, this.#chunkOffset);
+      at += copied;
+      this.#chunkOffset += copied;
+      if (this.#chunkOffset < chunk.length) break;
+      this.#chunkOffset = 0;
+      this.#chunks.shift();
+    }
+    at = this.#copyBorrowed(target, at);
+    this.#count(-at);
+    return at;
+  }
+
   clear(): void {
     for (const queue of [this.#chunks, this.#sources, this.#starts, this.#ends]) queue.clear();
-    this.#borrowedBytes = this.#skipped = 0;
+    this.#borrowedBytes = this.#chunkOffset = this.#skipped = 0;
     this.#count(-this.bytes);
   }
 

@@ -5,6 +5,7 @@ import { formatAddress, LOOPBACK } from '../util/address.js';
 import {
   checkInteger,
   checkObject,
+  checkOnRead,
   checkPort,
   checkSignal,
   hostIn,
@@ -22,8 +23,9 @@ export interface Dial extends DialOptions {
 export function checkDial(target: ConnectOptions | readonly TransportAddress[], extra: DialOptions = {}): Dial {
   checkObject("connect's options", target, 'an object such as { host, port }');
   checkObject("connect's options", extra);
-  const { signal, timeout, localAddress, allowHalfOpen, type }: DialOptions = { ...target, ...extra };
+  const { signal, timeout, localAddress, allowHalfOpen, onread, type }: DialOptions = { ...target, ...extra };
   checkSignal(signal);
+  if (onread !== undefined) checkOnRead(onread);
   if (timeout !== undefined) checkInteger('timeout', timeout, 1, MAX_TIMEOUT);
   if (localAddress !== undefined && !isIP(localAddress)) {
     throw invalidArgument('localAddress', 'an IP address', localAddress);
@@ -38,7 +40,7 @@ export function checkDial(target: ConnectOptions | readonly TransportAddress[], 
       port: checkPort(entry.port, 1),
     };
   });
-  return { signal, timeout, localAddress, allowHalfOpen, type: backendName(type), targets };
+  return { signal, timeout, localAddress, allowHalfOpen, onread, type: backendName(type), targets };
 }
 
 function backendName(type: string | undefined): string | undefined {

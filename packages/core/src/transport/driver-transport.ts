@@ -10,11 +10,13 @@ import type {
 } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
 import type { ConnectRequest, Driver } from '../backend/backend.js';
+import { useOnRead } from '../socket/onread.js';
 import { formatAddress, LOOPBACK, resolveHost } from '../util/address.js';
-import { checkPort, hostIn } from '../util/arguments.js';
+import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/arguments.js';
 import { startDeadline, untilAborted } from '../util/deadline.js';
 import { diagnostic } from '../util/diagnostics.js';
 import { abortError, addHint, closedError, socketError } from '../util/errors.js';
+import { ALLOCATE } from './allocate.js';
 import { checkDial, noCommonType } from './dial.js';
 import { QueueingListener } from './listener.js';
 
@@ -71,6 +73,10 @@ export class DriverTransport implements Transport {
   async listen(options: ListenOptions = {}): Promise<Listener> {
     const name = hostIn("listen's options", options) ?? LOOPBACK;
     const port = checkPort(options.port ?? 0, 0);
+    const { onread } = options;
+    if (onread !== undefined && typeof onread !== 'function') {
+      throw invalidArgument("listen's onread", 'a function that gives { buffer, callback } for a connection', onread);
+    }
     const listener = new QueueingListener();
     try {
       const [host] = await resolveHost(name);
@@ -79,7 +85,7 @@ export class DriverTransport implements Transport {
         host: host as string,
         port,
         allowHalfOpen: options.allowHalfOpen ?? false,
-        onConnection: (connection) => listener.offer(this.#track(connection, 'accepted')),
+        onConnection: (connection) => listener.offer(withOnRead(this.#track(connection, 'accepted'), onread)),
         onError: (error) => listener.fail(addHint(error)),
       });
       const address = { type: this.type, host: acceptor.address.address, port: acceptor.address.port };
@@ -121,6 +127,7 @@ export class DriverTransport implements Transport {
     try {
       const connection = await untilAborted(dialling, attempt.signal);
       attempt.signal.throwIfAborted();
+      if (dial.onread) useOnRead(connection, dial.onread);
       return this.#track(connection, 'dialled');
     } catch (error) {
       dialling.then((late) => late.on('error', ignore).destroy(), ignore);
@@ -139,6 +146,10 @@ export class DriverTransport implements Transport {
     for (const connection of this.#connections) addBytes(totals, connection);
     const open = { listeners: this.#listeners.size, connections: this.#connections.size };
     return { type: this.type, ...open, ...totals, fallbacks: 0, ports: [], ...this.#driver.stats?.() };
+  }
+
+  [ALLOCATE](size: number): Buffer | undefined {
+    return this.#driver.allocate?.(size);
   }
 
   close(): Promise<void> {
@@ -196,6 +207,17 @@ export class DriverTransport implements Transport {
 }
 
 function ignore(): void {}
+
+/** If the program's function throws, that is an uncaught exception, as from a handler, and costs the connection. */
+function withOnRead(connection: Connection, onread: ListenOptions['onread']): Connection {
+  try {
+    if (onread) useOnRead(connection, checkOnRead(onread(connection)));
+    return connection;
+  } catch (error) {
+    connection.resetAndDestroy();
+    throw error;
+  }
+}
 
 function addBytes(totals: { bytesRead: number; bytesWritten: number }, connection: Connection): void {
   totals.bytesRead += connection.bytesRead;

@@ -41,6 +41,7 @@ export async function openBackend(
     throw new VerblineError(probe.code ?? 'ERR_VERBLINE_UNAVAILABLE', message, { hint: probe.hint });
   }
   const ready = Math.ceil(common.ms_connection_ready_timeout * 1000);
-  const driver = backend.create(own, { warn: warningSink(options.onWarning), readyTimeout: ready });
+  const isSet = (key: string): boolean => (settings as Record<string, unknown>)[key] !== undefined;
+  const driver = backend.create(own, { warn: warningSink(options.onWarning), readyTimeout: ready, isSet });
   return new DriverTransport(backend.name, driver, { ready, close: common.ms_close_timeout * 1000 });
 }

@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import type { OnRead } from '../api/contract.js';
 
 /** The longest delay that Node's timers can hold. */
 export const MAX_TIMEOUT = 2 ** 31 - 1;
@@ -47,4 +48,17 @@ export function hostIn(name: string, options: object): string | undefined {
 export function checkSignal(value: unknown): void {
   if (value === undefined || (typeof value === 'object' && value !== null && 'aborted' in value)) return;
   throw invalidArgument('signal', 'an AbortSignal', value);
+}
+
+export function checkOnRead(onread: OnRead): OnRead {
+  checkObject('onread', onread, 'an object such as { buffer, callback }');
+  if (typeof onread.callback !== 'function') throw invalidArgument('onread.callback', 'a function', onread.callback);
+  if (typeof onread.buffer !== 'function') nextBuffer(onread);
+  return onread;
+}
+
+export function nextBuffer({ buffer }: OnRead): Uint8Array {
+  const next = typeof buffer === 'function' ? buffer() : buffer;
+  if (next instanceof Uint8Array && next.length > 0) return next;
+  throw invalidArgument('onread.buffer', 'a Uint8Array that is not empty, or a function that gives one', next);
 }
