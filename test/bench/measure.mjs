@@ -18,6 +18,7 @@ import { compile } from '../bypass/compile.mjs';
  * @property {number} [connections]
  * @property {number} [idleConnections]
  * @property {boolean} [onread] Read with `onread`, and write from `allocate` where there is one.
+ * @property {boolean} [into] Replies land in a buffer of the caller's.
  * @property {number} [backgroundBytes] The size of replies that are fetched meanwhile.
  * @property {boolean} [lowLockLimit] Run under 8 MiB of locked memory.
  * @property {number} [heapBytes]

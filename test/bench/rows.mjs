@@ -41,7 +41,14 @@ const sizeId = (size) => sizeName(size).replace(/ |i?B/g, '').toLowerCase();
 /** @returns {Row} */
 function row(id, title, metric, work, ...others) {
   const comparisons = others.map((other) => (other.beside ? other : { beside: other }));
-  return { id, title, metric, work, comparisons, isNew: work.onread };
+  return {
+    id,
+    title,
+    metric,
+    work,
+    comparisons,
+    isNew: work.onread || work.into || (work.implementation === 'messenger' && work.pattern === 'stream'),
+  };
 }
 
 const request = (size, ...others) =>
@@ -72,6 +79,25 @@ function messenger(size, depth, ...others) {
     ...others,
   );
 }
+
+function messengerInto(size) {
+  const { id, title, metric, work } = messenger(size, 4);
+  return row(`${id}-into`, `${title}, with \`into\``, metric, { ...work, into: true }, atLeast(1.3, zeromq));
+}
+
+const messengerStream = { implementation: 'messenger', pattern: 'stream', size: MiB };
+const bare = { label: 'the bare connection', implementation: 'sockets' };
+
+const largeValues = [
+  row(
+    'messenger-priority',
+    'Messenger, 99th percentile of 64 B requests beside 64 MiB replies',
+    'latency99',
+    { ...messenger(64, 1).work, backgroundBytes: 64 * MiB },
+    atMost(0.1, released),
+  ),
+  row('messenger-stream', 'Messenger, a stream of 1 MiB writes', 'speed', messengerStream, atLeast(0.7, bare)),
+];
 
 const small = { pattern: 'request', size: 64 };
 const idle = { pattern: 'idle', size: 64 };
@@ -113,6 +139,7 @@ const bypassRows = [
   ),
   ...fairness,
   messenger(64, 1, atMost(4, { ...c, depth: undefined })),
+  ...largeValues,
 ];
 
 /** On RoCE a round trip is held to C, since rxe is slower than the guest's TCP even for C. */
@@ -126,6 +153,7 @@ const deviceRows = (type) => [
   busyConnections,
   ...connecting,
   ...fairness.slice(0, 2),
+  ...largeValues,
 ];
 
 const tcpRows = [
@@ -136,6 +164,9 @@ const tcpRows = [
   messenger(4 * KiB, 128, atLeast(2, zeromq)),
   messenger(64 * KiB, 4, atLeast(1, zeromq)),
   messenger(MiB, 4, atLeast(1, zeromq)),
+  messengerInto(64 * KiB),
+  messengerInto(MiB),
+  ...largeValues,
 ];
 
 /**

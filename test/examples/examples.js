@@ -23,6 +23,14 @@ export function testExamples(t, { name, type, host }, pathOf = example) {
     t.match(stdout, /^\+2 = 3 [\s\S]*^reconnecting[\s\S]*^\+3 = 6 [\s\S]*^\+4 = 10 /m);
   });
 
+  // The release has no such example.
+  if (pathOf === example) {
+    t.test(`${name}: a blob server`, async (t) => {
+      const stdout = 'stored\nENOENT\nread 16777216 bytes, intact\nAbortError\n';
+      t.has(await node([example('blob-server.js'), type, host]), { status: 0, stdout, stderr: '' });
+    });
+  }
+
   t.test(`${name}: a daemon`, async (t) => {
     const user = process.getuid() === 0 ? ['--user=nobody', '--group=daemon'] : [];
     const run = await node([pathOf('daemon.js'), '--host', host, ...user], { env: { VERBLINE_MS_TYPE: type } });

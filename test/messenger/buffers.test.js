@@ -1,6 +1,5 @@
 // The messenger reuses and frees memory by hand. None of that may show in what is sent or delivered.
 import { randomBytes } from 'node:crypto';
-import { markAsUntransferable } from 'node:worker_threads';
 import t from 'tap';
 import { TidTable } from '../../packages/messenger/dist/rpc/tid-table.js';
 import { Input } from '../../packages/messenger/dist/wire/input.js';
@@ -26,18 +25,21 @@ t.test('memory is reused once every connection has written its part of it', asyn
   t.equal(take(quick, 'fourth').byteOffset, first.byteOffset);
 });
 
-t.test('a chunk is freed only if it was copied whole, and has its memory to itself', async (t) => {
-  const size = 32 * KiB;
-  const shared = randomBytes(2 * size);
-  const [opening, inner, marked, closing] = Array.from({ length: 4 }, () => randomBytes(size));
-  markAsUntransferable(marked.buffer);
-  const chunks = [opening, inner, shared.subarray(size), marked, closing];
-  const whole = Buffer.concat(chunks);
-  const input = new Input();
-  for (const chunk of chunks) input.push(chunk);
-  const runs = [10, whole.length - 20, 10].map((length) => input.take(length) && input.view(length));
-  t.ok(Buffer.concat(runs).equals(whole));
-  t.same([opening.length, inner.length, shared.length, closing.length], [size, 0, 2 * size, size]);
+t.test('the rest of a long segment is read straight into it, and unread bytes outlive the next read', async (t) => {
+  const [input, other] = [new Input(), new Input()];
+  const read = (from, text) => {
+    const buffer = from.nextBuffer();
+    from.push(buffer, buffer.write(text));
+    return buffer;
+  };
+  const segment = Buffer.alloc(100 * KiB);
+  read(input, 'start');
+  input.keep();
+  read(other, 'other');
+  t.notOk(input.fill(segment));
+  t.equal(read(input, 'x'.repeat(segment.length)).buffer, segment.buffer);
+  t.ok(input.fill(segment));
+  t.equal(String(segment), 'start'.padEnd(segment.length, 'x'));
 });
 
 t.test('a write that is still pending keeps its bytes while other connections write', async (t) => {

@@ -1,27 +1,6 @@
 import t from 'tap';
+import { cutting } from './faults.js';
 import { ECHO, Fixture, NOTE, seeded } from './fixture.js';
-
-/** A tap that ends each connection at the byte of its output that `nextOffset` names, until `count` have been cut. */
-function cutting(count, nextOffset) {
-  const counters = { cuts: 0 };
-  const tap = (connection, direction) => {
-    let left = nextOffset(direction);
-    const write = connection.write.bind(connection);
-    connection.write = (chunk) => {
-      if (left < 0) return false;
-      left -= chunk.length;
-      if (left >= 0) return write(chunk);
-      if (counters.cuts === count) {
-        left = Number.POSITIVE_INFINITY;
-        return write(chunk);
-      }
-      counters.cuts++;
-      write(chunk.subarray(0, chunk.length + left), () => connection.destroy());
-      return false;
-    };
-  };
-  return { tap, counters };
-}
 
 t.test('1,000,000 messages with 1,000 cuts arrive once and in order', async (t) => {
   const total = 1_000_000;

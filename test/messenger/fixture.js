@@ -124,6 +124,14 @@ export class Fixture {
   }
 }
 
+/** A server, a client and the client's session. */
+export async function pair(t, serverOptions, clientOptions, setup) {
+  const fixture = await Fixture.open(t, setup);
+  const server = await fixture.server('osd.0', serverOptions);
+  const client = await fixture.client('client.a', clientOptions);
+  return { fixture, server, client, session: client.connect(server.address) };
+}
+
 /** Ends a messenger with no flush, as the death of its process would. */
 export async function kill(messenger) {
   await messenger.unbind();

@@ -4,6 +4,7 @@ import { deliver, ECHO, echo, eventually, Fixture, gate, NOTE, recordedSession, 
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
+const KEEPALIVE_SIZE = 44;
 const block = Buffer.alloc(64 * KiB, 7);
 const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 
@@ -50,7 +51,8 @@ t.test('a throttled peer shows that it is alive', async (t) => {
   const session = (await fixture.client('client.a', { tap })).connect(server.address);
   await times(3, () => session.send({ type: NOTE, data: block }));
   await eventually(() => server.stats().throttleStalls > 0);
-  for (let signs = 0; signs < 5; signs++) await until(connection, 'data');
+  const { bytesRead } = connection;
+  await eventually(() => connection.bytesRead >= bytesRead + 5 * KEEPALIVE_SIZE);
   t.has(session.stats(), { state: 'open', faults: 0 });
 });
 

@@ -3,14 +3,7 @@ import t from 'tap';
 import { jsonMessage } from 'verbline/messenger';
 import { z } from 'zod';
 import { ownPorts } from '../ports.js';
-import { deliver, ECHO, echo, Fixture, gate, NOTE } from './fixture.js';
-
-async function pair(t, serverOptions) {
-  const fixture = await Fixture.open(t);
-  const server = await fixture.server('osd.0', serverOptions);
-  const client = await fixture.client('client.a');
-  return { fixture, server, client, session: client.connect(server.address) };
-}
+import { deliver, ECHO, echo, Fixture, gate, NOTE, pair } from './fixture.js';
 
 t.test('replies find their requests in any order', async (t) => {
   const { server, session } = await pair(t);

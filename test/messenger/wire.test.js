@@ -14,7 +14,17 @@ import { BANNER, putPreamble } from '../../packages/messenger/dist/wire/layout.j
 const seed = Number(process.env.VERBLINE_SEED ?? 1);
 const EMPTY = Buffer.alloc(0);
 const SECRET = Buffer.alloc(64, 'secret');
-const plain = { seq: 1, tid: 0, isRequest: false, type: 2, priority: 127, version: 1, compatVersion: 0 };
+const plain = {
+  seq: 1,
+  tid: 0,
+  isRequest: false,
+  type: 2,
+  priority: 127,
+  version: 1,
+  compatVersion: 0,
+  flags: 0,
+  credit: 0,
+};
 const message = (fields) => ({ ...plain, front: EMPTY, middle: EMPTY, data: EMPTY, ...fields });
 const address = (fields) => ({ kind: 'v2', nonce: 0, host: '127.0.0.1', port: 43917, ...fields });
 
@@ -39,12 +49,19 @@ function decode(chunks, mode = 'crc') {
   const frames = [];
   try {
     for (const chunk of chunks) {
-      codec.push(chunk);
-      for (let step = codec.read(); step !== 'more'; step = codec.read()) {
-        const { ackSeq: _, ...header } = reader.header;
-        if (step === 'control') frames.push(decodeControl(reader.tag, reader.payload));
-        if (step === 'message')
-          frames.push({ ...header, front: reader.front, middle: reader.middle, data: reader.data });
+      // As a connection does, it reads into the memory that it is given, and reuses that.
+      for (let at = 0; at < chunk.length; ) {
+        const into = codec.input.nextBuffer();
+        const count = chunk.copy(into, 0, at);
+        at += count;
+        codec.push(into, count);
+        for (let step = codec.read(); step !== 'more'; step = codec.read()) {
+          const { ackSeq: _, lengths: __, ...header } = reader.header;
+          if (step === 'control') frames.push(decodeControl(reader.tag, reader.payload));
+          if (step === 'message')
+            frames.push({ ...header, front: reader.front, middle: reader.middle, data: reader.data });
+        }
+        codec.input.keep();
       }
     }
     return { frames };
@@ -106,7 +123,9 @@ t.test('frames are, byte for byte, those that Ceph 16.2.15 accepted', async (t) 
   t.match(encode([message({ middle: Buffer.of(1) })]).toString('hex'), /0effffffff.{8}00000000$/);
 });
 
-const segment = fc.oneof(fc.constant(0), fc.nat(80), fc.nat(20_000)).map((length) => Buffer.alloc(length, length));
+const segment = fc
+  .oneof(fc.constant(0), fc.nat(80), fc.nat(20_000), fc.nat(60_000))
+  .map((length) => Buffer.alloc(length, length));
 const anyAddress = fc.record({
   nonce: fc.nat(),
   port: fc.nat(65535),
@@ -123,7 +142,7 @@ const anyFrame = fc.oneof(
       data: segment,
     })
     .map(message),
-  segment.map((payload) => ({ kind: 'AUTH_REPLY_MORE', payload })),
+  segment.map((payload) => ({ kind: 'AUTH_REPLY_MORE', payload: payload.subarray(0, 20_000) })),
   anyAddress.map((fields) => ({ kind: 'HELLO', entityType: 'osd', peerAddress: address(fields) })),
   fc.constant({ kind: 'WAIT' }),
 );

@@ -1,4 +1,5 @@
 import type { X509Certificate } from 'node:crypto';
+import type { Duplex } from 'node:stream';
 import type { Emitter, TransportStats, Warning } from '@verbline/core';
 import type { z } from 'zod';
 import type { PolicyName } from './policy.js';
@@ -42,9 +43,17 @@ export interface Message {
   data: Buffer;
 }
 
+export interface IncomingRequest extends Message {
+  /** Aborts when the caller aborts or times out, or the session ends, while the handler is running. */
+  readonly signal: AbortSignal;
+}
+
+/** What it throws destroys the stream at both ends. */
+export type StreamHandler = (stream: Duplex, request: IncomingRequest, session: Session) => unknown;
+
 /** What it gives is the reply, and what it throws rejects the request. Both are ignored for a plain `send`. */
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler need not return anything
-export type Handler = (request: Message, session: Session) => Payload | void | Promise<Payload | void>;
+export type Handler = (request: IncomingRequest, session: Session) => Payload | void | Promise<Payload | void>;
 
 export interface SendOptions {
   /** Aborting ends the wait with an `AbortError`. */
@@ -54,6 +63,11 @@ export interface SendOptions {
 export interface RequestOptions extends SendOptions {
   /** Milliseconds until `ETIMEDOUT`. The default is `ms_request_timeout`. */
   timeout?: number;
+}
+
+export interface ReplyOptions extends RequestOptions {
+  /** The reply's `data` becomes a view of this. Nothing is written to it once the request has settled. */
+  into?: Uint8Array;
 }
 
 /**
@@ -110,7 +124,7 @@ export interface TrafficCounts {
   /** Of segments, without framing. */
   bytesSent: number;
   bytesReceived: number;
-  /** Messages written again after a reconnect. */
+  /** Messages and chunks written again after a reconnect. */
   replayed: number;
   dropped: number;
   /** Times that a session went on over a new connection. */
@@ -135,6 +149,7 @@ export interface SessionStats extends TrafficCounts {
   /** Written, and not yet acknowledged. */
   unacknowledgedBytes: number;
   pendingRequests: number;
+  streams: number;
 }
 
 /** Messages to and from one peer, over as many connections as it takes. */
@@ -158,7 +173,12 @@ export interface Session extends Emitter<SessionEvents>, AsyncDisposable {
    */
   flush(options?: SendOptions): Promise<void>;
   /** Gives the reply of the peer's handler. What that handler threw comes back with `remote` set to true. */
-  request(message: Omit<OutgoingMessage, 'tid'>, options?: RequestOptions): Promise<Message>;
+  request(message: Omit<OutgoingMessage, 'tid'>, options?: ReplyOptions): Promise<Message>;
+  /**
+   * Resolves once the peer's `handleStream` has the stream, and waits while `ms_max_streams` are open. `timeout` is
+   * for the opening alone, and `signal` also destroys the stream later.
+   */
+  openStream(message: Omit<OutgoingMessage, 'tid'>, options?: RequestOptions): Promise<Duplex>;
   /** Resolves once the peer's messenger has answered a keepalive. */
   ping(options?: RequestOptions): Promise<void>;
   /** Breaks the present connection, as a fault would. The policy decides what follows. */
@@ -282,6 +302,8 @@ export interface Messenger extends Emitter<MessengerEvents>, AsyncDisposable {
   connect(address: string, options?: SessionOptions): Session;
   /** Handlers start in the order of their messages, and run side by side. Gives a function that removes this one. */
   handle(type: number, handler: Handler): () => void;
+  /** Takes the streams that peers open with that type. Gives a function that removes the handler. */
+  handleStream(type: number, handler: StreamHandler): () => void;
   sessions(): Session[];
   stats(): MessengerStats;
   /** Lets handlers finish and flushes, for at most `ms_close_timeout` in all. Leaves the transport open. */

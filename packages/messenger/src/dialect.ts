@@ -1,4 +1,4 @@
-// verbline's additions to msgr2, which has neither requests nor replies.
+// verbline's additions to msgr2, which has no requests, chunks or streams.
 import { VerblineError } from '@verbline/core';
 import { errorCode, escapeText } from '@verbline/core/internal';
 import type { Message, Payload } from './api.js';
@@ -8,6 +8,18 @@ import { asError } from './errors.js';
 export const REPLY_TYPE = 0xfffe;
 export const FAILURE_TYPE = 0xffff;
 export const MAX_USER_TYPE = REPLY_TYPE - 1;
+
+/** What a frame is, in the low bits of its header's flags. Only peers that have announced extensions use them. */
+export const Kind = { message: 0, open: 1, cancel: 2, data: 3, end: 4, credit: 5, close: 6, goodbye: 7 } as const;
+export const KIND_MASK = 0x07;
+/** Continues the unfinished message of its priority. */
+export const NEXT_CHUNK = 0x20;
+/** Each end numbers the streams that it opens, so a stream's frame says which end sent it. */
+export const FROM_OPENER = 0x80;
+
+/** The most that a chunk or a stream's frame carries. A larger message goes in chunks. */
+export const CHUNK_SIZE = 256 * 1024;
+export const MAX_PARTIAL_MESSAGES = 4;
 
 /** How a peer's requests and replies are told from other messages. */
 export interface Dialect {

@@ -20,7 +20,7 @@ export function corruptionError(part: string): VerblineError {
 export function tooLargeError(size: number | undefined, limit: number, whose = 'the session'): VerblineError {
   const message = `A message${size ? ` of ${size} bytes` : ''} is over the ${limit} bytes that ${whose} allows`;
   return new VerblineError('ERR_VERBLINE_MESSAGE_TOO_LARGE', message, {
-    hint: 'Send it in parts, or raise ms_max_message_size on both ends.',
+    hint: 'Send it as a stream, or raise ms_max_message_size on both ends.',
   });
 }
 
@@ -46,6 +46,12 @@ export function handshakeTimeout(milliseconds: number): VerblineError {
 export function sessionClosed(peer: string, state: string, cause?: Error): VerblineError {
   const hint = 'Call `connect` again for a new session.';
   return new VerblineError('ERR_VERBLINE_SESSION_CLOSED', `The session with ${peer} is ${state}`, { hint, cause });
+}
+
+/** The reason of a handler's signal. */
+export function cancelledError(what: 'request' | 'stream'): Error {
+  const hint = 'Nothing to fix: the caller has aborted it, or has stopped waiting.';
+  return Object.assign(new VerblineError('ABORT_ERR', `The ${what} was cancelled`, { hint }), { name: 'AbortError' });
 }
 
 export function asError(thrown: unknown): Error {

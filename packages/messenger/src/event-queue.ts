@@ -1,12 +1,12 @@
+import { Queue } from '@verbline/core/internal';
 import { rethrowLater } from './errors.js';
-import { Fifo } from './fifo.js';
 
 /**
  * Emits a messenger's events in their order, once the change that caused them is complete. It is flushed before each
  * message, so that a session's `reset` comes before anything from the new peer.
  */
 export class EventQueue {
-  readonly #events = new Fifo<() => void>();
+  readonly #events = new Queue<() => void>();
 
   add(emit: () => void): void {
     if (this.#events.length === 0) queueMicrotask(() => this.flush());
@@ -14,9 +14,9 @@ export class EventQueue {
   }
 
   flush(): void {
-    for (let emit = this.#events.shift(); emit; emit = this.#events.shift()) {
+    while (this.#events.length > 0) {
       try {
-        emit();
+        this.#events.shift()();
       } catch (error) {
         rethrowLater(error);
       }

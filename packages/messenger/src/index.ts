@@ -4,6 +4,7 @@ export type {
   Drop,
   DroppedMessage,
   Handler,
+  IncomingRequest,
   Message,
   Messenger,
   MessengerEvents,
@@ -13,6 +14,7 @@ export type {
   OutgoingMessage,
   Payload,
   Refusal,
+  ReplyOptions,
   RequestOptions,
   Segment,
   SendOptions,
@@ -23,6 +25,7 @@ export type {
   SessionStats,
   StateCause,
   StateChange,
+  StreamHandler,
   TlsOptions,
   TrafficCounts,
 } from './api.js';

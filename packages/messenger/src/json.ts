@@ -1,7 +1,7 @@
 import { VerblineError } from '@verbline/core';
 import { checkInteger, checkObject, escapeText, invalidArgument } from '@verbline/core/internal';
 import type { z } from 'zod';
-import type { Message, Messenger, RequestOptions, SendOptions, Session } from './api.js';
+import type { IncomingRequest, Messenger, RequestOptions, SendOptions, Session } from './api.js';
 import { MAX_USER_TYPE } from './dialect.js';
 import { asError, hex } from './errors.js';
 
@@ -20,7 +20,11 @@ export interface JsonMessage<Body extends z.ZodType, Reply extends z.ZodType> {
   /** As the messenger's own `handle`. A body that fails its schema never reaches the handler. */
   handle(
     messenger: Messenger,
-    handler: (body: z.output<Body>, session: Session) => z.input<Reply> | Promise<z.input<Reply>>,
+    handler: (
+      body: z.output<Body>,
+      session: Session,
+      request: IncomingRequest,
+    ) => z.input<Reply> | Promise<z.input<Reply>>,
   ): () => void;
 }
 
@@ -77,8 +81,8 @@ export function jsonMessage<Body extends z.ZodType, Reply extends z.ZodType = z.
       return (reply && decode(reply, aReply, front.toString())) as z.output<Reply>;
     },
     handle: (messenger, handler) =>
-      messenger.handle(type, async ({ front }: Message, session) => {
-        const result = await handler(decode(body, aBody, front.toString()), session);
+      messenger.handle(type, async (request, session) => {
+        const result = await handler(decode(body, aBody, request.front.toString()), session, request);
         return { front: reply && encode(reply, aReply, result) };
       }),
   };

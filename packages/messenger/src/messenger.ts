@@ -16,6 +16,7 @@ import { type Policy, policyNamed } from './policy.js';
 import { Dispatcher } from './rpc/dispatcher.js';
 import { Inbound } from './rpc/inbound.js';
 import { Requests } from './rpc/requests.js';
+import { Streams } from './rpc/streams.js';
 import { Throttle } from './rpc/throttle.js';
 import { addCounts } from './session/counts.js';
 import { SessionMachine } from './session/machine.js';
@@ -62,6 +63,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
   readonly #table = new SessionTable();
   readonly #handles = new WeakMap<SessionMachine, SessionHandle>();
   readonly #events = new EventQueue();
+  readonly #throttle: Throttle;
   readonly #dispatcher: Dispatcher;
   readonly #handshaker: Handshaker;
   readonly #acceptor: SessionAcceptor;
@@ -86,12 +88,12 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
     this.#dialect = dialect;
     this.#warn = warn;
     this.#local = { name, features, usesTls: tls !== undefined, addresses: [], nonce: randomNonce(), globalSeq: 0 };
-    const throttle = new Throttle({
+    this.#throttle = new Throttle({
       limit: settings.ms_dispatch_throttle_bytes,
       overdraft: settings.ms_dispatch_overdraft_bytes,
       countWaits: () => this.#table.all().reduce((total, session) => total + session.waits, 0),
     });
-    this.#dispatcher = new Dispatcher(this, this.#events, throttle, warn);
+    this.#dispatcher = new Dispatcher(this, this.#events, warn);
     this.#handshaker = new Handshaker(transport, settings, this.#local, authentication, tls);
     this.#acceptor = new SessionAcceptor(this.#local, this.#handshaker, settings, {
       find: (key) => this.#table.find(key),
@@ -152,7 +154,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
       throw new VerblineError('ERR_VERBLINE_POLICY', message, { hint });
     }
     const session = this.#create(policy, { addresses, name, type, anonymous: options.anonymous });
-    session.isOurs = true;
+    session.isOurs = session.isWanted = true;
     if (!options.anonymous) this.#table.claim(key, session);
     this.#startTicking();
     session.dialer.start();
@@ -160,7 +162,11 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
   }
 
   handle(type: number, handler: api.Handler): () => void {
-    return this.#dispatcher.handle(type, handler);
+    return this.#dispatcher.messages.add(type, handler);
+  }
+
+  handleStream(type: number, handler: api.StreamHandler): () => void {
+    return this.#dispatcher.streams.add(type, handler);
   }
 
   sessions(): api.Session[] {
@@ -168,7 +174,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
   }
 
   stats(): api.MessengerStats {
-    const { throttle } = this.#dispatcher;
+    const throttle = this.#throttle;
     const counts = { ...this.#table.closedCounts };
     for (const session of this.#table.all()) addCounts(counts, session.counts);
     return {
@@ -200,12 +206,13 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
     const settings = this.#settings;
     const machine = new SessionMachine(settings, this.#handshaker.types, policy, new SessionPeer(this.#local, peer));
     const requests = new Requests(machine, this.#dialect);
-    const session = new SessionHandle(machine, requests, settings);
+    const streams = new Streams(machine, requests, settings);
+    const session = new SessionHandle(machine, requests, streams, settings);
     this.#table.add(machine);
     this.#handles.set(machine, session);
     relayEvents(machine, { messenger: this, session }, this.#events, this.#warn);
     machine.dialer = new Dialer(machine, this.#table, this.#handshaker, settings);
-    machine.receiver = new Inbound(machine, session, requests, this.#dispatcher, settings);
+    machine.receiver = new Inbound(machine, session, requests, streams, this.#dispatcher, this.#throttle, settings);
     return machine;
   }
 
@@ -220,6 +227,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
     const { name } = session.peer;
     if (expected !== undefined && name !== undefined && name !== expected) throw wrongPeer(name, expected);
     if (expected !== undefined) session.peer.expect(expected);
+    session.isWanted = true;
     return this.#handleOf(session);
   }
 

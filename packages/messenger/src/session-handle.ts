@@ -1,3 +1,4 @@
+import type { Duplex } from 'node:stream';
 import { VerblineError } from '@verbline/core';
 import {
   abortError,
@@ -6,6 +7,7 @@ import {
   checkSignal,
   Emitter,
   errorCode,
+  invalidArgument,
   MAX_TIMEOUT,
   onAbort,
   waitAtMost,
@@ -15,11 +17,12 @@ import type * as api from './api.js';
 import { ignore, sessionClosed, tooLargeError } from './errors.js';
 import { milliseconds, type Settings } from './options.js';
 import type { Requests } from './rpc/requests.js';
+import type { Streams } from './rpc/streams.js';
 import type { SessionMachine } from './session/machine.js';
 import { type Deferred, Outgoing } from './session/outgoing.js';
 
 const QUEUED = Promise.resolve();
-const NO_OPTIONS: api.RequestOptions = {};
+const NO_OPTIONS: api.ReplyOptions = {};
 
 function signalOf(options: api.SendOptions): AbortSignal | undefined {
   if (options === NO_OPTIONS) return undefined;
@@ -48,13 +51,15 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
   readonly address: string;
   readonly #machine: SessionMachine;
   readonly #requests: Requests;
+  readonly #streams: Streams;
   readonly #settings: Settings;
   #closing: Promise<void> | undefined;
 
-  constructor(machine: SessionMachine, requests: Requests, settings: Settings) {
+  constructor(machine: SessionMachine, requests: Requests, streams: Streams, settings: Settings) {
     super();
     this.#machine = machine;
     this.#requests = requests;
+    this.#streams = streams;
     this.#settings = settings;
     this.address = formatAddresses(machine.peer.addresses);
   }
@@ -101,12 +106,23 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
     }
   }
 
-  request(message: Omit<api.OutgoingMessage, 'tid'>, options: api.RequestOptions = NO_OPTIONS): Promise<api.Message> {
+  request(message: Omit<api.OutgoingMessage, 'tid'>, options: api.ReplyOptions = NO_OPTIONS): Promise<api.Message> {
     try {
-      return this.#requests.send(this.#prepare(message), this.#timeoutOf(options), signalOf(options));
+      const signal = signalOf(options);
+      const { into } = options;
+      if (into !== undefined && !(into instanceof Uint8Array))
+        throw invalidArgument('into', 'a Buffer or a Uint8Array', into);
+      return this.#requests.send(this.#prepare(message), this.#timeoutOf(options), signal, into);
     } catch (error) {
       return Promise.reject(error);
     }
+  }
+
+  async openStream(
+    message: Omit<api.OutgoingMessage, 'tid'>,
+    options: api.RequestOptions = NO_OPTIONS,
+  ): Promise<Duplex> {
+    return this.#streams.open(this.#prepare(message), this.#timeoutOf(options), signalOf(options));
   }
 
   async ping(options: api.RequestOptions = NO_OPTIONS): Promise<void> {
@@ -126,19 +142,11 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
   }
 
   stats(): api.SessionStats {
-    const { counts, queue, receiver } = this.#machine;
+    const { counts, queue } = this.#machine;
     const { address, name, state, type } = this;
     const { queuedBytes, unacknowledgedBytes } = queue;
-    return {
-      address,
-      name,
-      state,
-      type,
-      ...counts,
-      queuedBytes,
-      unacknowledgedBytes,
-      pendingRequests: receiver.pending,
-    };
+    const waiting = { pendingRequests: this.#requests.size, streams: this.#streams.size };
+    return { address, name, state, type, ...counts, queuedBytes, unacknowledgedBytes, ...waiting };
   }
 
   close(): Promise<void> {

@@ -23,7 +23,7 @@ export const messengerSettings = z.object({
     default: 900,
     max: 365 * DAY,
     description:
-      "Seconds without traffic until a session's connection is closed, and until a session whose peer cannot be dialled is given up. 0 is never.",
+      "Seconds without traffic until a session's connection is closed, and until a session that a peer began is given up if that peer is gone. 0 is never.",
   }),
   ms_path_timeout: setting.number({
     default: 10,
@@ -46,7 +46,7 @@ export const messengerSettings = z.object({
   ms_max_message_size: setting.size({
     default: 128 * MiB,
     min: 4 * KiB,
-    max: 2047 * MiB,
+    max: 2048 * MiB,
     description: 'The largest message that is sent or received: its front, middle and data together.',
   }),
   ms_send_queue_bytes: setting.size({
@@ -65,7 +65,20 @@ export const messengerSettings = z.object({
   }),
   ms_dispatch_overdraft_bytes: setting.size({
     default: 256 * MiB,
-    description: 'Bytes by which the throttle may be passed when handlers are stuck waiting for peers.',
+    description:
+      'Bytes by which the throttle may be passed when handlers are stuck waiting for peers, and by which replies may pass the send queue.',
+  }),
+  ms_max_streams: setting.integer({
+    default: 128,
+    min: 1,
+    max: 65536,
+    description: 'Streams that each end of a session may have open. Then `openStream` waits.',
+  }),
+  ms_stream_window_bytes: setting.size({
+    default: 2 * MiB,
+    min: 4 * KiB,
+    max: 1024 * MiB,
+    description: 'Bytes that a peer may send on one stream ahead of its reader.',
   }),
   ms_inject_socket_failures: setting.integer({
     default: 0,

@@ -44,7 +44,7 @@ function answerEach(connection, message, progress) {
 }
 
 /** Writes without end, and heeds back-pressure. */
-function flood(connection, message) {
+export function flood(connection, message) {
   const fill = () => {
     while (connection.write(message));
   };

@@ -6,6 +6,7 @@ import { Codec } from '../wire/codec.js';
 import { type Control, decodeControl } from '../wire/control.js';
 import { canonicalHost, type EntityAddress } from '../wire/entity-address.js';
 import type { FrameReader, Step } from '../wire/frames.js';
+import type { Output } from '../wire/output.js';
 
 /** Whoever has a connection for the present stage. What a method throws fails the connection. */
 export interface FrameHandler {
@@ -23,11 +24,16 @@ export interface FrameHandler {
 
 /** One connection's frames. This is where the codec meets I/O. */
 export class FramedConnection {
-  readonly codec = new Codec();
-  readonly type: string;
-  readonly #socket: Connection;
+  readonly codec: Codec;
+  /** For `connect` and `listen`, so that a large segment is read straight into its own memory. */
+  readonly onread = {
+    buffer: (): Buffer => this.codec.input.nextBuffer(),
+    callback: (count: number, buffer: Uint8Array): boolean => this.#receive(buffer as Buffer, count),
+  };
+  type = '';
+  #socket!: Connection;
   /** Read from the connection at once, since a closed socket forgets. */
-  readonly #remote: { host: string; port: number };
+  #remote = { host: '', port: 0 };
   /** The connection has more than it wants, so `schedule` will come. */
   isCongested = false;
   /** Frames are being handled, so `handleIdle` will come unless the connection closes. */
@@ -35,29 +41,34 @@ export class FramedConnection {
   /** Set by any input and any output, and cleared by whoever watches the connection. */
   hasRead = false;
   hasWritten = false;
-  readonly #stream: Duplex;
+  #stream!: Duplex;
   readonly #failureOdds: number;
   #owner: FrameHandler | undefined;
   #heldStep: Step | undefined;
-  #isStreamPaused = false;
+  #isStreamPaused = true;
   /** The peer's end of the stream, which counts as a failure once all before it is handled. */
   #hasEnded = false;
   #isClosed = false;
   #error: Error | undefined;
   #cancelDeadline = ignore;
 
-  /** `stream` is the socket, or TLS over it. About one operation in `failureOdds` fails on purpose. */
-  constructor(socket: Connection, stream: Duplex, failureOdds: number) {
+  /** About one operation in `failureOdds` fails on purpose. */
+  constructor(output: Output, failureOdds: number) {
+    this.codec = new Codec(output);
+    this.#failureOdds = failureOdds;
+  }
+
+  /** `stream` is the socket, or TLS over it. Only `onread` may be used before this. */
+  attach(socket: Connection, stream: Duplex): void {
     this.type = socket.type;
     this.#socket = socket;
     this.#remote = { host: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 };
     this.#stream = stream;
-    this.#failureOdds = failureOdds;
     const ended = (): void => {
       this.#hasEnded = true;
       if (this.#heldStep === undefined) this.#read();
     };
-    stream.on('data', (chunk: Buffer) => this.#receive(chunk));
+    stream.on('data', (chunk: Buffer) => this.#receive(chunk, chunk.length));
     stream.on('error', (error) => this.fail(error));
     stream.on('end', ended).on('close', ended);
     stream.on('drain', () => {
@@ -66,7 +77,7 @@ export class FramedConnection {
       this.#owner?.schedule?.();
     });
     if (stream !== socket) socket.on('error', (error) => this.fail(error));
-    if (stream.destroyed) this.#hasEnded = true;
+    if (stream.destroyed || stream.readableEnded) this.#hasEnded = true;
   }
 
   get isPaused(): boolean {
@@ -168,12 +179,18 @@ export class FramedConnection {
     return true;
   }
 
-  #receive(chunk: Buffer): void {
-    if (this.#isClosed || (this.#failureOdds > 0 && this.#injectFailure())) return;
+  /** False if the connection should stop reading. */
+  #receive(chunk: Buffer, length: number): boolean {
+    // A closing connection reads on, to see the peer's end.
+    if (this.#isClosed) return true;
+    const isAttached = this.#stream !== undefined;
+    if (isAttached && this.#failureOdds > 0 && this.#injectFailure()) return true;
     this.hasRead = true;
-    this.#release();
-    this.codec.push(chunk);
-    if (this.#heldStep === undefined) this.#read(true);
+    this.codec.push(chunk, length);
+    if (isAttached) this.#release();
+    if (isAttached && this.#heldStep === undefined) this.#read(true);
+    else this.codec.input.keep();
+    return this.#isClosed || !this.#isStreamPaused;
   }
 
   #read(isNewInput = false): void {
@@ -186,6 +203,7 @@ export class FramedConnection {
       this.fail(asError(error));
     }
     this.isReading = false;
+    if (isNewInput) this.codec.input.keep();
     if (this.#isClosed) return;
     if (needsInput && this.#hasEnded) {
       this.fail(socketError('ECONNRESET', 'read', this.#remote, { detail: 'the peer closed the connection' }));

@@ -9,6 +9,7 @@ import type { Authentication, Greeting } from '../wire/auth.js';
 import { noneClient, noneServer } from '../wire/auth-none.js';
 import { formatEntityName } from '../wire/entity.js';
 import { ClientHandshake, type Handshake, type Peer, ServerHandshake } from '../wire/handshake.js';
+import { Output } from '../wire/output.js';
 import { FramedConnection } from './framed-connection.js';
 import type { Tls } from './tls.js';
 
@@ -17,6 +18,9 @@ export interface Established {
   connection: FramedConnection;
   peer: Peer;
 }
+
+/** The messengers of one transport frame their messages in the same memory. */
+const outputs = new WeakMap<Transport, Output>();
 
 /** Opens a messenger's connections, and takes each through TLS and authentication. */
 export class Handshaker {
@@ -27,6 +31,9 @@ export class Handshaker {
   readonly #local: LocalEntity;
   readonly #authentication: Authentication;
   readonly #tls: Tls | undefined;
+  readonly #output: Output;
+  /** Sockets that are reading already, and have yet to be established. */
+  readonly #framed = new WeakMap<Connection, FramedConnection>();
   #lastGlobalId = 0n;
 
   constructor(transport: Transport, settings: Settings, local: LocalEntity, authentication: Authentication, tls?: Tls) {
@@ -36,21 +43,38 @@ export class Handshaker {
     this.#local = local;
     this.#authentication = authentication;
     this.#tls = tls;
+    this.#output = outputs.get(transport) ?? new Output();
+    outputs.set(transport, this.#output);
   }
 
   listen({ host, port }: ListenOptions): Promise<Listener> {
-    return this.#transport.listen({ host, port });
+    const onread = (socket: Connection): FramedConnection['onread'] => {
+      const connection = this.#newConnection();
+      this.#framed.set(socket, connection);
+      return connection.onread;
+    };
+    // TLS does its own reading.
+    return this.#transport.listen({ host, port, onread: this.#tls ? undefined : onread } as ListenOptions);
   }
 
-  connect({ addresses }: SessionPeer, types: string[] | undefined, signal: AbortSignal): Promise<Connection> {
+  async connect({ addresses }: SessionPeer, types: string[] | undefined, signal: AbortSignal): Promise<Connection> {
     const targets = addresses.map(({ backend, host, port }) => ({ type: backend, host, port }) as TransportAddress);
     const timeout = milliseconds(this.#settings.ms_connection_ready_timeout);
-    return this.#transport.connect(targets, { type: types?.join(','), signal, timeout });
+    const connection = this.#newConnection();
+    const onread = this.#tls ? undefined : connection.onread;
+    const socket = await this.#transport.connect(targets, {
+      type: types?.join(','),
+      signal,
+      timeout,
+      onread,
+    } as object);
+    this.#framed.set(socket, connection);
+    return socket;
   }
 
   /** `dialled` is undefined for an accepted socket. Destroys the socket if it fails, or if the signal aborts. */
   async establish(socket: Connection, dialled: SessionPeer | undefined, signal: AbortSignal): Promise<Established> {
-    const { ms_connection_ready_timeout, ms_inject_socket_failures, ms_inject_internal_delays } = this.#settings;
+    const { ms_connection_ready_timeout, ms_inject_internal_delays } = this.#settings;
     const timeout = milliseconds(ms_connection_ready_timeout);
     const limit = { timeout, onExpiry: () => handshakeTimeout(timeout), signals: [signal] };
     let connection: FramedConnection | undefined;
@@ -59,7 +83,8 @@ export class Handshaker {
       return await withDeadline(limit, async (expiry) => {
         const tls = this.#tls;
         const secured = tls && (await untilAborted(tls.secure(socket, dialled ? 'client' : 'server'), expiry));
-        connection = new FramedConnection(socket, secured ?? socket, ms_inject_socket_failures);
+        connection = this.#framed.get(socket) ?? this.#newConnection();
+        connection.attach(socket, secured ?? socket);
         const peer = await untilAborted(this.#authenticate(connection, dialled), expiry);
         if (secured) {
           const addresses = fromWire(peer.greeting?.addresses ?? [], connection.type);
@@ -74,6 +99,10 @@ export class Handshaker {
       (connection ?? socket).destroy();
       throw error;
     }
+  }
+
+  #newConnection(): FramedConnection {
+    return new FramedConnection(this.#output, this.#settings.ms_inject_socket_failures);
   }
 
   #authenticate(connection: FramedConnection, dialled: SessionPeer | undefined): Promise<Peer> {
@@ -97,7 +126,9 @@ export class Handshaker {
   #handshakeFor(connection: FramedConnection, dialled: SessionPeer | undefined): Handshake {
     const { name, addresses, usesTls } = this.#local;
     const { client } = this.#authentication;
-    const own: Greeting = { name, maxMessageSize: this.#settings.ms_max_message_size, addresses: forWire(addresses) };
+    const { ms_max_message_size: maxMessageSize, ms_max_streams, ms_stream_window_bytes } = this.#settings;
+    const extensions = { maxStreams: ms_max_streams, streamWindow: ms_stream_window_bytes };
+    const own: Greeting = { name, maxMessageSize, addresses: forWire(addresses), extensions };
     const peerAddress = connection.remoteAddress(dialled?.addresses[0]?.nonce);
     const options = {
       codec: connection.codec,

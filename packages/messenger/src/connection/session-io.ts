@@ -1,19 +1,23 @@
 import { VerblineError } from '@verbline/core';
-import { REPLY_TYPE } from '../dialect.js';
+import { KIND_MASK, Kind, REPLY_TYPE } from '../dialect.js';
 import { timeoutError } from '../errors.js';
 import type { Settings } from '../options.js';
 import type { Channel, SessionMachine } from '../session/machine.js';
-import { MESSAGE_OVERHEAD, type Outgoing } from '../session/outgoing.js';
+import { MESSAGE_OVERHEAD, Outgoing } from '../session/outgoing.js';
 import { type Control, unexpectedFrame } from '../wire/control.js';
 import type { FrameReader } from '../wire/frames.js';
+import { FIRST_CHUNK } from '../wire/layout.js';
 import type { FramedConnection, FrameHandler } from './framed-connection.js';
 
 /** Bytes of one write, beyond its first message. A message of higher priority waits behind no more than this. */
 const BATCH_BYTES = 96 * 1024;
 /** Requests and replies in one write. A longer run is split, so that the peer works on one part while we do the next. */
 const BATCH_CALLS = 64;
-/** A request or reply waits this many milliseconds, or bytes, for a message to carry its acknowledgement. */
-const LAZY_ACK = { delay: 5, bytes: 256 * 1024 };
+/** Bytes after which the event loop gets a turn, or a peer that reads as fast as we write would keep all else waiting. */
+const BURST_BYTES = 1024 * 1024;
+/** A request, reply or chunk waits this many milliseconds for a message to carry its acknowledgement. */
+const ACK_DELAY = 5;
+const MAX_UNACKED_BYTES = 2 * 1024 * 1024;
 
 const settled = Promise.resolve();
 
@@ -30,6 +34,8 @@ export class SessionIo implements FrameHandler, Channel {
   #isWriteWanted = false;
   /** Bytes received and not yet acknowledged, or infinity if the acknowledgement should not wait. */
   #unackedBytes = 0;
+  /** The seq that frames acknowledge. */
+  #ackSeq: number;
   #ackTimer: NodeJS.Timeout | undefined;
   #keepaliveId = 0;
   /** The one keepalive that is unanswered: the last seq written before it, and the pings that it stands for. */
@@ -38,7 +44,7 @@ export class SessionIo implements FrameHandler, Channel {
   #echo: Control<'KEEPALIVE2_ACK'> | undefined;
   /** Between a message's header and its end. */
   #isInMessage = false;
-  #isAwaitingRoomForReplies = false;
+  #burst = 0;
   #silence = 0;
   #idleness = 0;
 
@@ -53,10 +59,29 @@ export class SessionIo implements FrameHandler, Channel {
     this.#connection = connection;
     this.#session = session;
     this.#settings = settings;
+    this.#ackSeq = session.sequence.received;
     connection.clearDeadline();
+    connection.codec.reader.isExtended = session.peer.extensions !== undefined;
     connection.codec.reader.maxMessageSize = settings.ms_max_message_size;
     session.open(this, cause);
     connection.own(this);
+  }
+
+  get isPaused(): boolean {
+    return this.#connection.isPaused;
+  }
+
+  get bytesRead(): number {
+    return this.#connection.codec.input.received;
+  }
+
+  /**
+   * Acknowledgements are held back to make a backlogged peer stop sending. If we lack the peer's, it may be doing the
+   * same, and one of us must go on.
+   */
+  get #holdsAcks(): boolean {
+    const { receiver, queue } = this.#session;
+    return receiver.isBacklogged && queue.unacknowledgedBytes < this.#settings.ms_replay_buffer_bytes;
   }
 
   /** Writes once the present callback and all the promises that it settles have run, so that they share one write. */
@@ -71,12 +96,19 @@ export class SessionIo implements FrameHandler, Channel {
     this.#connection.own(undefined);
   }
 
+  sendGoodbye(): void {
+    if (!this.#session.queue.isExtended) return;
+    this.#connection.codec.writeMessage(Outgoing.about(0, Kind.goodbye), this.#session.sequence.received);
+    this.#connection.write();
+  }
+
   destroy(): void {
     this.#connection.destroy();
   }
 
   close(timeout: number): Promise<void> {
     this.#unackedBytes &&= Number.POSITIVE_INFINITY;
+    this.#ackSeq = this.#session.sequence.received;
     this.#writeAnswers();
     this.#connection.write();
     return this.#connection.close(timeout);
@@ -101,18 +133,20 @@ export class SessionIo implements FrameHandler, Channel {
     this.#isInMessage = step === 'header';
     if (step === 'header') return this.#handleHeader(reader);
     const session = this.#session;
+    if (step === 'message' && (header.flags & KIND_MASK) === Kind.goodbye) session.receiver.peerClosed();
     if (step === 'aborted' || header.seq <= session.sequence.received) {
       session.receiver.discard();
       return true;
     }
     if (!session.receiver.admit(reader)) return false;
     session.sequence.received = header.seq;
-    session.counts.messagesReceived++;
     session.counts.bytesReceived += reader.size;
     this.wasUseful = true;
+    this.#unackedBytes += cost;
+    if (!session.receiver.deliver(reader)) return true;
+    session.counts.messagesReceived++;
     // A sender may be waiting in `flush`. A request or reply is likely to be followed by a message of ours.
-    this.#unackedBytes += header.isRequest || header.type >= REPLY_TYPE ? cost : Number.POSITIVE_INFINITY;
-    session.receiver.deliver(reader);
+    if (!header.isRequest && header.type < REPLY_TYPE) this.#unackedBytes = Number.POSITIVE_INFINITY;
     return true;
   }
 
@@ -143,7 +177,7 @@ export class SessionIo implements FrameHandler, Channel {
       const hint = 'Send a ping now and then, or raise ms_connection_idle_timeout.';
       connection.fail(new VerblineError('ERR_VERBLINE_IDLE', `The connection was idle for ${idleLimit} ms`, { hint }));
     } else if (isWatched && this.#silence >= pathLimit) {
-      const hint = 'Check the connection and the peer. If it may rightly freeze for so long, raise ms_path_timeout.';
+      const hint = 'Check the link and the peer. If it may rightly freeze for so long, raise ms_path_timeout.';
       connection.fail(timeoutError(`Nothing came over ${connection.type} for ${pathLimit} ms`, hint));
     } else {
       if (!isWatched) this.#silence = Math.min(this.#silence, elapsed);
@@ -162,19 +196,7 @@ export class SessionIo implements FrameHandler, Channel {
     const session = this.#session;
     session.sequence.confirmed = true;
     this.#handleAck(header.ackSeq);
-    // A peer that leaves its replies unread gets no more of them. Only its own connection stops for that.
-    this.#isAwaitingRoomForReplies = header.isRequest && this.#mustStopForReplies();
-    if (this.#isAwaitingRoomForReplies) {
-      this.schedule();
-      return false;
-    }
-    return session.receiver.admitHeader(reader);
-  }
-
-  /** If we have requests out too, the peer may have stopped for the same reason, and one of us must go on. */
-  #mustStopForReplies(): boolean {
-    const { queue, receiver } = this.#session;
-    return queue.blockedReplyBytes > (receiver.pending === 0 ? 0 : this.#settings.ms_dispatch_overdraft_bytes);
+    return header.seq <= session.sequence.received || session.receiver.admitHeader(reader);
   }
 
   #handleAck(seq: number): void {
@@ -201,15 +223,22 @@ export class SessionIo implements FrameHandler, Channel {
   readonly #write = (): void => {
     this.#isWriteDue = this.#isWriteWanted = false;
     const connection = this.#connection;
-    for (let hasMore = true; hasMore && !this.#isStopped && !connection.isCongested; ) {
+    for (let hasMore = true; hasMore && !this.#isStopped && !connection.isCongested && this.#burst < BURST_BYTES; ) {
+      if (!this.#holdsAcks) this.#ackSeq = this.#session.sequence.received;
       hasMore = this.#writeMessages();
       this.#writeAnswers();
       this.#writeKeepalive();
       connection.write();
+      if (this.#burst >= BURST_BYTES) setImmediate(this.#nextBurst);
     }
     if (this.#isStopped) return;
-    if (this.#unackedBytes > 0) this.#ackTimer ??= setTimeout(this.#ackLate, LAZY_ACK.delay).unref();
-    if (this.#isAwaitingRoomForReplies) this.#reconsiderReplies();
+    if (this.#unackedBytes > 0 && !this.#holdsAcks) this.#ackTimer ??= setTimeout(this.#ackLate, ACK_DELAY).unref();
+    this.#session.receiver.written();
+  };
+
+  readonly #nextBurst = (): void => {
+    this.#burst = 0;
+    this.#write();
   };
 
   readonly #ackLate = (): void => {
@@ -218,23 +247,10 @@ export class SessionIo implements FrameHandler, Channel {
     this.schedule();
   };
 
-  #reconsiderReplies(): void {
-    if (!this.#mustStopForReplies()) {
-      this.#connection.resume();
-    } else if (!this.#connection.isCongested) {
-      const hint = 'Keep fewer requests in flight, or raise ms_replay_buffer_bytes on the end that replies.';
-      const message = 'The acknowledgements of replies are stuck behind further requests';
-      this.#connection.fail(new VerblineError('ERR_VERBLINE_BACKLOG', message, { hint }));
-    }
-  }
-
   /** True if it stopped because the batch was full. */
   #writeMessages(): boolean {
     const { queue, counts, sequence } = this.#session;
-    const settings = this.#settings;
-    // While we do not read, we see no acknowledgements.
-    const overdraft = this.#isAwaitingRoomForReplies ? settings.ms_dispatch_overdraft_bytes : 0;
-    const replayLimit = settings.ms_replay_buffer_bytes + overdraft;
+    const replayLimit = this.#settings.ms_replay_buffer_bytes;
     for (let bytes = 0, calls = 0; bytes < BATCH_BYTES && calls < BATCH_CALLS; ) {
       let message: Outgoing | undefined = queue.nextReplay();
       if (message !== undefined) {
@@ -242,11 +258,12 @@ export class SessionIo implements FrameHandler, Channel {
       } else {
         message = queue.unacknowledgedBytes < replayLimit ? queue.next() : undefined;
         if (message === undefined) return false;
-        counts.messagesSent++;
+        if (message.whole ? message.flags & FIRST_CHUNK : message.kind <= Kind.open) counts.messagesSent++;
         counts.bytesSent += message.size;
       }
-      this.#connection.codec.writeMessage(message, sequence.received);
-      this.#unackedBytes = 0;
+      this.#connection.codec.writeMessage(message, this.#ackSeq);
+      if (this.#ackSeq === sequence.received) this.#unackedBytes = 0;
+      this.#burst += message.cost;
       bytes += message.cost;
       if (!message.isPlain) calls++;
     }
@@ -256,10 +273,14 @@ export class SessionIo implements FrameHandler, Channel {
   #writeAnswers(): void {
     const { codec } = this.#connection;
     const { sequence, lossy } = this.#session;
+    const holdsAcks = this.#ackSeq < sequence.received;
+    // On a lossy session the echo is the acknowledgement.
+    if (holdsAcks && lossy) return;
     if (this.#echo) codec.writeControl(this.#echo);
     this.#echo = undefined;
     if (lossy) this.#unackedBytes = 0;
-    if (this.#unackedBytes < LAZY_ACK.bytes) return;
+    if (holdsAcks || this.#unackedBytes < Math.min(MAX_UNACKED_BYTES, this.#settings.ms_replay_buffer_bytes / 8))
+      return;
     codec.writeControl({ kind: 'ACK', received: sequence.received });
     this.#unackedBytes = 0;
   }

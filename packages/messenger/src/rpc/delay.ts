@@ -1,4 +1,4 @@
-import { Fifo } from '../fifo.js';
+import { Queue } from '@verbline/core/internal';
 import type { Settings } from '../options.js';
 import type { Throttle } from './throttle.js';
 
@@ -6,7 +6,7 @@ import type { Throttle } from './throttle.js';
 export class InjectedDelay {
   readonly #settings: Settings;
   readonly #throttle: Throttle;
-  readonly #held = new Fifo<{ due: number; cost: number; deliver(): void }>();
+  readonly #held = new Queue<{ due: number; cost: number; deliver(): void }>();
   #timer: NodeJS.Timeout | undefined;
 
   constructor(settings: Settings, throttle: Throttle) {
@@ -30,7 +30,8 @@ export class InjectedDelay {
   #deliverUntil(now: number): void {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    for (let next = this.#held.at(0); next; next = this.#held.at(0)) {
+    while (this.#held.length > 0) {
+      const next = this.#held.at(0);
       if (next.due > now) {
         this.#timer = setTimeout(() => this.#deliverUntil(performance.now()), next.due - now);
         return;

@@ -1,19 +1,22 @@
-import type { VerblineError } from '@verbline/core';
+import { VerblineError } from '@verbline/core';
 import { abortError, onAbort, startDeadline } from '@verbline/core/internal';
 import type { Message } from '../api.js';
-import { type Dialect, decodeFailure, FAILURE_TYPE } from '../dialect.js';
+import { type Dialect, decodeFailure, FAILURE_TYPE, Kind } from '../dialect.js';
 import { hex, timeoutError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';
-import type { Outgoing } from '../session/outgoing.js';
+import { Outgoing } from '../session/outgoing.js';
 import { TidTable } from './tid-table.js';
 
 const LONGEST_SWEEP = 250;
 const SWEEPS_PER_TIMEOUT = 16;
+/** Milliseconds by which a real timer may fire early. */
+const TIMER_SLACK = 2;
 
 export interface Pending {
   tid: number;
   /** Undefined for a ping. */
   message: Outgoing | undefined;
+  into: Uint8Array | undefined;
   timeout: number;
   /** 0 until the first sweep that sees it. */
   deadline: number;
@@ -34,6 +37,8 @@ export class Requests {
   #sweepDelay = Number.POSITIVE_INFINITY;
   #cancelSweep: (() => void) | undefined;
   #sweepAt = 0;
+  /** How far timers have run ahead of the clock, as they do when a test mocks them. */
+  #skew = 0;
 
   constructor(session: SessionMachine, dialect: Dialect) {
     this.#session = session;
@@ -45,7 +50,7 @@ export class Requests {
   }
 
   /** Sends a request, or with no message a ping. */
-  send(message: Outgoing | undefined, timeout: number, signal?: AbortSignal): Promise<Message> {
+  send(message: Outgoing | undefined, timeout: number, signal?: AbortSignal, into?: Uint8Array): Promise<Message> {
     const tid = this.#pending.nextTid();
     if (message) {
       message.tid = tid;
@@ -57,23 +62,52 @@ export class Requests {
     const delay = Math.min(LONGEST_SWEEP, timeout / SWEEPS_PER_TIMEOUT);
     if (delay < this.#sweepDelay) this.#sweepWithin(delay);
     return new Promise((resolve, reject) => {
-      const pending: Pending = { tid, message, timeout, deadline: 0, resolve, reject, forgetSignal: undefined };
+      const pending: Pending = { tid, message, into, timeout, deadline: 0, resolve, reject, forgetSignal: undefined };
       this.#pending.add(pending);
       if (signal) pending.forgetSignal = onAbort(signal, () => this.#abandon(pending, abortError(signal)));
       this.#session.wake();
     });
   }
 
-  /** False if the message is not a reply. */
-  answer(reply: Message): boolean {
-    const { type, tid } = reply;
-    if (!this.#dialect.isReply(type)) return false;
+  isReply(type: number): boolean {
+    return this.#dialect.isReply(type);
+  }
+
+  has(tid: number): boolean {
+    return this.#pending.get(tid) !== undefined;
+  }
+
+  hasInto(tid: number): boolean {
+    return this.#pending.get(tid)?.into !== undefined;
+  }
+
+  /** The part of the caller's buffer that a reply with so much data fills. The request fails if it does not fit. */
+  into(tid: number, length: number): Buffer | undefined {
+    const pending = this.#pending.get(tid);
+    const into = pending?.into;
+    if (!pending || !into) return undefined;
+    if (length <= into.length && into.length > 0) return Buffer.from(into.buffer, into.byteOffset, length);
+    if (length === 0) return undefined;
+    const message = `The reply has ${length} bytes of data, and \`into\` has room for ${into.length}`;
+    const hint = 'Pass a larger buffer as `into`, or leave it out. The handler has run.';
+    this.#abandon(pending, new VerblineError('ERR_VERBLINE_MESSAGE_TOO_LARGE', message, { hint }));
+    return undefined;
+  }
+
+  answer(reply: Message): void {
+    const { type, data } = reply;
     // A monitor's answer to a ping has no tid.
-    const pending = this.take(tid || (this.#oldestFirst(({ message }) => message?.type === type)[0]?.tid ?? 0));
-    reply.type = pending?.message?.type ?? type;
-    if (type === FAILURE_TYPE) pending?.reject(decodeFailure(reply));
-    else pending?.resolve(reply);
-    return true;
+    const tid = reply.tid || (this.#oldestFirst(({ message }) => message?.type === type)[0]?.tid ?? 0);
+    const into = type === FAILURE_TYPE ? undefined : this.into(tid, data.length);
+    if (into && (into.buffer !== data.buffer || into.byteOffset !== data.byteOffset)) into.set(data);
+    const pending = this.take(tid);
+    if (!pending) return;
+    reply.type = pending.message?.type ?? type;
+    reply.data = into ?? data;
+    // A backlogged peer answers without acknowledging.
+    if (pending.message) this.#session.queue.withdraw(pending.message);
+    if (type === FAILURE_TYPE) pending.reject(decodeFailure(reply));
+    else pending.resolve(reply);
   }
 
   /** Undefined for an answer that comes after its deadline. */
@@ -96,8 +130,14 @@ export class Requests {
 
   #abandon(pending: Pending, error: Error): void {
     this.take(pending.tid);
-    if (pending.message) this.#session.queue.withdraw(pending.message);
     pending.reject(error);
+    const { message, tid } = pending;
+    const { queue } = this.#session;
+    if (!message) return;
+    queue.withdraw(message);
+    if (message.seq === 0 || !queue.isExtended) return;
+    queue.add(Outgoing.about(tid, Kind.cancel));
+    this.#session.wake();
   }
 
   #timeoutError({ message, timeout }: Pending): Error {
@@ -116,7 +156,7 @@ export class Requests {
   }
 
   #sweepWithin(delay: number): void {
-    const at = performance.now() + delay;
+    const at = performance.now() + this.#skew + delay;
     this.#sweepDelay = delay;
     if (this.#cancelSweep && this.#sweepAt <= at) return;
     this.#cancelSweep?.();
@@ -126,7 +166,9 @@ export class Requests {
 
   #sweep(): void {
     this.#stopSweeping();
-    const now = performance.now();
+    const early = this.#sweepAt - performance.now() - this.#skew;
+    if (early > TIMER_SLACK) this.#skew += early;
+    const now = performance.now() + this.#skew;
     let soonest = Number.POSITIVE_INFINITY;
     for (const pending of this.#pending.values()) {
       pending.deadline ||= now + pending.timeout;

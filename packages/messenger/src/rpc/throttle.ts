@@ -1,3 +1,5 @@
+import { ReceiveBudget } from './receive-budget.js';
+
 /** Milliseconds without any handler finishing, after which the throttle asks whether it is the cause. */
 const STALL = 50;
 
@@ -17,19 +19,20 @@ export interface ThrottleOptions {
 }
 
 /**
- * Bounds the bytes of messages that handlers hold, and of large ones on their way in. Connections get their turn in
- * order, and a message larger than the limit goes alone.
+ * Bounds the bytes of messages that handlers hold. Connections get their turn in order, and a message larger than
+ * the limit goes alone.
  *
  * A handler may be waiting for a reply that lies unread behind a message with no room, or for a peer whose handlers
  * wait for us. So while nothing finishes and that could be why, the limit doubles, as far as the overdraft allows.
  */
 export class Throttle {
+  /** For messages that have yet to arrive whole, so that a slow sender holds none of the handlers' room. */
+  readonly arriving: ReceiveBudget;
   held = 0;
   stalls = 0;
   readonly #options: ThrottleOptions;
   readonly #limit: number;
   #holders = 0;
-  #arriving = 0;
   #extra = 0;
   readonly #waiting = new Set<Throttled>();
   #isWakeDue = false;
@@ -40,25 +43,25 @@ export class Throttle {
 
   constructor(options: ThrottleOptions) {
     this.#options = options;
+    this.arriving = new ReceiveBudget(options.limit);
     this.#limit = options.limit || Number.POSITIVE_INFINITY;
   }
 
   /** Whether a whole message may go to its handler now. If not, `reader` is retried later. */
-  admits(cost: number, reader: Throttled, hasHadTurn: boolean): boolean {
-    return this.#decide(this.held, cost, reader, !hasHadTurn && this.#waiting.size > 0);
+  admits(cost: number, reader: Throttled): boolean {
+    const isTurn = this.#waiting.size === 0 || this.#isOvertaking || this.#isFirst(reader);
+    if (isTurn && (this.held === 0 || this.held + cost <= this.#limit + this.#extra)) {
+      if (this.#waiting.size > 0) this.#waiting.delete(reader);
+      return true;
+    }
+    if (!this.#waiting.has(reader)) this.stalls++;
+    this.#waiting.add(reader);
+    this.#timer ??= setInterval(() => this.#checkStall(), STALL).unref();
+    return false;
   }
 
-  /** Sets room aside for a large message before it is read. If there is none, `reader` is retried later. */
-  reserve(cost: number, reader: Throttled): boolean {
-    if (!this.#decide(this.held + this.#arriving, cost, reader, this.#waiting.size > 0)) return false;
-    this.#arriving += cost;
-    return true;
-  }
-
-  /** Gives back that room, and the reader's place in the queue. */
-  unreserve(cost: number, reader: Throttled): void {
-    this.#arriving -= cost;
-    if (this.#waiting.delete(reader) || cost > 0) this.#progress();
+  forget(reader: Throttled): void {
+    if (this.#waiting.size > 0 && this.#waiting.delete(reader)) this.#progress();
   }
 
   hold(cost: number): void {
@@ -75,18 +78,6 @@ export class Throttle {
 
   #isFirst(reader: Throttled): boolean {
     return this.#waiting.values().next().value === reader;
-  }
-
-  #decide(used: number, cost: number, reader: Throttled, hasQueue: boolean): boolean {
-    const isTurn = !hasQueue || this.#isOvertaking || this.#isFirst(reader);
-    if (isTurn && (used === 0 || used + cost <= this.#limit + this.#extra)) {
-      if (this.#waiting.size > 0) this.#waiting.delete(reader);
-      return true;
-    }
-    if (!this.#waiting.has(reader)) this.stalls++;
-    this.#waiting.add(reader);
-    this.#timer ??= setInterval(() => this.#checkStall(), STALL).unref();
-    return false;
   }
 
   #progress(): void {

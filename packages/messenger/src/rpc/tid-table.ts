@@ -25,11 +25,15 @@ export class TidTable<Item extends { readonly tid: number }> {
     this.size++;
   }
 
+  get(tid: number): Item | undefined {
+    const item = this.#slots[this.#indexOf(tid)];
+    return item?.tid === tid ? item : undefined;
+  }
+
   take(tid: number): Item | undefined {
-    const index = this.#indexOf(tid);
-    const item = this.#slots[index];
-    if (item?.tid !== tid) return undefined;
-    this.#slots[index] = undefined;
+    const item = this.get(tid);
+    if (item === undefined) return undefined;
+    this.#slots[this.#indexOf(tid)] = undefined;
     this.size--;
     return item;
   }

@@ -2,6 +2,7 @@ import { VerblineError } from '@verbline/core';
 import { Emitter, errorCode } from '@verbline/core/internal';
 import { canBeDialled } from '../address.js';
 import type { DroppedMessage, SessionEvents, SessionState, StateCause } from '../api.js';
+import { Kind } from '../dialect.js';
 import { sessionClosed, timeoutError, tooLargeError } from '../errors.js';
 import type { Settings } from '../options.js';
 import type { Policy } from '../policy.js';
@@ -17,6 +18,8 @@ export interface Channel {
   readonly type: string;
   /** It carried a message, or stayed open for a while. */
   readonly wasUseful: boolean;
+  readonly isPaused: boolean;
+  readonly bytesRead: number;
   /** There is something new to write. */
   schedule(): void;
   /** Reads on after the `Receiver` has refused a message. */
@@ -24,6 +27,8 @@ export interface Channel {
   tick(elapsed: number): void;
   /** Stops reading and writing, and leaves the connection open. */
   stop(): void;
+  /** Tells the peer that the session is over, if that takes no waiting. */
+  sendGoodbye(): void;
   destroy(): void;
   /** Acknowledges what has arrived, and ends the connection gracefully. */
   close(timeout: number): Promise<void>;
@@ -40,20 +45,28 @@ export interface Dialling {
 
 /** The layer that takes a session's messages. A method that returns false is called again after `Channel.resume`. */
 export interface Receiver {
-  /** Requests and pings that wait for the peer. */
+  /** Requests, pings and streams that wait for the peer. */
   readonly pending: number;
   /** The tids of pings that wait for an answer. */
   readonly pings: ReadonlySet<number>;
+  /** The peer's requests wait for their replies to be written, and it should send no more. */
+  readonly isBacklogged: boolean;
   pingAnswered(tid: number): void;
-  /** Whether the message whose header has been read may be given memory. */
+  /** Whether the frame whose header has been read may be given memory. */
   admitHeader(reader: FrameReader): boolean;
-  /** Whether the whole message can be delivered now. */
+  /** Whether the whole frame can be delivered now. */
   admit(reader: FrameReader): boolean;
-  deliver(reader: FrameReader): void;
-  /** The message that was being read will not be delivered. */
+  /** True if the frame was a message, or completed one. */
+  deliver(reader: FrameReader): boolean;
+  /** The frame that was being read will not be delivered. */
   discard(): void;
   /** Rejects the requests that are among the dropped messages. */
   drop(error: Error, shouldDrop: (message: Outgoing) => boolean): void;
+  /** The queue has become shorter. */
+  written(): void;
+  /** The peer has closed its end of the session. */
+  peerClosed(): void;
+  tick(elapsed: number): void;
 }
 
 /** A session's state from one connection to the next. It does no I/O, and emits its events in the middle of a change. */
@@ -71,14 +84,15 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   lossy: boolean;
   /** Whether this end began the session. */
   isOurs = false;
+  /** `connect` has given it out, so it is kept for as long as the peer may be away. */
+  isWanted = false;
   /** Why it is not open, or why it closed. */
   lastError: Error | undefined;
-  /** Counts the runs of the peer, from 1. */
-  epoch = 1;
   readonly #settings: Settings;
   readonly #types: string[];
   #lastType: string | undefined;
-  #standbyTime = 0;
+  /** Milliseconds since it was last open. */
+  #awayTime = 0;
 
   /** `types` are our backends, by preference. */
   constructor(settings: Settings, types: string[], policy: Policy, peer: SessionPeer) {
@@ -128,6 +142,8 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     this.dialer.stop();
     this.#detach()?.destroy();
     this.#countOpening(channel.type);
+    this.#awayTime = 0;
+    this.queue.isExtended = this.peer.extensions !== undefined;
     this.queue.rewind();
     this.#dropOversized();
     this.channel = channel;
@@ -152,6 +168,7 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   dialFailed(error: Error): void {
     this.#noteFailure(error);
     if (errorCode(error) === 'ERR_VERBLINE_CLOSED') this.end('fault', error);
+    else if (!this.isWanted && this.#isOverdue) this.#giveUp(error);
     else this.#enter(this.state, 'fault', error);
   }
 
@@ -167,12 +184,12 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     const message = `${this.peer.label} has restarted, or has forgotten the session`;
     const hint = 'The session goes on with the new peer. Send again what is safe to repeat.';
     const error = new VerblineError('ERR_VERBLINE_PEER_RESET', message, { hint });
-    this.epoch++;
     this.counts.resets++;
     this.sequence.rewind();
     this.sequence.clientCookie = 0n;
     this.emit('reset', error);
-    const shouldDrop = ({ seq, isReply }: Outgoing): boolean => this.policy.resetCheck || seq > 0 || isReply;
+    const shouldDrop = ({ seq, isReply, kind }: Outgoing): boolean =>
+      this.policy.resetCheck || seq > 0 || isReply || kind !== Kind.message;
     this.#drop(error, shouldDrop, this.queue.dropWritten(error));
   }
 
@@ -183,6 +200,7 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     const error = sessionClosed(this.peer.label, `closed${why ? `: ${why.message}` : ''}`, why);
     this.dialer.stop();
     const channel = this.#detach();
+    if (cause === 'close') channel?.sendGoodbye();
     if (!isGraceful) channel?.destroy();
     this.lastError = error;
     this.#drop(error, () => true, this.queue.dropWritten(error));
@@ -192,11 +210,28 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
 
   tick(elapsed: number): void {
     this.channel?.tick(elapsed);
-    this.#standbyTime = this.state === 'standby' && !this.canDial ? this.#standbyTime + elapsed : 0;
+    this.receiver.tick(elapsed);
+    if (this.channel || this.#isOverdue) return;
+    this.#awayTime += elapsed;
+    if (!this.#isOverdue) return;
+    if (!this.canDial) this.#giveUp();
+    else if (this.isWanted) return;
+    // A peer that is only idle keeps its session. If this dial fails, it has left.
+    else if (this.state === 'standby') this.#redial('send');
+    else if (this.isDialling) this.dialer.retryNow();
+  }
+
+  get #isOverdue(): boolean {
     const limit = this.#settings.ms_connection_idle_timeout * 1000;
-    if (limit === 0 || this.#standbyTime < limit) return;
-    const hint = 'Raise ms_connection_idle_timeout to keep such sessions for longer.';
-    this.end('fault', timeoutError(`The peer did not come back within ${limit} ms`, hint));
+    return limit > 0 && this.#awayTime >= limit;
+  }
+
+  #giveUp(cause?: Error): void {
+    const message = `The peer did not come back within ${this.#settings.ms_connection_idle_timeout * 1000} ms`;
+    this.end(
+      'fault',
+      timeoutError(message, 'Raise ms_connection_idle_timeout to keep such sessions for longer.', cause),
+    );
   }
 
   #redial(cause: StateCause, error?: Error): void {

@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { addressKey, canBeDialled, formatAddresses, fromWire } from '../address.js';
+import type { Extensions } from '../wire/auth.js';
 import type { Control } from '../wire/control.js';
 import { type EntityName, type EntityType, formatEntityName } from '../wire/entity.js';
 import { compareAddresses, type EntityAddress } from '../wire/entity-address.js';
@@ -38,6 +39,7 @@ export class SessionPeer {
   /** The type that it must have, if there is one. */
   readonly type: EntityType | undefined;
   features = 0n;
+  extensions: Extensions | undefined;
   maxMessageSize = Number.POSITIVE_INFINITY;
   /** The addresses by which it knows us. They are fixed by the first connection, since it finds the session by them. */
   identity: EntityAddress[] = [];
@@ -92,6 +94,7 @@ export class SessionPeer {
     if (!this.mayBe(peer)) throw wrongPeer(name as string, this.name as string);
     this.name = name ?? this.name;
     this.lastType = peer.type;
+    this.extensions = peer.greeting?.extensions;
     this.maxMessageSize = peer.greeting?.maxMessageSize ?? Number.POSITIVE_INFINITY;
     if (this.local.usesTls) this.#isNameFixed = true;
   }

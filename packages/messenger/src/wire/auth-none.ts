@@ -8,21 +8,23 @@ const AUTHORIZER = 1;
 const MONITOR_LOGIN = 10;
 const EOPNOTSUPP = 95;
 const GREETING_MAGIC = Buffer.from('verbline');
-const GREETING_VERSION = 1;
+const GREETING_VERSION = 2;
 
-function encodeGreeting(encoder: Encoder, { name, maxMessageSize, addresses }: Greeting): void {
-  encoder.bytes(GREETING_MAGIC).envelope(GREETING_VERSION, 1, (body) => {
+function encodeGreeting(encoder: Encoder, { name, maxMessageSize, addresses, extensions }: Greeting): void {
+  encoder.bytes(GREETING_MAGIC).envelope(extensions ? 2 : 1, 1, (body) => {
     encodeAddresses(encodeEntityName(body, name).u32(maxMessageSize), addresses);
+    if (extensions) body.u32(extensions.maxStreams).u32(extensions.streamWindow);
   });
 }
 
 function decodeGreeting(decoder: Decoder): Greeting | undefined {
   const { length } = GREETING_MAGIC;
   if (decoder.remaining < length || !decoder.bytes(length).equals(GREETING_MAGIC)) return undefined;
-  return decoder.envelope(GREETING_VERSION, (body) => ({
+  return decoder.envelope(GREETING_VERSION, (body, version) => ({
     name: decodeEntityName(body),
     maxMessageSize: body.u32(),
     addresses: decodeAddresses(body),
+    extensions: version >= 2 ? { maxStreams: body.u32(), streamWindow: body.u32() } : undefined,
   }));
 }
 
@@ -36,7 +38,11 @@ export function noneClient(own: Greeting, alwaysGreet: boolean): AuthClient {
     start(peerType) {
       const encoder = new Encoder().u8(peerType === 'mon' ? MONITOR_LOGIN : AUTHORIZER);
       encodeEntityName(encoder, own.name).u64(0);
-      if (alwaysGreet || peerType !== 'mon' || own.name.type !== 'client') encodeGreeting(encoder, own);
+      const types = [peerType, own.name.type];
+      const greets = alwaysGreet || types.join() !== 'mon,client';
+      // A session must have the same extensions whichever end dials.
+      const extensions = alwaysGreet || types.sort().join() !== 'client,mon' ? own.extensions : undefined;
+      if (greets) encodeGreeting(encoder, { ...own, extensions });
       return { method: AUTH_METHODS.none, modes: [CONNECTION_MODES.crc], payload: encoder.finish() };
     },
     more: noMoreRounds,
@@ -66,7 +72,7 @@ export function noneServer(own: Greeting, nextGlobalId: () => bigint): AuthServe
       const globalId = decoder.u64() || nextGlobalId();
       const greeting = decodeGreeting(decoder);
       const answer = new Encoder();
-      if (greeting) encodeGreeting(answer, own);
+      if (greeting) encodeGreeting(answer, { ...own, extensions: greeting.extensions && own.extensions });
       const done = { globalId, mode: CONNECTION_MODES.crc, payload: answer.finish() };
       return { done, outcome: { peerName, greeting } };
     },

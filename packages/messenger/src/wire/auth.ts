@@ -31,6 +31,13 @@ export interface Greeting {
   maxMessageSize: number;
   /** Empty if it is not bound. */
   addresses: EntityAddress[];
+  extensions?: Extensions;
+}
+
+/** Announces chunks, cancellation, streams and the faster CRC, with the limits on streams towards this end. */
+export interface Extensions {
+  maxStreams: number;
+  streamWindow: number;
 }
 
 /** What one end knows once authentication is over. */

@@ -1,11 +1,15 @@
 import { corruptionError } from '../errors.js';
 import { crc, SEGMENT_SEED, segmentCrc } from './crc.js';
 import { FrameReader, type FrameWriter, type Step } from './frames.js';
-import type { Input } from './input.js';
+import { allocateSegment, type Input } from './input.js';
 import {
+  EMPTY,
+  FIRST_CHUNK,
   get32,
   HEADER_SIZE,
+  IEEE_CRC,
   LATE_COMPLETE,
+  LENGTHS_SIZE,
   MESSAGE_TAG,
   PREAMBLE_SIZE,
   put32,
@@ -25,14 +29,21 @@ export const crcWriter: FrameWriter = {
     put32(output.bytes, end, segmentCrc(payload));
   },
 
-  message(output, message, ackSeq) {
-    const { front, middle, data } = message;
-    const start = output.reserve(PREAMBLE_SIZE + HEADER_SIZE + 4);
-    const { bytes: slab } = output;
-    const count = putPreamble(slab, start, MESSAGE_TAG, HEADER_SIZE, front.length, middle.length, data.length);
+  message(output, message, ackSeq, isExtended) {
+    const { front, middle, data, flags } = message;
+    const whole = flags & FIRST_CHUNK ? message.whole : undefined;
+    const size = whole ? HEADER_SIZE + LENGTHS_SIZE : HEADER_SIZE;
+    const start = output.reserve(PREAMBLE_SIZE + size + 4);
+    const { bytes } = output;
+    const count = putPreamble(bytes, start, MESSAGE_TAG, size, front.length, middle.length, data.length);
     const header = start + PREAMBLE_SIZE;
-    putHeader(slab, header, message, ackSeq);
-    put32(slab, header + HEADER_SIZE, crc(SEGMENT_SEED, slab, header, header + HEADER_SIZE));
+    putHeader(bytes, header, message, ackSeq, isExtended ? flags | IEEE_CRC : 0);
+    if (whole) {
+      put32(bytes, header + HEADER_SIZE, whole.front.length);
+      put32(bytes, header + HEADER_SIZE + 4, whole.middle.length);
+      put32(bytes, header + HEADER_SIZE + 8, whole.data.length);
+    }
+    put32(bytes, header + size, crc(SEGMENT_SEED, bytes, header, header + size));
     if (count === 1) return;
     // A request's buffers are the caller's again once it times out, and a connection cannot give back a queued write.
     output.append(front, message.isRequest);
@@ -40,9 +51,9 @@ export const crcWriter: FrameWriter = {
     output.append(data, message.isRequest);
     const end = output.reserve(EPILOGUE_SIZE);
     output.bytes[end] = LATE_COMPLETE;
-    put32(output.bytes, end + 1, segmentCrc(front));
-    put32(output.bytes, end + 5, count > 2 ? segmentCrc(middle) : 0);
-    put32(output.bytes, end + 9, count > 3 ? segmentCrc(data) : 0);
+    put32(output.bytes, end + 1, segmentCrc(front, isExtended));
+    put32(output.bytes, end + 5, count > 2 ? segmentCrc(middle, isExtended) : 0);
+    put32(output.bytes, end + 9, count > 3 ? segmentCrc(data, isExtended) : 0);
   },
 };
 
@@ -65,29 +76,30 @@ export class CrcReader extends FrameReader {
     const end = at + this.headLength;
     if (crc(SEGMENT_SEED, buffer, at, end) !== get32(buffer, end)) throw corruptionError('first segment');
     if (this.tag !== MESSAGE_TAG) {
-      this.payload = input.view(this.headLength);
+      this.payload = Buffer.from(input.view(this.headLength));
       this.#awaiting = 'preamble';
       return 'control';
     }
     this.header.read(buffer, at);
+    if (this.isExtended) this.checkHeaderSize(this.header.readExtensions(buffer, at));
     this.#awaiting = 'front';
     return 'header';
   }
 
   #readSegments(input: Input): Step {
     if (this.#awaiting === 'front') {
-      if (!input.take(this.frontLength)) return 'more';
-      if (this.frontLength > 0) this.front = input.view(this.frontLength);
+      if (this.front === EMPTY) this.front = allocateSegment(this.lengths.front);
+      if (this.front !== EMPTY && !input.fill(this.front)) return 'more';
       this.#awaiting = 'middle';
     }
     if (this.#awaiting === 'middle') {
-      if (!input.take(this.middleLength)) return 'more';
-      if (this.middleLength > 0) this.middle = input.view(this.middleLength);
+      if (this.middle === EMPTY) this.middle = allocateSegment(this.lengths.middle);
+      if (this.middle !== EMPTY && !input.fill(this.middle)) return 'more';
       this.#awaiting = 'data';
     }
     if (this.#awaiting === 'data') {
-      if (!input.take(this.dataLength)) return 'more';
-      if (this.dataLength > 0) this.data = input.view(this.dataLength);
+      if (this.data === EMPTY) this.data = allocateSegment(this.lengths.data);
+      if (this.data !== EMPTY && !input.fill(this.data)) return 'more';
       this.#awaiting = 'epilogue';
     }
     if (this.count > 1 && !input.take(EPILOGUE_SIZE)) return 'more';
@@ -95,9 +107,12 @@ export class CrcReader extends FrameReader {
     if (this.count === 1) return 'message';
     const { buffer, at } = input;
     if (this.isAborted(buffer[at] as number)) return 'aborted';
-    if (segmentCrc(this.front) !== get32(buffer, at + 1)) throw corruptionError('front segment');
-    if (this.count > 2 && segmentCrc(this.middle) !== get32(buffer, at + 5)) throw corruptionError('middle segment');
-    if (this.count > 3 && segmentCrc(this.data) !== get32(buffer, at + 9)) throw corruptionError('data segment');
+    const isIeee = (this.header.flags & IEEE_CRC) !== 0;
+    if (segmentCrc(this.front, isIeee) !== get32(buffer, at + 1)) throw corruptionError('front segment');
+    if (this.count > 2 && segmentCrc(this.middle, isIeee) !== get32(buffer, at + 5))
+      throw corruptionError('middle segment');
+    if (this.count > 3 && segmentCrc(this.data, isIeee) !== get32(buffer, at + 9))
+      throw corruptionError('data segment');
     return 'message';
   }
 }

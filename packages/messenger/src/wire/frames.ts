@@ -9,6 +9,7 @@ import {
   LAST_TAG,
   LATE_ABORTED,
   LATE_COMPLETE,
+  LENGTHS_SIZE,
   MAX_CONTROL_SIZE,
   MESSAGE_TAG,
   type WireMessage,
@@ -23,26 +24,27 @@ export type Step = 'more' | 'control' | 'header' | 'message' | 'aborted';
 
 export interface FrameWriter {
   control(output: Output, tag: number, payload: Uint8Array): void;
-  message(output: Output, message: WireMessage, ackSeq: number): void;
+  message(output: Output, message: WireMessage, ackSeq: number, isExtended: boolean): void;
 }
 
 /** What the readers of both modes share. The public fields describe the frame that `read` last reported. */
 export abstract class FrameReader {
   /** Messages are refused while this is 0, which it is until a session is open. */
   maxMessageSize = 0;
+  /** Whether the peer has announced the extensions that use the header's flags. */
+  isExtended = false;
   tag = 0;
   payload = EMPTY;
   readonly header = new Header();
   /** Of front, middle and data together. */
   size = 0;
+  readonly lengths = { front: 0, middle: 0, data: 0 };
+  /** After `header`, the caller may set any of these to the memory into which that segment is to be read. */
   front = EMPTY;
   middle = EMPTY;
   data = EMPTY;
   protected count = 0;
   protected headLength = 0;
-  protected frontLength = 0;
-  protected middleLength = 0;
-  protected dataLength = 0;
 
   /** Throws on a bad frame, after which the stream is of no use. */
   abstract read(input: Input): Step;
@@ -57,10 +59,10 @@ export abstract class FrameReader {
     this.tag = tag;
     this.count = count;
     this.headLength = get32(from, at + 2) >>> 0;
-    this.frontLength = count > 1 ? get32(from, at + 8) >>> 0 : 0;
-    this.middleLength = count > 2 ? get32(from, at + 14) >>> 0 : 0;
-    this.dataLength = count > 3 ? get32(from, at + 20) >>> 0 : 0;
-    this.size = this.frontLength + this.middleLength + this.dataLength;
+    this.lengths.front = count > 1 ? get32(from, at + 8) >>> 0 : 0;
+    this.lengths.middle = count > 2 ? get32(from, at + 14) >>> 0 : 0;
+    this.lengths.data = count > 3 ? get32(from, at + 20) >>> 0 : 0;
+    this.size = this.lengths.front + this.lengths.middle + this.lengths.data;
     this.payload = this.front = this.middle = this.data = EMPTY;
     if (tag !== MESSAGE_TAG) {
       if (this.headLength > MAX_CONTROL_SIZE) throw protocolError(`a control frame of ${this.headLength} bytes`);
@@ -68,7 +70,11 @@ export abstract class FrameReader {
     }
     if (this.maxMessageSize === 0) throw protocolError('a message before the session was open');
     if (this.size > this.maxMessageSize) throw tooLargeError(this.size, this.maxMessageSize, 'this end');
-    if (this.headLength !== HEADER_SIZE) throw protocolError(`a message header of ${this.headLength} bytes`);
+    if (!this.isExtended || this.headLength !== HEADER_SIZE + LENGTHS_SIZE) this.checkHeaderSize(HEADER_SIZE);
+  }
+
+  protected checkHeaderSize(expected: number): void {
+    if (this.headLength !== expected) throw protocolError(`a message header of ${this.headLength} bytes`);
   }
 
   protected isAborted(lateStatus: number): boolean {

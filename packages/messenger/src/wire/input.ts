@@ -1,76 +1,117 @@
-import { Fifo } from '../fifo.js';
-import { discard } from './discard.js';
 import { EMPTY } from './layout.js';
 
-/** Turns a stream's chunks into the runs of bytes that a parser asks for. Only a run that spans chunks is copied. */
+/** All connections read into this, and copy out what they keep before the next read. */
+const scratch = Buffer.allocUnsafeSlow(256 * 1024);
+/** After a long segment another is likely, so only enough for its header is read here. */
+const shortScratch = scratch.subarray(0, 1024);
+const LONG_SEGMENT = 128 * 1024;
+/** With this much of a segment to come, a read straight into it saves more than the system call costs. */
+const DIRECT_FROM = 32 * 1024;
+
+const POOL = { size: 128 * 1024, from: 512, to: 16 * 1024 };
+let pool = EMPTY;
+let poolUsed = 0;
+
+/** Middling segments share a pool, since an `ArrayBuffer` for each costs more than the rest of the message. */
+export function allocateSegment(length: number): Buffer {
+  if (length < POOL.from || length > POOL.to) return length === 0 ? EMPTY : Buffer.allocUnsafe(length);
+  if (poolUsed + length > pool.length) {
+    pool = Buffer.allocUnsafeSlow(POOL.size);
+    poolUsed = 0;
+  }
+  const start = poolUsed;
+  poolUsed += (length + 7) & ~7;
+  return pool.subarray(start, start + length);
+}
+
+/** Turns a stream's reads into the runs of bytes that a parser asks for. */
 export class Input {
-  /** After `take`, the run begins at `buffer[at]`. */
+  /** After `take`, the run begins at `buffer[at]`. It is valid until the next read of any connection. */
   buffer = EMPTY;
   at = 0;
-  /** Bytes taken since the stream began. */
-  consumed = 0;
-  readonly #later = new Fifo<Buffer>();
+  /** Bytes that have arrived since the stream began. */
+  received = 0;
   #chunk = EMPTY;
   #offset = 0;
-  #partial: Buffer | undefined;
+  #end = 0;
+  /** The run that spans reads. */
+  #target: Buffer | undefined;
   #filled = 0;
+  /** The rest of `#target`, while the connection is reading into it. */
+  #direct: Buffer | undefined;
+  #wasLong = false;
 
-  push(chunk: Buffer): void {
-    if (this.#offset < this.#chunk.length || this.#later.length > 0) {
-      this.#later.push(chunk);
-      return;
+  get unread(): number {
+    return this.#end - this.#offset;
+  }
+
+  /** Where the connection should put its next read. */
+  nextBuffer(): Buffer {
+    const target = this.#target;
+    const isDirect = target !== undefined && this.unread === 0 && target.length - this.#filled >= DIRECT_FROM;
+    this.#direct = isDirect ? target.subarray(this.#filled) : undefined;
+    return this.#direct ?? (this.#wasLong ? shortScratch : scratch);
+  }
+
+  /** The bytes are only borrowed, until `keep`. */
+  push(chunk: Buffer, length = chunk.length): void {
+    this.received += length;
+    if (chunk === this.#direct) {
+      this.#filled += length;
+    } else if (this.unread > 0) {
+      this.#use(Buffer.concat([this.#chunk.subarray(this.#offset, this.#end), chunk.subarray(0, length)]));
+    } else {
+      this.#use(chunk, length);
     }
-    this.#chunk = chunk;
-    this.#offset = 0;
+  }
+
+  /** Copies what has not been taken, and lets go of the rest. */
+  keep(): void {
+    this.buffer = EMPTY;
+    this.#use(this.unread === 0 ? EMPTY : Buffer.from(this.#chunk.subarray(this.#offset, this.#end)));
   }
 
   /** False if the bytes are not all here; the next call must then ask for as many. */
   take(length: number): boolean {
-    if (this.#partial !== undefined || this.#offset + length > this.#chunk.length) return this.#gather(length);
-    this.buffer = this.#chunk;
-    this.at = this.#offset;
-    this.#offset += length;
-    this.consumed += length;
+    if (this.#target === undefined && length <= this.unread) {
+      this.buffer = this.#chunk;
+      this.at = this.#offset;
+      this.#offset += length;
+      return true;
+    }
+    if (this.#target === undefined && this.unread === 0) return false;
+    const target = this.#target ?? Buffer.allocUnsafe(length);
+    if (!this.#gather(target)) return false;
+    this.buffer = target;
+    this.at = 0;
     return true;
   }
 
   /** The first `length` bytes of the run last taken. */
   view(length: number): Buffer {
-    return length === this.buffer.length ? this.buffer : this.buffer.subarray(this.at, this.at + length);
+    return this.buffer.subarray(this.at, this.at + length);
   }
 
-  #gather(length: number): boolean {
-    for (;;) {
-      if (this.#offset === this.#chunk.length) {
-        const next = this.#later.shift();
-        this.#chunk = next ?? EMPTY;
-        this.#offset = 0;
-        if (next === undefined) {
-          // So that an idle connection does not hold its last chunk.
-          this.buffer = EMPTY;
-          return false;
-        }
-        if (this.#partial === undefined && next.length >= length) return this.take(length);
-      }
-      this.#partial ??= Buffer.allocUnsafe(length);
-      const copied = this.#chunk.copy(this.#partial, this.#filled, this.#offset);
-      this.#offset += copied;
-      this.#filled += copied;
-      if (copied === this.#chunk.length) this.#discardChunk();
-      if (this.#filled === length) break;
-    }
-    this.buffer = this.#partial;
-    this.at = 0;
-    this.consumed += length;
-    this.#partial = undefined;
-    this.#filled = 0;
-    return true;
+  /** False if `segment` is not full yet; the next call must then pass it again. */
+  fill(segment: Buffer): boolean {
+    this.#wasLong = segment.length >= LONG_SEGMENT;
+    return this.#gather(segment);
   }
 
-  /** For a chunk that was copied whole, so that no message has a view of it. */
-  #discardChunk(): void {
-    discard(this.#chunk);
-    this.#chunk = EMPTY;
+  #gather(target: Buffer): boolean {
+    const count = Math.min(target.length - this.#filled, this.unread);
+    const { buffer, byteOffset } = this.#chunk;
+    if (count > 0) target.set(new Uint8Array(buffer, byteOffset + this.#offset, count), this.#filled);
+    this.#offset += count;
+    const isFull = this.#filled + count === target.length;
+    this.#filled = isFull ? 0 : this.#filled + count;
+    this.#target = isFull ? undefined : target;
+    return isFull;
+  }
+
+  #use(chunk: Buffer, end = chunk.length): void {
+    this.#chunk = chunk;
     this.#offset = 0;
+    this.#end = end;
   }
 }

@@ -13,6 +13,12 @@ export const LATE_COMPLETE = 0x0e;
 export const LATE_ABORTED = 0x01;
 export const MAX_CONTROL_SIZE = 64 * 1024;
 
+/** Flags in the header's reserved field. A first chunk's header is followed by the lengths of the whole message. */
+export const FIRST_CHUNK = 0x10;
+export const LENGTHS_SIZE = 12;
+/** Front, middle and data have the CRC-32 of Ethernet, which is computed several times as fast as CRC32C. */
+export const IEEE_CRC = 0x40;
+
 export const BANNER_PREFIX = Buffer.from('ceph v2\n');
 export const REVISION_1 = 1n;
 export const BANNER = new Encoder().bytes(BANNER_PREFIX).u16(16).u64(REVISION_1).u64(0).finish();
@@ -42,6 +48,10 @@ export interface WireMessage {
   priority: number;
   version: number;
   compatVersion: number;
+  flags: number;
+  credit: number;
+  /** The message of which this is a chunk. */
+  whole?: WireMessage;
   front: Uint8Array;
   middle: Uint8Array;
   data: Uint8Array;
@@ -111,18 +121,18 @@ export function putPreamble(
   return count;
 }
 
-export function putHeader(to: Uint8Array, at: number, message: WireMessage, ackSeq: number): void {
+export function putHeader(to: Uint8Array, at: number, message: WireMessage, ackSeq: number, flags = 0): void {
   put64(to, at, message.seq, 0);
   put64(to, at + 8, message.tid, message.isRequest ? REQUEST_BIT : 0);
   put16(to, at + 16, message.type);
   put16(to, at + 18, message.priority);
   put16(to, at + 20, message.version);
-  put32(to, at + 22, 0);
+  put32(to, at + 22, message.credit);
   put16(to, at + 26, 0);
   put64(to, at + 28, ackSeq, 0);
   to[at + 36] = 1;
   put16(to, at + 37, message.compatVersion);
-  put16(to, at + 39, 0);
+  put16(to, at + 39, flags);
 }
 
 /** The header of the message that is being read. One serves for all of a connection's messages. */
@@ -135,6 +145,10 @@ export class Header {
   version = 0;
   ackSeq = 0;
   compatVersion = 0;
+  flags = 0;
+  credit = 0;
+  /** Those of the whole message, in a first chunk. */
+  readonly lengths = { front: 0, middle: 0, data: 0 };
 
   read(from: Uint8Array, at: number): void {
     this.seq = get64(from, at);
@@ -145,5 +159,16 @@ export class Header {
     this.version = get16(from, at + 20);
     this.ackSeq = get64(from, at + 28);
     this.compatVersion = get16(from, at + 37);
+  }
+
+  /** Gives the size that the header must have. */
+  readExtensions(from: Uint8Array, at: number): number {
+    this.credit = get32(from, at + 22) >>> 0;
+    this.flags = get16(from, at + 39);
+    if ((this.flags & FIRST_CHUNK) === 0) return HEADER_SIZE;
+    this.lengths.front = get32(from, at + HEADER_SIZE) >>> 0;
+    this.lengths.middle = get32(from, at + HEADER_SIZE + 4) >>> 0;
+    this.lengths.data = get32(from, at + HEADER_SIZE + 8) >>> 0;
+    return HEADER_SIZE + LENGTHS_SIZE;
   }
 }

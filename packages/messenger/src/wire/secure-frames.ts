@@ -131,15 +131,15 @@ class SecureReader extends FrameReader {
       this.#awaiting = 'opening';
       return 'message';
     }
-    const middle = padded(this.frontLength);
-    const data = middle + padded(this.middleLength);
-    const epilogue = data + padded(this.dataLength);
+    const middle = padded(this.lengths.front);
+    const data = middle + padded(this.lengths.middle);
+    const epilogue = data + padded(this.lengths.data);
     const plain = this.#direction.open(input, epilogue + BLOCK);
     if (!plain) return 'more';
     this.#awaiting = 'opening';
-    this.front = plain.subarray(0, this.frontLength);
-    this.middle = plain.subarray(middle, middle + this.middleLength);
-    this.data = plain.subarray(data, data + this.dataLength);
+    this.front = plain.subarray(0, this.lengths.front);
+    this.middle = plain.subarray(middle, middle + this.lengths.middle);
+    this.data = plain.subarray(data, data + this.lengths.data);
     return this.isAborted(plain[epilogue] as number) ? 'aborted' : 'message';
   }
 }

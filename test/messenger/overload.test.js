@@ -1,0 +1,174 @@
+// No peer can make a messenger hold unbounded memory or keep another peer waiting, and load is never an error.
+import { randomBytes } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import t from 'tap';
+import { eventually } from '../wait.js';
+import { stalling } from './faults.js';
+import { deliver, ECHO, echo, Fixture, gate, NOTE, pair, reaches, until } from './fixture.js';
+
+const KiB = 1024;
+const MiB = 1024 * KiB;
+const blob = randomBytes(4 * MiB);
+const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
+const tight = {
+  ms_send_queue_bytes: '256k',
+  ms_replay_buffer_bytes: '1M',
+  ms_dispatch_overdraft_bytes: '4M',
+  ms_request_timeout: 600,
+};
+
+/** A session whose connection has stopped reading. */
+async function notReading(t, options) {
+  let socket;
+  const tap = (dialled) => {
+    socket = dialled;
+  };
+  const ends = await pair(t, options, { tap, ms_path_timeout: 0 });
+  await ends.session.ping();
+  socket.pause();
+  return { ...ends, socket, queued: () => ends.server.sessions()[0].stats().queuedBytes };
+}
+
+for (const policy of ['stateless_server', 'lossless_peer']) {
+  t.test(`${policy}: replies far beyond every bound are all answered on one connection`, async (t) => {
+    const { session, server } = await pair(t, { policy, ...tight }, tight);
+    server.handle(1, () => ({ data: blob }));
+    server.handle(2, async () => ({ data: blob.subarray(0, 10 * KiB) }));
+    t.same(
+      new Set(await times(24, async () => (await session.request({ type: 1 })).data.equals(blob))),
+      new Set([true]),
+    );
+    await times(8000, async () => void (await session.request({ type: 2 })));
+    t.equal(session.stats().faults + server.stats().faults, 0);
+  });
+}
+
+t.test('two peers that flood each other with large echoes both finish', async (t) => {
+  const fixture = await Fixture.open(t);
+  const peers = await times(2, (id) => fixture.server(`osd.${id}`, tight));
+  const sessions = peers.map((peer, id) => peer.connect(peers[1 - id].address));
+  const data = blob.subarray(0, MiB);
+  await times(2 * 100, async (index) => void (await sessions[index % 2].request({ type: ECHO, data })));
+  t.strictSame(
+    peers.map((peer) => peer.stats().faults),
+    [0, 0],
+  );
+});
+
+t.test('async handlers are paced by their replies, stay in order, and let a higher priority pass', async (t) => {
+  const { session, server, socket, queued } = await notReading(t, tight);
+  const order = [];
+  server.handle(1, async ({ front }) => ({ data: blob.subarray(0, order.push(Number(front)) && MiB) }));
+  server.handle(NOTE, () => void order.push('note'));
+  const urgent = gate();
+  server.handle(2, () => void urgent.open());
+  const replies = times(100, async (index) => (await session.request({ type: 1, front: String(index) })).data.length);
+  await session.send({ type: NOTE });
+  await eventually(() => server.stats().messagesReceived === 101 && queued() > 256 * KiB);
+  void session.request({ type: 2, priority: 255 });
+  await urgent.opened;
+  t.ok(order.length < 20 && queued() < 6 * MiB, `${order.length} were handled`);
+  socket.resume();
+  t.same(new Set(await replies), new Set([MiB]));
+  t.strictSame(order, [...Array(100).keys(), 'note']);
+});
+
+t.test('a flood of requests that cannot be answered stops at the sender', async (t) => {
+  const { session, server } = await notReading(t, tight);
+  server.handle(1, () => ({ data: blob.subarray(0, 64 * KiB) }));
+  const data = blob.subarray(0, 256 * KiB);
+  for (let count = 0; count < 400; count++) session.request({ type: 1, data }).catch(() => {});
+  await eventually(
+    () => session.stats().unacknowledgedBytes >= 32 * MiB && server.stats().bytesReceived === session.stats().bytesSent,
+  );
+  t.ok(session.stats().messagesSent < 200);
+});
+
+t.test('handlers that wait for each other are not held back for good', async (t) => {
+  const { session, server } = await pair(t);
+  const all = gate();
+  let started = 0;
+  server.handle(1, () => (++started === 500 ? all.open() : all.opened));
+  await times(500, () => session.request({ type: 1 }));
+  t.equal(started, 500);
+});
+
+t.test('unread replies that pacing could not foresee become errors, and the session goes on', async (t) => {
+  const { session, server, socket, queued } = await notReading(t, tight);
+  const all = gate();
+  let started = 0;
+  server.handle(1, () => {
+    if (++started === 30) all.open({ data: blob });
+    return all.opened;
+  });
+  const outcomes = times(30, () =>
+    session.request({ type: 1 }).then(
+      () => 'answered',
+      ({ code }) => code,
+    ),
+  );
+  await eventually(() => queued() > 100 * MiB);
+  await eventually(() => queued() < 9 * MiB);
+  socket.resume();
+  t.same(new Set(await outcomes), new Set(['answered', 'ERR_VERBLINE_BACKLOG']));
+  t.equal(session.stats().faults, 0);
+});
+
+t.test('stalled senders keep no other waiting, and go on later with nothing lost', async (t) => {
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '4M' });
+  const stalls = [stalling(MiB), stalling(MiB)];
+  const stalled = stalls.map(async ({ tap }, id) => {
+    const session = (await fixture.client(`client.${id}`, { tap, ms_path_timeout: 0 })).connect(server.address);
+    return (await session.request({ type: ECHO, data: blob })).data.equals(blob);
+  });
+  await eventually(() => server.stats().bytesReceived === 2 * 768 * KiB);
+  const healthy = (await fixture.client('client.b')).connect(server.address);
+  for (const data of [blob.subarray(0, 400 * KiB), blob]) {
+    t.ok((await healthy.request({ type: ECHO, data })).data.equals(data));
+  }
+  // One of them has given up its room, and must then give up its memory and its connection too.
+  t.match(await until(server, 'state', ({ cause }) => cause === 'fault'), {
+    error: { message: /others needed its memory/ },
+  });
+  for (const stall of stalls) stall.resume();
+  t.strictSame(await Promise.all(stalled), [true, true]);
+});
+
+t.test('large messages from many peers take turns to arrive', async (t) => {
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '4M' });
+  let most = 0;
+  server.handle(NOTE, () => {
+    const begun = server.stats().sessions.filter(({ bytesReceived }) => bytesReceived % blob.length > 0);
+    most = Math.max(most, begun.length);
+  });
+  const sessions = await times(8, async (id) => (await fixture.client(`client.${id}`)).connect(server.address));
+  await Promise.all(sessions.map((session) => session.ping()));
+  await Promise.all(sessions.map((session) => deliver(session, blob)));
+  t.ok(most <= 2, `${most} others were under way`);
+});
+
+t.test('peers that have left are forgotten, but not an idle one, nor one that we asked for', async (t) => {
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ms_connection_idle_timeout: 0.3 });
+  const [left, owed, idle, wanted] = await times(4, (id) => fixture.server(`osd.${id + 1}`, { bind: { nonce: true } }));
+  const kept = server.connect(wanted.address);
+  server.handle(NOTE, () => owed.close().then(() => delay(1)));
+  const resting = idle.connect(server.address);
+  await Promise.all([echo(left.connect(server.address)), echo(resting), echo(kept)]);
+  await t.rejects(owed.connect(server.address).request({ type: NOTE }));
+  await Promise.all([left.close(), wanted.close()]);
+  await kept.send({ type: NOTE });
+  await eventually(() => server.sessions().length === 2);
+  await reaches(resting, 'standby');
+  await reaches(resting, 'open');
+  t.strictSame(
+    server
+      .sessions()
+      .map(({ name }) => name)
+      .sort(),
+    ['osd.3', 'osd.4'],
+  );
+  t.equal(resting.stats().resets, 0);
+});
