@@ -107,6 +107,8 @@ static int post_one(struct queue_pair *qp, struct ibv_send_wr *wr) {
   } else {
     done.status = wr->opcode == IBV_WR_SEND ? send_message(qp, local) : read_or_write(qp, wr, local);
   }
+  // A card would retry for seconds before it reported a peer that has gone. This never does.
+  if (done.status == IBV_WC_RETRY_EXC_ERR) return 0;
   if (done.status != IBV_WC_SUCCESS || (wr->send_flags & IBV_SEND_SIGNALED)) complete(qp->verbs.send_cq->handle, done);
   return 0;
 }

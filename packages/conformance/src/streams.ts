@@ -49,6 +49,7 @@ export function readAll(connection: Connection): Promise<Buffer> {
 export class PatternReader {
   bytes = 0;
   readonly #connection: Connection;
+  readonly #offset: number;
   #ended = false;
   #closed = false;
   #wrongData: unknown;
@@ -56,15 +57,8 @@ export class PatternReader {
 
   constructor(connection: Connection, offset = 0) {
     this.#connection = connection;
-    connection.on('data', (chunk: Buffer) => {
-      try {
-        checkPattern(chunk, offset + this.bytes);
-      } catch (error) {
-        this.#wrongData ??= error;
-      }
-      this.bytes += chunk.length;
-      this.#wake?.();
-    });
+    this.#offset = offset;
+    connection.on('data', (chunk: Buffer) => this.add(chunk));
     connection.once('end', () => {
       this.#ended = true;
       this.#wake?.();
@@ -73,6 +67,16 @@ export class PatternReader {
       this.#closed = true;
       this.#wake?.();
     });
+  }
+
+  add(chunk: Buffer): void {
+    try {
+      checkPattern(chunk, this.#offset + this.bytes);
+    } catch (error) {
+      this.#wrongData ??= error;
+    }
+    this.bytes += chunk.length;
+    this.#wake?.();
   }
 
   async reach(bytes: number): Promise<void> {

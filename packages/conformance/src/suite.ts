@@ -4,6 +4,7 @@ import { closingCases } from './cases/closing.js';
 import { diallingCases } from './cases/dialling.js';
 import { flowCases } from './cases/flow.js';
 import { listeningCases } from './cases/listening.js';
+import { allocateCases, onreadCases } from './cases/onread.js';
 import { processCases } from './cases/processes.js';
 import { socketCases } from './cases/socket.js';
 import { transferCases } from './cases/transfer.js';
@@ -27,6 +28,8 @@ const groups: Record<string, Cases> = {
   dialling: diallingCases,
   listening: listeningCases,
   socket: socketCases,
+  onread: onreadCases,
+  allocate: allocateCases,
   transport: transportCases,
   processes: processCases,
 };

@@ -62,6 +62,15 @@ const faults = {
       };
     },
   ],
+  'onread goes on after a pause': [
+    /returning false pauses/,
+    /while the connection was paused/,
+    (connection) => {
+      const readInto = connection.readInto.bind(connection);
+      const neverPausing = (onread) => ({ ...onread, callback: (...args) => void onread.callback(...args) });
+      return { readInto: (buffer, onread) => readInto(buffer, neverPausing(onread)) };
+    },
+  ],
   'a port is wrong': [/addresses agree between/, /deep-equal/, () => ({ remotePort: 1 })],
 };
 
@@ -74,6 +83,12 @@ for (const [name, [only, message, fault]] of Object.entries(faults)) {
     await t.rejects(run(broken(fault)), message);
   });
 }
+
+t.test('it notices that allocate gives memory that was used before', async (t) => {
+  const memory = createMemoryBackend();
+  const create = (...args) => Object.assign(memory.create(...args), { allocate: (size) => Buffer.alloc(size, 1) });
+  await t.rejects(conformanceCases({ ...memory, create }, { only: /is zeroed/ })[0].run(), /not zeroed/);
+});
 
 t.test('a case that hangs fails at its deadline, with the state of its connections', async (t) => {
   let running;
