@@ -50,8 +50,8 @@ export interface Addon {
   /** For a device or a CM channel. */
   credentialsHold(handle: Handle): boolean;
 
-  /** `onEvent` gets an `ibv_event_type`, and the queue pair that it concerns or 0. */
-  openDevice(name: string, onCompletion: () => void, onEvent: (type: number, qp: Handle) => void): OpenedDevice;
+  /** `onCompletion` is called again while it returns true. `onEvent` gets an `ibv_event_type`, and the queue pair that it concerns or 0. */
+  openDevice(name: string, onCompletion: () => boolean, onEvent: (type: number, qp: Handle) => void): OpenedDevice;
   queryPort(device: Handle, port: number): { active: boolean; lid: number; mtu: number };
   createCq(device: Handle, entries: number, charge: number, ceiling: number): Handle;
   createQp(
@@ -64,15 +64,23 @@ export interface Addon {
   ): { handle: Handle; number: number; maxInline: number };
   modifyQp(qp: Handle, attributes: object): void;
   allocate(device: Handle, length: number, ceiling: number): { handle: Handle; bytes: Buffer };
+  /** Zeroed memory of no device, which counts as pinned until it is collected and its regions are closed. */
+  allocateBuffer(length: number, ceiling: number): Buffer;
+  /** A region for SENDs, over all of a buffer from `allocateBuffer`. */
+  registerBuffer(device: Handle, bytes: Uint8Array): Handle;
   expose(device: Handle, bytes: Uint8Array, ceiling: number): { handle: Handle; address: bigint; key: number };
   createReadTarget(device: Handle, length: number, ceiling: number, remoteWrite: boolean): Handle;
   /** Closes the target and gives its bytes, whose memory is used again after garbage collection. */
   takeReadTarget(target: Handle): Buffer;
-  /** Unmaps the memory that was kept for later read targets. */
+  /** Has the allocator keep up to 62 MiB of freed memory for later use. */
+  keepFreedMemory(): void;
+  /** Gives that back, and the memory that was kept for later read targets. */
   trim(device: Handle): void;
   /** Skips requests of queue pairs that are closed or whose post failed, and gives those failures. */
   post(device: Handle, count: number): (Error & { qp: Handle })[] | undefined;
-  poll(device: Handle, spinMicroseconds: number): number;
+  poll(device: Handle, spinMicroseconds: number, pollsBeforeYield: number): number;
+  /** Calls `onCompletion` in the event loop's next iteration. */
+  wake(device: Handle): void;
   arm(device: Handle): void;
 
   cmOpen(onReadable: () => void): Handle;

@@ -23,12 +23,16 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["createQp"] = Napi::Function::New<CreateQp>(env);
   exports["modifyQp"] = Napi::Function::New<ModifyQp>(env);
   exports["allocate"] = Napi::Function::New<Allocate>(env);
+  exports["allocateBuffer"] = Napi::Function::New<AllocateBuffer>(env);
+  exports["registerBuffer"] = Napi::Function::New<RegisterBuffer>(env);
   exports["expose"] = Napi::Function::New<Expose>(env);
   exports["createReadTarget"] = Napi::Function::New<CreateReadTarget>(env);
   exports["takeReadTarget"] = Napi::Function::New<TakeReadTarget>(env);
+  exports["keepFreedMemory"] = Napi::Function::New<KeepFreedMemory>(env);
   exports["trim"] = Napi::Function::New<Trim>(env);
   exports["post"] = Napi::Function::New<Post>(env);
   exports["poll"] = Napi::Function::New<Poll>(env);
+  exports["wake"] = Napi::Function::New<Wake>(env);
   exports["arm"] = Napi::Function::New<Arm>(env);
 
   exports["cmOpen"] = Napi::Function::New<CmOpen>(env);

@@ -3,6 +3,8 @@
 
 #include <sched.h>
 
+#include <utility>
+
 #include "queues.h"
 #include "regions.h"
 
@@ -24,6 +26,7 @@ class Chain {
     if (!region || region->parent != &pair_.device || !region->mapping) return false;
     if (uint64_t{request.offset} + request.length > region->mr->length) return false;
     bool is_inline = request.kind & Request::kInline, is_read = request.kind & Request::kRead;
+    if (region->use == Region::Use::kBuffer && (receives_ || is_read)) return false;
     if (is_inline && (is_read || request.length > pair_.max_inline)) return false;
 
     size_t at = length_++;
@@ -102,34 +105,58 @@ inline Napi::Value Post(Call call) {
   return errors;
 }
 
-inline uint32_t PollOnce(Napi::Env env, Device& device) {
+// Adds what one queue has to the results, of which there are `count` so far.
+inline uint32_t PollQueue(Napi::Env env, Device& device, size_t index, uint32_t count) {
   ibv_wc polled[kMaxCompletions];
-  int count = 0;
+  int found = ibv_poll_cq(device.queues[index]->cq, kMaxCompletions - count, polled);
+  if (found < 0) throw SystemError(env, "ibv_poll_cq", EIO);
+  Completion* results = reinterpret_cast<Completion*>(device.completions->data) + count;
+  for (int at = 0; at < found; at++) {
+    const ibv_wc& entry = polled[at];
+    uint32_t length = entry.status == IBV_WC_SUCCESS ? entry.byte_len : 0;
+    results[at] = {static_cast<uint32_t>(entry.wr_id >> 32), static_cast<uint32_t>(entry.wr_id), entry.status, length};
+  }
+  return count + found;
+}
+
+inline uint32_t PollAll(Napi::Env env, Device& device) {
+  uint32_t count = 0;
   // Each call starts at another queue, so that a busy one cannot starve the rest.
   size_t first = device.next_queue++, queues = device.queues.size();
-  for (size_t turn = 0; turn < queues && count < int{kMaxCompletions}; turn++) {
-    int found = ibv_poll_cq(device.queues[(first + turn) % queues]->cq, kMaxCompletions - count, polled + count);
-    if (found < 0) throw SystemError(env, "ibv_poll_cq", EIO);
-    count += found;
-  }
-  Completion* results = reinterpret_cast<Completion*>(device.completions->data);
-  for (int index = 0; index < count; index++) {
-    const ibv_wc& entry = polled[index];
-    uint32_t length = entry.status == IBV_WC_SUCCESS ? entry.byte_len : 0;
-    results[index] = {static_cast<uint32_t>(entry.wr_id >> 32), static_cast<uint32_t>(entry.wr_id), entry.status, length};
+  for (size_t turn = 0; turn < queues && count < kMaxCompletions; turn++) {
+    size_t index = (first + turn) % queues;
+    uint32_t before = std::exchange(count, PollQueue(env, device, index, count));
+    if (count > before) device.only_busy = before == 0 ? index : SIZE_MAX;
   }
   return count;
 }
 
+// While one queue has all the traffic, every other poll is of that one, so that idle queues add no latency.
+inline uint32_t PollBusy(Napi::Env env, Device& device, uint32_t polls) {
+  size_t queues = device.queues.size();
+  for (uint32_t turn = 0; turn < polls && device.only_busy < queues; turn++) {
+    size_t index = turn % 2 == 0 ? device.only_busy : device.next_queue++ % queues;
+    if (uint32_t count = PollQueue(env, device, index, 0)) {
+      if (index != device.only_busy) device.only_busy = SIZE_MAX;
+      return count;
+    }
+  }
+  return 0;
+}
+
 inline Napi::Value Poll(Call call) {
+  constexpr uint32_t kCallsEachSweep = 16;
   Napi::Env env = call.Env();
   Device& device = Lookup<Device>(call[0]);
   uint64_t spin = uint64_t{Word(call[1], "spinMicroseconds", 1'000'000)} * 1000;
-  uint32_t count = PollOnce(env, device);
+  uint32_t burst = spin > 0 ? Word(call[2], "pollsBeforeYield", 1 << 16) : 0;
+  uint32_t count = ++device.polls % kCallsEachSweep == 0 ? PollAll(env, device) : 0;
+  if (count == 0) count = PollBusy(env, device, burst);
+  if (count == 0) count = PollAll(env, device);
   // Yielding lets a peer or a software device on this CPU run. The clock can be a system call, so it is read last.
   for (uint64_t deadline = 0; count == 0 && spin > 0;) {
     sched_yield();
-    count = PollOnce(env, device);
+    count = PollAll(env, device);
     if (count > 0) break;
     uint64_t now = uv_hrtime();
     if (deadline == 0) deadline = now + spin;

@@ -41,6 +41,9 @@ struct Device : Watched {
   Watcher::Pointer event_watcher;
   std::vector<PolledQueue*> queues;
   size_t next_queue = 0;
+  // The index of the one queue that had completions at the last poll that found any.
+  size_t only_busy = 0;
+  uint32_t polls = 0;
   std::shared_ptr<Mapping> requests, completions;
   std::shared_ptr<BlockCache> block_cache = std::make_shared<BlockCache>();
 };

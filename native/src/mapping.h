@@ -1,6 +1,7 @@
 // Page-aligned memory of our own, and the process's count of what is pinned.
 #pragma once
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -94,6 +95,19 @@ class Pin {
  private:
   const uint64_t bytes_;
 };
+
+// glibc gives freed memory back to the kernel at once, until it has seen one larger block freed. It then keeps up to
+// twice that size. The block's pages are never touched, and a threshold that the user has set stays as it is.
+inline void KeepFreedMemory(Call) {
+  void* volatile block = malloc(31 << 20);
+  free(block);
+}
+
+inline void TrimFreedMemory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
 
 inline Napi::Value PinnedBytes(Call call) { return Napi::Number::New(call.Env(), static_cast<double>(Pin::total)); }
 

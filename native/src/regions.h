@@ -8,10 +8,10 @@ namespace verbline {
 constexpr uint32_t kMaxRegionBytes = 1u << 30;
 
 struct Region : Resource {
-  enum class Use { kPool, kReadTarget, kExposed };
+  enum class Use { kPool, kReadTarget, kExposed, kBuffer };
 
   Region(Napi::Env env, Device& device, Use region_use, int access, void* start, size_t length, uint64_t ceiling)
-      : use(region_use), pin(env, Pin::PagesOf(start, length), ceiling) {
+      : use(region_use), pin(env, use == Use::kBuffer ? 0 : Pin::PagesOf(start, length), ceiling) {
     mr = Made(env, "ibv_reg_mr", Verbs().reg_mr(device.pd, start, length, access));
   }
 
@@ -25,7 +25,7 @@ struct Region : Resource {
     int result = mr ? Verbs().dereg_mr(mr) : 0;
     mr = nullptr;
     // The device may still write to the pinned pages, so cut them loose from addresses that will be used again.
-    if (result != 0 && mapping) madvise(mapping->data, mapping->size, MADV_DONTNEED);
+    if (result != 0 && mapping && use != Use::kBuffer) madvise(mapping->data, mapping->size, MADV_DONTNEED);
     return result;
   }
 
@@ -94,6 +94,40 @@ inline Napi::Value Expose(Call call) {
   return result;
 }
 
-inline void Trim(Call call) { Lookup<Device>(call[0]).block_cache->Trim(); }
+// Memory that the program holds, and that any device may send from. It counts as pinned while it or a region of it lives.
+struct PinnedBuffer {
+  PinnedBuffer(Napi::Env env, size_t length, uint64_t ceiling) : pin(env, Pin::PagesOf(nullptr, length), ceiling), mapping(env, length) {}
+  ~PinnedBuffer() { all.erase(mapping.data); }
+
+  Pin pin;
+  Mapping mapping;
+  static inline thread_local std::unordered_map<const uint8_t*, std::weak_ptr<Mapping>> all;
+};
+
+inline Napi::Value AllocateBuffer(Call call) {
+  uint64_t length = ByteCount(call[0], "length");
+  if (length > kMaxRegionBytes) throw SystemError(call.Env(), "mmap", ENOMEM);
+  auto buffer = std::make_shared<PinnedBuffer>(call.Env(), length, ByteCount(call[1], "ceiling"));
+  std::shared_ptr<Mapping> mapping(buffer, &buffer->mapping);
+  PinnedBuffer::all[mapping->data] = mapping;
+  return WrapBuffer(call.Env(), mapping, length);
+}
+
+inline Napi::Value RegisterBuffer(Call call) {
+  Napi::Env env = call.Env();
+  Device& device = Lookup<Device>(call[0]);
+  auto found = PinnedBuffer::all.find(Bytes(call[1], "bytes", 1, kMaxRegionBytes).Data());
+  if (found == PinnedBuffer::all.end()) WrongType(env, "bytes", "what allocateBuffer gave");
+  std::shared_ptr<Mapping> mapping = found->second.lock();
+  // With write access, pinning gives the buffer its own pages. The shared zero page would not see later writes.
+  auto region = std::make_unique<Region>(env, device, Region::Use::kBuffer, IBV_ACCESS_LOCAL_WRITE, mapping->data, mapping->size, 0);
+  region->mapping = std::move(mapping);
+  return HandleOf(env, Resources::Of(env).Add(std::move(region), &device));
+}
+
+inline void Trim(Call call) {
+  Lookup<Device>(call[0]).block_cache->Trim();
+  TrimFreedMemory();
+}
 
 }  // namespace verbline

@@ -20,12 +20,16 @@ class Watcher {
   // libuv needs the memory until its close callback, so deleting only starts that.
   struct Stop {
     void operator()(Watcher* watcher) const {
-      uv_close(watcher->AsHandle(), [](uv_handle_t* handle) {
-        Watcher* closed = static_cast<Watcher*>(handle->data);
+      for (uv_handle_t* open : {watcher->AsHandle(), reinterpret_cast<uv_handle_t*>(&watcher->idle_)}) uv_close(open, Closed);
+    }
+
+    static void Closed(uv_handle_t* handle) {
+      Watcher* closed = static_cast<Watcher*>(handle->data);
+      if (--closed->open_handles_ == 0) {
         Resources& resources = closed->resources_;
         delete closed;
         resources.WatcherClosed();
-      });
+      }
     }
   };
   using Pointer = std::unique_ptr<Watcher, Stop>;
@@ -37,7 +41,9 @@ class Watcher {
     Check(env, "fcntl", fcntl(fd, F_SETFL, fcntl(fd, F_GETFL) | O_NONBLOCK));
     std::unique_ptr<Watcher> watcher(new Watcher(callback, std::move(fetch)));
     Check(env, "uv_poll_init", uv_poll_init(loop, &watcher->poll_, fd));
-    watcher->poll_.data = watcher.get();
+    uv_idle_init(loop, &watcher->idle_);
+    uv_unref(reinterpret_cast<uv_handle_t*>(&watcher->idle_));
+    watcher->poll_.data = watcher->idle_.data = watcher.get();
     watcher->resources_.WatcherOpened();
     watcher->SetRef(false);
     uv_poll_start(&watcher->poll_, UV_READABLE, OnReadable);
@@ -45,6 +51,9 @@ class Watcher {
   }
 
   void SetRef(bool keep_alive) { keep_alive ? uv_ref(AsHandle()) : uv_unref(AsHandle()); }
+
+  // Calls JavaScript in the loop's next iteration, with no event.
+  void Wake() { uv_idle_start(&idle_, OnIdle); }
 
  private:
   Watcher(Napi::Function callback, Fetch fetch)
@@ -60,20 +69,40 @@ class Watcher {
     Napi::Env env = self.callback_.Env();
     Napi::HandleScope scope(env);
     Arguments arguments;
-    if (!self.fetch_(env, status < 0, arguments)) return;
-    // The C calls, since the wrappers abort when a worker is being terminated.
-    napi_value receiver, thrown;
-    if (napi_get_global(env, &receiver) != napi_ok) return;
-    napi_value callback = self.callback_.Value();
-    if (napi_make_callback(env, self.context_, receiver, callback, arguments.size(), arguments.data(), nullptr) == napi_ok) {
-      return;
+    if (self.fetch_(env, status < 0, arguments)) self.CallWhileTrue(arguments);
+  }
+
+  static void OnIdle(uv_idle_t* idle) {
+    uv_idle_stop(idle);
+    static_cast<Watcher*>(idle->data)->CallWhileTrue({});
+  }
+
+  // Node runs ticks and promises after each call, so JavaScript can go on polling without scheduling anything.
+  void CallWhileTrue(const Arguments& arguments) {
+    while (CallOnce(arguments) && !uv_is_closing(AsHandle())) {
+    }
+  }
+
+  // The C calls, since the wrappers abort when a worker is being terminated.
+  bool CallOnce(const Arguments& arguments) {
+    Napi::Env env = callback_.Env();
+    Napi::HandleScope scope(env);
+    napi_value receiver, result;
+    if (napi_get_global(env, &receiver) != napi_ok) return false;
+    if (napi_make_callback(env, context_, receiver, callback_.Value(), arguments.size(), arguments.data(), &result) == napi_ok) {
+      bool again = false;
+      return napi_get_value_bool(env, result, &again) == napi_ok && again;
     }
     bool pending = false;
     napi_is_exception_pending(env, &pending);
-    if (pending && napi_get_and_clear_last_exception(env, &thrown) == napi_ok) napi_fatal_exception(env, thrown);
+    if (!pending || napi_get_and_clear_last_exception(env, &result) != napi_ok) return false;
+    napi_fatal_exception(env, result);
+    return false;
   }
 
   uv_poll_t poll_;
+  uv_idle_t idle_;
+  int open_handles_ = 2;
   Resources& resources_;
   Napi::FunctionReference callback_;
   Napi::AsyncContext context_;
@@ -85,6 +114,8 @@ struct Watched : Resource {
   int command_fd = -1;
   Watcher::Pointer watcher;
 };
+
+inline void Wake(Call call) { Lookup<Watched>(call[0]).watcher->Wake(); }
 
 inline void SetRef(Call call) { Lookup<Watched>(call[0]).watcher->SetRef(call[1].ToBoolean()); }
 

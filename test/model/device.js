@@ -25,6 +25,7 @@ export class Device {
   #quirks;
   #credentials;
   #armed = false;
+  #isCalling = false;
   #completionLane;
   #asyncLane;
   /** @type {import('./queue-pair.js').Request[]} */
@@ -69,6 +70,15 @@ export class Device {
     return new Region(this, 'allocate', length, ceiling);
   }
 
+  register(bytes) {
+    this.#enter('register');
+    return new Region(this, 'register', Buffer.from(bytes.buffer), Infinity);
+  }
+
+  registrationCost() {
+    return this.host.registrationCost;
+  }
+
   expose(bytes, ceiling) {
     this.#enter('expose');
     if (!this.canExpose) throw this.host.violate('fork-safety', "a program's own pages were registered");
@@ -82,6 +92,8 @@ export class Device {
     }
     return new Region(this, 'createReadTarget', length, ceiling);
   }
+
+  keepFreedMemory() {}
 
   trim() {
     this.host.counts.trims++;
@@ -163,7 +175,24 @@ export class Device {
   completionAdded() {
     if (!this.#armed) return;
     this.#armed = false;
-    this.#completionLane.push(() => this.#events.completion());
+    this.wake();
+  }
+
+  wake() {
+    this.#completionLane.push(() => this.#callWhileTrue());
+  }
+
+  /** As the addon does, with every tick and promise run between two calls. */
+  #callWhileTrue() {
+    if (this.#isCalling || this.closed) return;
+    this.#isCalling = this.#events.completion();
+    if (!this.#isCalling) return;
+    queueMicrotask(() =>
+      process.nextTick(() => {
+        this.#isCalling = false;
+        this.#callWhileTrue();
+      }),
+    );
   }
 
   /** @param {QueuePair} qp @param {string} reason */
@@ -201,7 +230,8 @@ export class Device {
     if (kind === 'read' && length > 0 && region.kind !== 'createReadTarget') {
       throw host.violate('read-target', 'the target of a READ has no remote write access');
     }
-    if (kind !== 'read' && region.kind !== 'allocate') throw host.violate('bounds', `a ${kind} outside a pool`);
+    if (kind !== 'read' && region.kind !== 'allocate' && (kind !== 'send' || region.kind !== 'register'))
+      throw host.violate('bounds', `a ${kind} outside a pool`);
     this.#queued.push(request);
   }
 

@@ -31,12 +31,17 @@ export class Host {
     readBytes: 0,
     peakPinnedBytes: 0,
     trims: 0,
+    registrations: 0,
   };
   /** @type {Set<Device>} */
   devices = new Set();
   /** @type {Set<CmChannel>} */
   channels = new Set();
   pinnedBytes = 0;
+  /** Of those, what `allocate` gave. The model never learns that one was collected. */
+  allocatedBytes = 0;
+  /** As a multiple of copying. */
+  registrationCost = 0.1;
   credentials = 0;
   linkUp = true;
   /** False once it has crashed or been killed. Its JavaScript runs on, but hears nothing and is not judged. */
@@ -77,7 +82,7 @@ export class Host {
       channels: this.channels.size,
       cmIds: total(this.channels, 'ids'),
       timers: this.#timers,
-      pinnedBytes: this.pinnedBytes,
+      pinnedBytes: this.pinnedBytes - this.allocatedBytes,
     };
   }
 
@@ -200,6 +205,11 @@ export class Host {
         this.addresses.map((address) => ({ netdev: NETDEV, address, prefix: address.includes(':') ? 64 : 24 })),
       lockLimit: () => this.lockLimit,
       pinnedBytes: () => this.pinnedBytes,
+      allocate: (length, ceiling) => {
+        this.pin(length, ceiling, 'allocateBuffer');
+        this.allocatedBytes += length;
+        return Buffer.allocUnsafeSlow(length).fill(0);
+      },
       open: (device, events, quirks) => {
         this.enter('open');
         if (device !== name || this.removed) throw errno('ENODEV', 'open');

@@ -9,7 +9,7 @@ export function wholePages(bytes) {
   return Math.ceil(bytes / PAGE) * PAGE;
 }
 
-/** Registered memory of any of the three kinds. */
+/** Registered memory of any kind. */
 export class Region {
   released = false;
   /** The posted requests that own a part of it. @type {Set<import('./queue-pair.js').Request>} */
@@ -18,21 +18,23 @@ export class Region {
 
   /**
    * @param {import('./device.js').Device} device
-   * @param {'allocate' | 'expose' | 'createReadTarget'} kind
+   * @param {'allocate' | 'register' | 'expose' | 'createReadTarget'} kind
    * @param {number | Uint8Array} memory A length for memory of the device's own.
    * @param {number} ceiling
    */
   constructor(device, kind, memory, ceiling) {
     const { host } = device;
-    const length = kind === 'expose' ? memory.length : memory;
+    const isGiven = typeof memory !== 'number';
+    const length = isGiven ? memory.length : memory;
     if (!(Number.isInteger(length) && length > 0)) throw host.violate('bounds', `${kind} of ${length} bytes`);
     if (device.regions.size >= device.limits.maxRegions) throw errno('ENOMEM', kind);
-    this.#pinned = wholePages(((memory.byteOffset ?? 0) % PAGE) + length);
+    this.#pinned = kind === 'register' ? 0 : wholePages(((memory.byteOffset ?? 0) % PAGE) + length);
     host.pin(this.#pinned, ceiling, kind);
+    host.counts.registrations++;
     this.device = device;
     this.kind = kind;
     this.length = length;
-    this.bytes = kind === 'expose' ? memory : Buffer.allocUnsafeSlow(length).fill(POISON);
+    this.bytes = isGiven ? memory : Buffer.allocUnsafeSlow(length).fill(POISON);
     this.key = (host.wire.freshNumber() * 256 + host.wire.random.below(256)) >>> 0;
     this.address = 0x7f00_0000_0000n + BigInt(this.key) * 0x1000n;
     device.regions.set(this.key, this);

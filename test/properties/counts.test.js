@@ -1,7 +1,7 @@
 // Software devices hide our own cost, which is what matters on a fast card. These counts do not vary with load.
 import { once } from 'node:events';
 import t from 'tap';
-import { connectedPair, KIB, MIB } from './rig.js';
+import { connectedPair, KIB, MIB } from './simulation.js';
 
 /** Counts the bytes that the product's own code copies, by watching Buffer and not by asking the product. */
 function watchCopies(t) {
@@ -25,14 +25,14 @@ function watchCopies(t) {
   return total;
 }
 
-async function pour({ rig, client, server }, count, length) {
+async function pour({ simulation, client, server }, count, length) {
   const run = async () => {
     for (let i = 0; i < count; i++) if (!client.write(length)) await once(client.connection, 'drain');
   };
-  await rig.until(run());
-  await rig.finish([client, server]);
+  await simulation.until(run());
+  await simulation.finish([client, server]);
   server.checkComplete();
-  await rig.close();
+  await simulation.close();
 }
 
 for (const profile of ['x722', 'connectx-roce']) {
@@ -62,7 +62,7 @@ for (const profile of ['x722', 'connectx-roce']) {
   for (const length of [MIB, MIB + 1, 5 * MIB + 3]) {
     for (const lockLimit of [Infinity, 8 * MIB]) {
       t.test(`${profile}: writes of ${length} bytes are not copied, with a lock limit of ${lockLimit}`, async (t) => {
-        const pair = await connectedPair({ profile, lockLimit });
+        const pair = await connectedPair({ profile, lockLimit, settings: { ms_async_rdma_zero_copy_threshold: MIB } });
         const copies = watchCopies(t);
         await pour(pair, 3, length);
         t.same([copies.bytes, pair.server.host.counts.readBytes], [0, 3 * length]);

@@ -2,13 +2,13 @@
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import t from 'tap';
-import { CM_PROFILES, connectedPair, isLong, KIB, MIB } from './rig.js';
+import { CM_PROFILES, connectedPair, isLong, KIB, MIB } from './simulation.js';
 
 t.setTimeout(0);
 
 for (const profile of ['minimal-roce', 'minimal-iwarp']) {
   t.test(`${profile}: credits are not mistaken for send slots, at depth 4 with late completions`, async (t) => {
-    const { rig, nodes, client, server } = await connectedPair({ profile, lateSendCompletions: true });
+    const { simulation, nodes, client, server } = await connectedPair({ profile, lateSendCompletions: true });
     const messages = isLong ? 1_000_000 : 5000;
     const pour = async (end) => {
       for (let i = 0; i < messages; i++) {
@@ -17,11 +17,11 @@ for (const profile of ['minimal-roce', 'minimal-iwarp']) {
         if (i % 4 === 0) await nextTurn();
       }
     };
-    await rig.until(Promise.all([pour(client), pour(server)]));
-    await rig.finish([client, server]);
+    await simulation.until(Promise.all([pour(client), pour(server)]));
+    await simulation.finish([client, server]);
     for (const end of [client, server]) end.checkComplete();
     t.ok(nodes[0].host.counts.sends > messages / 100, `${nodes[0].host.counts.sends} SENDs went through 4 slots`);
-    await rig.close();
+    await simulation.close();
   });
 }
 
@@ -31,20 +31,20 @@ for (const profile of CM_PROFILES) {
     const places = isLong ? 300 : 24;
     for (let after = 0; after < places; after++) {
       const settings = { ms_async_rdma_zero_copy_threshold: 64 * KIB };
-      const { rig, client, server } = await connectedPair({ profile, settings }, after);
+      const { simulation, client, server } = await connectedPair({ profile, settings }, after);
       client.host.fail('post', { after, code: ['ENOMEM', 'EPERM', 'EINVAL'][after % 3] });
       for (const end of [client, server]) for (const length of [10, 30 * KIB, 70 * KIB, 10]) end.write(length);
-      await rig.finish([client, server]);
+      await simulation.finish([client, server]);
       for (const end of [client, server]) end.checkAlways();
       if (client.error || server.error) failures++;
       else for (const end of [client, server]) end.checkComplete();
-      await rig.close();
+      await simulation.close();
     }
     t.ok(failures > 0, `${failures} of ${places} planted failures ended the connection`);
   });
 
   t.test(`${profile}: no wake-up is lost, with polling off and no timer to hide it`, async (t) => {
-    const { rig, client, server } = await connectedPair({ profile, settings: { ms_async_rdma_polling_us: 0 } });
+    const { simulation, client, server } = await connectedPair({ profile, settings: { ms_async_rdma_polling_us: 0 } });
     const exchange = async (from, length) => {
       from.write(length);
       while (from.peer.read < from.written) await once(from.peer.connection, 'data');
@@ -54,51 +54,51 @@ for (const profile of CM_PROFILES) {
         for (const end of [client, server]) await exchange(end, round % 100 === 0 ? 100 * KIB : 1);
       }
     };
-    await t.resolves(rig.until(converse()));
-    await rig.finish([client, server]);
-    await rig.close();
+    await t.resolves(simulation.until(converse()));
+    await simulation.finish([client, server]);
+    await simulation.close();
   });
 
   t.test(`${profile}: a crashed host is ETIMEDOUT within the keepalive bound, and a quiet one is not`, async (t) => {
-    const { rig, client, server } = await connectedPair({ profile });
-    await rig.wire.advance(60_000);
+    const { simulation, client, server } = await connectedPair({ profile });
+    await simulation.wire.advance(60_000);
     t.equal(client.connection.readyState, 'open');
     server.host.crash();
-    await rig.until(client.closed, 20_500);
+    await simulation.until(client.closed, 20_500);
     t.equal(client.error.code, 'ETIMEDOUT');
-    await rig.close();
+    await simulation.close();
   });
 
   t.test(`${profile}: a killed peer is ECONNRESET at once`, async (t) => {
-    const { rig, client, server } = await connectedPair({ profile });
+    const { simulation, client, server } = await connectedPair({ profile });
     server.write(2 * MIB);
     await once(client.connection, 'data');
     server.host.kill();
-    await rig.until(client.closed);
+    await simulation.until(client.closed);
     client.checkAlways();
     t.equal(client.error.code, 'ECONNRESET');
-    await rig.close();
+    await simulation.close();
   });
 
   t.test(`${profile}: a window that grew is given back when the connection idles`, async (t) => {
-    const { rig, client, server } = await connectedPair({ profile });
+    const { simulation, client, server } = await connectedPair({ profile });
     const idle = server.host.pinnedBytes;
     for (let i = 0; i < 20; i++) client.write(60 * KIB);
-    await rig.wire.settle();
+    await simulation.wire.settle();
     t.ok(server.host.pinnedBytes > idle);
-    await rig.wire.advance(1000);
+    await simulation.wire.advance(1000);
     t.ok(server.host.pinnedBytes > idle, 'but not in a short pause');
-    await rig.wire.advance(4000);
+    await simulation.wire.advance(4000);
     t.same([client.host.pinnedBytes, server.host.pinnedBytes], [idle, idle]);
-    await rig.close();
+    await simulation.close();
   });
 }
 
 t.test('a post that iWARP refuses because the peer has closed is ECONNRESET, not a failed device', async (t) => {
-  const { rig, client } = await connectedPair({ profile: 'x722' });
+  const { simulation, client } = await connectedPair({ profile: 'x722' });
   client.host.fail('post', { code: 'ENOTCONN' });
   client.write(10);
-  await rig.until(client.closed);
+  await simulation.until(client.closed);
   t.equal(client.error.code, 'ECONNRESET');
-  await rig.close();
+  await simulation.close();
 });

@@ -1,38 +1,38 @@
-// The liar is our own stack on a model host whose messages are rewritten on their way out. Its victim has a second
+// The faulty peer is our own stack on a model host whose messages are rewritten on their way out. Its victim has a second
 // connection, to an honest peer, on the same device and pools.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
 import { Field, Flag, HEADER_BYTES, Type } from '../../packages/verbs/dist/protocol/v1/message.js';
 import { POISON } from '../model/region.js';
-import { CM_PROFILES, holds, KIB, MIB, Rig } from './rig.js';
+import { CM_PROFILES, holds, KIB, MIB, Simulation } from './simulation.js';
 
 const PATIENCE = 30_000;
 const THRESHOLD = 64 * KIB;
 const TRAFFIC = [5, 2000, 40 * KIB, 100 * KIB, 7];
 
 /** Runs traffic on both connections. Checks that the honest one is unharmed, and gives the victim's error. */
-async function withLiar({ profile, seed = 1, paused = false }, lie) {
-  const rig = new Rig(seed);
+async function withFaultyPeer({ profile, seed = 1, paused = false }, lie) {
+  const simulation = new Simulation(seed);
   const settings = { ms_async_rdma_zero_copy_threshold: THRESHOLD, ms_async_rdma_allowance: 200 * KIB };
-  const [victim, liar, honest] = await Promise.all([0, 1, 2].map(() => rig.addNode({ profile, settings })));
-  const [[lying, cheated], spared] = [await rig.join(liar, victim), await rig.join(honest, victim)];
-  // Credits that were a lie make the victim send where no receive waits, which is the liar's doing.
-  const isExcused = ({ host, rule }) => host === liar.host || rule === 'no-receive' || rule === 'receive-too-short';
-  liar.host.tamper = lie;
+  const [victim, faulty, honest] = await Promise.all([0, 1, 2].map(() => simulation.addNode({ profile, settings })));
+  const [[lying, cheated], spared] = [await simulation.join(faulty, victim), await simulation.join(honest, victim)];
+  // Credits that were a lie make the victim send where no receive waits, which is the faulty peer's doing.
+  const isExcused = ({ host, rule }) => host === faulty.host || rule === 'no-receive' || rule === 'receive-too-short';
+  faulty.host.tamper = lie;
   if (paused) cheated.connection.pause();
   for (const length of TRAFFIC) for (const end of [lying, cheated, ...spared]) end.write(length);
-  await rig.finish(spared, 0, isExcused);
+  await simulation.finish(spared, 0, isExcused);
   for (const end of spared) end.checkAlways();
   for (const end of spared) end.checkComplete();
-  await rig.wire.advance(5000);
+  await simulation.wire.advance(5000);
   cheated.connection.resume();
-  await rig.wire.settle();
+  await simulation.wire.settle();
   const error = cheated.error;
   for (const { connection } of [lying, cheated]) connection.destroy();
-  await rig.close(PATIENCE, isExcused);
+  await simulation.close(PATIENCE, isExcused);
   assert.equal(cheated.pendingWrites, 0);
-  assert.ok(victim.host.counts.peakPinnedBytes < 16 * MIB, 'the liar made its victim pin memory');
+  assert.ok(victim.host.counts.peakPinnedBytes < 16 * MIB, 'the faulty peer made its victim pin memory');
   return error;
 }
 
@@ -72,33 +72,33 @@ t.setTimeout(0);
 for (const profile of ['x722', 'minimal-roce']) {
   for (const [name, [codes, lie]] of Object.entries(lies)) {
     t.test(`${profile}: ${name} fails that connection alone`, async (t) => {
-      const error = await withLiar({ profile }, lie);
+      const error = await withFaultyPeer({ profile }, lie);
       t.match(error, { code: new RegExp(`^(${codes})$`), hint: /./ });
     });
   }
 
   t.test(`${profile}: a peer that will not stop is cut off near the allowance`, async (t) => {
-    const rig = new Rig();
+    const simulation = new Simulation();
     const settings = { ms_async_rdma_allowance: 100 * KIB, ms_async_rdma_max_window: 64 * KIB };
-    const [liar, victim] = [await rig.addNode({ profile }), await rig.addNode({ profile, settings })];
-    const [lying, cheated] = await rig.join(liar, victim);
+    const [faulty, victim] = [await simulation.addNode({ profile }), await simulation.addNode({ profile, settings })];
+    const [lying, cheated] = await simulation.join(faulty, victim);
     // Hiding the flag from an honest stack makes it a peer that ignores it.
     victim.host.tamper = (bytes) => set({ flags: bytes[Field.flags] & ~Flag.full })(bytes);
     cheated.connection.pause();
     for (let i = 0; i < 100; i++) lying.write(50 * KIB);
-    await rig.wire.settle();
-    await rig.finish([lying, cheated]);
+    await simulation.wire.settle();
+    await simulation.finish([lying, cheated]);
     t.equal(cheated.error?.code, 'EPROTO');
     t.ok(cheated.read < 400 * KIB, `${cheated.read} bytes were held`);
-    await rig.close();
+    await simulation.close();
   });
 
   t.test(`${profile}: stale pool contents are never sent, and only a transfer's own bytes are exposed`, async (t) => {
     const [SECRET, PUBLIC] = [0xee, 0x01];
-    const rig = new Rig();
+    const simulation = new Simulation();
     const settings = { ms_async_rdma_zero_copy_threshold: THRESHOLD };
-    const [victim, curious, honest] = await Promise.all([0, 1, 2].map(() => rig.addNode({ profile, settings })));
-    const [[, toCurious], confidants] = [await rig.join(curious, victim), await rig.join(honest, victim)];
+    const [victim, curious, honest] = await Promise.all([0, 1, 2].map(() => simulation.addNode({ profile, settings })));
+    const [[, toCurious], confidants] = [await simulation.join(curious, victim), await simulation.join(honest, victim)];
     const exposed = () => [...[...victim.host.devices][0].regions.values()].filter(({ kind }) => kind === 'expose');
     const sent = [];
     victim.host.tamper = (bytes, _, to) => {
@@ -108,11 +108,11 @@ for (const profile of ['x722', 'minimal-roce']) {
     let written = 0;
     for (const length of [1, 700, 3000, 9000, 60 * KIB, 3, THRESHOLD + 1, 40]) {
       for (const { connection } of confidants) connection.write(Buffer.alloc(63 * KIB, SECRET));
-      await rig.wire.settle();
+      await simulation.wire.settle();
       const slab = Buffer.alloc(length + 200, SECRET);
       toCurious.connection.write(slab.fill(PUBLIC, 100, 100 + length).subarray(100, 100 + length));
       written += length < THRESHOLD ? length : 0;
-      await rig.wire.settle();
+      await simulation.wire.settle();
       t.equal(exposed().length, 0, `nothing stays exposed after ${length} bytes`);
     }
     const payloads = (type) =>
@@ -125,7 +125,7 @@ for (const profile of ['x722', 'minimal-roce']) {
     t.equal(Buffer.concat(payloads(Type.creditUpdate)).length, 0);
     const headers = Buffer.concat(sent.map((bytes) => bytes.subarray(0, HEADER_BYTES)));
     t.notOk(headers.includes(SECRET) || headers.includes(POISON), 'every byte of every header was written afresh');
-    await rig.close();
+    await simulation.close();
   });
 }
 
@@ -145,7 +145,7 @@ const fuzzing = fc.record({
 t.test('no mangled control message harms more than its own connection', (t) =>
   holds(t, 80, fuzzing, async ({ mutations, ...options }) => {
     let count = 0;
-    const error = await withLiar(options, (original) => {
+    const error = await withFaultyPeer(options, (original) => {
       let bytes = original;
       for (const { changes, length = bytes.length } of mutations.filter(({ message }) => message === count)) {
         bytes = Buffer.concat([bytes], length);

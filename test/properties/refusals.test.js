@@ -3,20 +3,20 @@ import { channel } from 'node:diagnostics_channel';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import t from 'tap';
 import { modelSetups } from '../model/index.js';
-import { Rig } from './rig.js';
+import { Simulation } from './simulation.js';
 
 const PLACES = { open: 1, allocate: 1, createCq: 1, createQueuePair: 1, modify: 4, post: 5 };
 const ignoreErrors = (connection) => connection.on('error', () => {});
 
 /** Set-up over TCP waits on real sockets, so nothing here may take an idle wire for a stall. */
 async function twoNodes({ profile, settings }, serverSettings) {
-  const rig = new Rig();
+  const simulation = new Simulation();
   const common = { ms_async_rdma_cm: false, ...settings };
-  const client = await rig.addNode({ profile, settings: common });
-  const server = await rig.addNode({ profile, settings: { ...common, ...serverSettings } });
+  const client = await simulation.addNode({ profile, settings: common });
+  const server = await simulation.addNode({ profile, settings: { ...common, ...serverSettings } });
   const listener = (await server.transport.listen()).on('connection', (peer) => ignoreErrors(peer).pipe(peer));
   const dial = () => client.transport.connect(listener.addresses()).then(ignoreErrors);
-  const close = () => Promise.all([client.transport.close(), server.transport.close()]).then(() => rig.close());
+  const close = () => Promise.all([client.transport.close(), server.transport.close()]).then(() => simulation.close());
   return { client, server, dial, close };
 }
 
@@ -58,17 +58,20 @@ t.test('a dialler that gives up during set-up is not blamed on the device', asyn
   refusals.subscribe(note);
   t.teardown(() => refusals.unsubscribe(note));
   for (let seed = 0; seed < 60; seed++) {
-    const rig = new Rig(seed);
-    const client = await rig.addNode({ profile: 'connectx-roce' });
-    const server = await rig.addNode({ profile: 'connectx-roce', onWarning: ({ message }) => warnings.push(message) });
+    const simulation = new Simulation(seed);
+    const client = await simulation.addNode({ profile: 'connectx-roce' });
+    const server = await simulation.addNode({
+      profile: 'connectx-roce',
+      onWarning: ({ message }) => warnings.push(message),
+    });
     const listener = (await server.transport.listen()).on('connection', (peer) => ignoreErrors(peer).destroy());
     const giveUp = new AbortController();
     const dialling = client.transport.connect(listener.addresses(), { signal: giveUp.signal });
     dialling.then(ignoreErrors, () => {});
     while (client.transport.stats().rdma.pinnedBytes === 0) await nextTurn();
     giveUp.abort();
-    await rig.wire.settle();
-    await rig.close();
+    await simulation.wire.settle();
+    await simulation.close();
   }
   t.ok(causes.has('ECONNRESET EINVAL'), 'some gave up before the listener had looked');
   t.same(warnings, []);

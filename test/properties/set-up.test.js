@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { encodeRefusal, Refusal, recordLength } from '../../packages/verbs/dist/index.js';
 import { decodeRecord, encodeRecord } from '../model/handshake.js';
-import { CM_PROFILES, holds, KIB, MIB, Rig } from './rig.js';
+import { CM_PROFILES, holds, KIB, MIB, Simulation } from './simulation.js';
 
 const PARSER_CODES = /^(EPROTO|EPROTONOSUPPORT|ERR_VERBLINE_TYPE_MISMATCH)$/;
 const UNPRINTABLE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/u;
@@ -88,37 +88,41 @@ function exercise(connection) {
 const cmCases = fc.record({
   profile: fc.constantFrom(...CM_PROFILES),
   seed: fc.noShrink(fc.nat()),
-  liarDials: fc.boolean(),
+  faultyDials: fc.boolean(),
   // The second turns a handshake into a refusal.
   how: fc.oneof({ weight: 9, arbitrary: mangling(24) }, { weight: 1, arbitrary: fc.constant({ changes: [[6, 3]] }) }),
 });
 
 t.test('by rdma-cm, a mangled handshake at either end costs that connection alone', (t) =>
-  holds(t, 80, cmCases, async ({ profile, seed, liarDials, how }) => {
-    const rig = new Rig(seed);
+  holds(t, 80, cmCases, async ({ profile, seed, faultyDials, how }) => {
+    const simulation = new Simulation(seed);
     const settings = { ms_async_rdma_zero_copy_threshold: 64 * KIB };
-    const [victim, liar, honest] = await Promise.all([0, 1, 2].map(() => rig.addNode({ profile, settings })));
-    const spared = await rig.join(honest, victim);
+    const [victim, faulty, honest] = await Promise.all([0, 1, 2].map(() => simulation.addNode({ profile, settings })));
+    const spared = await simulation.join(honest, victim);
     // Limits that were a lie make either end overstep the other's real ones.
     const isExcused = ({ host, rule, message }) =>
-      host === liar.host || /^(no-receive|receive-too-short)$/.test(rule) || /MTUs differ|peer serves/.test(message);
-    liar.host.tamper = (bytes, what) => (what === 'send' ? bytes : mangle(bytes, how));
-    const [dialler, server] = liarDials ? [liar, victim] : [victim, liar];
+      host === faulty.host || /^(no-receive|receive-too-short)$/.test(rule) || /MTUs differ|peer serves/.test(message);
+    faulty.host.tamper = (bytes, what) => (what === 'send' ? bytes : mangle(bytes, how));
+    const [dialler, server] = faultyDials ? [faulty, victim] : [victim, faulty];
     const listener = (await server.transport.listen()).on('connection', exercise);
     const explained = (error) => assert.ok(error.hint && error.code !== 'ERR_VERBLINE_DEVICE_FAILED', error);
-    await rig.until(dialler.transport.connect(listener.addresses()).then(exercise, explained), 10_000, isExcused);
+    await simulation.until(
+      dialler.transport.connect(listener.addresses()).then(exercise, explained),
+      10_000,
+      isExcused,
+    );
     for (const end of spared) end.write(100 * KIB);
-    await rig.finish(spared, 0, isExcused);
+    await simulation.finish(spared, 0, isExcused);
     for (const end of spared) end.checkComplete();
-    for (const device of liar.host.devices) device.ruin('the test is over');
-    await rig.close(30_000, isExcused);
+    for (const device of faulty.host.devices) device.ruin('the test is over');
+    await simulation.close(30_000, isExcused);
   }),
 );
 
 t.test('over TCP, a listener outlives any bytes, split anywhere, and keeps nothing of them', async (t) => {
-  const rig = new Rig();
+  const simulation = new Simulation();
   const options = { profile: 'connectx-ib', settings: { ms_async_rdma_cm: false } };
-  const [victim, honest] = [await rig.addNode(options), await rig.addNode(options)];
+  const [victim, honest] = [await simulation.addNode(options), await simulation.addNode(options)];
   const listener = (await victim.transport.listen()).on('connection', (connection) => connection.pipe(connection));
   let attempts = 0;
   await holds(t, 100, fc.tuple(records, fc.nat(60)), async ([bytes, split]) => {
@@ -126,12 +130,12 @@ t.test('over TCP, a listener outlives any bytes, split anywhere, and keeps nothi
     const closed = new Promise((resolve) => socket.on('error', () => {}).once('close', resolve));
     socket.resume().write(bytes.subarray(0, split), () => setImmediate(() => socket.end(bytes.subarray(split))));
     await closed;
-    await rig.wire.settle();
+    await simulation.wire.settle();
     assert.deepEqual([victim.host.live().devices, victim.transport.stats().rdma.refused], [0, ++attempts]);
   });
   const connection = await honest.transport.connect(listener.addresses());
   t.equal(String(await once(connection.end('still serving'), 'data')), 'still serving');
   await once(connection, 'close');
   await Promise.all([victim.transport.close(), honest.transport.close()]);
-  await rig.close();
+  await simulation.close();
 });

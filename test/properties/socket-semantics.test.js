@@ -5,7 +5,7 @@ import t from 'tap';
 import { openBackend } from 'verbline/core';
 import { posix } from '../../packages/posix/dist/index.js';
 import { modelBackend } from '../model/index.js';
-import { connectedPair, MIB } from './rig.js';
+import { connectedPair, MIB } from './simulation.js';
 
 const backends = {
   tcp: () => posix,
@@ -58,45 +58,45 @@ for (const [name, backend] of Object.entries(backends)) {
 }
 
 t.test('a pending write or end keeps the process alive, even after unref()', async (t) => {
-  const { rig, client, server } = await connectedPair({ profile: 'x722' });
+  const { simulation, client, server } = await connectedPair({ profile: 'x722' });
   const { host, connection } = client;
   connection.unref();
   t.notOk(host.keepsProcessAlive, 'idle');
   server.connection.pause();
   client.write(8 * MIB);
-  await rig.wire.settle();
+  await simulation.wire.settle();
   connection.unref();
   t.ok(host.keepsProcessAlive, 'a write waits for the reader');
   server.connection.resume();
-  await rig.wire.settle();
+  await simulation.wire.settle();
   t.notOk(host.keepsProcessAlive, 'the write is done');
   const mend = host.cutLink();
   connection.end();
-  await rig.wire.settle();
+  await simulation.wire.settle();
   t.ok(host.keepsProcessAlive, 'the end is on its way');
   mend();
-  await rig.until(once(connection, 'finish'), 1000);
+  await simulation.until(once(connection, 'finish'), 1000);
   t.notOk(host.keepsProcessAlive, 'finished');
-  await rig.finish([client, server]);
-  await rig.close();
+  await simulation.finish([client, server]);
+  await simulation.close();
 });
 
 t.test('one write to a peer that has closed does not cost the bytes that it left to be read', async (t) => {
   for (const writes of [1, 2]) {
-    const { rig, client, server } = await connectedPair({ profile: 'x722' });
+    const { simulation, client, server } = await connectedPair({ profile: 'x722' });
     client.connection.pause();
     server.write(100_000);
     server.connection.destroySoon();
-    await rig.wire.settle();
+    await simulation.wire.settle();
     for (let count = 0; count < writes; count++) client.write(3);
-    await rig.wire.settle();
+    await simulation.wire.settle();
     t.equal(client.connection.destroyed, writes === 2, 'only the second write fails');
     client.connection.resume();
-    await rig.wire.settle();
-    await rig.finish([client, server]);
+    await simulation.wire.settle();
+    await simulation.finish([client, server]);
     client.checkAlways();
     if (writes === 1) t.same([client.read, client.sawEnd], [100_000, true]);
     t.same([client.error.code, client.finished], ['EPIPE', false], 'the loss is reported');
-    await rig.close();
+    await simulation.close();
   }
 });

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import fc from 'fast-check';
 import t from 'tap';
-import { CM_PROFILES, holds, KIB, MIB, Rig } from './rig.js';
+import { CM_PROFILES, holds, KIB, MIB, Simulation } from './simulation.js';
 
 /** Longer than a probe's interval and timeout together, and than a linger. */
 const PATIENCE = 30_000;
@@ -14,6 +14,7 @@ const node = fc.record({
   lockLimit: oneOf(Infinity, 8 * MIB, MIB, 512 * KIB, 256 * KIB),
   canExpose: oneOf(true, true, true, false),
   lateSendCompletions: fc.boolean(),
+  onreadBytes: oneOf(undefined, undefined, 1000, MIB),
   settings: fc.record(
     {
       ms_async_rdma_queue_depth: oneOf(4, 5, 8, 256),
@@ -47,14 +48,17 @@ const step = (weight, action, value = fc.constant(0)) => ({
 });
 const harmless = [
   step(12, 'write', size),
+  step(5, 'writeAllocated', size),
+  step(1, 'cork'),
+  step(2, 'uncork'),
   step(2, 'burst', fc.nat(2000)),
   step(2, 'pause'),
   step(2, 'resume'),
   step(1, 'end'),
   step(6, 'turns', fc.nat(12)),
-  step(2, 'wait', oneOf(0, 250, 1500)),
+  step(2, 'wait', oneOf(0, 100, 250, 1500)),
   step(1, 'blink', oneOf(0, 1000)),
-  step(1, 'starve', oneOf('allocate', 'expose', 'createReadTarget')),
+  step(1, 'starve', oneOf('allocate', 'register', 'expose', 'createReadTarget')),
 ];
 const closes = [step(2, 'destroy'), step(1, 'reset')];
 const faults = [
@@ -63,9 +67,12 @@ const faults = [
   step(1, 'disaster', oneOf('kill', 'crash', 'changeCredentials', 'removeDevice')),
 ];
 
-/** @type {Record<string, (end: import('./rig.js').End, value: any, rig: Rig) => unknown>} */
+/** @type {Record<string, (end: import('./simulation.js').End, value: any, simulation: Simulation) => unknown>} */
 const actions = {
   write: (end, length) => end.write(length),
+  writeAllocated: (end, length) => end.write(length, true),
+  cork: (end) => end.connection.cork(),
+  uncork: (end) => end.connection.uncork(),
   burst: (end, length) => Array.from({ length: 40 }, () => end.write(length)),
   pause: (end) => end.connection.pause(),
   resume: (end) => end.connection.resume(),
@@ -90,7 +97,7 @@ const actions = {
     if (!end.connection.destroyed) end.connection.resetAndDestroy();
   },
   failPost: ({ host }, after) => host.fail('post', { after }),
-  outage: (end, _, rig) => actions.blink(end, PATIENCE, rig),
+  outage: (end, _, simulation) => actions.blink(end, PATIENCE, simulation),
   disaster: ({ host }, what) => host.alive && host[what](),
 };
 
@@ -108,17 +115,17 @@ function programs(...steps) {
 }
 
 async function play({ profile, seed, nodes: options, connections, steps }, within) {
-  const rig = new Rig(seed);
-  const nodes = await Promise.all(options.map((each) => rig.addNode({ profile, ...each })));
+  const simulation = new Simulation(seed);
+  const nodes = await Promise.all(options.map((each) => simulation.addNode({ profile, ...each })));
   const ends = [];
-  for (let i = 0; i < connections; i++) ends.push(...(await rig.join(nodes[i % 2], nodes[1 - (i % 2)])));
+  for (let i = 0; i < connections; i++) ends.push(...(await simulation.join(nodes[i % 2], nodes[1 - (i % 2)])));
   for (const [action, index, value] of steps) {
-    const pending = actions[action](ends[index % ends.length], value, rig);
+    const pending = actions[action](ends[index % ends.length], value, simulation);
     if (pending instanceof Promise) await pending;
   }
   const survivors = ends.filter(({ host }) => host.alive);
-  await rig.finish(survivors, within);
-  await rig.close(within);
+  await simulation.finish(survivors, within);
+  await simulation.close(within);
   for (const end of survivors) end.checkAlways();
   for (const end of survivors.filter(({ sawEnd, peer }) => sawEnd && !peer.closedBy && !peer.error)) {
     assert.equal(end.read, end.peer.written, 'a clean end came before the last byte');

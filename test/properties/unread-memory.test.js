@@ -1,22 +1,22 @@
 // The allowance counts bytes, so the memory behind unread bytes must stay near their number, whatever their sizes.
 import t from 'tap';
-import { connectedPair, KIB } from './rig.js';
+import { connectedPair, KIB } from './simulation.js';
 
 const PAGE = 4096;
 
 /** Writes each length by itself to a paused reader, and gives the buffers in which they waited. */
 async function buffersHeld(lengths, settings) {
-  const { rig, client, server } = await connectedPair({ profile: 'x722', settings });
+  const { simulation, client, server } = await connectedPair({ profile: 'x722', settings });
   const buffers = new Set();
   server.connection.on('data', (chunk) => buffers.add(chunk.buffer)).pause();
   for (const length of [64 * KIB, ...lengths]) {
     client.write(length);
-    await rig.wire.settle();
+    await simulation.wire.settle();
   }
-  await rig.finish([client, server]);
+  await simulation.finish([client, server]);
   server.checkAlways();
   server.checkComplete();
-  await rig.close();
+  await simulation.close();
   return [...buffers];
 }
 
@@ -33,15 +33,15 @@ t.test('a byte between two larger messages does not keep a whole pack', async (t
 
 t.test('the keepalives of idle connections do not keep spare memory', async (t) => {
   const settings = { ms_async_rdma_zero_copy_threshold: 64 * KIB };
-  const { rig, nodes, client, server } = await connectedPair({ profile: 'x722', settings });
-  await rig.wire.advance(5000);
+  const { simulation, nodes, client, server } = await connectedPair({ profile: 'x722', settings });
+  await simulation.wire.advance(5000);
   // Its probes fall between those of the first.
-  const later = await rig.join(...nodes);
+  const later = await simulation.join(...nodes);
   client.write(64 * KIB);
-  await rig.wire.advance(9000);
+  await simulation.wire.advance(9000);
   t.equal(server.host.counts.trims, 0, 'it is kept through a pause');
-  await rig.wire.advance(2000);
+  await simulation.wire.advance(2000);
   t.equal(server.host.counts.trims, 1);
-  await rig.finish([client, server, ...later]);
-  await rig.close();
+  await simulation.finish([client, server, ...later]);
+  await simulation.close();
 });

@@ -26,6 +26,8 @@ export const cmRules: CmRules = {
     const portWasTaken = errorCode(error) === 'EADDRINUSE';
     // Ceph sends first, which iWARP forbids. siw fails a dial with EINVAL if that comes right behind the accept.
     const peerSentFirst = (error.cause as CmEvent | undefined)?.status === -constants.errno.EINVAL;
-    return (portWasTaken || peerSentFirst) && tries < MAX_TRIES;
+    // The driver gives a busy listener only some seconds to accept. The dial's own deadline ends these tries.
+    const listenerWasSlow = (error.cause as CmEvent | undefined)?.status === -constants.errno.ETIMEDOUT;
+    return listenerWasSlow || ((portWasTaken || peerSentFirst) && tries < MAX_TRIES);
   },
 };

@@ -15,6 +15,8 @@ const BY_DRIVER: Record<string, Partial<Quirks>> = {
   siw: {
     inlineSteps: [80, 48, 0],
     pinsQueues: false,
+    postsBySystemCall: true,
+    readIsCheaper: false,
     // From this size up, it lends an unsignalled SEND's pages to TCP, which may still send them after a later SEND has
     // completed and the buffer has been used again. It copies a signalled one.
     signalFromBytes: 4096,

@@ -1,7 +1,7 @@
 import { DEFAULT_QUIRKS, type DeviceIdentity, type Quirks } from '@verbline/verbs';
 
 const BY_DRIVER: Record<string, Partial<Quirks>> = {
-  rxe: { pinsQueues: false },
+  rxe: { pinsQueues: false, postsBySystemCall: true, readIsCheaper: true },
 };
 
 export function quirksOf({ driver }: DeviceIdentity): Quirks {

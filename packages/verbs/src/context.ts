@@ -13,6 +13,8 @@ export interface QpResources extends QueuePairLease {
   readonly memory: PoolRegion;
 }
 
+const WATCH_MILLISECONDS = 25;
+
 const open = new Set<DeviceContext>();
 
 /** A write or an acknowledgement made just before `process.exit()` would otherwise never be posted. */
@@ -29,6 +31,13 @@ export class DeviceContext {
   readonly windows = new WindowShares();
   readonly #provider: Provider;
   readonly #stopTicking: () => void;
+  readonly #watches = new Set<() => boolean>();
+  #stopWatching: (() => void) | undefined;
+
+  /** The devices that are open now. */
+  static all(provider: Provider): DeviceContext[] {
+    return [...open].filter((context) => context.#provider === provider);
+  }
 
   /** The caller must add an endpoint, or call `closeIfUnused`, before the event loop turns. */
   static of(provider: Provider, name: string, quirksOf: (identity: DeviceIdentity) => Quirks): DeviceContext {
@@ -51,7 +60,7 @@ export class DeviceContext {
       this.poller.close();
       throw error;
     }
-    this.domain = new Domain(this.poller.device);
+    this.domain = new Domain(this.poller.device, () => provider.pinnedBytes(), quirks.readIsCheaper);
     this.#stopTicking = provider.every(TICK_MILLISECONDS, () => {
       this.poller.tick();
       if (!this.poller.isClosed) this.domain.tick();
@@ -67,14 +76,28 @@ export class DeviceContext {
     try {
       return { ...pool.orAfterTrimming(() => this.poller.queues.create(depth, inline, budget.limit)), depth, memory };
     } catch (error) {
-      pool.releaseOwn(memory);
+      memory.release();
       throw error;
+    } finally {
+      pool.recount();
     }
+  }
+
+  /** Calls `check` now and then, for as long as it returns true. It is faster than the ticks, and so runs only on demand. */
+  watch(check: () => boolean): void {
+    this.#watches.add(check);
+    this.#stopWatching ??= this.#provider.every(WATCH_MILLISECONDS, () => {
+      for (const watch of this.#watches) if (!watch()) this.#watches.delete(watch);
+      if (this.#watches.size > 0) return;
+      this.#stopWatching?.();
+      this.#stopWatching = undefined;
+    });
   }
 
   closeIfUnused(): void {
     if (this.poller.targets.size > 0 || !open.delete(this)) return;
     this.#stopTicking();
+    this.#stopWatching?.();
     this.poller.close();
     if (open.size === 0) process.off('exit', flushAll);
   }

@@ -21,6 +21,7 @@ import type { PortInfo, Provider } from './device/provider.js';
 import type { DeviceIdentity, Quirks } from './device/quirks.js';
 import { Endpoint } from './endpoint.js';
 import { type Budget, planBudget } from './memory/budget.js';
+import { allocate } from './memory/domain.js';
 import { zeroCounts } from './protocol/protocol.js';
 import type { VerbsSettings } from './settings.js';
 import { planConnection } from './wires.js';
@@ -56,6 +57,7 @@ export class VerbsDriver implements Driver {
   readonly #closedCounts = zeroCounts();
   readonly #warned = new Set<string>();
   #refused = 0;
+  #allocateFallbacks = 0;
   #onIdle: (() => void) | undefined;
 
   constructor(backend: VerbsBackend, settings: VerbsSettings, context: BackendContext) {
@@ -101,6 +103,24 @@ export class VerbsDriver implements Driver {
     };
   }
 
+  /** A device that opens later registers it when it is first sent. */
+  allocate(size: number): Buffer | undefined {
+    const { provider } = this.#backend;
+    let bytes: Buffer;
+    try {
+      bytes = allocate(provider, size, planBudget(this.#settings, provider.lockLimit()));
+    } catch (error) {
+      if (errorCode(error) !== 'ENOMEM') throw error;
+      this.#allocateFallbacks++;
+      return undefined;
+    }
+    for (const { domain } of DeviceContext.all(provider)) {
+      domain.regionOf(bytes);
+      domain.pool.recount();
+    }
+    return bytes;
+  }
+
   stats(): Pick<TransportStats, 'ports' | 'rdma'> {
     const { provider } = this.#backend;
     const counts = { ...this.#closedCounts };
@@ -112,7 +132,13 @@ export class VerbsDriver implements Driver {
         port,
         counters: provider.counters(device, port),
       })),
-      rdma: { ...counts, pinnedBytes: provider.pinnedBytes(), pinnedLimit, refused: this.#refused },
+      rdma: {
+        ...counts,
+        pinnedBytes: provider.pinnedBytes(),
+        pinnedLimit,
+        refused: this.#refused,
+        allocateFallbacks: this.#allocateFallbacks,
+      },
     };
   }
 
@@ -145,7 +171,7 @@ export class VerbsDriver implements Driver {
     const settings = this.#settings;
     const port = context.poller.device.port(info.port);
     if (!port.active) throw portIsDown(info);
-    const budget = planBudget(settings, context.lockLimit);
+    const budget = planBudget(settings, context.lockLimit, this.#context.isSet?.('ms_async_rdma_zero_copy_threshold'));
     const plan = planConnection(settings, context, {
       budget,
       portMtu: port.mtu,

@@ -10,6 +10,9 @@ import type { Protocol, WorkQueues } from './protocol/protocol.js';
 const LOST_PATH_HINT =
   'Check that the peer is up and the RDMA path works: link state, GIDs, MTU, and firewalls (RoCE uses UDP port 4791).';
 
+/** Posting a SEND of this size at once lets the card work while the next is filled. */
+const POST_AT_ONCE_BYTES = 32 * 1024;
+
 const STATUS_NAMES = new Map<number, string>(Object.entries(Status).map(([name, status]) => [status, name]));
 
 export interface EndpointOptions {
@@ -48,7 +51,9 @@ export class Endpoint implements Pipe, PollTarget {
   /** The failure that takes effect once the completion queues are empty. */
   #cause: { error: Error; isVague: boolean } | undefined;
   #lingerTicks: number;
+  #wantsRef = true;
   #refed = false;
+  #watchesPeer = false;
 
   constructor(context: DeviceContext, resources: QpResources, options: EndpointOptions) {
     this.#context = context;
@@ -109,8 +114,10 @@ export class Endpoint implements Pipe, PollTarget {
   }
 
   write(chunk: Buffer): void {
+    this.#poller.hasWrites = true;
     this.protocol.write(chunk);
     this.#advance();
+    if (!this.#refed) this.setRef(this.#wantsRef);
   }
 
   shutdown(): void {
@@ -128,7 +135,13 @@ export class Endpoint implements Pipe, PollTarget {
     this.abort(this.#resetError('this end reset the connection'));
   }
 
-  setRef(keepAlive: boolean): void {
+  /** Buffered bytes keep the process alive, since no kernel would send them after it. */
+  setRef(wantsRef: boolean): void {
+    this.#wantsRef = wantsRef;
+    this.#updateRef(wantsRef || this.protocol.hasUnsent);
+  }
+
+  #updateRef(keepAlive: boolean): void {
     if (this.failure || keepAlive === this.#refed) return;
     this.#refed = keepAlive;
     this.#poller.addRef(keepAlive ? 1 : -1);
@@ -161,7 +174,10 @@ export class Endpoint implements Pipe, PollTarget {
   }
 
   notify(): void {
-    if (this.protocol.pendingWrites > 0) this.#advance();
+    if (this.protocol.hasUnsent) {
+      this.#advance();
+      this.setRef(this.#wantsRef);
+    }
     this.onChange();
   }
 
@@ -206,13 +222,13 @@ export class Endpoint implements Pipe, PollTarget {
 
   abort(error: Error): void {
     if (this.failure) return;
-    this.setRef(false);
+    this.#updateRef(false);
     this.failure = error;
     this.deferRelease(() => {
       this.#resources.release();
       this.protocol.release();
       for (const action of this.#onRelease.splice(0)) action(error);
-      this.#context.domain.pool.releaseOwn(this.#resources.memory);
+      this.#resources.memory.release();
       this.#poller.targets.delete(this.qp.id);
       this.#context.closeIfUnused();
     });
@@ -223,14 +239,16 @@ export class Endpoint implements Pipe, PollTarget {
   #workQueues(): WorkQueues {
     const { qp, depth, inline, memory } = this.#resources;
     const { device } = this.#poller;
-    const { signalFromBytes, probeKey } = this.#context.quirks;
+    const { signalFromBytes, probeKey, postsBySystemCall } = this.#context.quirks;
     return {
       depth,
       inline,
       memory,
       receive: (wrId, region, offset, length) => device.queueReceive(qp, wrId, region, offset, length),
-      send: (wrId, region, offset, length, flags) =>
-        device.queueSend(qp, wrId, region, offset, length, length >= signalFromBytes ? flags | SIGNALLED : flags),
+      send(wrId, region, offset, length, flags) {
+        device.queueSend(qp, wrId, region, offset, length, length >= signalFromBytes ? flags | SIGNALLED : flags);
+        if (length >= POST_AT_ONCE_BYTES && !postsBySystemCall) device.submit();
+      },
       read: (wrId, target, from) => device.queueRead(qp, wrId, target, from),
       probe: (wrId) => device.queueRead(qp, wrId, memory, { address: 0n, key: probeKey, length: 0 }),
       requestFlush: () => this.#poller.requestFlush(this),
@@ -246,7 +264,16 @@ export class Endpoint implements Pipe, PollTarget {
     } catch (error) {
       this.abort(error as Error);
     }
+    if (this.#watchesPeer || !this.protocol.waitsForPeer) return;
+    this.#watchesPeer = true;
+    this.#context.watch(this.#checkPeer);
   }
+
+  readonly #checkPeer = (): boolean => {
+    if (this.#isWorking && this.protocol.checkPeer?.()) this.wake();
+    this.#watchesPeer = this.#isWorking && this.protocol.waitsForPeer === true;
+    return this.#watchesPeer;
+  };
 
   /** Aborts once the completions that came before have been taken. A precise cause replaces a vague one meanwhile. */
   #failAfterDrain(error: Error, isVague = false): void {

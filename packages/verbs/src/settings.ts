@@ -94,7 +94,8 @@ export const verbsSettings = z.object({
   }),
   ms_async_rdma_zero_copy_threshold: setting.size({
     default: MiB,
-    description: 'Writes of this size and up go by RDMA READ with no copy. 0 turns READ off in both directions.',
+    description:
+      'Writes of this size and up go by RDMA READ. Unset, only those above the allowance do, and only on a device where that beats copying. 0 turns READ off in both directions.',
   }),
   ms_async_rdma_allowance: setting.size({
     default: 4 * MiB,

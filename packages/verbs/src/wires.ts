@@ -1,7 +1,7 @@
 // Turns the settings, and what a device can do, into a connection of either wire.
 import type { DeviceContext } from './context.js';
+import { MemoryAccount } from './memory/account.js';
 import { type Budget, powerOfTwoBelow } from './memory/budget.js';
-import { MemoryAccount } from './memory/domain.js';
 import { CEPH_DEFAULT_DEPTH, CephProtocol, cephMemoryBytes } from './protocol/ceph.js';
 import type { Protocol, WorkQueues } from './protocol/protocol.js';
 import { BASE_SLOT_BYTES, BASE_SLOTS, PAGE_BYTES } from './protocol/v1/message.js';
@@ -46,13 +46,13 @@ export function planConnection(
       advertisements: READS_IN_FLIGHT,
       readBytes: budget.readBytes,
       mtu,
+      directSends: true,
     },
     keepalive: {
       interval: settings.ms_async_rdma_keepalive_interval,
       timeout: settings.ms_async_rdma_keepalive_timeout,
       frozenTimeout: settings.ms_async_rdma_frozen_timeout,
     },
-    zeroCopyThreshold: settings.ms_async_rdma_zero_copy_threshold,
     unreadLimit,
     totalUnreadLimit: settings.ms_async_rdma_allowance_total,
   };

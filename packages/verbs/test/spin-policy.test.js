@@ -33,7 +33,7 @@ t.test('a turn fits the pace of the last one, within bounds that need no clock',
   };
   const settled = (...pace) => [1, 2, 3].map(() => roundsOf(...pace)).at(-1);
   t.equal(settled(1, 0.125), 8);
-  t.equal(settled(1, 0), 16, 'when the clock stands still');
-  t.same([roundsOf(1, 50), roundsOf(1, 50)], [16, 4], 'when handlers turn slow');
+  t.equal(settled(1, 0), 32, 'when the clock stands still');
+  t.same([roundsOf(1, 50), roundsOf(1, 50)], [32, 4], 'when handlers turn slow');
   t.equal(settled(40, 0), 1, 'and a heavy round is a turn of its own');
 });

@@ -58,7 +58,7 @@ export function armLate() {
  */
 export function completeSendsLate() {
   const usage = { most: 0 };
-  alterDevices((device, events) => {
+  alterDevices((device) => {
     const real = Object.getPrototypeOf(device);
     const [inUse, held, due] = [[], [], []];
     for (const call of ['queueSend', 'queueRead']) {
@@ -67,9 +67,14 @@ export function completeSendsLate() {
         real[call].call(device, qp, tag, ...rest);
       };
     }
+    let isClosed = false;
+    device.close = () => {
+      isClosed = true;
+      real.close.call(device);
+    };
     const release = () => {
       due.push(...held.splice(0));
-      events.completion();
+      if (!isClosed) device.wake();
     };
     device.poll = (spin) => {
       const entries = due.splice(0);

@@ -6,6 +6,9 @@ import { errorCode, socketError } from '../util/errors.js';
 import { BaseConnection, type BaseConnectionOptions } from './base-connection.js';
 import type { Pipe } from './pipe.js';
 
+/** Node hands over the next write only when the last is done. So many more are taken early, to keep a device busy. */
+const MAX_AHEAD = 16;
+
 type Callback = (error?: Error | null) => void;
 
 /** A `Pipe` as a Node `Duplex` with a socket's semantics. Only this class calls a program's code. */
@@ -15,6 +18,9 @@ export class PipeSocket extends BaseConnection {
   #onFinished: Callback | undefined;
   #onDestroyed: (() => void) | undefined;
   #reader: { buffer: Uint8Array; onread: OnRead; isPaused: boolean } | undefined;
+  /** Writes in Node's buffer that the pipe already has, and how many of those are not empty. */
+  #ahead = 0;
+  #aheadInPipe = 0;
   #lastProgress = 0;
   #wantsData = true;
   /** The program's last `read` asked for more than there is. */
@@ -86,6 +92,17 @@ export class PipeSocket extends BaseConnection {
     return chunk;
   }
 
+  override write(chunk: unknown, encoding?: BufferEncoding | Callback, callback?: Callback): boolean {
+    const hasRoom = super.write(chunk, encoding, callback);
+    if (this.#onWritten) this.#writeAhead();
+    return hasRoom;
+  }
+
+  override uncork(): void {
+    super.uncork();
+    if (this.#onWritten) this.#writeAhead();
+  }
+
   override _read(): void {
     this.#wantsData = true;
     if (this.#pipe.received.bytes > 0 || this.#pipe.failure) this.#pipe.wake();
@@ -93,13 +110,16 @@ export class PipeSocket extends BaseConnection {
 
   override _write(chunk: Buffer, _encoding: BufferEncoding, callback: Callback): void {
     this.countWritten(chunk.length);
-    if (!this.#dropsWrite()) this.#pipe.write(chunk);
+    if (this.#ahead > 0) this.#ahead = this.#aheadInPipe = 0;
+    else if (!this.#dropsWrite()) this.#pipe.write(chunk);
     this.#awaitWrites(callback);
   }
 
   override _writev(chunks: { chunk: Buffer }[], callback: Callback): void {
     this.countWritten(chunks.reduce((total, { chunk }) => total + chunk.length, 0));
-    if (!this.#dropsWrite()) for (const { chunk } of chunks) this.#pipe.write(chunk);
+    const first = this.#ahead;
+    this.#ahead = this.#aheadInPipe = 0;
+    if (first > 0 || !this.#dropsWrite()) for (const { chunk } of chunks.slice(first)) this.#pipe.write(chunk);
     this.#awaitWrites(callback);
   }
 
@@ -139,6 +159,16 @@ export class PipeSocket extends BaseConnection {
     return this.#droppedWrite;
   }
 
+  #writeAhead(): void {
+    if (this.#ahead >= MAX_AHEAD || !this.#pipe.holdsBuffers || this.writableCorked || this.destroyed) return;
+    const queued = (this as unknown as { writableBuffer: { chunk: Buffer }[] }).writableBuffer;
+    for (const { chunk } of queued.slice(this.#ahead)) {
+      this.#ahead++;
+      if (chunk.length > 0) this.#aheadInPipe++;
+      this.#pipe.write(chunk);
+    }
+  }
+
   #awaitWrites(callback: Callback): void {
     if (this.#pipe.pendingWrites === 0) {
       callback();
@@ -172,7 +202,8 @@ export class PipeSocket extends BaseConnection {
       this.#lastProgress = pipe.progress;
       this.countWritten(0);
     }
-    if (onWritten && pipe.pendingWrites === 0) {
+    // While corked, Node would not hand the later writes over, and a `destroy` would then give their buffers back at once.
+    if (onWritten && pipe.pendingWrites <= (this.writableCorked ? 0 : this.#aheadInPipe)) {
       this.#onWritten = undefined;
       this.#updateRef();
       onWritten();

@@ -10,13 +10,13 @@ export interface Pipe {
   readonly peerEnded: boolean;
   /** Why nothing more can be sent or received. */
   readonly failure: Error | undefined;
-  /** Writes whose buffers the pipe still needs. They complete in order. */
+  /** Writes whose buffers the pipe still needs. They complete in order, and empty ones need not count. */
   readonly pendingWrites: number;
   /** Changes whenever written bytes move on. */
   readonly progress: number;
   /** After `shutdown`: the peer's transport has every byte that was written. */
   readonly isShutDown: boolean;
-  /** After `close`: a device can still read a buffer of the program's. */
+  /** A device can still read a buffer of the program's, even after `close`. */
   readonly holdsBuffers?: boolean;
   /** The protocol has no orderly end, so a failure is reported only once the program has read what came before. */
   readonly endsByReset?: boolean;

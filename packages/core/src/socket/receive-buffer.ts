@@ -1,7 +1,7 @@
 import { Queue } from '../util/queue.js';
 
-/** The largest chunk that is made by copying. As with a socket, it comes from the allocator's heap and not from `mmap`. */
-const MAX_CHUNK_BYTES = 64 * 1024;
+/** The largest chunk that is made by copying. */
+const MAX_CHUNK_BYTES = 256 * 1024;
 /** A chunk costs far more than its bytes, so one that is smaller than this is joined with the next. */
 const SMALL_BYTES = 4096;
 

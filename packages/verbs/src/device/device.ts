@@ -132,8 +132,11 @@ export const Status = {
 } as const;
 
 export interface DeviceEvents {
-  /** A completion came after `arm`. */
-  completion(): void;
+  /**
+   * A completion came after `arm`, or `wake` was called. While it returns true it is called again, each time after the
+   * ticks and promises that it queued have run, and before the event loop goes on.
+   */
+  completion(): boolean;
   /** Called within `submit`. The failed request and the later ones of that queue pair were not posted. */
   postFailed(qpId: number, error: Error): void;
   /** The device put a queue pair in the error state. */
@@ -157,15 +160,21 @@ export interface Device {
   createCq(entries: number, ceiling: number): CompletionQueue;
   createQueuePair(options: QueuePairOptions, ceiling: number): QueuePair;
   allocate(length: number, ceiling: number): PoolRegion;
+  /** Lets SENDs use all of a buffer from `Provider.allocate`, which has paid for the pinning. */
+  register(bytes: Uint8Array): Region;
+  /** The time to register and deregister a large buffer, over the time to copy it. Measures it now. */
+  registrationCost(): number;
   /** Lets peers READ exactly these bytes until `release`. */
   expose(bytes: Uint8Array, ceiling: number): ExposedRegion;
   createReadTarget(length: number, ceiling: number): ReadTarget;
-  /** Gives back the memory of collected read targets, which was kept for later ones. */
+  /** Keeps the memory of collected chunks for later ones, since fresh pages cost more than the transfer. */
+  keepFreedMemory(): void;
+  /** Gives back the memory of collected chunks and read targets. */
   trim(): void;
 
   // These only queue a request. Even inline bytes are not read before `submit`. A work request's id is any 32-bit number.
   queueReceive(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number): void;
-  queueSend(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number, flags: number): void;
+  queueSend(qp: QueuePair, wrId: number, region: Region, offset: number, length: number, flags: number): void;
   /** Always signalled. A READ of length 0 checks no key or access at either end, and so serves as a probe. */
   queueRead(qp: QueuePair, wrId: number, target: Region, from: RemoteRange): void;
   /** Posts what was queued, in order. */
@@ -177,6 +186,9 @@ export interface Device {
   poll(spinMicroseconds: number): number;
   /** Asks for one `completion` event, for entries added from now on. Poll once more afterwards. */
   arm(): void;
+
+  /** Asks for a `completion` event once timers and other I/O have had their turn. */
+  wake(): void;
 
   /** Whether the device keeps the process alive. False at first. */
   setRef(keepAlive: boolean): void;

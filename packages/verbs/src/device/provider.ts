@@ -56,6 +56,8 @@ export interface Provider {
   lockLimit(): number;
   /** Pinned through every device of this process, on any thread. */
   pinnedBytes(): number;
+  /** Zeroed memory that counts as pinned until it is collected. Fails with ENOMEM if the total would pass `ceiling`. */
+  allocate(length: number, ceiling: number): Buffer;
 
   open(device: string, events: DeviceEvents, quirks?: Quirks): Device;
   /** `onFailure` hears that events can no longer be fetched, such as EACCES. */

@@ -16,6 +16,10 @@ export interface Quirks {
   probeKey: number;
   /** SENDs from this size up are always signalled. */
   signalFromBytes: number;
+  /** Whether posting is a system call, which a turn's requests had better share. A card starts on a large SEND at once. */
+  postsBySystemCall: boolean;
+  /** Whether a large write is faster by READ than by copy. Without it, the cost of registering is measured. */
+  readIsCheaper?: boolean;
   /** If not 0, a first completion queue of this size is made and never used. */
   spacerCqEntries: number;
   /** The codes with which it refuses a post once the peer has closed. */
@@ -28,6 +32,7 @@ export const DEFAULT_QUIRKS: Quirks = {
   readTargetsAreWritten: false,
   probeKey: 0,
   signalFromBytes: Number.POSITIVE_INFINITY,
+  postsBySystemCall: false,
   spacerCqEntries: 0,
   closedPostErrors: [],
 };

@@ -1,20 +1,51 @@
-import type { Device, ExposedRegion, ReadTarget, Slot } from '../device/device.js';
-import { ticksOf } from '../device/provider.js';
+import type { Device, ExposedRegion, ReadTarget, Region } from '../device/device.js';
+import { type Provider, ticksOf } from '../device/provider.js';
 import type { Budget } from './budget.js';
 import { SlotPool } from './pool.js';
 
-/** The memory of read targets is not pinned, and is expensive to map again, so it is kept through a pause. */
+/** The memory of chunks is not pinned, and is expensive to map again, so it is kept through a pause. */
 const TRIM_AFTER_TICKS = ticksOf(10);
+
+/** What `allocate` has given out. Only that is ever kept registered, since a program's other memory can be freed. */
+const allocations = new WeakSet<ArrayBufferLike>();
+
+/** Memory that any domain of this provider can send from. Throws if it cannot be pinned. */
+export function allocate(provider: Provider, size: number, budget: Budget): Buffer {
+  const bytes = provider.allocate(size, budget.readCeiling);
+  allocations.add(bytes.buffer);
+  return bytes;
+}
 
 /** One protection domain, and all that is registered in it. */
 export class Domain {
   readonly pool: SlotPool;
   readonly #device: Device;
-  #ticksSinceRead = TRIM_AFTER_TICKS;
+  readonly #registered = new WeakMap<ArrayBufferLike, Region>();
+  readonly #releaseWhenCollected = new FinalizationRegistry<Region>((region) => region.release());
+  #readIsCheaper: boolean | undefined;
+  #ticksSinceChunks = TRIM_AFTER_TICKS;
 
-  constructor(device: Device) {
+  constructor(device: Device, pinnedBytes: () => number, readIsCheaper: boolean | undefined) {
     this.#device = device;
-    this.pool = new SlotPool(device);
+    this.#readIsCheaper = readIsCheaper;
+    this.pool = new SlotPool(device, pinnedBytes);
+  }
+
+  /** Whether registering at both ends costs less than copying at both. If nobody knows, it is measured once. */
+  get readIsCheaper(): boolean {
+    this.#readIsCheaper ??= this.#register(() => this.#device.registrationCost() < 0.5) ?? false;
+    return this.#readIsCheaper;
+  }
+
+  /** The region of the whole allocation that `bytes` is part of, if it is of one. It has no remote access. */
+  regionOf({ buffer }: Buffer): Region | undefined {
+    const known = this.#registered.get(buffer);
+    if (known || !allocations.has(buffer)) return known;
+    const region = this.#register(() => this.#device.register(new Uint8Array(buffer)));
+    if (!region) return undefined;
+    this.#registered.set(buffer, region);
+    this.#releaseWhenCollected.register(buffer, region);
+    return region;
   }
 
   expose(bytes: Buffer, budget: Budget): ExposedRegion | undefined {
@@ -22,80 +53,27 @@ export class Domain {
   }
 
   createReadTarget(length: number, budget: Budget): ReadTarget | undefined {
-    this.#ticksSinceRead = 0;
+    this.expectChunks();
     return this.#register(() => this.#device.createReadTarget(length, budget.readCeiling));
+  }
+
+  /** Large chunks are on their way to the program. Keepalives do not count, so an idle process gives the memory back. */
+  expectChunks(): void {
+    if (this.#ticksSinceChunks >= TRIM_AFTER_TICKS) this.#device.keepFreedMemory();
+    this.#ticksSinceChunks = 0;
   }
 
   tick(): void {
     this.pool.tick();
-    if (++this.#ticksSinceRead === TRIM_AFTER_TICKS) this.#device.trim();
+    if (++this.#ticksSinceChunks === TRIM_AFTER_TICKS) this.#device.trim();
   }
 
-  /** A failure is no error, since the bytes can be copied. The caller counts it. */
-  #register<Region>(register: () => Region): Region | undefined {
+  /** A failure is no error, since the bytes can be copied, which the statistics show. */
+  #register<Result>(register: () => Result): Result | undefined {
     try {
       return this.pool.orAfterTrimming(register);
     } catch {
       return undefined;
     }
-  }
-}
-
-/** One connection's use of a domain, within its transport's budget and its fair share. */
-export class MemoryAccount {
-  sendBytes = 0;
-  receiveBytes = 0;
-  readonly maxWindow: number;
-  readonly #domain: Domain;
-  readonly #pool: SlotPool;
-  readonly #budget: Budget;
-
-  constructor(domain: Domain, budget: Budget) {
-    this.maxWindow = budget.maxWindow;
-    this.#domain = domain;
-    this.#pool = domain.pool;
-    this.#budget = budget;
-  }
-
-  get receiveLimit(): number {
-    return this.#pool.allowed('receive', this.#budget);
-  }
-
-  takeSend(size: number): Slot | undefined {
-    const pool = this.#pool;
-    if (this.sendBytes > 0) {
-      // A quarter is left for connections that are not sending yet.
-      const share = (0.75 * pool.allowed('send', this.#budget)) / pool.senders;
-      if (this.sendBytes + size > Math.min(share, this.maxWindow)) return undefined;
-    }
-    const slot = pool.take('send', size, this.#budget);
-    if (slot && this.sendBytes === 0) pool.senders++;
-    if (slot) this.sendBytes += size;
-    return slot;
-  }
-
-  giveSend(slot: Slot): void {
-    this.sendBytes -= slot.size;
-    if (this.sendBytes === 0) this.#pool.senders--;
-    this.#pool.give('send', slot);
-  }
-
-  takeReceive(size: number): Slot | undefined {
-    const slot = this.#pool.take('receive', size, this.#budget);
-    if (slot) this.receiveBytes += size;
-    return slot;
-  }
-
-  giveReceive(slot: Slot): void {
-    this.receiveBytes -= slot.size;
-    this.#pool.give('receive', slot);
-  }
-
-  expose(bytes: Buffer): ExposedRegion | undefined {
-    return this.#domain.expose(bytes, this.#budget);
-  }
-
-  createReadTarget(length: number): ReadTarget | undefined {
-    return this.#domain.createReadTarget(length, this.#budget);
   }
 }

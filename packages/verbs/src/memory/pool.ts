@@ -3,6 +3,7 @@ import { SPARE_TICKS } from '../device/provider.js';
 import { type Budget, MAX_SLOT_BYTES } from './budget.js';
 
 const BLOCK_BYTES = MAX_SLOT_BYTES;
+const POOL_SHARE = 5 / 8;
 const RECEIVE_SHARE = 0.6;
 
 interface Block {
@@ -19,7 +20,10 @@ export class SlotPool {
   senders = 0;
   readonly #device: Device;
   readonly #used = { send: 0, receive: 0 };
-  #ownPageBytes = 0;
+  readonly #pinnedBytes: () => number;
+  #blockBytes = 0;
+  /** What the process had pinned besides these blocks, when it was last counted. */
+  #otherBytes = 0;
   /** Blocks that have both used and free slots, by the leading zeros of their slot size. */
   readonly #partial: Block[][] = Array.from({ length: 32 }, () => []);
   readonly #empty: Block[] = [];
@@ -28,13 +32,14 @@ export class SlotPool {
   /** Takes to refuse before registering is tried again, since each failure costs a system call and an exception. */
   #refusals = 0;
 
-  constructor(device: Device) {
+  constructor(device: Device, pinnedBytes: () => number) {
+    this.#pinnedBytes = pinnedBytes;
     this.#device = device;
   }
 
   /** The bytes that all connections together may hold for this use. */
   allowed(use: PoolUse, budget: Budget): number {
-    const shared = budget.poolCeiling - this.#ownPageBytes;
+    const shared = (budget.limit - this.#otherBytes) * POOL_SHARE;
     if (use === 'send') return Math.min(budget.sendCap, shared * (1 - RECEIVE_SHARE));
     return Math.min(budget.receiveCap, shared * RECEIVE_SHARE);
   }
@@ -68,14 +73,12 @@ export class SlotPool {
 
   /** Memory that a connection keeps for life. It comes before any buffer, and is registered alone to pin no more. */
   allocateOwn(length: number, budget: Budget): PoolRegion {
-    const region = this.orAfterTrimming(() => this.#device.allocate(length, budget.limit));
-    this.#ownPageBytes += length;
-    return region;
+    return this.orAfterTrimming(() => this.#device.allocate(length, budget.limit));
   }
 
-  releaseOwn(region: PoolRegion): void {
-    this.#ownPageBytes -= region.bytes.length;
-    region.release();
+  /** Call when something else was pinned or unpinned. Ticks catch what other threads do. */
+  recount(): void {
+    this.#otherBytes = this.#pinnedBytes() - this.#blockBytes;
   }
 
   /** Runs a call that pins memory, and once more without the empty blocks if it fails. */
@@ -93,9 +96,11 @@ export class SlotPool {
   tick(): void {
     if (++this.#ticks % SPARE_TICKS === 0) this.#release(this.#fewestEmpty);
     this.#refusals = 0;
+    this.recount();
   }
 
   #release(count: number): void {
+    this.#blockBytes -= count * BLOCK_BYTES;
     for (const block of this.#empty.splice(0, count)) block.region.release();
     this.#fewestEmpty = this.#empty.length;
   }
@@ -106,7 +111,10 @@ export class SlotPool {
     if (spare || this.#refusals-- > 0) return spare;
     this.#refusals = 0;
     try {
-      return { region: this.#device.allocate(BLOCK_BYTES, budget.poolCeiling), slotSize: 0, free: [] };
+      const ceiling = Math.floor(this.#otherBytes + (budget.limit - this.#otherBytes) * POOL_SHARE);
+      const region = this.#device.allocate(BLOCK_BYTES, Math.min(ceiling, budget.limit));
+      this.#blockBytes += BLOCK_BYTES;
+      return { region, slotSize: 0, free: [] };
     } catch {
       this.#refusals = 64;
       return undefined;

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import type { Addon, Handle } from '@verbline/native';
 import {
   type CompletionQueue,
@@ -21,6 +22,9 @@ import { watchRemoval } from './removal.js';
 const REQUEST_WORDS = 9;
 const RECEIVE = 4;
 const READ = 8;
+/** A spin yields the processor only after this many polls, some microseconds' worth, unless there is no other. */
+const POLLS_BEFORE_YIELD = 1024;
+const SAMPLE_BYTES = 1024 * 1024;
 const PAGE = 4096;
 
 // By ibv_event_type.
@@ -42,6 +46,15 @@ function words(bytes: Buffer): Uint32Array {
   return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
 
+function bestTime(action: () => void): number {
+  const times = Array.from({ length: 3 }, () => {
+    const start = performance.now();
+    action();
+    return performance.now() - start;
+  });
+  return Math.min(...times);
+}
+
 /** A device through the addon. */
 export class NativeDevice implements Device {
   readonly limits: DeviceLimits;
@@ -53,6 +66,7 @@ export class NativeDevice implements Device {
   readonly #quirks: Quirks;
   readonly #requests: Uint32Array;
   readonly #stopWatching: () => void;
+  readonly #pollsBeforeYield = availableParallelism() > 1 ? POLLS_BEFORE_YIELD : 0;
   #queuedWords = 0;
 
   constructor(addon: Addon, name: string, events: DeviceEvents, quirks: Quirks) {
@@ -109,6 +123,17 @@ export class NativeDevice implements Device {
     return { handle, bytes, release: () => this.#addon.close(handle) };
   }
 
+  register(bytes: Uint8Array): Region & Handled {
+    const handle = this.#addon.registerBuffer(this.#handle, bytes);
+    return { handle, release: () => this.#addon.close(handle) };
+  }
+
+  registrationCost(): number {
+    const [from, to] = [Buffer.alloc(SAMPLE_BYTES, 1), Buffer.alloc(SAMPLE_BYTES, 1)];
+    const register = (): void => this.expose(from, Number.MAX_SAFE_INTEGER).release();
+    return this.canExpose ? bestTime(register) / bestTime(() => from.copy(to)) : Number.POSITIVE_INFINITY;
+  }
+
   expose(bytes: Uint8Array, ceiling: number): ExposedRegion {
     const { handle, address, key } = this.#addon.expose(this.#handle, bytes, ceiling);
     return { address, key, length: bytes.length, release: () => this.#addon.close(handle) };
@@ -123,6 +148,10 @@ export class NativeDevice implements Device {
     };
   }
 
+  keepFreedMemory(): void {
+    this.#addon.keepFreedMemory();
+  }
+
   trim(): void {
     this.#addon.trim(this.#handle);
   }
@@ -131,7 +160,7 @@ export class NativeDevice implements Device {
     this.#queue(qp, RECEIVE, wrId, region, offset, length);
   }
 
-  queueSend(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number, flags: number): void {
+  queueSend(qp: QueuePair, wrId: number, region: Region, offset: number, length: number, flags: number): void {
     this.#queue(qp, flags, wrId, region, offset, length);
   }
 
@@ -151,11 +180,15 @@ export class NativeDevice implements Device {
   }
 
   poll(spinMicroseconds: number): number {
-    return this.#addon.poll(this.#handle, spinMicroseconds);
+    return this.#addon.poll(this.#handle, spinMicroseconds, this.#pollsBeforeYield);
   }
 
   arm(): void {
     this.#addon.arm(this.#handle);
+  }
+
+  wake(): void {
+    this.#addon.wake(this.#handle);
   }
 
   setRef(keepAlive: boolean): void {

@@ -33,6 +33,7 @@ const provider: Provider = {
   addresses: readAddresses,
   lockLimit: readLockLimit,
   pinnedBytes: () => addon().pinnedBytes(),
+  allocate: (length, ceiling) => addon().allocateBuffer(length, ceiling),
   open,
   openCm: (onFailure) => new NativeCmChannel(addon(), onFailure),
   watchRemoval,

@@ -1,10 +1,12 @@
 import { errorCode } from '@verbline/core/internal';
 import type { CompletionQueue, Device, QueuePair } from '../device/device.js';
 
-const CQ_ENTRIES = 2047;
+const FIRST_CQ_ENTRIES = 2047;
+const MAX_CQ_ENTRIES = 2 ** 18 - 1;
 
 interface SharedCq {
   readonly cq: CompletionQueue;
+  readonly size: number;
   reserved: number;
   /** Of destroyed queue pairs, whose last completions may still be in the queue. */
   draining: number;
@@ -16,7 +18,7 @@ export interface QueuePairLease {
   release(): void;
 }
 
-/** Makes queue pairs, each with room for all its completions in a pool of fixed-size queues, so that none overruns. */
+/** Makes queue pairs, each with room for all its completions in a shared queue, so that none overruns. */
 export class CompletionQueues {
   readonly #device: Device;
   readonly #cqEntries: number;
@@ -28,7 +30,7 @@ export class CompletionQueues {
   constructor(device: Device, inlineSteps: readonly number[]) {
     this.#inlineSteps = inlineSteps;
     this.#device = device;
-    this.#cqEntries = Math.min(CQ_ENTRIES, device.limits.maxCqEntries);
+    this.#cqEntries = Math.min(FIRST_CQ_ENTRIES, device.limits.maxCqEntries);
   }
 
   get maxDepth(): number {
@@ -62,12 +64,24 @@ export class CompletionQueues {
   }
 
   #withRoom(entries: number, ceiling: number): SharedCq {
-    const roomy = this.#queues.find(({ reserved, draining }) => reserved + draining + entries <= this.#cqEntries);
+    const roomy = this.#queues.find(({ size, reserved, draining }) => reserved + draining + entries <= size);
     if (roomy) return roomy;
-    const shared = { cq: this.#device.createCq(this.#cqEntries, ceiling), reserved: 0, draining: 0 };
+    const shared = { ...this.#createCq(ceiling), reserved: 0, draining: 0 };
     this.#queues.push(shared);
     this.#device.arm();
     return shared;
+  }
+
+  /** A new queue is up to a quarter as large as all before it, so that few must be polled and little lies unused. */
+  #createCq(ceiling: number): Pick<SharedCq, 'cq' | 'size'> {
+    const total = this.#queues.reduce((sum, { size }) => sum + size + 1, 0);
+    const size = Math.min(2 ** Math.floor(Math.log2(total / 4)) - 1, MAX_CQ_ENTRIES, this.#device.limits.maxCqEntries);
+    try {
+      if (size > this.#cqEntries) return { cq: this.#device.createCq(size, ceiling), size };
+    } catch (error) {
+      if (errorCode(error) !== 'ENOMEM') throw error;
+    }
+    return { cq: this.#device.createCq(this.#cqEntries, ceiling), size: this.#cqEntries };
   }
 
   #unreserve(shared: SharedCq, entries: number): void {

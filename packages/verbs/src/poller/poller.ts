@@ -30,7 +30,7 @@ export interface PollTarget {
 
 /**
  * Drives one open device from the event loop. Each step posts what was written, polls, and notifies the targets. Between
- * steps the program's own ticks and promises run, so that its replies share the next post.
+ * steps the program's own ticks and promises run, so that what they write shares the next post.
  */
 export class Poller {
   readonly name: string;
@@ -38,6 +38,8 @@ export class Poller {
   readonly queues: CompletionQueues;
   /** By the id of their queue pairs. */
   readonly targets = new Map<number, PollTarget>();
+  /** Set by a target when the program writes. */
+  hasWrites = false;
   readonly #policy = new SpinPolicy();
   readonly #toNotify = new Queue<PollTarget>();
   readonly #toFlush = new Queue<PollTarget>();
@@ -51,9 +53,7 @@ export class Poller {
   constructor(name: string, open: (events: DeviceEvents) => Device, inlineSteps: readonly number[]) {
     this.name = name;
     this.device = open({
-      completion: () => {
-        if (this.#mode === 'asleep') this.#beginTurn();
-      },
+      completion: () => this.#pollStep(),
       postFailed: (qpId, error) => this.targets.get(qpId)?.postFailed(error),
       queuePairFailed: (qpId, reason) => this.targets.get(qpId)?.queuePairFailed(reason),
       fatal: (reason) => this.#fail(deviceFailed(name, reason)),
@@ -69,6 +69,7 @@ export class Poller {
   close(): void {
     this.#mode = 'closed';
     this.device.close();
+    if (this.#hasWork) this.#schedule();
   }
 
   /** Counts the targets that keep the process alive. */
@@ -121,9 +122,12 @@ export class Poller {
     for (const target of [...this.targets.values()]) target.abort(error);
   }
 
-  /** A tick queued from a promise runs after every other tick and promise of this turn. */
+  /**
+   * While polling, the device calls again by itself. Otherwise a step is needed to post and notify, and a tick that is
+   * queued from a promise runs after every other tick and promise of this turn.
+   */
   #schedule(): void {
-    if (this.#stepScheduled) return;
+    if (this.#stepScheduled || this.#mode === 'polling') return;
     this.#stepScheduled = true;
     void resolved.then(this.#queueStep);
   }
@@ -132,37 +136,58 @@ export class Poller {
 
   readonly #scheduledStep = (): void => {
     this.#stepScheduled = false;
-    this.#step();
+    this.#step(false);
   };
 
-  #beginTurn(): void {
+  /** Says whether to be called again. */
+  #pollStep(): boolean {
+    if (this.isClosed) return false;
+    if (this.#mode !== 'polling') this.#policy.beginTurn();
     this.#mode = 'polling';
-    this.#policy.beginTurn();
     // Two steps in a row could fail a new connection before the promises that hand it over have run.
-    if (!this.#stepScheduled) this.#step();
+    if (!this.#stepScheduled) this.#step(true);
+    return this.#mode === 'polling';
   }
 
-  #step(): void {
+  #step(polls: boolean): void {
     try {
       this.flush();
-      if (this.#mode === 'polling') this.#pollRound();
+      if (polls && this.#mode === 'polling') this.#pollRound();
       if (this.#afterDrain.length > 0) this.#runAfterDrain();
     } catch (error) {
       this.#fail(callFailed(this.name, error));
     }
-    if (this.#mode === 'polling' || this.#toNotify.length > 0) this.#schedule();
+    this.hasWrites = false;
     this.#notify();
+    // A reply that a handler wrote need not wait for ticks and promises.
+    if (this.hasWrites) this.#flushOrFail();
+    if (this.#hasWork) this.#schedule();
+  }
+
+  #flushOrFail(): void {
+    try {
+      this.flush();
+    } catch (error) {
+      this.#fail(callFailed(this.name, error));
+    }
+  }
+
+  get #hasWork(): boolean {
+    return this.#toNotify.length + this.#toFlush.length + this.#afterDrain.length > 0;
+  }
+
+  #yield(): void {
+    this.#mode = 'yielded';
+    this.device.wake();
   }
 
   #pollRound(): void {
     if (this.#policy.turnIsOver()) {
-      this.#mode = 'yielded';
-      setImmediate(() => this.#mode === 'yielded' && this.#beginTurn());
+      this.#yield();
       return;
     }
     // Spinning would hold up targets that still have work.
-    const idle = this.#toNotify.length + this.#toFlush.length + this.#afterDrain.length === 0;
-    const spin = idle && this.#spinMicroseconds > 0 && this.#policy.shouldSpin() ? this.#spinMicroseconds : 0;
+    const spin = !this.#hasWork && this.#spinMicroseconds > 0 && this.#policy.shouldSpin() ? this.#spinMicroseconds : 0;
     const found = this.#poll(spin);
     if (spin > 0) this.#policy.spun(found);
     if (found) return;
@@ -208,6 +233,7 @@ export class Poller {
         target.notify();
       } catch (error) {
         // A handler threw. If the program survives that, the next step must go on from here.
+        if (this.#mode === 'polling') this.#yield();
         this.requestNotify(target);
         throw error;
       }

@@ -1,7 +1,7 @@
 const TURN_MILLISECONDS = 1;
 /** A turn's bounds in units of work, which hold whatever the clock says. libuv reads a socket up to 32 times a turn. */
 const LEAST_WORK = 4;
-const MOST_WORK = 16;
+const MOST_WORK = 32;
 const MAX_SKIPPED_SPINS = 64;
 
 /** Decides how long one turn of the event loop may poll, and whether spinning pays. */

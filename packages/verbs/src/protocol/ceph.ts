@@ -69,6 +69,10 @@ export class CephProtocol implements Protocol {
     return this.#writes.length;
   }
 
+  get hasUnsent(): boolean {
+    return this.#writes.length > 0;
+  }
+
   get progress(): number {
     return this.counts.copiedBytesOut;
   }

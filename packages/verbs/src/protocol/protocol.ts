@@ -15,7 +15,7 @@ export interface WorkQueues {
   /** Pinned for the life of the connection. */
   readonly memory: PoolRegion;
   receive(wrId: number, region: PoolRegion, offset: number, length: number): void;
-  send(wrId: number, region: PoolRegion, offset: number, length: number, flags: number): void;
+  send(wrId: number, region: Region, offset: number, length: number, flags: number): void;
   read(wrId: number, target: Region, from: RemoteRange): void;
   /** An empty READ, which the peer's device answers with no credit and no help from its process. */
   probe(wrId: number): void;
@@ -36,6 +36,10 @@ export interface SharedMemory {
   giveSend(slot: Slot): void;
   takeReceive(size: number): Slot | undefined;
   giveReceive(slot: Slot): void;
+  /** The region that `bytes` lies in, if it came from `allocate`. Its offsets are those of `bytes.buffer`. */
+  regionOf(bytes: Buffer): Region | undefined;
+  /** Whether a write of this size is better advertised than copied. */
+  prefersRead(length: number): boolean;
   expose(bytes: Buffer): ExposedRegion | undefined;
   createReadTarget(length: number): ReadTarget | undefined;
 }
@@ -65,6 +69,10 @@ export interface Protocol {
   readonly isClosing: boolean;
   readonly peerEnded: boolean;
   readonly pendingWrites: number;
+  /** Whether `advance` has work: pending writes, or completed ones that are buffered. */
+  readonly hasUnsent: boolean;
+  /** Whether a write waits for the peer's process. While it does, `checkPeer` is called often. */
+  readonly waitsForPeer?: boolean;
   readonly progress: number;
   readonly isShutDown: boolean;
   readonly holdsBuffers: boolean;
@@ -95,6 +103,8 @@ export interface Protocol {
   flush(): void;
   /** Follows the posting of what `flush` queued. Says whether that made room for a write that waits. */
   submitted?(): boolean;
+  /** Says whether the peer has been silent since the last call, so that `advance` will now buffer writes. */
+  checkPeer?(): boolean;
   /** Gives the reason once the peer counts as gone. */
   tick?(): string | undefined;
   /** After the queue pair is destroyed. What has arrived stays to be read. */

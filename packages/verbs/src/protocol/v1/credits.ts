@@ -13,8 +13,8 @@ export class Credits {
     return this.#sizes.length;
   }
 
-  get nextSize(): number {
-    return this.#sizes.at(0);
+  sizeAt(index: number): number {
+    return this.#sizes.at(index);
   }
 
   begin({ peerBaseSlots, peerBaseSlotBytes }: NegotiatedLimits): void {

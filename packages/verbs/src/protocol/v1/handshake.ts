@@ -15,6 +15,7 @@ export const HANDSHAKE_BYTES = 24;
 /** What rdma-cm carries in a rejection on InfiniBand. */
 const MAX_REFUSAL_BYTES = 148;
 const MIN_BASE_SLOT_BYTES = 64;
+const DIRECT_SENDS = 1;
 const MTUS = [256, 512, 1024, 2048, 4096];
 
 /** What an end can do. */
@@ -28,6 +29,8 @@ export interface Limits {
   advertisements: number;
   readBytes: number;
   mtu: number;
+  /** Whether it takes data messages that have no header. */
+  directSends?: boolean;
 }
 
 /** The peer rejected the connection, and said why. */
@@ -48,6 +51,7 @@ export function encodeHandshake(kind: HandshakeKind, limits: Limits, suffix: Uin
   record.set([limits.baseSlots, Math.log2(limits.slotBytes), limits.reads, limits.advertisements], 12);
   record.writeUInt32LE(limits.readBytes, 16);
   record.writeUInt16LE(limits.mtu, 20);
+  record.writeUInt16LE(limits.directSends ? DIRECT_SENDS : 0, 22);
   record.set(suffix, HANDSHAKE_BYTES);
   return record;
 }
@@ -115,6 +119,7 @@ function decodeLimits(bytes: Buffer): Limits {
     advertisements: bytes.readUInt8(15),
     readBytes: bytes.readUInt32LE(16),
     mtu: bytes.readUInt16LE(20),
+    ...(bytes.readUInt16LE(22) & DIRECT_SENDS ? { directSends: true } : {}),
   };
   const workable =
     limits.baseSlots === BASE_SLOTS &&
@@ -137,6 +142,7 @@ export function negotiate(ours: Limits, theirs: Limits): NegotiatedLimits {
     slotBytes: Math.min(ours.slotBytes, theirs.slotBytes),
     readBytes: Math.min(ours.readBytes, theirs.readBytes),
     advertisements: Math.min(ours.advertisements, theirs.advertisements),
+    directSends: Boolean(ours.directSends && theirs.directSends),
     peerBaseSlots: theirs.baseSlots,
     peerBaseSlotBytes: theirs.baseSlotBytes,
   };

@@ -1,8 +1,10 @@
 import type { RdmaCounts } from '@verbline/core';
-import type { Slot } from '../../device/device.js';
+import type { Region, Slot } from '../../device/device.js';
 import type { Credits } from './credits.js';
 import { Field, Flag, HEADER_BYTES, Type } from './message.js';
 import type { SendQueue } from './send-queue.js';
+
+const MAX_DIRECT_COUNT = 255;
 
 /** Fills in the rest of a header with the latest state for the peer, and gives the flags that belong in it. */
 export type WriteHeader = (header: Buffer, at: number) => number;
@@ -33,12 +35,16 @@ export class MessageBuilder {
     return this.#slot !== undefined;
   }
 
-  /** The last credit is kept for a message that grants some back; otherwise both ends could wait for ever. */
   get hasCredit(): boolean {
-    return this.#credits.count > 1;
+    return this.hasCredits(1);
   }
 
-  /** Copies as much of `chunk` from `start` to `end` as can be sent now, and gives the offset that it reached. */
+  /** The last credit is kept for a message that grants some back; otherwise both ends could wait for ever. */
+  hasCredits(count: number): boolean {
+    return this.#credits.count > count;
+  }
+
+  /** Copies as much of `chunk` from `start` to `end` as can be sent now, and says how many bytes that was. */
   copy(chunk: Buffer, start: number, end: number): number {
     let at = start;
     while (at < end && (this.#space > 0 || this.#beginData())) {
@@ -51,7 +57,38 @@ export class MessageBuilder {
       at += length;
     }
     this.#counts.copiedBytesOut += at - start;
-    return at;
+    return at - start;
+  }
+
+  /** Sends as much of a registered range as it can, with no copy, behind a header that announces those SENDs. */
+  sendDirect(region: Region, offset: number, length: number): number {
+    const headers = this.isOpen ? 0 : 1;
+    if (!this.#checkCredits(headers + 1)) return 0;
+    if (!this.#queue.hasRoomForData(headers + 1)) return 0;
+    const slot = this.#slot ?? this.#begin(Type.creditUpdate, HEADER_BYTES, false);
+    if (!slot) return 0;
+    let [count, bytes] = [0, 0];
+    while (
+      bytes < length &&
+      count < MAX_DIRECT_COUNT &&
+      this.hasCredits(count + 1) &&
+      this.#queue.hasRoomForData(count + 1)
+    ) {
+      bytes += this.#credits.sizeAt(count++);
+    }
+    // The peer grows its window only on a header that says so.
+    if (bytes < length && !this.hasCredits(count + 1)) this.#stalled = true;
+    bytes = Math.min(bytes, length);
+    slot.region.bytes[slot.offset + Field.directCount] = count;
+    this.post(false);
+    for (let at = 0; at < bytes; ) {
+      const size = Math.min(this.#credits.sizeAt(0), bytes - at);
+      this.#credits.spend();
+      this.#queue.sendDirect(region, offset + at, size, at + size === bytes);
+      at += size;
+    }
+    this.#counts.zeroCopyBytesOut += bytes;
+    return bytes;
   }
 
   /** Begins a message that is not data. The caller has checked the credit, and writes the payload into the slot. */
@@ -81,16 +118,19 @@ export class MessageBuilder {
     this.#queue.release();
   }
 
-  #beginData(): boolean {
-    if (!this.hasCredit) {
-      if (!this.#waitsForCredit) {
-        this.#waitsForCredit = this.#stalled = true;
-        this.#counts.creditStalls++;
-      }
-      return false;
+  #checkCredits(count: number): boolean {
+    const lacks = !this.hasCredits(count);
+    if (lacks && !this.#waitsForCredit) {
+      this.#stalled = true;
+      this.#counts.creditStalls++;
     }
-    this.#waitsForCredit = false;
-    const size = this.#credits.nextSize;
+    this.#waitsForCredit = lacks;
+    return !lacks;
+  }
+
+  #beginData(): boolean {
+    if (!this.#checkCredits(1)) return false;
+    const size = this.#credits.sizeAt(0);
     const slot = this.#begin(Type.data, size, false);
     if (slot) this.#space = Math.min(size, slot.size) - HEADER_BYTES;
     return slot !== undefined;
@@ -105,7 +145,7 @@ export class MessageBuilder {
     this.post(false);
     this.#credits.spend();
     slot.region.bytes[slot.offset + Field.type] = type;
-    slot.region.bytes[slot.offset + Field.reserved] = 0;
+    slot.region.bytes[slot.offset + Field.directCount] = 0;
     this.#slot = slot;
     this.#length = HEADER_BYTES;
     return slot;

@@ -11,7 +11,8 @@ export const Field = {
   baseCredits: 4,
   readsCompleted: 5,
   readsRejected: 6,
-  reserved: 7,
+  /** So many messages follow that are all data, with no header. 0 unless both ends have `directSends`. */
+  directCount: 7,
 } as const;
 
 export const Type = {
@@ -58,6 +59,7 @@ export interface NegotiatedLimits {
   readBytes: number;
   /** Advertisements that may await their answers. */
   advertisements: number;
+  directSends: boolean;
   peerBaseSlots: number;
   peerBaseSlotBytes: number;
 }

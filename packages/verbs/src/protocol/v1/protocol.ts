@@ -10,6 +10,7 @@ import {
   WrKind,
   zeroCounts,
 } from '../protocol.js';
+import { Advertisements } from './advertisements.js';
 import { Credits } from './credits.js';
 import { decodeHandshake, encodeHandshake, type Limits, negotiate } from './handshake.js';
 import { Keepalive, type KeepaliveTimes } from './keepalive.js';
@@ -26,6 +27,7 @@ import {
 import { MessageBuilder } from './message-builder.js';
 import { Reads } from './reads.js';
 import { ReceiveWindow } from './receive-window.js';
+import { SendBuffer } from './send-buffer.js';
 import { SendQueue } from './send-queue.js';
 import { Sender } from './sender.js';
 import type { WindowShares } from './window-shares.js';
@@ -33,9 +35,7 @@ import type { WindowShares } from './window-shares.js';
 export interface V1Options {
   limits: Limits;
   keepalive: KeepaliveTimes;
-  /** Writes from this size up go by READ. */
-  zeroCopyThreshold: number;
-  /** Unread bytes from which the peer is told to stop: on this connection, and on all of this thread. */
+  /** Unread bytes from which the peer is told to stop: on this connection, and on all of this thread. They bound the send buffers too. */
   unreadLimit: number;
   totalUnreadLimit: number;
 }
@@ -57,6 +57,8 @@ export class ProtocolV1 implements Protocol {
   readonly #credits = new Credits();
   readonly #sendQueue: SendQueue;
   readonly #builder: MessageBuilder;
+  readonly #advertisements: Advertisements;
+  readonly #sendBuffer: SendBuffer;
   readonly #sender: Sender;
   readonly #window: ReceiveWindow;
   readonly #reads: Reads;
@@ -67,7 +69,12 @@ export class ProtocolV1 implements Protocol {
   #mustSend = true;
   #end: 'open' | 'due' | 'sent' | 'acked' = 'open';
   #closeMessage: typeof Type.close | typeof Type.reset | 'sent' | undefined;
-  #isReleased = false;
+  /** The peer has gone, and its last message said that it had every byte. */
+  #isConfirmed = false;
+  #heardPeer = false;
+  /** Messages still to come that have no header, and the flags of the one that announced them. */
+  #directLeft = 0;
+  #directFlags = 0;
   /** All bytes that have arrived, and all that the peer last said had, modulo 2^32. */
   #receivedCount = 0;
   #confirmedCount = 0;
@@ -87,7 +94,16 @@ export class ProtocolV1 implements Protocol {
     this.#builder = new MessageBuilder(this.#credits, this.#sendQueue, this.counts, (header, at) =>
       this.#writeHeader(header, at),
     );
-    this.#sender = new Sender(this.#builder, memory, this.#limits, this.counts, options.zeroCopyThreshold);
+    this.#advertisements = new Advertisements(this.#builder, memory, this.#limits, this.counts);
+    this.#sendBuffer = new SendBuffer(options.unreadLimit, options.totalUnreadLimit);
+    this.#sender = new Sender({
+      builder: this.#builder,
+      queue: this.#sendQueue,
+      advertisements: this.#advertisements,
+      buffer: this.#sendBuffer,
+      memory,
+      limits: this.#limits,
+    });
     this.#window = new ReceiveWindow(queues, memory, shares, this.#limits);
     this.#reads = new Reads(this.#sendQueue, this.#limits, (length, inFlight) =>
       !this.isClosing && this.#hasRoomBeyond(inFlight) ? memory.createReadTarget(length) : undefined,
@@ -103,17 +119,24 @@ export class ProtocolV1 implements Protocol {
     return this.#sender.pending;
   }
 
+  get hasUnsent(): boolean {
+    return this.#sender.pending + this.#sendBuffer.bytes > 0;
+  }
+
+  get waitsForPeer(): boolean {
+    return this.#sender.waitsForPeer;
+  }
+
   get progress(): number {
     return this.#sender.sent;
   }
 
-  /** A peer that has closed acknowledges nothing more, but its last message says how much it had. */
   get isShutDown(): boolean {
-    return this.#end === 'acked' || (this.#isReleased && this.peerEnded && this.#confirmedCount === this.#sender.sent);
+    return this.#end === 'acked' || this.#isConfirmed;
   }
 
   get holdsBuffers(): boolean {
-    return this.#sender.isExposed;
+    return this.#sender.holdsBuffers;
   }
 
   handshake(kind: HandshakeKind, suffix?: Uint8Array): Buffer {
@@ -165,6 +188,7 @@ export class ProtocolV1 implements Protocol {
       return length;
     }
     this.#sendQueue.complete(wrId);
+    this.#sender.sendsCompleted();
     const kind = wrId & ~WR_NUMBER;
     // On iWARP a SEND completes before the peer has it, so only a READ proves that the peer is there.
     if (kind !== WrKind.send) this.#keepalive.deviceAnswered();
@@ -188,7 +212,7 @@ export class ProtocolV1 implements Protocol {
       this.#sendQueue.probe();
     }
     if (this.#closeMessage !== undefined) {
-      if (!this.#sender.isExposed && this.#sendCount(this.#closeMessage)) this.#closeMessage = 'sent';
+      if (this.#advertisements.bytes === 0 && this.#sendCount(this.#closeMessage)) this.#closeMessage = 'sent';
     } else {
       if (this.#end === 'due' && this.#sendCount(Type.end)) this.#end = 'sent';
       while (this.#credits.reclaimed > 0 && builder.hasCredit && builder.control(Type.creditUpdate, 0));
@@ -203,6 +227,12 @@ export class ProtocolV1 implements Protocol {
     return true;
   }
 
+  checkPeer(): boolean {
+    this.#sender.peerIsBusy = !this.#heardPeer && this.#sender.waitsForPeer;
+    this.#heardPeer = false;
+    return this.#sender.peerIsBusy;
+  }
+
   tick(): string | undefined {
     const keepalive = this.#keepalive;
     const silence = keepalive.tick();
@@ -212,9 +242,11 @@ export class ProtocolV1 implements Protocol {
   }
 
   release(): void {
-    this.#isReleased = true;
+    this.#isConfirmed = this.peerEnded && this.#confirmedCount === this.#sender.sent && this.#sendBuffer.bytes === 0;
+    if (this.#isConfirmed) this.#sender.sendsCompleted(true);
+    this.#sendBuffer.clear();
     this.received.retain();
-    for (const part of [this.#window, this.#builder, this.#sender, this.#reads]) part.release();
+    for (const part of [this.#window, this.#builder, this.#advertisements, this.#reads]) part.release();
   }
 
   window(): ReturnType<Protocol['window']> {
@@ -246,6 +278,7 @@ export class ProtocolV1 implements Protocol {
 
   /** Nothing follows a close message, so it may have the last credit. */
   #sendCount(type: number): boolean {
+    if (this.#sendBuffer.bytes > 0) return false;
     if (type === Type.end ? !this.#builder.hasCredit : this.#credits.count === 0) return false;
     const slot = this.#builder.control(type, END_BYTES);
     slot?.region.bytes.writeInt32LE(this.#receivedCount, slot.offset + HEADER_BYTES);
@@ -265,6 +298,15 @@ export class ProtocolV1 implements Protocol {
   #receive(length: number): void {
     const { region, offset: at } = this.#window.oldest;
     const { bytes } = region;
+    this.#keepalive.processAnswered();
+    this.#heardPeer = true;
+    this.#sender.peerIsBusy = false;
+    if (this.#directLeft > 0) {
+      this.#directLeft--;
+      this.#receivePayload(Type.data, bytes, at, length);
+      this.#window.consume(length, this.#directFlags, !this.isClosing);
+      return;
+    }
     if (length < HEADER_BYTES) throw protocolError(`it sent a message of ${length} bytes`);
     const type = bytes[at + Field.type] as number;
     const flags = bytes[at + Field.flags] as number;
@@ -277,7 +319,8 @@ export class ProtocolV1 implements Protocol {
     if (flags & Flag.endAcked && this.#end === 'sent') this.#end = 'acked';
     this.#receivePayload(type, bytes, at + HEADER_BYTES, length - HEADER_BYTES);
     this.isEstablished = this.#maySend = true;
-    this.#keepalive.processAnswered();
+    this.#directLeft = this.#limits.directSends ? (bytes[at + Field.directCount] as number) : 0;
+    this.#directFlags = flags;
     this.#window.consume(length, flags, type === Type.data && !this.isClosing);
   }
 

@@ -8,14 +8,17 @@ import { BASE_SLOT_BYTES, BASE_SLOTS, PAGE_BYTES } from './message.js';
 const CONTROL_ENTRIES = 1;
 const OWN_SLOT_AT = BASE_SLOTS * BASE_SLOT_BYTES;
 
-/** What an entry keeps until it is free. A SEND keeps its slot, unless that went inline. */
-type Entry = Slot | 'inline' | 'read';
+/** What an entry keeps until it is free. A SEND keeps its slot, unless that went inline or was direct. */
+type Entry = Slot | 'inline' | 'direct' | 'read';
 
 /**
  * The entries of one connection's send queue, and the buffers that they hold. They are counted apart from credits: an
  * entry is free only once a signalled request behind it has completed.
  */
 export class SendQueue {
+  /** SENDs from the program's own memory, modulo 2^32. */
+  directPosted = 0;
+  directDone = 0;
   readonly #queues: WorkQueues;
   readonly #memory: SharedMemory;
   readonly #counts: RdmaCounts;
@@ -43,6 +46,10 @@ export class SendQueue {
     return this.#free > (forControl ? 0 : CONTROL_ENTRIES);
   }
 
+  hasRoomForData(entries: number): boolean {
+    return this.#free - CONTROL_ENTRIES >= entries;
+  }
+
   /** Takes an entry and a buffer for `send`. The buffer is smaller than asked for when memory is short. */
   reserve(size: number, forControl: boolean): Slot | undefined {
     if (!this.hasRoom(forControl)) return undefined;
@@ -67,6 +74,15 @@ export class SendQueue {
     counts.sends++;
     if (isInline) counts.inlineSends++;
     if (signal) counts.signalledSends++;
+  }
+
+  sendDirect(region: Region, offset: number, length: number, isLast: boolean): void {
+    const signal = ++this.#unsignalled >= this.#signalEvery || isLast;
+    this.#free--;
+    this.directPosted = (this.directPosted + 1) | 0;
+    this.#queues.send(WrKind.send | this.#occupy('direct', signal), region, offset, length, signal ? SIGNALLED : 0);
+    this.#counts.sends++;
+    if (signal) this.#counts.signalledSends++;
   }
 
   read(target: Region, from: RemoteRange): void {
@@ -123,6 +139,7 @@ export class SendQueue {
       const entry = this.#entries.shift();
       if (entry !== 'read') this.#free++;
       if (typeof entry === 'object') this.giveBack(entry);
+      else if (entry === 'direct') this.directDone = (this.directDone + 1) | 0;
     }
   }
 

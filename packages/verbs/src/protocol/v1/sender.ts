@@ -1,54 +1,71 @@
-import { type RdmaCounts, VerblineError } from '@verbline/core';
+import { VerblineError } from '@verbline/core';
 import { Queue } from '@verbline/core/internal';
-import type { ExposedRegion } from '../../device/device.js';
-import { protocolError } from '../../device/errors.js';
 import type { SharedMemory } from '../protocol.js';
-import { ADVERTISEMENT_BYTES, HEADER_BYTES, type NegotiatedLimits, Type } from './message.js';
+import type { Advertisements } from './advertisements.js';
+import type { NegotiatedLimits } from './message.js';
 import type { MessageBuilder } from './message-builder.js';
+import type { SendBuffer } from './send-buffer.js';
+import type { SendQueue } from './send-queue.js';
 
-/** The writes in progress: copied into SENDs, or from the threshold up advertised for the peer to READ, in pieces. */
+/** Below this, copying costs less than a second SEND and the wait for its completion. */
+const DIRECT_FROM_BYTES = 16 * 1024;
+
+export interface SenderParts {
+  builder: MessageBuilder;
+  queue: SendQueue;
+  advertisements: Advertisements;
+  buffer: SendBuffer;
+  memory: SharedMemory;
+  limits: NegotiatedLimits;
+}
+
+/**
+ * The writes in progress, and the choice of path for each: sent from the program's own memory if that is registered,
+ * advertised for the peer to READ if that is cheaper, and otherwise copied into SENDs.
+ */
 export class Sender {
   /** Bytes that were handed to the device or read by the peer, modulo 2^32. */
   sent = 0;
   /** The peer's reader is behind. */
   peerIsFull = false;
+  /** The peer's process has stopped answering, so writes go to the send buffer. */
+  peerIsBusy = false;
   readonly #builder: MessageBuilder;
+  readonly #queue: SendQueue;
+  readonly #advertisements: Advertisements;
+  readonly #buffer: SendBuffer;
   readonly #memory: SharedMemory;
   readonly #limits: NegotiatedLimits;
-  readonly #counts: RdmaCounts;
-  readonly #threshold: number;
   readonly #writes = new Queue<Buffer>();
   /** As they were when written, since a buffer can be transferred away. */
   readonly #lengths = new Queue<number>();
   /** Bytes of the oldest write that are done with. */
   #offset = 0;
-  /** The open advertisements, which cover the next `#advertisedBytes`. */
-  readonly #advertised = new Queue<ExposedRegion>();
-  #advertisedBytes = 0;
-  /** So many of the next bytes go by copy, whatever the size of their write. */
-  #copyBytes = 0;
+  /** Writes that are sent, but wait for their own direct SENDs or earlier ones, and the count at which each is done. */
+  readonly #inFlight = new Queue<Buffer>();
+  readonly #doneAt = new Queue<number>();
 
-  constructor(
-    builder: MessageBuilder,
-    memory: SharedMemory,
-    limits: NegotiatedLimits,
-    counts: RdmaCounts,
-    threshold: number,
-  ) {
+  constructor({ builder, queue, advertisements, buffer, memory, limits }: SenderParts) {
     this.#builder = builder;
+    this.#queue = queue;
+    this.#advertisements = advertisements;
+    this.#buffer = buffer;
     this.#memory = memory;
     this.#limits = limits;
-    this.#counts = counts;
-    this.#threshold = threshold;
   }
 
-  /** Whether the peer may still be reading a buffer of the program's. */
-  get isExposed(): boolean {
-    return this.#advertised.length > 0;
+  /** Whether a device may still be reading a buffer of the program's. */
+  get holdsBuffers(): boolean {
+    return this.#advertisements.bytes > 0 || this.#queue.directPosted !== this.#queue.directDone;
   }
 
   get pending(): number {
-    return this.#writes.length;
+    return this.#writes.length + this.#inFlight.length;
+  }
+
+  /** Whether a write waits, and would not if the peer's process took its turn. */
+  get waitsForPeer(): boolean {
+    return this.#writes.length > 0 && !this.peerIsFull && !this.peerIsBusy && !this.#builder.hasCredits(2);
   }
 
   write(chunk: Buffer): void {
@@ -59,44 +76,29 @@ export class Sender {
   }
 
   advance(): void {
-    while (this.#writes.length > 0 && !this.peerIsFull) {
-      const chunk = this.#chunkAt(0);
-      if (this.#copyBytes === 0 && this.#goesByRead(chunk)) {
-        if (!this.#advertise()) return;
-      } else if (this.isExposed || !this.#copy(chunk)) {
-        return;
-      }
-    }
+    if (this.peerIsFull) return;
+    while (this.#buffer.bytes > 0 && this.#sendBuffered());
+    while (this.#buffer.bytes === 0 && this.#writes.length > 0 && this.#sendNext());
+    while (this.peerIsBusy && this.#writes.length > 0 && this.#advertisements.bytes === 0 && this.#bufferNext());
   }
 
-  /** Advertisements are answered in order, and after one is rejected so are all until data has been sent. */
   answered(completed: number, rejected: number): void {
-    if (completed + rejected > this.#advertised.length || (completed > 0 && this.#copyBytes > 0)) {
-      throw protocolError('it answered an advertisement that was not open');
-    }
-    for (let index = 0; index < completed + rejected; index++) {
-      const region = this.#advertised.shift();
-      region.release();
-      this.#advertisedBytes -= region.length;
-      if (index < completed) {
-        this.#counts.zeroCopyBytesOut += region.length;
-        this.#moveOn(region.length);
-      } else {
-        this.#counts.zeroCopyFallbacks++;
-        this.#copyBytes += region.length;
-      }
+    this.#moveOn(this.#count(this.#advertisements.answered(completed, rejected)));
+  }
+
+  /** Completes the writes whose SENDs have. With `all`, the peer has confirmed every byte. */
+  sendsCompleted(all = false): void {
+    while (this.#doneAt.length > 0 && (all || ((this.#queue.directDone - this.#doneAt.at(0)) | 0) >= 0)) {
+      this.#doneAt.shift();
+      this.#inFlight.shift();
     }
   }
 
-  /** Lets go of the writes. Open advertisements keep their own hold on them. */
+  /** Lets go of the writes, but for those that a device may be reading. */
   drop(): void {
+    if (this.#writes.length > 0) this.#moveOn(this.#lengths.at(0) - this.#offset);
     this.#writes.clear();
     this.#lengths.clear();
-  }
-
-  /** After the queue pair is destroyed. */
-  release(): void {
-    while (this.isExposed) this.#advertised.shift().release();
   }
 
   #chunkAt(index: number): Buffer {
@@ -105,57 +107,70 @@ export class Sender {
     return chunk;
   }
 
+  /** Each of these three says whether to go on. */
+  #sendNext(): boolean {
+    const advertisements = this.#advertisements;
+    const { copyBytes } = advertisements;
+    if (advertisements.bytes > 0) return copyBytes === 0 && this.#advertiseAhead();
+    const chunk = this.#chunkAt(0);
+    const start = this.#offset;
+    const region = copyBytes === 0 && this.#goesDirect(chunk) ? this.#memory.regionOf(chunk) : undefined;
+    if (!region && copyBytes === 0 && this.#goesByRead(chunk)) return advertisements.add(chunk, start);
+    const end = copyBytes > 0 ? Math.min(chunk.length, start + copyBytes) : chunk.length;
+    const count = region
+      ? this.#builder.sendDirect(region, chunk.byteOffset + start, end - start)
+      : this.#builder.copy(chunk, start, end);
+    if (copyBytes > 0) advertisements.copyBytes -= count;
+    this.#moveOn(this.#count(count));
+    return count > 0;
+  }
+
+  #sendBuffered(): boolean {
+    const buffer = this.#buffer;
+    const count = this.#count(this.#builder.copy(buffer.oldest, buffer.start, buffer.end));
+    buffer.consume(count);
+    return count > 0;
+  }
+
+  #bufferNext(): boolean {
+    const count = this.#buffer.append(this.#chunkAt(0), this.#offset);
+    this.#advertisements.copyBytes = Math.max(0, this.#advertisements.copyBytes - count);
+    this.#moveOn(count);
+    return count > 0;
+  }
+
+  /** Advertises what follows the open advertisements, which may be part of a later write. */
+  #advertiseAhead(): boolean {
+    let [index, start] = [0, this.#offset + this.#advertisements.bytes];
+    while (index < this.#writes.length && start >= this.#lengths.at(index)) start -= this.#lengths.at(index++);
+    if (index === this.#writes.length) return false;
+    const chunk = this.#chunkAt(index);
+    const isRegistered = this.#goesDirect(chunk) && this.#memory.regionOf(chunk) !== undefined;
+    return !isRegistered && this.#goesByRead(chunk) && this.#advertisements.add(chunk, start);
+  }
+
+  #goesDirect({ length }: Buffer): boolean {
+    return length >= DIRECT_FROM_BYTES && this.#limits.directSends;
+  }
+
   #goesByRead({ length }: Buffer): boolean {
-    return length >= this.#threshold && this.#limits.readBytes > 0;
+    return this.#limits.readBytes > 0 && this.#memory.prefersRead(length);
+  }
+
+  #count(bytes: number): number {
+    this.sent = (this.sent + bytes) | 0;
+    return bytes;
   }
 
   #moveOn(bytes: number): void {
-    this.sent = (this.sent + bytes) | 0;
     this.#offset += bytes;
-    if (this.#writes.length === 0 || this.#offset < this.#lengths.at(0)) return;
-    this.#offset = 0;
-    this.#writes.shift();
-    this.#lengths.shift();
-  }
-
-  /** Says whether it got as far as it meant to. */
-  #copy(chunk: Buffer): boolean {
-    const start = this.#offset;
-    const end = this.#copyBytes > 0 ? Math.min(chunk.length, start + this.#copyBytes) : chunk.length;
-    const reached = this.#builder.copy(chunk, start, end);
-    if (this.#copyBytes > 0) this.#copyBytes -= reached - start;
-    this.#moveOn(reached - start);
-    return reached === end;
-  }
-
-  /** Advertises the next piece, or marks it to be copied if it cannot be registered. Says whether it did either. */
-  #advertise(): boolean {
-    const { advertisements, readBytes } = this.#limits;
-    if (this.#advertised.length >= advertisements || !this.#builder.hasCredit) return false;
-    let [index, start] = [0, this.#offset + this.#advertisedBytes];
-    while (index < this.#writes.length && start >= this.#lengths.at(index)) start -= this.#lengths.at(index++);
-    if (index === this.#writes.length || !this.#goesByRead(this.#chunkAt(index))) return false;
-    const left = this.#lengths.at(index) - start;
-    const piece = this.#writes.at(index).subarray(start, start + Math.ceil(left / Math.ceil(left / readBytes)));
-    const region = this.#memory.expose(piece);
-    if (!region) {
-      if (this.isExposed) return false;
-      this.#counts.zeroCopyFallbacks++;
-      this.#copyBytes = piece.length;
-      return true;
+    while (this.#writes.length > 0 && this.#offset >= this.#lengths.at(0)) {
+      this.#offset -= this.#lengths.shift();
+      const chunk = this.#writes.shift();
+      if (this.#queue.directPosted === this.#queue.directDone) continue;
+      this.#inFlight.push(chunk);
+      this.#doneAt.push(this.#queue.directPosted);
     }
-    const slot = this.#builder.control(Type.advertisement, ADVERTISEMENT_BYTES);
-    if (!slot) {
-      region.release();
-      return false;
-    }
-    const at = slot.offset + HEADER_BYTES;
-    slot.region.bytes.writeBigUInt64LE(region.address, at);
-    slot.region.bytes.writeUInt32LE(region.key, at + 8);
-    slot.region.bytes.writeUInt32LE(region.length, at + 12);
-    this.#advertised.push(region);
-    this.#advertisedBytes += region.length;
-    return true;
   }
 }
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import fc from 'fast-check';
+import { allocate } from 'verbline';
 import { openBackend } from 'verbline/core';
 import { checkPattern, pattern } from '../../packages/conformance/dist/pattern.js';
 import { backendOn, Wire } from '../model/index.js';
@@ -38,7 +39,8 @@ export class End {
   /** @type {End} */
   peer;
 
-  constructor(connection, host, outOffset, inOffset) {
+  constructor(connection, { host, transport }, outOffset, inOffset) {
+    this.transport = transport;
     this.connection = connection;
     this.host = host;
     this.outOffset = outOffset;
@@ -46,19 +48,25 @@ export class End {
     connection.on('error', (error) => Object.assign(this, { error }));
     connection.on('end', () => Object.assign(this, { sawEnd: true }));
     connection.on('finish', () => Object.assign(this, { finished: true }));
-    connection.on('data', (chunk) => {
+    this.take = (chunk) => {
       try {
         checkPattern(chunk, inOffset + this.read);
       } catch (error) {
         this.breach ??= error;
       }
       this.read += chunk.length;
-    });
+    };
+    connection.on('data', this.take);
   }
 
-  write(length) {
+  /** With `isAllocated`, from the middle of a buffer that `allocate` gave. */
+  write(length, isAllocated = false) {
     if (!this.connection.writable) return false;
-    const bytes = pattern(length, this.outOffset + this.written);
+    let bytes = pattern(length, this.outOffset + this.written);
+    if (isAllocated && length > 0)
+      bytes = allocate(this.transport, length + 3)
+        .subarray(3)
+        .fill(bytes);
     this.written += length;
     this.pendingWrites++;
     return this.connection.write(bytes, (error) => {
@@ -86,7 +94,7 @@ export class End {
 }
 
 /** Transports on model hosts under a virtual clock. A wait that needs time to pass must say so, so a stall is a failure. */
-export class Rig {
+export class Simulation {
   #nodes = [];
   #connections = 0;
 
@@ -95,10 +103,10 @@ export class Rig {
   }
 
   /** @param {import('../model/host.js').HostOptions & { settings?: object, onWarning?: Function }} options */
-  async addNode({ settings, onWarning = () => {}, ...options }) {
+  async addNode({ settings, onreadBytes, onWarning = () => {}, ...options }) {
     const host = this.wire.addHost(options);
     const all = { ms_async_rdma_cm: true, ...settings };
-    const node = { host, transport: await openBackend(backendOn(host), all, { onWarning }) };
+    const node = { host, onreadBytes, transport: await openBackend(backendOn(host), all, { onWarning }) };
     this.#nodes.push(node);
     return node;
   }
@@ -107,10 +115,12 @@ export class Rig {
   async join(dialler, server) {
     // A listener fails with its device or credentials, which shows in the next `join`.
     server.listener ??= (await server.transport.listen({ allowHalfOpen: true })).on('error', () => {});
-    const dialling = dialler.transport.connect(server.listener.addresses(), { allowHalfOpen: true });
+    const callback = (count, buffer) => ends[0].take(buffer.subarray(0, count));
+    const onread = dialler.onreadBytes && { buffer: Buffer.alloc(dialler.onreadBytes), callback };
+    const dialling = dialler.transport.connect(server.listener.addresses(), { allowHalfOpen: true, onread });
     const [client, [accepted]] = await this.until(Promise.all([dialling, once(server.listener, 'connection')]));
     const [out, back] = [1, 2].map((way) => this.#connections * 2003 + way * 1009);
-    const ends = [new End(client, dialler.host, out, back), new End(accepted, server.host, back, out)];
+    const ends = [new End(client, dialler, out, back), new End(accepted, server, back, out)];
     [ends[0].peer, ends[1].peer] = [ends[1], ends[0]];
     this.#connections++;
     return ends;
@@ -146,10 +156,10 @@ export class Rig {
   }
 }
 
-/** A rig with two nodes alike, and one connection between them. */
+/** A simulation with two nodes alike, and one connection between them. */
 export async function connectedPair(options, seed = 1) {
-  const rig = new Rig(seed);
-  const nodes = [await rig.addNode(options), await rig.addNode(options)];
-  const [client, server] = await rig.join(...nodes);
-  return { rig, nodes, client, server };
+  const simulation = new Simulation(seed);
+  const nodes = [await simulation.addNode(options), await simulation.addNode(options)];
+  const [client, server] = await simulation.join(...nodes);
+  return { simulation, nodes, client, server };
 }

@@ -1,0 +1,73 @@
+import type { ExposedRegion, ReadTarget, Region, Slot } from '../device/device.js';
+import type { Budget } from './budget.js';
+import type { Domain } from './domain.js';
+import type { SlotPool } from './pool.js';
+
+/** One connection's use of a domain, within its transport's budget and its fair share. */
+export class MemoryAccount {
+  sendBytes = 0;
+  receiveBytes = 0;
+  readonly maxWindow: number;
+  readonly #domain: Domain;
+  readonly #pool: SlotPool;
+  readonly #budget: Budget;
+
+  constructor(domain: Domain, budget: Budget) {
+    this.maxWindow = budget.maxWindow;
+    this.#domain = domain;
+    this.#pool = domain.pool;
+    this.#budget = budget;
+  }
+
+  get receiveLimit(): number {
+    return this.#pool.allowed('receive', this.#budget);
+  }
+
+  takeSend(size: number): Slot | undefined {
+    const pool = this.#pool;
+    if (this.sendBytes > 0) {
+      // A quarter is left for connections that are not sending yet.
+      const share = (0.75 * pool.allowed('send', this.#budget)) / pool.senders;
+      if (this.sendBytes + size > Math.min(share, this.maxWindow)) return undefined;
+    }
+    const slot = pool.take('send', size, this.#budget);
+    if (slot && this.sendBytes === 0) pool.senders++;
+    if (slot) this.sendBytes += size;
+    return slot;
+  }
+
+  giveSend(slot: Slot): void {
+    this.sendBytes -= slot.size;
+    if (this.sendBytes === 0) this.#pool.senders--;
+    this.#pool.give('send', slot);
+  }
+
+  takeReceive(size: number): Slot | undefined {
+    this.#domain.expectChunks();
+    const slot = this.#pool.take('receive', size, this.#budget);
+    if (slot) this.receiveBytes += size;
+    return slot;
+  }
+
+  giveReceive(slot: Slot): void {
+    this.receiveBytes -= slot.size;
+    this.#pool.give('receive', slot);
+  }
+
+  regionOf(bytes: Buffer): Region | undefined {
+    return this.#domain.regionOf(bytes);
+  }
+
+  prefersRead(length: number): boolean {
+    const { readFromBytes, readOnlyIfCheaper } = this.#budget;
+    return length >= readFromBytes && (!readOnlyIfCheaper || this.#domain.readIsCheaper);
+  }
+
+  expose(bytes: Buffer): ExposedRegion | undefined {
+    return this.#domain.expose(bytes, this.#budget);
+  }
+
+  createReadTarget(length: number): ReadTarget | undefined {
+    return this.#domain.createReadTarget(length, this.#budget);
+  }
+}
