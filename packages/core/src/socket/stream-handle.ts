@@ -46,7 +46,7 @@ export class StreamHandle extends findJsStream() {
   connection: Connection | undefined;
   bytesRead = 0;
   bytesWritten = 0;
-  readonly #context = new AsyncResource('VERBLINE_SOCKET');
+  readonly #context = new AsyncResource('verbline.Socket');
   /** Data, then `null` for the end or an error. */
   readonly #unread: (Buffer | Error | null)[] = [];
   /** Native writes and shutdowns that have not completed. */
