@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import t from 'tap';
-import { cephDifferences } from '../../packages/config/dist/internal.js';
+import { cephDifferences, cephRefusals, readSources } from '../../packages/config/dist/internal.js';
 import { load, save } from './support.js';
 
 const seed = Number(process.env.SEED ?? 20);
@@ -91,21 +91,45 @@ t.test('in looser syntax, every value that differs has a note for doctor', { ski
   t.ok((await compare(t, true)).noted > 0);
 });
 
-t.test('where the notes say that Ceph refuses a file, it does', { skip }, async (t) => {
-  const texts = [
-    '[global]\nkeyfile = a',
-    ' [global]\nkeyfile = a\n',
-    'keyfile = a\n[osd]\n',
-    '[osd]\nkeyfile = "a#"\n',
+t.test('doctor says that Ceph refuses a file exactly when it does, and at which line', { skip }, async (t) => {
+  const refusals = async (text) => cephRefusals((await readSources({ file: save(text), env: {} }, new Map())).file);
+  const refused = [
+    [2, '[global]\nkeyfile = a'],
+    [1, ' [global]\nkeyfile = a\n'],
+    [3, '[global]\nkeyfile = a\n\t[osd]\n'],
+    [1, 'keyfile = a\n[osd]\n'],
+    [2, '# top\n \n[osd]\n'],
+    [2, '[osd]\nkeyfile = "a#"\n'],
+    [2, '[osd]\nkeyfile = "a\\\nb"\n'],
+    [3, '[osd]\nkeyfile = \\ \n a\n'],
+    [2, '[osd]\nkeyfile = a\\\n'],
+    [2, '[osd]\nkeyfile[0] = a\n'],
+    [2, '[osd]\nkeyfile =\u00a0a\n'],
+    [2, '[osd]\nkeyfile = “a”\n'],
+    [2, '[osd]\n\x1a'],
+    [1, '\ufeff[osd]\n'],
+    [2, Buffer.from('[osd]\n# café\n', 'latin1')],
+    [1, Buffer.from('\ufeff[osd]\nkeyfile = a\n', 'utf16le')],
   ];
-  texts.push(
-    '[osd]\nkeyfile = "a\\\nb"\n',
-    '[osd]\nkeyfile = \\ \n a\n',
-    Buffer.from('\ufeff[osd]\nkeyfile = a\n', 'utf16le'),
+  for (const [line, text] of refused) {
+    t.strictSame(
+      (await refusals(text)).map((refusal) => refusal.line),
+      [line],
+      JSON.stringify(String(text)),
+    );
+    t.equal(askCeph(text, 'osd.3', 'keyfile'), undefined);
+  }
+  const piece = pick(
+    ...['[osd]', '[global]', 'keyfile = a', 'keyfile = "é"', "k = 'a'", '# é', '', '', ' ', '\t', '\\', '"', 'é', ';'],
   );
-  for (const text of texts) {
-    t.match(cephDifferences(await load(text)), [{ message: /refuses the whole file/ }]);
-    t.equal(askCeph(text, 'osd.3', 'keyfile'), undefined, JSON.stringify(String(text)));
+  const line = rarely(pick('[osd]', 'keyfile = a', ' # c', ''), joined(piece, piece));
+  const texts = joined(
+    rarely(pick('[global]\n'), pick('')),
+    fc.array(joined(line, pick('\n')), { maxLength: 4 }).map((all) => all.join('')),
+    rarely(pick(''), piece),
+  );
+  for (const text of fc.sample(texts, { seed, numRuns })) {
+    t.equal((await refusals(text)).length > 0, askCeph(text, 'osd.3', 'keyfile') === undefined, JSON.stringify(text));
   }
 });
 

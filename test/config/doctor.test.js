@@ -74,8 +74,20 @@ t.test('TCP works, with notes on what Ceph reads differently', async (t) => {
   t.match(report.all('ceph'), [
     { message: /:3: Ceph ignores this line/ },
     { message: /:4: Ceph rejects "no"/, remedy: 'Write ms_tcp_nodelay = false.' },
-    { message: /:5: Ceph refuses the whole file/ },
+    { message: /:5: Ceph refuses the whole file/, status: 'warning' },
   ]);
+});
+
+t.test('what stops Ceph alone fails the run only with --ceph', async (t) => {
+  const text = '[global]\nms_tcp_nodelay = true\n  [osd]\n';
+  t.hasStrict(await doctor(text), { status: 0, ok: true, ceph: { ok: false } });
+  t.hasStrict(await doctor(text, '--ceph'), { status: 1, ok: false, ceph: { ok: false } });
+  t.hasStrict(await doctor(text.replace('  ', ''), '--ceph'), { status: 0, ceph: { ok: true } });
+  t.match(
+    (await doctor('[global]\nms_type = simple\n')).all('ceph'),
+    [{ message: /:2: .* stops Ceph/ }],
+    'also where verbline stops',
+  );
 });
 
 t.test('a bad value, and a network that this host is not on, fail', async (t) => {

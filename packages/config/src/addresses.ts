@@ -15,7 +15,7 @@ export interface MonitorAddress {
   port: number;
 }
 
-const MONITOR_PORTS = { v2: 3300, v1: 6789 } as const;
+export const MONITOR_PORTS = { v2: 3300, v1: 6789 } as const;
 
 /** Splits a list on commas, semicolons and blanks. */
 export function splitList(text: string): string[] {

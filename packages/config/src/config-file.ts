@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Warning } from '@verbline/core';
 import { errorCode, escapeText } from '@verbline/core/internal';
 import type { Identity } from './identity.js';
-import { type IniDiagnostic, parseIni } from './ini.js';
+import { parseIni } from './ini.js';
 import { type JsonFile, parseJson } from './json.js';
 import type { Assignment } from './origin.js';
 import type { Problem } from './problems.js';
@@ -11,7 +11,7 @@ import { readTextFile, type TextFile } from './text-file.js';
 export interface ConfigFile extends JsonFile {
   path: string;
   format: 'ini' | 'json';
-  refusedByCeph: IniDiagnostic[];
+  source: TextFile;
 }
 
 /** Ceph's search path. */
@@ -39,13 +39,12 @@ export async function readFirstFile(paths: string[], required: boolean): Promise
   return undefined;
 }
 
-function parseFile(path: string, { text, encoding }: TextFile): ConfigFile {
+function parseFile(path: string, source: TextFile): ConfigFile {
+  const { text } = source;
   if (/\.json$/i.test(path) || text.trimStart().startsWith('{')) {
-    return { path, format: 'json', ...parseJson(text), refusedByCeph: [] };
+    return { path, format: 'json', source, ...parseJson(text) };
   }
-  const file = parseIni(text);
-  if (encoding !== 'utf-8') file.refusedByCeph.unshift({ line: 1, message: 'it is in UTF-16' });
-  return { path, format: 'ini', ...file };
+  return { path, format: 'ini', source, ...parseIni(text) };
 }
 
 /** The entries that apply to a name, weakest first. */

@@ -20,8 +20,6 @@ export interface IniDiagnostic {
 export interface IniFile {
   entries: IniEntry[];
   errors: IniDiagnostic[];
-  /** What we read, but for which Ceph refuses the whole file. */
-  refusedByCeph: IniDiagnostic[];
 }
 
 const CLOSING_QUOTES = new Map(Object.entries({ '"': '"', "'": "'", '“': '”', '‘': '’' }));
@@ -39,7 +37,7 @@ export function parseIni(text: string): IniFile {
 
 class IniReader {
   readonly #lines: string[];
-  readonly #file: IniFile = { entries: [], errors: [], refusedByCeph: [] };
+  readonly #file: IniFile = { entries: [], errors: [] };
   #next = 0;
   /** Where the statement being read begins. */
   #line = 0;
@@ -52,21 +50,17 @@ class IniReader {
 
   read(): IniFile {
     while (this.#next < this.#lines.length) {
-      const written = this.#lines[this.#next++] as string;
-      const statement = written.trimStart();
+      const statement = (this.#lines[this.#next++] as string).trimStart();
       this.#line = this.#next;
       if (statement === '' || statement[0] === '#' || statement[0] === ';') continue;
-      if (statement[0] === '[') this.#readHeader(statement, written !== statement);
+      if (statement[0] === '[') this.#readHeader(statement);
       else this.#readAssignment(statement);
     }
-    this.#line = this.#lines.length;
-    if (this.#lines.at(-1) !== '') this.#cephRefuses('there is no newline at the end of the file');
     return this.#file;
   }
 
-  #readHeader(statement: string, indented: boolean): void {
+  #readHeader(statement: string): void {
     const [, name, rest = ''] = /^\[([^\]]*)\](.*)$/s.exec(statement) ?? [];
-    if (indented && this.#header === undefined) this.#cephRefuses('the first section header is indented');
     if (!name?.trim() || !/^\s*([#;]|$)/.test(rest)) this.#fail('a section header must be [name], alone on its line');
     this.#header = name ?? '';
   }
@@ -76,9 +70,6 @@ class IniReader {
     if (end < 1 || statement[end] !== '=') {
       this.#fail('expected "key = value", a [section] or a comment');
       return;
-    }
-    if (this.#header === undefined && this.#file.entries.length === 0) {
-      this.#cephRefuses('a key stands above the first section header');
     }
     const spelling = statement.slice(0, end);
     const key = normalizeKey(spelling);
@@ -100,7 +91,6 @@ class IniReader {
     while (at < rest.length) {
       const character = rest[at++] as string;
       if (character === '\\' && this.#continues(rest, at)) {
-        if (closingQuote) this.#cephRefuses('a quoted value is continued on the next line');
         [rest, at] = [this.#lines[this.#next++] ?? '', 0];
         continue;
       }
@@ -108,10 +98,7 @@ class IniReader {
         if (/^\s*([#;]|$)/.test(rest.slice(at))) return value.trim();
         return this.#fail('text follows the closing quote; quote the whole value or none of it');
       }
-      if (character === '#' || character === ';') {
-        if (closingQuote === undefined) break;
-        this.#cephRefuses(`a quoted value holds ${character} with no backslash before it`);
-      }
+      if (closingQuote === undefined && (character === '#' || character === ';')) break;
       value += character === '\\' ? rest[at++] : character;
     }
     return closingQuote === undefined ? value.trim() : this.#fail('the quote is not closed');
@@ -122,19 +109,10 @@ class IniReader {
     if (afterBackslash === line.length) return true;
     const blanksToEnd = /\s+$/y;
     blanksToEnd.lastIndex = afterBackslash;
-    if (!blanksToEnd.test(line)) return false;
-    if (/=|^\s*($|[#;]|\[[^:]*$)/.test(this.#lines[this.#next] ?? '')) return false;
-    this.#cephRefuses('blanks follow the backslash that continues the line');
-    return true;
+    return blanksToEnd.test(line) && !/=|^\s*($|[#;]|\[[^:]*$)/.test(this.#lines[this.#next] ?? '');
   }
 
   #fail(message: string): undefined {
     this.#file.errors.push({ line: this.#line, message });
-  }
-
-  #cephRefuses(message: string): void {
-    if (this.#file.refusedByCeph.at(-1)?.line !== this.#line) {
-      this.#file.refusedByCeph.push({ line: this.#line, message });
-    }
   }
 }

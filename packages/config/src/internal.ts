@@ -1,13 +1,17 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
-export { type MonitorAddress, parseAddressVectors, parseMonHost, splitList } from './addresses.js';
+export { MONITOR_PORTS, type MonitorAddress, parseAddressVectors, parseMonHost, splitList } from './addresses.js';
 export { createCatalog, type SettingGroup } from './catalog.js';
 export { cephDifferences } from './ceph-differences.js';
+export { cephRefusals } from './ceph-syntax.js';
+export { CephValues, cephTransport } from './ceph-values.js';
 export { checkedText } from './checked-text.js';
 export { LayeredConfig } from './config.js';
+export { entriesFor } from './config-file.js';
 export { parseIni } from './ini.js';
 export { isSecret, NETWORKS, type NetworkName, networkKey, normalizeKey } from './keys.js';
 export { checkLoadOptions, loadWithGroups, monitorGroup } from './load-config.js';
 export { monitorSettings } from './monitor-settings.js';
 export { formatOrigin } from './origin.js';
-export { codeSources } from './sources.js';
+export type { Problem } from './problems.js';
+export { codeSources, readSources, type Sources } from './sources.js';
 export { readTextFile } from './text-file.js';

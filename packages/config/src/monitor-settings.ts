@@ -18,7 +18,13 @@ function listOf(words: string[], options: { default: string; description: string
 /** What a client of Ceph's monitors takes from the file. */
 export const monitorSettings = z.object({
   mon_host: monitors('The monitors.'),
-  mon_host_override: monitors('Monitors to use in place of mon_host.'),
+  mon_host_override: monitors('Monitors to use in place of all others.'),
+  monmap: setting.text({ default: '', description: 'A monmap file, whose monitors are used in place of mon_host.' }),
+  mon_dns_srv_name: setting.text({
+    default: 'ceph-mon',
+    description:
+      'The DNS SRV service, as NAME or NAME_DOMAIN, that lists the monitors if nothing else does. Empty: no query.',
+  }),
   keyring: setting.text({
     default: '/etc/ceph/$cluster.$name.keyring,/etc/ceph/$cluster.keyring,/etc/ceph/keyring,/etc/ceph/keyring.bin',
     description: 'Keyring files, of which the first that exists is used.',
@@ -29,14 +35,17 @@ export const monitorSettings = z.object({
     default: 'cephx, none',
     description: 'Ways to authenticate to a monitor, by preference.',
   }),
+  auth_supported: listOf(['cephx', 'none', 'gss'], {
+    default: '',
+    description: "Ceph's older option, which replaces auth_client_required if it is set.",
+  }),
   ms_mon_client_mode: listOf(['secure', 'crc'], {
     default: 'secure crc',
     description: 'Connection modes to offer a monitor, by preference.',
   }),
   mon_client_hunt_parallel: setting.integer({
     default: 3,
-    min: 1,
-    description: 'Monitors that are tried at once. On RDMA it is 2 at most.',
+    description: 'Monitors that are tried at once; 0 for all. On RDMA it is 2 at most.',
   }),
   mon_client_hunt_interval: setting.number({
     default: 3,

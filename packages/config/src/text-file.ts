@@ -14,6 +14,7 @@ const REASONS = new Map([
 export interface TextFile {
   text: string;
   encoding: 'utf-8' | 'utf-16le' | 'utf-16be';
+  hasByteOrderMark: boolean;
 }
 
 /** Reads UTF-8 or UTF-16, of at most 1 MiB. A file that cannot be read rejects with the system's code. */
@@ -31,7 +32,7 @@ export async function readTextFile(path: string): Promise<TextFile> {
   }
   const encoding = encodingOf(bytes);
   const text = new TextDecoder(encoding).decode(bytes);
-  if (!text.includes('\0')) return { text, encoding };
+  if (!text.includes('\0')) return { text, encoding, hasByteOrderMark: bytes.toString('utf8', 0, 3) === '\ufeff' };
   throw new VerblineError('ERR_VERBLINE_CONFIG', `${name} is not text in UTF-8 or UTF-16`, {
     hint: 'Check that this is the right file, and save it as UTF-8.',
   });

@@ -1,4 +1,13 @@
-import { cephDifferences, type LayeredConfig, NETWORKS, type NetworkName } from '@verbline/config/internal';
+import { networkInterfaces } from 'node:os';
+import {
+  cephDifferences,
+  type LayeredConfig,
+  NETWORKS,
+  type NetworkName,
+  parseMonHost,
+  readSources,
+} from '@verbline/config/internal';
+import { isWildcard } from '@verbline/core/internal';
 import { type ConfigOptions, loadConfig } from '@verbline/stack';
 import {
   type Configured,
@@ -9,6 +18,7 @@ import {
   NetworkView,
   networkAddress,
 } from '@verbline/stack/internal';
+import { checkCeph } from './ceph-checks.js';
 import { type Finding, fromFailure, hasError, note, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
 import { checkMember } from './member-checks.js';
@@ -16,20 +26,32 @@ import { checkMember } from './member-checks.js';
 export interface Report {
   /** False if the configuration is wrong, or a network cannot work. */
   ok: boolean;
+  /** Whether Ceph's own daemons could run. Absent where they were not considered. */
+  ceph?: { ok: boolean };
   networks: { network: NetworkName; type: string; ok: boolean }[];
   /** `network` and `type` are absent for the configuration's own findings. */
   findings: (Finding & { network?: NetworkName; type?: string })[];
 }
 
-export async function examine(machine: Machine, options: ConfigOptions<[]>): Promise<Report> {
+/** What stops Ceph is an error only with `forCeph`, since a file may be meant for verbline alone. */
+export async function examine(machine: Machine, options: ConfigOptions<[]>, forCeph: boolean): Promise<Report> {
   const report: Report = { ok: true, networks: [], findings: [] };
-  let configured: Configured;
+  let configured: Configured | undefined;
   try {
     configured = configure(await loadConfig({ ...options, onWarning() {} }), undefined, () => {});
+    report.findings.push(...checkConfig(configured.config));
   } catch (failure) {
-    return { ...report, ok: false, findings: [fromFailure('config', failure)] };
+    report.findings.push(fromFailure('config', failure));
   }
-  report.findings.push(...checkConfig(configured.config));
+  // Ceph may take a file that verbline refuses. One that cannot be read at all is reported above.
+  const sources = configured?.config.sources ?? (await readSources(options, new Map()).catch(() => undefined));
+  if (sources && (forCeph || sources.file?.format === 'ini')) {
+    const findings = checkCeph(machine, sources, configured ? addressesOf(configured.config) : {});
+    const status = forCeph ? 'error' : 'warning';
+    report.ceph = { ok: findings.every((finding) => finding.status !== 'warning') };
+    report.findings.push(...findings.map((each): Finding => (each.status === 'warning' ? { ...each, status } : each)));
+  }
+  if (!configured) return { ...report, ok: false };
   for (const network of NETWORKS) {
     const view = new NetworkView(configured.config, network);
     // Only a name that was asked for is excused an address; with none, the question is whether this host fits the file.
@@ -38,6 +60,23 @@ export async function examine(machine: Machine, options: ConfigOptions<[]>): Pro
     report.networks.push({ network, type: typeOf(view), ok: !hasError(findings) });
   }
   return { ...report, ok: !hasError(report.findings) };
+}
+
+/** A monitor binds its address in the monmap, for which its entry in mon_host stands where no network is set. */
+function addressesOf(config: LayeredConfig): Partial<Record<NetworkName, string>> {
+  const listed = parseMonHost(String(config.get('mon_host')))?.flat() ?? [];
+  const local = Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address));
+  const asMonitor = listed.find(({ host }) => local.includes(host))?.host;
+  const addressOn = (network: NetworkName): string | undefined => {
+    try {
+      const { host, key } = networkAddress(new NetworkView(config, network));
+      return key === undefined || isWildcard(host) ? asMonitor : host;
+    } catch {
+      // The network's own findings say why.
+      return undefined;
+    }
+  };
+  return { public: addressOn('public'), cluster: addressOn('cluster') };
 }
 
 function typeOf(view: NetworkView): string {

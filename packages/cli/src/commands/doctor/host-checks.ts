@@ -4,7 +4,7 @@ import { type Finding, note, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
 
 const ENOUGH_TO_LOCK = 8 * 1024 * 1024;
-const RAISE_LOCK_LIMIT =
+export const RAISE_LOCK_LIMIT =
   'Run `ulimit -l unlimited`; under systemd set LimitMEMLOCK=infinity, and for Docker pass --ulimit memlock=-1.';
 
 export function checkLockLimit({ provider, read }: Machine): Finding {

@@ -9,33 +9,40 @@ const INDENT = ' '.repeat(22);
 export function define(command: Command): void {
   command.description(
     'Checks that this host can run the configuration, says how to fix what it cannot, and connects to itself on ' +
-      'each network. Exits with 1 if a network cannot work.',
+      "each network. It also says what would stop Ceph's own daemons. Exits with 1 if a network cannot work.",
   );
+  command.option('--ceph', "exit with 1 also if Ceph's own daemons would fail");
   examples(command, [
     ["Check a daemon's configuration, as the daemon's user", 'verbline doctor -c ceph.conf --name osd.3'],
+    ['Before switching Ceph to RDMA', 'verbline doctor --ceph -c new.conf --name osd.3'],
     ['Would RoCE work here?', 'verbline doctor --ms-type async+rdma'],
   ]);
-  action(command, async (context) => {
-    const report = await examine(thisMachine(), context.loadOptions());
+  action<{ ceph?: true }>(command, async (context, { ceph = false }) => {
+    const report = await examine(thisMachine(), context.loadOptions(), ceph);
     context.print(report, formatReport(report));
     if (!report.ok) process.exitCode = 1;
   });
 }
 
-function formatReport({ ok, networks, findings }: Report): string {
+function formatReport({ ceph, networks, findings }: Report): string {
   const printed = new Set<string>();
-  const section = (title: string, network: string | undefined): string => {
-    const lines = findings.filter((finding) => finding.network === network).map(formatFinding);
+  const section = (title: string, belongs: (finding: Report['findings'][number]) => boolean): string => {
+    const lines = findings.filter(belongs).map(formatFinding);
     const fresh = lines.filter((line) => !printed.has(line));
     for (const line of lines) printed.add(line);
     const repeated = lines.length - fresh.length;
     return [title, ...new Set(fresh), ...(repeated > 0 ? [`  (${repeated} as above)`] : [])].join('\n');
   };
   const broken = networks.filter((each) => !each.ok).map(({ network }) => `The ${network} network cannot work.`);
+  const conclusion =
+    networks.length === 0 ? 'The configuration cannot be used.' : broken.join(' ') || 'Both networks work.';
   return [
-    section('Configuration', undefined),
-    ...networks.map(({ network, type }) => section(`The ${network} network: ${type}`, network)),
-    ok ? 'Both networks work.' : broken.join(' ') || 'The configuration cannot be used.',
+    section('Configuration', ({ network, check }) => !network && check !== 'ceph'),
+    ...networks.map(({ network, type }) =>
+      section(`The ${network} network: ${type}`, (each) => each.network === network),
+    ),
+    ...(ceph ? [section("Ceph's own daemons", ({ check }) => check === 'ceph')] : []),
+    ceph?.ok === false ? `${conclusion} Ceph's own daemons would fail.` : conclusion,
   ].join('\n\n');
 }
 
