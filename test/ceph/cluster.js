@@ -59,7 +59,10 @@ export async function startCluster(t, options = {}) {
   const fsid = randomUUID();
   // Ranks follow the order of the addresses, so the first name leads.
   const ports = await ownPorts(names.length);
-  const vectors = ports.map((port) => `[${protocol}:${host}:${port}]`);
+  const v1Ports = protocol === 'both' ? await ownPorts(names.length) : [];
+  const vectors = ports.map((port, rank) =>
+    protocol === 'both' ? `[v2:${host}:${port},v1:${host}:${v1Ports[rank]}]` : `[${protocol}:${host}:${port}]`,
+  );
   const conf = writeConf(folder, {
     fsid,
     mon_host: vectors.join(' '),
@@ -99,6 +102,8 @@ export async function startCluster(t, options = {}) {
     keyring,
     fsid,
     ports,
+    v1Ports,
+    monmap,
     launch,
     kill,
     /** The other threads go on answering until one has run and taken the signal. */

@@ -109,7 +109,7 @@ await t.test('each mistake has its own error, and none shows a key', async (t) =
     [open, { auth_client_required: 'cephx' }, 'ERR_VERBLINE_AUTH_METHOD', /takes none .* we offer cephx/],
     [open, { ...either, ms_mon_client_mode: 'secure' }, 'ERR_VERBLINE_AUTH_METHOD', /offer cephx in secure mode/],
     [open, { ms_mon_client_mode: 'secure' }, 'ERR_VERBLINE_CONFIG', /no way to log in/],
-    [open, { mon_host: '' }, 'ERR_VERBLINE_CONFIG', /mon_host is not set in .*ceph\.conf/],
+    [open, { mon_host: '', mon_dns_srv_name: '' }, 'ERR_VERBLINE_CONFIG', /mon_host is not set in .*ceph\.conf/],
     [open, { mon_host: `v2:127.0.0.1:${closedPort}` }, 'ECONNREFUSED', String(closedPort)],
   ];
   for (const [cluster, settings, code, message, name] of mistakes) {

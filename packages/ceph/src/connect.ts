@@ -1,5 +1,4 @@
 import type { Config } from '@verbline/config';
-import { parseMonHost } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
 import {
   checkObject,
@@ -14,9 +13,10 @@ import { openStackNetwork } from '@verbline/stack/internal';
 import type { MonitorClient, MonitorClientOptions } from './api.js';
 import { Client, timeoutOf } from './client.js';
 import { configureClient } from './configuration.js';
-import { monitorDialer, NoBanner, type Target } from './dial.js';
-import { Hunter, resolveTargets, shuffled } from './hunter.js';
+import { monitorDialer, NoBanner, upgradingDialer } from './dial.js';
+import { Hunter, resolveTargets } from './hunter.js';
 import { planLogin } from './login.js';
+import { findSeeds } from './monitor-seeds.js';
 
 /** On Ceph's RDMA wire a connection pins over 2 MiB, and each reply takes one of its 16 receives. */
 const ON_RDMA = { parallel: 2, inFlight: 8 };
@@ -42,7 +42,10 @@ export async function connectMonitors(
   const milliseconds = (key: string): number => Math.ceil((config.get(key) as number) * 1000);
   const defaultTimeout = milliseconds('ms_request_timeout');
   const timeout = timeoutOf(options, defaultTimeout);
-  const seeds = monitorsIn(config);
+  const started = performance.now();
+  const seeds = await withDeadline({ timeout, onExpiry: () => noSeeds(timeout), signals: [options.signal] }, (signal) =>
+    findSeeds(config, signal),
+  );
   const plan = await planLogin(config);
   const transport = options.transport ?? (await openStackNetwork(configured, 'public', warn));
   if (typeof transport?.type !== 'string') throw invalidArgument('transport', 'a Transport', transport);
@@ -52,17 +55,23 @@ export async function connectMonitors(
   const { parallel, inFlight } = /async\+(rdma|iwarp)/.test(transport.type) ? ON_RDMA : ON_TCP;
   const pause = milliseconds('ms_initial_backoff');
   const hunter = new Hunter(dial, {
-    parallel: Math.min(parallel, config.get('mon_client_hunt_parallel') as number),
+    parallel: Math.min(parallel, (config.get('mon_client_hunt_parallel') as number) || parallel),
     // The members of a list are dialled in turn.
     timeout: milliseconds('mon_client_hunt_interval') * transport.type.split(',').length,
     pause,
     maxPause: milliseconds('ms_max_backoff'),
   });
   try {
-    const limit = { timeout, onExpiry: () => noMonitor(timeout, hunter.lastError), signals: [options.signal] };
+    const left = Math.max(1, Math.round(timeout - (performance.now() - started)));
+    const limit = { timeout: left, onExpiry: () => noMonitor(timeout, hunter.lastError), signals: [options.signal] };
     const connection = await withDeadline(limit, (signal) => {
-      const targets = async () => shuffled(await untilAborted(resolveTargets(seeds), signal));
-      return hunter.hunt({ targets, onRoundFailed: giveUpUnlessPassing, signal });
+      const targets = () => untilAborted(resolveTargets(seeds()), signal);
+      return hunter.hunt({
+        targets,
+        dial: upgradingDialer(dial, transport, plan),
+        onRoundFailed: giveUpUnlessPassing,
+        signal,
+      });
     });
     const pingInterval = milliseconds('mon_client_ping_interval');
     const pingTimeout = milliseconds('mon_client_ping_timeout') || DAY;
@@ -74,21 +83,17 @@ export async function connectMonitors(
   }
 }
 
-function monitorsIn(config: Config): Target[] {
-  const monitors = parseMonHost(String(config.get('mon_host_override') || config.get('mon_host'))) ?? [];
-  if (monitors.length > 0) return monitors;
-  const where = config.file === undefined ? ', and no file was read' : ` in ${config.file}`;
-  throw new VerblineError('ERR_VERBLINE_CONFIG', `mon_host is not set${where}`, {
-    hint: 'Set it to the addresses of the monitors; `ceph config generate-minimal-conf` prints it.',
-  });
-}
-
 function giveUpUnlessPassing(lastError: VerblineError, failures: Error[]): void {
   const isMute = (error: Error): boolean => error instanceof NoBanner && error.waited >= MUTE_MILLISECONDS;
   if (failures.some((error) => PASSING.has(errorCode(error) ?? '') && !isMute(error))) return;
   const mute = failures.find(isMute) as NoBanner | undefined;
   if (!mute || lastError.code.startsWith('ERR_')) throw lastError;
   throw new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', lastError.message, { hint: mute.hint, cause: lastError.cause });
+}
+
+function noSeeds(timeout: number): VerblineError {
+  const hint = 'Check the name servers in /etc/resolv.conf, or set mon_host.';
+  return new VerblineError('ETIMEDOUT', `mon_host is not set, and DNS gave no answer within ${timeout} ms`, { hint });
 }
 
 function noMonitor(timeout: number, cause: VerblineError | undefined): VerblineError {

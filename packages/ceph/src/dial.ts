@@ -4,6 +4,8 @@ import type { MonitorAddress } from '@verbline/config/internal';
 import { type Connection, formatAddress, type Transport, VerblineError } from '@verbline/core';
 import { errorCode } from '@verbline/core/internal';
 import { createTransport } from '@verbline/stack';
+import type { MonitorInfo } from './api.js';
+import { fetchLegacyMonmap } from './legacy-monmap.js';
 import { Login, type LoginPlan } from './login.js';
 import { type Address, MonitorConnection } from './monitor-connection.js';
 
@@ -21,6 +23,18 @@ export class NoBanner extends VerblineError {
     const message = `The monitor at ${formatAddress(address)} took the TCP connection, but sent no banner for ${waited} ms: it is on RDMA, or stopped`;
     super('ETIMEDOUT', message, { hint: RDMA_HINT });
     this.waited = waited;
+  }
+}
+
+class OnlyV1 extends VerblineError {
+  readonly v1: Address;
+
+  constructor(address: Address) {
+    const message = `The monitor at ${formatAddress(address)} is offered by msgr v1 alone, and this client speaks msgr2`;
+    super('ERR_VERBLINE_MSGR_V1', message, {
+      hint: 'Run `ceph mon enable-msgr2`, and check that its v2 port is open.',
+    });
+    this.v1 = address;
   }
 }
 
@@ -58,7 +72,7 @@ export function monitorDialer(
         failure ??= error;
       }
     }
-    throw failure ?? onlyV1(target[0] as Address);
+    throw failure ?? new OnlyV1(target[0] as Address);
   };
 }
 
@@ -71,7 +85,7 @@ async function explain(
   login: Login,
 ): Promise<Error> {
   const code = errorCode(error) ?? '';
-  if (code === 'ERR_VERBLINE_MSGR_V1') return onlyV1(address);
+  if (code === 'ERR_VERBLINE_MSGR_V1') return new OnlyV1(address);
   if (code !== 'ECONNREFUSED' && code !== 'ETIMEDOUT' && !isDisconnect(error)) return error;
   // On RoCE the handshake itself shows a monitor that is on TCP. On iWARP the kernel swallows the banner.
   if (transport.type === 'async+iwarp' && (await tcpBanner(address)).startsWith('ceph v')) {
@@ -81,11 +95,11 @@ async function explain(
   }
   if (code === 'ECONNREFUSED') {
     const v1 = target.find(({ protocol, port }) => protocol === 'v1' && port !== address.port);
-    return v1 && (await bannerAt(transport, v1)).startsWith('ceph v0') ? onlyV1(v1) : error;
+    return v1 && (await bannerAt(transport, v1)).startsWith('ceph v0') ? new OnlyV1(v1) : error;
   }
   if (transport.type !== 'async+posix' || login.connectedAt === undefined) return error;
   if (code === 'ETIMEDOUT') return new NoBanner(address, Math.round(performance.now() - login.connectedAt));
-  const message = `The monitor at ${formatAddress(address)} hung up without a banner, as one on iWARP does to a client on TCP`;
+  const message = `The monitor at ${formatAddress(address)} disconnected without a banner, as one on iWARP does to a client on TCP`;
   return new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', message, { hint: RDMA_HINT, cause: error });
 }
 
@@ -111,15 +125,38 @@ async function bannerAt(transport: Transport, { host, port }: Address): Promise<
 }
 
 function loginRejected(address: Address, cause: unknown): VerblineError {
-  const message = `The monitor at ${formatAddress(address)} hung up on the login, as one does while it is out of quorum`;
+  const message = `The monitor at ${formatAddress(address)} disconnected at the login, as one does while it is out of quorum`;
   const hint =
     'An election takes some seconds. If this lasts, check that most of the monitors run and reach each other.';
   return new VerblineError('ECONNRESET', message, { hint, cause });
 }
 
-function onlyV1(address: Address): VerblineError {
-  const message = `The monitor at ${formatAddress(address)} is offered by msgr v1 alone, and this client speaks msgr2`;
-  return new VerblineError('ERR_VERBLINE_MSGR_V1', message, {
-    hint: 'Give its v2 address, usually port 3300, in mon_host. If it has none, run `ceph mon enable-msgr2`.',
-  });
+/**
+ * For the first hunt. Where a monitor is named by its v1 address alone, this learns the msgr2 addresses from its monmap,
+ * as Ceph's own client does, and dials those.
+ */
+export function upgradingDialer(dial: Dial, transport: Transport, plan: LoginPlan): Dial {
+  return async (target, signal) => {
+    try {
+      return await dial(target, signal);
+    } catch (error) {
+      if (!(error instanceof OnlyV1)) throw error;
+      const { monitors } = await fetchLegacyMonmap(transport, error.v1, plan, signal).catch((cause) => {
+        throw signal.aborted ? silentOnV1(error.v1, transport) : cause;
+      });
+      const isNamed = ({ addresses }: MonitorInfo): number =>
+        Number(addresses.some(({ host, port }) => host === error.v1.host && port === error.v1.port));
+      const addresses = monitors
+        .toSorted((one, other) => isNamed(other) - isNamed(one))
+        .flatMap((each) => each.addresses);
+      const v2 = addresses.filter(({ protocol }) => protocol === 'v2');
+      if (v2.length === 0) throw error;
+      return dial(v2, signal);
+    }
+  };
+}
+
+function silentOnV1(address: Address, { type }: Transport): VerblineError {
+  const message = `The monitor at ${formatAddress(address)} sent no monmap by msgr v1 over ${type}`;
+  return new VerblineError('ETIMEDOUT', message, { hint: `Check that it is running and in quorum. ${RDMA_HINT}` });
 }

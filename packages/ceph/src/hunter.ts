@@ -19,9 +19,11 @@ export interface HuntSettings {
 export interface Hunt {
   /** Gives them by preference, anew for each round. */
   targets(): Promise<Target[]>;
+  /** In place of the hunter's own. */
+  dial?: Dial;
   /** The cluster that the monitor must belong to, once that is known. */
   fsid?: string;
-  /** Hears why a whole round failed, and ends the hunt by throwing. */
+  /** Is told why a whole round failed, and ends the hunt by throwing. */
   onRoundFailed(lastError: VerblineError, failures: Error[]): void;
   signal: AbortSignal;
 }
@@ -70,7 +72,10 @@ export class Hunter {
     }
   }
 
-  async #round({ targets, fsid, signal }: Hunt, timeout: number): Promise<MonitorConnection | undefined> {
+  async #round(
+    { targets, dial = this.#dial, fsid, signal }: Hunt,
+    timeout: number,
+  ): Promise<MonitorConnection | undefined> {
     const queue = await targets();
     const attempts = new AbortController();
     let winner: MonitorConnection | undefined;
@@ -79,7 +84,7 @@ export class Hunter {
         const at = formatAddress((target.find(({ protocol }) => protocol === 'v2') ?? target[0]) as Address);
         const limit = { timeout, onExpiry: () => silent(at, timeout), signals: [signal, attempts.signal] };
         try {
-          const connection = await withDeadline(limit, (attempt) => this.#dial(target, attempt));
+          const connection = await withDeadline(limit, (attempt) => dial(target, attempt));
           if (!winner && connection.monmap.fsid === (fsid ?? connection.monmap.fsid)) {
             winner = connection;
             return attempts.abort();

@@ -1,14 +1,13 @@
 // No message here quotes a file's contents or a setting's value, since either may be a secret.
-import { createSecretKey, type KeyObject } from 'node:crypto';
 import type { Config } from '@verbline/config';
 import { parseIni, readTextFile } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
 import { errorCode, escapeText } from '@verbline/core/internal';
-import { decodeKey } from './cephx.js';
+import { Decoder } from '@verbline/messenger/internal';
+import { type CephxKey, decodeKey } from './cephx.js';
 
-/** A `KeyObject`, so that logging what holds it shows nothing. */
 export interface Credential {
-  key: KeyObject;
+  key: CephxKey;
   /** Where it was found. */
   source: string;
 }
@@ -21,7 +20,13 @@ export async function findKey(config: Config): Promise<Credential | Error> {
   if (key) return credential(key, 'the setting `key`');
   if (keyfile) return credential((await readTextFile(keyfile)).text, `the keyfile ${keyfile}`);
   const misses: string[] = [];
-  for (const path of (keyring as string).split(/[,;]/).map((each) => each.trim())) {
+  // Ceph keeps the keyring of these two kinds of daemon with their data.
+  const [, type, id] = /^(osd|mds)\.(.*)$/.exec(config.name) ?? [];
+  const isInDataFolder = type !== undefined && config.origin('keyring')?.layer === 'default';
+  const own = isInDataFolder
+    ? `${config.get(`${type}_data`) ?? `/var/lib/ceph/${type}/${config.cluster}-${id}`}/keyring,`
+    : '';
+  for (const path of `${own}${keyring}`.split(/[,;]/).map((each) => each.trim())) {
     if (path === '') continue;
     try {
       return keyIn((await readTextFile(path)).text, path, config.name);
@@ -44,11 +49,22 @@ function keyIn(text: string, path: string, name: string): Credential | Error {
 }
 
 function credential(text: string, source: string): Credential {
+  let key: CephxKey | number;
   try {
-    return { key: createSecretKey(decodeKey(Buffer.from(text.trim(), 'base64'))), source };
+    key = decodeKey(new Decoder(Buffer.from(text.trim(), 'base64')));
   } catch {
-    throw damaged(`The key in ${source} is not a cephx AES key, which is 40 characters of base64 that begin with AQ`);
+    throw damaged(
+      `The key in ${source} is not a cephx AES key: in base64, an aes key is 40 characters that begin with AQ, and an aes256k key 60 that begin with Ag`,
+    );
   }
+  if (typeof key !== 'number') return { key, source };
+  throw new VerblineError(
+    'ERR_VERBLINE_KEYRING',
+    `The key in ${source} has type ${key}, which is neither aes nor aes256k`,
+    {
+      hint: 'Give this user a key of one of those types.',
+    },
+  );
 }
 
 function noKey(message: string, name: string): VerblineError {

@@ -38,7 +38,7 @@ export interface LoginPlan {
 
 export async function planLogin(config: Config): Promise<LoginPlan> {
   const list = (key: string): string[] => splitList(String(config.get(key)).toLowerCase());
-  const allowed = list('auth_client_required');
+  const allowed = list(config.get('auth_supported') ? 'auth_supported' : 'auth_client_required');
   const modes = list('ms_mon_client_mode') as Mode[];
   const credential = allowed.includes('cephx') ? await findKey(config) : undefined;
   const methods = allowed.filter((method): method is Method => {
@@ -90,11 +90,21 @@ export class Login implements AuthClient {
   }
 
   more(payload: Buffer): Buffer {
-    if (this.method === 'cephx')
-      return answerChallenge(this.#credential.key, payload, randomBytes(8).readBigUInt64LE());
-    throw new VerblineError('ERR_VERBLINE_PROTOCOL', 'The monitor sent a challenge to a login without a key', {
-      hint: 'Check that the address is a monitor.',
-    });
+    if (this.method === 'cephx') return this.proof(payload);
+    throw unaskedChallenge();
+  }
+
+  proof(challenge: Buffer): Buffer {
+    if (!this.#plan.methods.includes('cephx')) throw unaskedChallenge();
+    return answerChallenge(this.#credential.key, challenge, randomBytes(8).readBigUInt64LE());
+  }
+
+  /** msgr v1 is offered every method at once, and does not say which it would have taken. */
+  refusedOnV1(result: number): VerblineError {
+    const { methods } = this.#plan;
+    if (methods.includes('cephx') && result !== -EOPNOTSUPP) return this.#wrongKey();
+    const other = methods.includes('cephx') ? AUTH_METHODS.none : AUTH_METHODS.cephx;
+    return this.#nothingInCommon({ methods: [other], modes: [CONNECTION_MODES.crc] });
   }
 
   /** A rejected key is never a reason to go on without one. */
@@ -119,11 +129,11 @@ export class Login implements AuthClient {
     const name = formatEntityName(this.name);
     const message = `The monitor rejected the key of ${name} from ${this.#credential.source}`;
     return new VerblineError('ERR_VERBLINE_AUTH', message, {
-      hint: `The key is wrong, or the cluster has no ${name}. Compare it with \`ceph auth get ${name}\`.`,
+      hint: `The key is wrong, the cluster has no ${name}, or it does not allow ${this.#credential.key.type} keys. Compare it with \`ceph auth get ${name}\`.`,
     });
   }
 
-  #nothingInCommon(refusal: AuthRefusal): VerblineError {
+  #nothingInCommon(refusal: Pick<AuthRefusal, 'methods' | 'modes'>): VerblineError {
     const { credential, methods, modes } = this.#plan;
     if (credential instanceof VerblineError && refusal.methods.includes(AUTH_METHODS.cephx)) {
       const { code, message, hint } = credential;
@@ -135,6 +145,12 @@ export class Login implements AuthClient {
       hint: 'Change auth_client_required or ms_mon_client_mode to suit. Secure mode needs cephx.',
     });
   }
+}
+
+function unaskedChallenge(): VerblineError {
+  return new VerblineError('ERR_VERBLINE_PROTOCOL', 'The monitor sent a challenge to a login without a key', {
+    hint: 'Check that the address is a monitor.',
+  });
 }
 
 function namesOf(table: Record<string, number>, numbers: number[]): string {

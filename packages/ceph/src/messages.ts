@@ -7,9 +7,19 @@ import type { Message, OutgoingMessage } from '@verbline/messenger';
 import { Decoder, decodeAddresses, Encoder } from '@verbline/messenger/internal';
 import type { CommandOptions, CommandReply, MonitorCommand, MonitorInfo, Monmap } from './api.js';
 
-export const Type = { ping: 2, monmap: 4, subscribe: 15, command: 50, commandAck: 51, tell: 97, tellAck: 98 } as const;
+export const Type = {
+  ping: 2,
+  monmap: 4,
+  subscribe: 15,
+  auth: 17,
+  authReply: 18,
+  command: 50,
+  commandAck: 51,
+  tell: 97,
+  tellAck: 98,
+} as const;
 
-const PAXOS_PREFIX = new Encoder().u64(0).s16(-1).u64(0).finish();
+export const PAXOS_PREFIX = new Encoder().u64(0).s16(-1).u64(0).finish();
 const MONMAP_VERSION = 9;
 const MONITOR_INFO_VERSION = 5;
 
@@ -76,7 +86,11 @@ export function parseJson<Value>(bytes: Buffer, what: string, hint: string): Val
 }
 
 export function decodeMonmap(front: Buffer): Monmap {
-  return new Decoder(new Decoder(front).blob()).envelope(MONMAP_VERSION, (map) => {
+  return decodeMonmapFile(new Decoder(front).blob());
+}
+
+export function decodeMonmapFile(bytes: Buffer): Monmap {
+  return new Decoder(bytes).envelope(MONMAP_VERSION, (map) => {
     const [fsid, epoch, modified, created] = [map.uuid(), map.u32(), map.utime(), map.utime()];
     for (const _features of ['persistent', 'optional']) map.envelope(1, () => {});
     const infos = new Map(map.list(() => [map.string(), map.envelope(MONITOR_INFO_VERSION, decodeMonitor)] as const));

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { type CommandReply, connectMonitors, type MonitorClient, type MonitorCommand } from '@verbline/ceph';
+import { loadClientConfig } from '@verbline/ceph/internal';
 import { VerblineError, type Warning } from '@verbline/core';
 import { errorCode, escapeText } from '@verbline/core/internal';
 import type { Command } from 'commander';
@@ -68,7 +69,10 @@ async function withMonitors(
   if (id !== undefined && load.name !== undefined) throw usageError('--id and --name are both given', 'Keep one.');
   // A cluster's own file is full of options that have no effect here, and its operator knows that.
   const onWarning = (warning: Warning): unknown => warning.code === 'VERBLINE_NO_EFFECT' || load.onWarning(warning);
-  const config = await context.configWith({ name: id === undefined ? load.name : `client.${id}`, args, onWarning });
+  const options = { ...load, name: id === undefined ? load.name : `client.${id}`, onWarning };
+  // Loaded first as it was typed, so that a bad --ms-type is reported once and under its own name.
+  await loadClientConfig({ ...options, onWarning() {} });
+  const config = await loadClientConfig({ ...options, args });
   const monitors = await connectMonitors(config, { onWarning });
   await use(monitors).finally(() => monitors.close());
 }

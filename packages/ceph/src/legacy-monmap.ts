@@ -1,0 +1,130 @@
+// Just enough of msgr v1 to log in and be sent the monmap, which has the msgr2 ports. Nothing else in it is trusted:
+// the monitor proves itself at the msgr2 login that follows.
+import { randomBytes } from 'node:crypto';
+import { type Connection, type Transport, VerblineError } from '@verbline/core';
+import { onAbort } from '@verbline/core/internal';
+import {
+  AUTH_METHODS,
+  crc,
+  Decoder,
+  ENTITY_TYPES,
+  Encoder,
+  encodeEntityName,
+  SUPPORTED_FEATURES,
+} from '@verbline/messenger/internal';
+import type { Monmap } from './api.js';
+import { Login, type LoginPlan } from './login.js';
+import { decodeMonmap, PAXOS_PREFIX, Type } from './messages.js';
+import type { Address } from './monitor-connection.js';
+
+const BANNER = Buffer.from('ceph v027');
+const BYTES = { address: 136, connectReply: 26, header: 53, footer: 21 };
+const Tag = { ready: 1, message: 7, ack: 8, sequence: 13 };
+const MONITOR_PROTOCOL = 15;
+const LOSSY = 1;
+const COMPLETE = 1;
+const DEFAULT_PRIORITY = 127;
+const MAX_AUTH_REPLIES = 2;
+const MAX_MESSAGE_BYTES = 1024 * 1024;
+const HINT = "Give the monitor's v2 address, usually port 3300, in mon_host.";
+
+type Read = (length: number) => Promise<Buffer>;
+
+export async function fetchLegacyMonmap(
+  transport: Transport,
+  { host, port }: Address,
+  plan: LoginPlan,
+  signal: AbortSignal,
+): Promise<Monmap> {
+  const members = transport.type.split(',').map((type) => ({ type, host, port }));
+  const connection = await transport.connect(members, { signal });
+  const cancel = onAbort(signal, () => connection.destroy(signal.reason));
+  try {
+    return await exchange(
+      connection.on('error', () => {}),
+      plan,
+    );
+  } finally {
+    cancel();
+    connection.destroy();
+  }
+}
+
+async function exchange(connection: Connection, plan: LoginPlan): Promise<Monmap> {
+  const read = reader(connection);
+  if (!(await read(BANNER.length)).equals(BANNER)) throw unexpected('banner');
+  // It sends its own address, and then ours as it sees it, to which we add a nonce.
+  const own = (await read(2 * BYTES.address)).subarray(BYTES.address);
+  randomBytes(4).copy(own, 4);
+  const connect = new Encoder().bytes(BANNER).bytes(own).u64(SUPPORTED_FEATURES).u32(ENTITY_TYPES.client);
+  connection.write(connect.u32(1).u32(0).u32(MONITOR_PROTOCOL).u32(0).u32(0).u8(LOSSY).finish());
+  const [tag] = await read(BYTES.connectReply);
+  if (tag === Tag.sequence) connection.write((await read(8)).fill(0));
+  else if (tag !== Tag.ready) throw unexpected(`reply ${tag} to the handshake`);
+
+  const methods = new Encoder().u8(1).list(plan.methods, (method, item) => item.u32(AUTH_METHODS[method]));
+  connection.write(authMessage(1, 0, encodeEntityName(methods, plan.name).u64(0).finish()));
+  const login = new Login(plan);
+  for (let replies = 0; replies <= MAX_AUTH_REPLIES; replies++) {
+    const { type, front } = await readMessage(read);
+    if (type === Type.monmap) return decodeMonmap(front);
+    if (type !== Type.authReply) throw unexpected(`message of type ${type}`);
+    const reply = new Decoder(front);
+    const [method, result] = [reply.u32(), reply.s32(), reply.u64()];
+    if (result < 0) throw login.refusedOnV1(result);
+    if (replies === 0 && method === AUTH_METHODS.cephx)
+      connection.write(authMessage(2, method, login.proof(reply.blob())));
+  }
+  throw unexpected('number of replies');
+}
+
+async function readMessage(read: Read): Promise<{ type: number; front: Buffer }> {
+  let [tag] = await read(1);
+  if (tag === Tag.ack) tag = (await read(9))[8];
+  if (tag !== Tag.message) throw unexpected(`tag ${tag}`);
+  const header = await read(BYTES.header);
+  const [front = 0, middle = 0, data = 0] = [22, 26, 30].map((at) => header.readUInt32LE(at));
+  if (front + middle + data > MAX_MESSAGE_BYTES) throw unexpected('length');
+  const body = await read(front + middle + data + BYTES.footer);
+  return { type: header.readUInt16LE(16), front: body.subarray(0, front) };
+}
+
+function authMessage(sequence: number, method: number, payload: Buffer): Buffer {
+  const front = new Encoder().bytes(PAXOS_PREFIX).u32(method).blob(payload).u32(0).finish();
+  const fields = new Encoder().u64(sequence).u64(0).u16(Type.auth).u16(DEFAULT_PRIORITY).u16(1);
+  fields
+    .u32(front.length)
+    .u32(0)
+    .u32(0)
+    .u16(0)
+    .u8(ENTITY_TYPES.client)
+    .u64(2n ** 64n - 1n);
+  const header = fields.u16(1).u16(0).finish();
+  const message = new Encoder().u8(Tag.message).bytes(header).u32(checksum(header)).bytes(front);
+  return message.u32(checksum(front)).u32(0).u32(0).u64(0).u8(COMPLETE).finish();
+}
+
+function checksum(bytes: Buffer): number {
+  return crc(0, bytes, 0, bytes.length) >>> 0;
+}
+
+function reader(connection: Connection): Read {
+  const chunks = connection[Symbol.asyncIterator]();
+  let held = Buffer.alloc(0);
+  return async (length) => {
+    while (held.length < length) {
+      const { value, done } = await chunks.next();
+      if (done)
+        throw new VerblineError('ECONNRESET', 'The monitor disconnected before it sent a monmap', { hint: HINT });
+      held = Buffer.concat([held, value]);
+    }
+    const bytes = held.subarray(0, length);
+    held = held.subarray(length);
+    return bytes;
+  };
+}
+
+function unexpected(what: string): VerblineError {
+  const message = `Asked for its monmap by msgr v1, the peer sent an unexpected ${what}`;
+  return new VerblineError('ERR_VERBLINE_MSGR_V1', message, { hint: HINT });
+}
