@@ -1,5 +1,5 @@
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
+import { version } from './shared/version.js';
 
 interface CommandModule {
   /** Adds the description, options, examples and action. The options of every command are added afterwards. */
@@ -11,6 +11,7 @@ export const commandTable = new Map<string, [summary: string, load: () => Promis
   ['devices', ['list RDMA devices, and the ms_type for each', () => import('./commands/devices/index.js')]],
   ['ping', ['time round trips to a server', () => import('./commands/ping/index.js')]],
   ['perf', ['measure latency and throughput', () => import('./commands/perf/index.js')]],
+  ['fabric', ['test every pair of hosts, and name what is at fault', () => import('./commands/fabric/index.js')]],
   ['load', ['try the networks with a replicated block store', () => import('./commands/load/index.js')]],
   ['cat', ['join stdin and stdout to a connection, as netcat does', () => import('./commands/cat/index.js')]],
   ['proxy', ['listen on one ms_type and forward to another', () => import('./commands/proxy/index.js')]],
@@ -19,8 +20,6 @@ export const commandTable = new Map<string, [summary: string, load: () => Promis
   ['doctor', ['check that the configured networks can work', () => import('./commands/doctor/index.js')]],
   ['ceph', ["talk to a Ceph cluster's monitors", () => import('./commands/ceph/index.js')]],
 ]);
-
-const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string };
 
 /** Runs one command line, and sets the exit status: 0 for success, 1 for a failure, 2 for a wrong command line. */
 export async function main(args: string[]): Promise<void> {

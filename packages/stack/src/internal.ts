@@ -8,4 +8,4 @@ export { NetworkView } from './network-view.js';
 export { openMember } from './open-network.js';
 export { settingGroups, settingKinds } from './setting-groups.js';
 export { mustHaveAddress, openStackNetwork } from './stack.js';
-export { withoutZone } from './subnets.js';
+export { parseSubnets, withoutZone } from './subnets.js';

@@ -1,4 +1,6 @@
 import { writeSync } from 'node:fs';
+import type { Config } from '@verbline/config';
+import type { LayeredConfig, NetworkName } from '@verbline/config/internal';
 import type { Transport, Warning } from '@verbline/core';
 import { type ConfigOptions, createStack, loadConfig, type Stack } from '@verbline/stack';
 import { configure, openLogFile, openStackNetwork, settingKinds } from '@verbline/stack/internal';
@@ -17,7 +19,7 @@ export class Context {
   readonly settings: Record<string, string>;
   /** Where `log` writes. */
   logTo: NodeJS.WriteStream = process.stdout;
-  readonly #network: 'public' | 'cluster';
+  readonly #network: NetworkName;
   readonly #transports = new Map<string | undefined, Promise<Transport>>();
   readonly #warned = new Set<string>();
   #config: ReturnType<Context['config']> | undefined;
@@ -62,9 +64,21 @@ export class Context {
 
   /** The one network that `--network` names, made once for each `msType`, which replaces its configured type. */
   transport(msType?: string): Promise<Transport> {
-    const transport = this.#transports.get(msType) ?? this.#openNetwork(msType);
+    const transport = this.#transports.get(msType) ?? this.openNetwork(this.#network, msType);
     this.#transports.set(msType, transport);
     return transport;
+  }
+
+  /** The configuration for one network. Whoever types --ms-type means that one, even if the file gives it a type. */
+  async networkConfig(network: NetworkName, msType?: string): Promise<LayeredConfig> {
+    const key = `ms_${network}_type`;
+    const type = msType ?? this.settings[key] ?? this.settings.ms_type;
+    return (await this.configWith({ args: toFlags({ ...this.settings, [key]: type }) })) as Config as LayeredConfig;
+  }
+
+  async openNetwork(network: NetworkName, msType?: string): Promise<Transport> {
+    const config = await this.networkConfig(network, msType);
+    return openStackNetwork(configure(config, undefined, this.#warnOnce), network, this.warn);
   }
 
   /** The flags that give another verbline process this configuration. */
@@ -99,15 +113,6 @@ export class Context {
 
   openLog(path: string): void {
     this.#logFile = openLogFile(path);
-  }
-
-  async #openNetwork(msType: string | undefined): Promise<Transport> {
-    const key = `ms_${this.#network}_type`;
-    // Whoever types --ms-type means the network in use, even if the file gives that one a type of its own.
-    const type = msType ?? this.settings[key] ?? this.settings.ms_type;
-    const args = toFlags({ ...this.settings, [key]: type });
-    const config = await this.configWith({ args });
-    return openStackNetwork(configure(config, undefined, this.#warnOnce), this.#network, this.warn);
   }
 
   readonly #warnOnce = (warning: Warning): void => {

@@ -11,3 +11,21 @@ export function formatTable(rows: readonly (readonly (string | number)[])[], lef
 export function round(value: number, digits: number): number {
   return Number(value.toFixed(digits));
 }
+
+/** Three significant digits, and no exponent for large values. */
+export function figure(value: number): string {
+  return value >= 100 ? value.toFixed(0) : value.toPrecision(3);
+}
+
+export function formatMs(milliseconds: number): string {
+  return milliseconds < 1 ? `${figure(milliseconds * 1000)} us` : `${figure(milliseconds)} ms`;
+}
+
+export function formatRate(megabytesPerSecond: number): string {
+  return `${figure(megabytesPerSecond)} MB/s`;
+}
+
+/** The value below which that share of the values lies. There must be one at least. */
+export function quantile(values: readonly number[], share: number): number {
+  return values.toSorted((one, other) => one - other)[Math.ceil((values.length - 1) * share - 0.5)] as number;
+}

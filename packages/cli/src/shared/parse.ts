@@ -26,6 +26,26 @@ export function seconds(min: number): (text: string) => number {
   };
 }
 
+/** Takes `50us`, `2ms` or `0.1s`. A bare number is in milliseconds, as ping prints them. */
+export function milliseconds(text: string): number {
+  const [, digits, unit = 'ms'] = /^(\d+\.?\d*|\.\d+) ?(ns|[uµμ]s|ms|s)?$/.exec(text.trim()) ?? [];
+  if (digits === undefined) throw new InvalidArgumentError('It must be a time such as 50us, 2ms or 0.1s.');
+  return Number(digits) * ({ ns: 1e-6, ms: 1, s: 1000 }[unit] ?? 0.001);
+}
+
+/** Gives millions of bytes a second, which is also the unit of a bare number. `B` is bytes, and `b` or `bit` bits. */
+export function rate(text: string): number {
+  const [, digits, prefix, binary, unit] =
+    /^(\d+\.?\d*|\.\d+) ?(?:([kKMGT])(i)?)?(B|b|bits?)?(?:\/s|ps)?$/.exec(text.trim()) ?? [];
+  // 10G means bits to a network engineer, and bytes in the sizes of the other options.
+  if (digits === undefined || (prefix && !unit)) {
+    throw new InvalidArgumentError('It must be a rate in bytes or bits, such as 500MB/s or 10Gbit/s.');
+  }
+  if (!unit) return Number(digits);
+  const scale = (binary ? 1024 : 1000) ** ('KMGT'.indexOf(prefix?.toUpperCase() ?? '?') + 1);
+  return (Number(digits) * scale) / (unit === 'B' ? 1e6 : 8e6);
+}
+
 export function address(text: string): { host: string; port: number } {
   try {
     return parseAddress(text);

@@ -6,8 +6,10 @@ import { openCpuMeter } from '../../shared/echo/client.js';
 import { measure, type Result, type Workload } from '../../shared/echo/measure.js';
 import { type EchoOptions, echoAction } from '../../shared/echo/peer.js';
 import { MAX_SIZE } from '../../shared/echo/protocol.js';
-import { formatTable } from '../../shared/format.js';
+import { figure, formatTable } from '../../shared/format.js';
+import { enforceLimits } from '../../shared/health.js';
 import * as parse from '../../shared/parse.js';
+import { formatRetransmissions, watchRetransmissions } from '../../shared/retransmissions.js';
 
 interface Options extends EchoOptions, Omit<Workload, 'size' | 'depth'> {
   size: number[];
@@ -50,7 +52,8 @@ export function define(command: Command): void {
   ]);
   echoAction<Options>(command, async (context, options, peer) => {
     const { mode, connections, duration } = options;
-    const serverCpu = await openCpuMeter(peer);
+    const { serverCpu, type: carrier } = await openCpuMeter(peer);
+    const resent = watchRetransmissions(peer.transport, carrier);
     const results: Result[] = [];
     for (const size of options.sizes ?? options.size) {
       const depth = options.depth ?? (size <= SMALL ? 1 : 8);
@@ -59,7 +62,14 @@ export function define(command: Command): void {
     }
     const type = [...new Set(results.map((result) => result.type))].join(',');
     const title = `${type} to ${formatAddress(peer.address)}, ${mode}, every byte checked`;
-    context.print({ type, ...peer.address, results }, `${title}\n${formatResults(results)}`);
+    const counted = resent();
+    const retransmissions = counted.count;
+    const lines = [title, formatResults(results), formatRetransmissions(counted)];
+    context.print({ type, ...peer.address, retransmissions, results }, lines.join('\n'));
+    // Small messages show the latency and large ones the rate, so each limit is held against the best size.
+    const latencyMs = Math.min(...results.map(({ p50Us }) => p50Us / 1000));
+    const megabytesPerSecond = Math.max(...results.map((result) => result.megabytesPerSecond));
+    enforceLimits({ latencyMs, megabytesPerSecond, retransmissions }, options);
   });
 }
 
@@ -94,8 +104,4 @@ function formatResults(results: Result[]): string {
     ...[result.clientCpuPercent, result.serverCpuPercent].map((cpu) => (cpu === null ? '-' : `${cpu.toFixed(0)}%`)),
   ]);
   return formatTable([head, ...rows], 0);
-}
-
-function figure(value: number): string {
-  return value >= 100 ? value.toFixed(0) : value.toPrecision(3);
 }

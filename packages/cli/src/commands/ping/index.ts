@@ -5,9 +5,11 @@ import { examples } from '../../shared/context.js';
 import { Flow } from '../../shared/echo/client.js';
 import { type EchoOptions, echoAction } from '../../shared/echo/peer.js';
 import { MAX_SIZE } from '../../shared/echo/protocol.js';
-import { round } from '../../shared/format.js';
+import { quantile, round } from '../../shared/format.js';
+import { enforceLimits } from '../../shared/health.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
+import { formatRetransmissions, watchRetransmissions } from '../../shared/retransmissions.js';
 
 interface Options extends EchoOptions {
   count: number;
@@ -47,6 +49,7 @@ export function define(command: Command): void {
     const { type } = flow.connection;
     report(`connected to ${formatAddress(peer.address)} over ${type} in ${connectMs} ms`);
 
+    const resent = watchRetransmissions(peer.transport, type);
     const interrupt = new AbortController();
     process.once('SIGINT', () => interrupt.abort());
     const timesMs: number[] = [];
@@ -59,10 +62,14 @@ export function define(command: Command): void {
       if (timesMs.length < count) await delay(options.interval * 1000, undefined, interrupt).catch(() => {});
     }
     const { minMs, avgMs, maxMs } = summarize(timesMs);
+    const counted = resent();
+    const retransmissions = counted.count;
     context.print(
-      { type, ...peer.address, size, count: timesMs.length, connectMs, minMs, avgMs, maxMs, timesMs },
-      `${timesMs.length} answered, min/avg/max = ${minMs}/${avgMs}/${maxMs} ms`,
+      { type, ...peer.address, size, count: timesMs.length, connectMs, minMs, avgMs, maxMs, retransmissions, timesMs },
+      `${timesMs.length} answered, min/avg/max = ${minMs}/${avgMs}/${maxMs} ms\n${formatRetransmissions(counted)}`,
     );
+    const megabytesPerSecond = size / avgMs / 1000;
+    enforceLimits({ latencyMs: quantile(timesMs, 0.5), megabytesPerSecond, retransmissions }, options);
   });
 }
 

@@ -14,11 +14,13 @@ export interface Peer {
   target: ConnectOptions | TransportAddress[];
   /** Seconds for which the server may be silent while an answer is due. */
   timeout: number;
+  /** Seconds, in place of `ms_connection_ready_timeout`. */
+  dialTimeout?: number;
 }
 
 /** Dials the server, and agrees on a mode. */
-async function handshake({ transport, target, timeout }: Peer, header: Header): Promise<Connection> {
-  const connection = await transport.connect(target);
+async function handshake({ transport, target, timeout, dialTimeout }: Peer, header: Header): Promise<Connection> {
+  const connection = await transport.connect(target, { timeout: dialTimeout && Math.ceil(dialTimeout * 1000) });
   // Each wait on the connection reports its failure.
   connection.on('error', () => {});
   connection.on('timeout', () => {
@@ -47,14 +49,15 @@ function disconnected(): VerblineError {
   return new VerblineError('ECONNRESET', 'The server closed the connection', { hint: 'Look at its log.' });
 }
 
-/** Gives a function that asks for the server's CPU time in microseconds. A plain echo server answers 0. */
-export async function openCpuMeter(peer: Peer): Promise<() => Promise<number>> {
+/** `serverCpu` asks for the server's CPU time in microseconds. A plain echo server answers 0. */
+export async function openCpuMeter(peer: Peer): Promise<{ serverCpu(): Promise<number>; type: string }> {
   const connection = await handshake(peer, { mode: 'cpu', size: CPU_BYTES, first: 0 });
-  return async () => {
+  const serverCpu = async (): Promise<number> => {
     const answer = await ask(connection, Buffer.alloc(CPU_BYTES), peer.timeout);
     if (!answer) throw disconnected();
     return answer.readDoubleBE();
   };
+  return { serverCpu, type: connection.type };
 }
 
 interface Run {

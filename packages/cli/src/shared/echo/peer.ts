@@ -6,8 +6,9 @@ import { type TransportAddress, VerblineError } from '@verbline/core';
 import type { Command } from 'commander';
 import { action, type Context } from '../context.js';
 import { type Address, dialAddress, type EndpointOptions, endpointOptions } from '../endpoint.js';
+import { type Limits, limitOptions } from '../health.js';
 import { addressOr } from '../parse.js';
-import { fromWarning } from '../report.js';
+import { fromWarning, usageError } from '../report.js';
 import type { Peer } from './client.js';
 import { DEFAULT_PORT } from './protocol.js';
 import { runServer } from './server.js';
@@ -15,7 +16,7 @@ import { runServer } from './server.js';
 const START_TIMEOUT_MS = 120_000;
 const STOP_TIMEOUT_MS = 10_000;
 
-export interface EchoOptions extends EndpointOptions {
+export interface EchoOptions extends EndpointOptions, Limits {
   timeout: number;
 }
 
@@ -26,9 +27,14 @@ export function echoAction<Options extends EchoOptions>(
 ): void {
   command.argument('[host[:port]]', `the server (default port: ${DEFAULT_PORT})`, addressOr(DEFAULT_PORT));
   endpointOptions(command, { listen: 'be the server', defaultPort: DEFAULT_PORT });
+  limitOptions(command);
   action<Options>(command, async (context, options) => {
     const target = dialAddress(command, options);
-    if (options.listen) return runServer(context, options);
+    if (options.listen) {
+      if ((options.maxLatency ?? options.minRate ?? options.maxRetries) === undefined)
+        return runServer(context, options);
+      throw usageError('A server measures nothing, so it has no limits to check', 'Give them to the client.');
+    }
     const transport = await context.transport();
     await using own = target ? undefined : await startServer(context, options);
     await using _transport = transport;

@@ -28,7 +28,8 @@ export function runServer(context: Context, options: EndpointOptions & { untilSt
   });
 }
 
-async function answer(connection: Connection): Promise<void> {
+/** Serves one client. */
+export async function answer(connection: Connection): Promise<void> {
   const cancel = startDeadline(HEADER_TIMEOUT_MS, () => connection.destroy(notOurClient()));
   const bytes = await readExactly(connection, HEADER_BYTES).finally(cancel);
   if (!bytes) return;

@@ -1,0 +1,101 @@
+// Gathers the hosts, has each network checked, and makes the report.
+import { setTimeout as delay } from 'node:timers/promises';
+import { startDeadline } from '@verbline/core/internal';
+import { round } from '../../shared/format.js';
+import type { Agent } from './agent.js';
+import { compareFacts } from './compare.js';
+import type { Host } from './hosts.js';
+import { type CheckOptions, type Member, NetworkCheck } from './network-check.js';
+import type { Finding, NetworkReport, Report } from './report.js';
+
+const REDIAL_MS = 200;
+
+/** Hosts have `waitMs` to join. They are told the outcome once `publish` has put the report out. */
+export async function coordinate(
+  agent: Agent,
+  waitMs: number,
+  options: CheckOptions,
+  publish: (report: Report) => Promise<void>,
+): Promise<void> {
+  const start = performance.now();
+  const { hosts } = agent;
+  let joined = 0;
+  const outcomes = await Promise.all(
+    hosts.map(async (host, index) => {
+      // This host coordinates because those before it have had their time.
+      const outcome = await join(agent, host, index, start + (index < agent.self ? 0 : waitMs));
+      if (!(outcome instanceof Error)) options.onProgress(`${++joined} of ${hosts.length} hosts have joined`);
+      return outcome;
+    }),
+  );
+  const members = outcomes.filter((outcome): outcome is Member => !(outcome instanceof Error));
+  const findings = compareFacts(
+    new Map(members.map(({ name, info }) => [name, { 'verbline version': info.versions.verbline ?? '' }])),
+  );
+  const networks: NetworkReport[] = [];
+  for (const network of ['public', 'cluster'] as const) {
+    if (networks[0] && members.every(hasOneNetwork)) {
+      networks.push({ network, type: networks[0].type, sameAs: 'public', ports: [], links: [] });
+      continue;
+    }
+    const checked = await new NetworkCheck(network, members, options).run();
+    networks.push(checked.report);
+    findings.push(...checked.findings);
+  }
+  // Waits out a host that froze in the last round.
+  await Promise.allSettled(members.map(({ channel }) => channel.call('ping', {})));
+  const states = outcomes.map((outcome, index) => stateOf(hosts[index] as Host, outcome));
+  findings.unshift(...states.flatMap(({ finding }) => finding ?? []));
+  try {
+    await publish({
+      ok: findings.length === 0,
+      coordinator: (hosts[agent.self] as Host).name,
+      seconds: round((performance.now() - start) / 1000, 1),
+      hosts: states.map(({ finding: _, ...host }) => host),
+      networks,
+      findings,
+    });
+  } finally {
+    await Promise.allSettled(members.map(({ channel }) => channel.call('finish', { findings: findings.length })));
+  }
+}
+
+async function join(agent: Agent, host: Host, index: number, deadline: number): Promise<Member | Error> {
+  for (;;) {
+    const channel = agent.dial(host);
+    const cancel = startDeadline(Math.max(REDIAL_MS, deadline - performance.now()), () =>
+      index === agent.self ? undefined : channel.close(new Error('it did not answer')),
+    );
+    try {
+      // Once a host has answered, opening its networks may take it past the deadline.
+      await channel.call('ping', {}).finally(cancel);
+      return { name: host.name, index, channel, info: await channel.call('join', agent.joinRequest) };
+    } catch (error) {
+      channel.close();
+      if (performance.now() + REDIAL_MS >= deadline) return error as Error;
+    }
+    await delay(REDIAL_MS);
+  }
+}
+
+function hasOneNetwork({ info }: Member): boolean {
+  const [front, back] = [info.public, info.cluster].map(({ addresses, ...rest }) =>
+    JSON.stringify([rest, addresses.map(({ host }) => host)]),
+  );
+  return front === back;
+}
+
+function stateOf({ name, port }: Host, outcome: Member | Error): Report['hosts'][number] & { finding?: Finding } {
+  const about = { scope: 'host', hosts: [name] } satisfies Partial<Finding>;
+  if (outcome instanceof Error) {
+    const message = `${name} is missing: it never joined (${outcome.message})`;
+    const remedy = `Start the same command there, and check that TCP port ${port} is open. If it starts late, raise --wait.`;
+    return { name, state: 'missing', finding: { kind: 'missing', ...about, message, remedy } };
+  }
+  const { channel, info } = outcome;
+  if (!channel.failure) return { name, state: 'finished', versions: info.versions };
+  const message = `${name} died or was cut off during the run (${channel.failure.message})`;
+  const remedy =
+    'Read its own output and `dmesg` there. If its list address is on the network under test, suspect that port.';
+  return { name, state: 'died', versions: info.versions, finding: { kind: 'died', ...about, message, remedy } };
+}

@@ -1,0 +1,84 @@
+// What is wrong with one link, by itself and against the others.
+import { formatMs, formatRate, quantile } from '../../shared/format.js';
+import { type Limits, violations } from '../../shared/health.js';
+import type { Fault, Link } from './report.js';
+
+/** A link is slow below this share of the typical rate. */
+const SLOW_SHARE = 0.4;
+/** Its fastest round trip is long beyond this multiple of the typical one, and this many milliseconds more. */
+const LONG = { factor: 5, extraMs: 1 };
+/** TCP probes for bandwidth, and so loses a few packets on a sound link. */
+const LOSS = { lossless: 1e-4, tcp: 2e-3, least: 3 };
+
+export interface Baseline {
+  megabytesPerSecond: number;
+  minLatencyMs: number;
+}
+
+export interface Expectation extends Baseline {
+  type: string;
+  mtu: number;
+  isLossless: boolean;
+  limits: Limits;
+}
+
+/** The better quartile, and not the median, since one bad host of four has half of the links. */
+export function baselineOf(links: readonly Link[]): Baseline {
+  const measured = links.filter(({ failure }) => !failure);
+  const of = (key: keyof Baseline, share: number): number =>
+    measured.length === 0
+      ? 0
+      : quantile(
+          measured.map((link) => link[key] ?? 0),
+          share,
+        );
+  return { megabytesPerSecond: of('megabytesPerSecond', 0.75), minLatencyMs: of('minLatencyMs', 0.25) };
+}
+
+export function isLossy(retransmissions: number | null, bytes: number, { mtu, isLossless }: Expectation): boolean {
+  const allowed = (bytes / mtu) * (isLossless ? LOSS.lossless : LOSS.tcp);
+  return (retransmissions ?? 0) >= Math.max(LOSS.least, allowed);
+}
+
+/** Whether a busy moment on a host could have caused it, so that it must be seen again to count. */
+export function needsConfirming({ fault }: Link): boolean {
+  return fault === 'loss' || fault === 'slow' || fault === 'latency' || fault === 'limit';
+}
+
+/** Gives the link with its fault, if it has one. */
+export function assess(link: Link, expected: Expectation): Link {
+  const [fault, symptom] = faultOf(link, expected) ?? [];
+  return { ...link, fault, symptom };
+}
+
+function faultOf(link: Link, expected: Expectation): [Fault, string] | undefined {
+  const { failure, bytes, retransmissions, megabytesPerSecond = 0, latencyMs = 0, minLatencyMs = 0 } = link;
+  if (failure?.code === 'ERR_VERBLINE_CORRUPT') return ['corrupt', 'bytes arrived changed'];
+  if (failure?.step === 'connect') return ['unreachable', `no connection (${failure.message})`];
+  // Loss that is heavy enough stops any step, and its retransmissions look like those of a packet that never fits.
+  if (failure?.step === 'large' && failure.code === 'ETIMEDOUT') {
+    return ['mtu', 'small messages pass, and those larger than the MTU do not'];
+  }
+  if (failure) return ['stall', `the transfer broke off (${failure.message})`];
+  if (link.type !== expected.type) return ['fallback', `${link.type} carried it, in place of ${expected.type}`];
+  if (isLossy(retransmissions, bytes, expected)) {
+    return [
+      'loss',
+      `packet loss, with ${retransmissions} retransmissions in about ${Math.ceil(bytes / expected.mtu)} packets`,
+    ];
+  }
+  if (megabytesPerSecond < expected.megabytesPerSecond * SLOW_SHARE) {
+    return [
+      'slow',
+      `slow, at ${formatRate(megabytesPerSecond)} where others reach ${formatRate(expected.megabytesPerSecond)}`,
+    ];
+  }
+  if (minLatencyMs > expected.minLatencyMs * LONG.factor + LONG.extraMs) {
+    return [
+      'latency',
+      `a round trip takes ${formatMs(minLatencyMs)} where others take ${formatMs(expected.minLatencyMs)}`,
+    ];
+  }
+  const broken = violations({ latencyMs, megabytesPerSecond, retransmissions }, expected.limits);
+  return broken.length > 0 ? ['limit', broken.join('; ')] : undefined;
+}

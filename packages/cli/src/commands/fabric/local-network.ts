@@ -1,0 +1,132 @@
+// This host's end of one network: an echo server, and what the coordinator wants to know of its port.
+import { BlockList, isIPv6 } from 'node:net';
+import type { LayeredConfig, NetworkName } from '@verbline/config/internal';
+import { type Listener, type Transport, type TransportAddress, VerblineError } from '@verbline/core';
+import { formatBytes, isFaultCounter, isWildcard } from '@verbline/core/internal';
+import { NetworkView, networkAddress, parseSubnets, withoutZone } from '@verbline/stack/internal';
+import { gidOfAddress, nativeProvider, readText } from '@verbline/verbs';
+import type { Context } from '../../shared/context.js';
+import { inspectDevice } from '../../shared/device.js';
+import { answer } from '../../shared/echo/server.js';
+import { toWarning } from '../../shared/report.js';
+import { countRetransmissions } from '../../shared/retransmissions.js';
+import type { NetworkInfo, ReplyOf } from './messages.js';
+
+const NETDEV_ERRORS = ['statistics/rx_errors', 'statistics/tx_errors', 'statistics/tx_dropped', 'carrier_changes'];
+
+export class LocalNetwork {
+  readonly info: NetworkInfo = { type: '', addresses: [], port: '', isLossless: false, mtu: 1500, facts: {} };
+  #transport: Transport | undefined;
+  #subnets: BlockList | undefined;
+  #netdev: string | undefined;
+
+  /** A failure goes into `info`, since the report is where it belongs. `listed` is used if no address is configured. */
+  static async open(context: Context, name: NetworkName, listed: string): Promise<LocalNetwork> {
+    const network = new LocalNetwork();
+    await network.#open(context, name, listed).catch((error) => {
+      Object.assign(network.info, { addresses: [], failure: toWarning(error) });
+    });
+    return network;
+  }
+
+  get transport(): Transport {
+    if (this.#transport) return this.#transport;
+    throw new VerblineError('ERR_VERBLINE_UNAVAILABLE', 'This network is not open', { hint: 'See the findings.' });
+  }
+
+  /** Whether the configured subnets, if there are any, hold the address. */
+  includes(address: string): boolean {
+    return this.#subnets?.check(withoutZone(address), isIPv6(address) ? 'ipv6' : 'ipv4') ?? true;
+  }
+
+  counters(): ReplyOf<'counters'> {
+    const errors: Record<string, number> = {};
+    for (const { counters } of this.transport.stats().ports) {
+      for (const [name, count] of Object.entries(counters)) if (isFaultCounter(name)) errors[name] = count;
+    }
+    for (const path of NETDEV_ERRORS) {
+      const count = Number(readText(`/sys/class/net/${this.#netdev}/${path}`));
+      if (count >= 0) errors[path.replace('statistics/', '')] = count;
+    }
+    const { type } = this.info.addresses[0] as TransportAddress;
+    return { retransmissions: countRetransmissions(this.transport, type).count, errors };
+  }
+
+  async close(): Promise<void> {
+    await this.#transport?.close();
+  }
+
+  async #open(context: Context, name: NetworkName, listed: string): Promise<void> {
+    const view = new NetworkView(await context.networkConfig(name), name);
+    this.info.type = view.types().join(',');
+    this.#subnets = subnetsOf(view.config, name);
+    this.#transport = await context.openNetwork(name);
+    const { key, host } = networkAddress(view);
+    // Port 0, since a daemon may be running on the configured one.
+    const listener = await this.#transport.listen({
+      host: key === undefined || isWildcard(host) ? listed : host,
+      port: 0,
+    });
+    listener.on('error', (error) => context.warn(toWarning(error)));
+    listener.on('connection', (connection) => {
+      // The sender sees every failure too, and reports it.
+      answer(connection.on('error', () => {})).catch((error) => connection.destroy(error));
+    });
+    this.info.addresses = listener.addresses();
+    await this.#describe(view, listener);
+  }
+
+  /** A connection to itself shows which RDMA port the backend picks for the address. */
+  async #describe(view: NetworkView, listener: Listener): Promise<void> {
+    const { info } = this;
+    const { host } = listener.addresses()[0] as TransportAddress;
+    const provider = nativeProvider();
+    const connection = await this.transport.connect(listener.addresses());
+    const { rdma } = connection.stats();
+    connection
+      .on('error', () => {})
+      .resume()
+      .end();
+    this.#netdev = provider.addresses().find(({ address }) => address === withoutZone(host))?.netdev;
+    info.port = this.#netdev ?? host;
+    const mtu = Number(readText(`/sys/class/net/${this.#netdev}/mtu`));
+    if (mtu > 0) [info.mtu, info.facts.MTU] = [mtu, String(mtu)];
+    if (info.type.includes(',')) info.facts['backends in use'] = info.addresses.map(({ type }) => type).join(',');
+    if (!rdma) return;
+
+    const { device, port } = rdma;
+    const kind = provider.ports().find((each) => each.device === device && each.port === port)?.kind;
+    info.port = `${device} port ${port} (${info.port})`;
+    info.facts['link layer'] = String(kind);
+    info.facts['locked-memory limit'] = formatBytes(provider.lockLimit());
+    info.facts.DSCP = String(view.get('ms_async_rdma_dscp') >> 2);
+    if (kind === 'iwarp') return;
+    info.isLossless = true;
+    info.mtu = inspectDevice(provider, device, (opened) => opened.port(port).mtu);
+    info.facts['RDMA MTU'] = String(info.mtu);
+    info.facts.ms_async_rdma_cm = String(view.get('ms_async_rdma_cm'));
+    if (kind === 'infiniband') {
+      info.facts['service level'] = String(view.get('ms_async_rdma_sl'));
+      return;
+    }
+    const gids = [...provider.gids(device, port)];
+    const index = view.get('ms_async_rdma_gid_idx');
+    const versions = gids
+      .filter((gid) =>
+        view.isSet('ms_async_rdma_gid_idx') ? gid.index === index : gidOfAddress(withoutZone(host))?.equals(gid.raw),
+      )
+      .map(({ roceVersion = 0 }) => roceVersion);
+    const isChosen = view.isSet('ms_async_rdma_roce_ver') && !view.isSet('ms_async_rdma_gid_idx');
+    info.facts['RoCE version'] = String(isChosen ? view.get('ms_async_rdma_roce_ver') : Math.max(0, ...versions));
+  }
+}
+
+function subnetsOf(config: LayeredConfig, name: NetworkName): BlockList | undefined {
+  const own = config.get(`${name}_network`) || (config.get(`${name}_addr`) ? '' : config.get('public_network'));
+  if (!own) return undefined;
+  const list = new BlockList();
+  for (const { network, bits } of parseSubnets(`${own} ${config.get('ms_fallback_network')}`) ?? []) {
+    list.addSubnet(network, bits, isIPv6(network) ? 'ipv6' : 'ipv4');
+  }
+  return list;
+}

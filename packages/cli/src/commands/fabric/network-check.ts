@@ -1,0 +1,253 @@
+// The coordinator's check of one network.
+import { setTimeout as delay } from 'node:timers/promises';
+import type { NetworkName } from '@verbline/config/internal';
+import { formatRate, round } from '../../shared/format.js';
+import type { Limits } from '../../shared/health.js';
+import { toWarning } from '../../shared/report.js';
+import { rise } from '../../shared/retransmissions.js';
+import { findCauses } from './causes.js';
+import type { Channel } from './channel.js';
+import { compareFacts, groupByValue } from './compare.js';
+import { assess, baselineOf, type Expectation, isLossy, needsConfirming } from './faults.js';
+import type { HostInfo, Measurement, ReplyOf } from './messages.js';
+import type { Finding, Incast, Link, NetworkReport } from './report.js';
+import { intoRounds, roundRobin } from './schedule.js';
+
+/** Times that a doubtful result must come again before it is a finding. */
+const CONFIRMATIONS = 2;
+/** Many senders together have collapsed below this share of what one reaches alone. */
+const COLLAPSE_SHARE = 0.3;
+/** The counters that only a port's own cable or hardware raises. Retries and drops rise on the victims of a fault too. */
+const PHYSICAL =
+  /symbol_error|link_error_recovery|link_downed|port_rcv_errors|link_integrity|crc|^[rt]x_errors|carrier/i;
+
+export interface Member {
+  name: string;
+  /** In the list. */
+  index: number;
+  channel: Channel;
+  info: HostInfo;
+}
+
+export interface CheckOptions extends Limits {
+  duration: number;
+  onProgress(text: string): void;
+}
+
+type Counters = Map<Member, ReplyOf<'counters'> | undefined>;
+
+export class NetworkCheck {
+  readonly #network: NetworkName;
+  readonly #options: CheckOptions;
+  readonly #findings: Finding[] = [];
+  readonly #everyone: Member[];
+  readonly #type: string;
+  /** Those that listen, with the usual type. */
+  readonly #members: Member[];
+
+  constructor(network: NetworkName, everyone: Member[], options: CheckOptions) {
+    this.#network = network;
+    this.#everyone = everyone;
+    this.#options = options;
+    const typed = everyone.filter(({ info }) => info[network].type !== '');
+    this.#type = groupByValue(new Map(typed.map(({ name, info }) => [name, info[network].type])))[0]?.[0] ?? '';
+    this.#members = typed.filter(({ info }) => info[network].type === this.#type && info[network].addresses.length > 0);
+    this.#findings.push(
+      ...compareFacts(new Map(typed.map(({ name, info }) => [name, { ms_type: info[network].type }])), network),
+      ...this.#setupFailures(),
+      ...compareFacts(new Map(this.#members.map(({ name, info }) => [name, info[network].facts])), network),
+    );
+  }
+
+  async run(): Promise<{ report: NetworkReport; findings: Finding[] }> {
+    const network = this.#network;
+    const before = await this.#readCounters(this.#members);
+    const measured: Link[] = [];
+    const rounds = roundRobin(this.#members);
+    for (const [index, pairs] of rounds.entries()) {
+      this.#options.onProgress(`${network} network: round ${index + 1} of ${rounds.length}`);
+      const bothWays = async ([one, other]: [Member, Member]) => [
+        await this.#test(one, other),
+        await this.#test(other, one),
+      ];
+      measured.push(...(await Promise.all(pairs.map(bothWays))).flat().filter((link) => link !== undefined));
+    }
+    const expected = this.#expectation(measured);
+    const confirmed = await this.#confirm(
+      measured.map((link) => assess(link, expected)),
+      expected,
+    );
+    // A host that freezes fails a link before its silence is noticed, and is reported by itself.
+    const links = confirmed.filter(
+      ({ fault, from, to }) => !fault || [from, to].every((name) => !this.#named(name).channel.failure),
+    );
+    const causes = findCauses(network, links, (name) => this.#named(name).info[network].port);
+    this.#findings.push(...causes);
+    const incast = await this.#incast(new Set(this.#findings.flatMap(({ hosts }) => hosts)), expected);
+    const after = await this.#readCounters(this.#members);
+    const ports = this.#everyone.map((member) => {
+      const { addresses, port, facts } = member.info[network];
+      return {
+        host: member.name,
+        address: addresses[0]?.host,
+        port,
+        facts,
+        errors: this.#risenErrors(member, before, after),
+      };
+    });
+    return { report: { network, type: this.#type, ports, links, incast }, findings: this.#findings };
+  }
+
+  #named(name: string): Member {
+    return this.#members.find((member) => member.name === name) as Member;
+  }
+
+  /** A host with the wrong type is named for that alone. */
+  #setupFailures(): Finding[] {
+    const network = this.#network;
+    const failed = this.#everyone.filter(
+      ({ info }) => info[network].failure && ['', this.#type].includes(info[network].type),
+    );
+    return failed.map(({ name, info }) => {
+      const { message, hint = 'Run `verbline doctor` there.' } = toWarning(info[network].failure);
+      return {
+        kind: 'setup',
+        scope: 'host',
+        network,
+        hosts: [name],
+        message: `${name} cannot use it: ${message}`,
+        remedy: hint,
+      };
+    });
+  }
+
+  #expectation(links: Link[]): Expectation {
+    const infos = this.#members.map(({ info }) => info[this.#network]);
+    return {
+      ...baselineOf(links),
+      type: this.#type.split(',')[0] as string,
+      // Loopback's 64 KiB would make a handful of retransmissions look like a large share.
+      mtu: Math.min(9000, ...infos.map(({ mtu }) => mtu)),
+      isLossless: infos.some(({ isLossless }) => isLossless),
+      limits: this.#options,
+    };
+  }
+
+  async #readCounters(members: Member[]): Promise<Counters> {
+    const read = ({ channel }: Member) => channel.call('counters', { network: this.#network }).catch(() => undefined);
+    return new Map(await Promise.all(members.map(async (member) => [member, await read(member)] as const)));
+  }
+
+  /** A receiver retransmits too, where it fetches large messages by RDMA READ. */
+  async #counting<Result>(members: Member[], work: () => Promise<Result>): Promise<[Result, number | null]> {
+    const before = await this.#readCounters(members);
+    const result = await work();
+    const after = await this.#readCounters(members);
+    const rises = members.map((member) =>
+      rise(before.get(member)?.retransmissions ?? null, after.get(member)?.retransmissions ?? null),
+    );
+    const known = rises.filter((count) => count !== null);
+    return [result, known.length > 0 ? known.reduce((sum, count) => sum + count) : null];
+  }
+
+  #send(from: Member, to: Member, onlyThroughput: boolean): Promise<Measurement> {
+    const [network, { duration }] = [this.#network, this.#options];
+    const request = { network, to: to.index, addresses: to.info[network].addresses, duration, onlyThroughput };
+    return from.channel
+      .call('measure', request)
+      .catch((error) => ({ bytes: 0, failure: { step: 'connect', ...toWarning(error) } }));
+  }
+
+  /** Undefined if either host has died. */
+  async #test(from: Member, to: Member): Promise<Link | undefined> {
+    if (from.channel.failure || to.channel.failure) return undefined;
+    const [measurement, retransmissions] = await this.#counting([from, to], () => this.#send(from, to, false));
+    return from.channel.failure || to.channel.failure
+      ? undefined
+      : { from: from.name, to: to.name, ...measurement, retransmissions };
+  }
+
+  /** Tests doubtful links again, beside a sound one that shows whether the hosts have just become busy. */
+  async #confirm(assessed: Link[], expected: Expectation): Promise<Link[]> {
+    const links = new Map(assessed.map((link) => [`${link.from} ${link.to}`, link]));
+    const retest = async ({ from, to, retransmissions }: Link): Promise<Link | undefined> => {
+      const ends = [this.#named(from), this.#named(to)] as const;
+      const link = await this.#test(...ends);
+      if (!link?.retransmissions || !retransmissions) return link;
+      // The counters include the hosts' other traffic, whose share shows while ours is idle.
+      const [, others] = await this.#counting([...ends], () => delay(this.#options.duration * 1000));
+      return { ...link, retransmissions: Math.max(0, link.retransmissions - 2 * (others ?? 0)) };
+    };
+    const control = assessed.find(
+      ({ fault, megabytesPerSecond }) => !fault && megabytesPerSecond === expected.megabytesPerSecond,
+    );
+    for (let pass = 0; pass < CONFIRMATIONS; pass++) {
+      const rounds = intoRounds([...links.values()].filter(needsConfirming));
+      for (const [index, suspects] of rounds.entries()) {
+        this.#options.onProgress(
+          `${this.#network} network: doubtful links again, round ${index + 1} of ${rounds.length}`,
+        );
+        const results = await Promise.all(suspects.map(retest));
+        const controlRate = (control && (await retest(control))?.megabytesPerSecond) ?? Infinity;
+        const now = { ...expected, megabytesPerSecond: Math.min(expected.megabytesPerSecond, controlRate) };
+        for (const link of results) if (link) links.set(`${link.from} ${link.to}`, assess(link, now));
+      }
+    }
+    return [...links.values()];
+  }
+
+  /** All send to one. Hosts that already have a finding stay out, since their fault would show here again. */
+  async #incast(excluded: Set<string>, expected: Expectation): Promise<Incast | undefined> {
+    const [target, ...senders] = this.#members.filter(({ name, channel }) => !excluded.has(name) && !channel.failure);
+    if (!target || senders.length < 2) return undefined;
+    const network = this.#network;
+    for (let attempt = 0; ; attempt++) {
+      this.#options.onProgress(`${network} network: ${senders.length} hosts send to ${target.name}`);
+      const everyone = [target, ...senders];
+      const [results, retransmissions] = await this.#counting(everyone, () =>
+        Promise.all(senders.map((from) => this.#send(from, target, true))),
+      );
+      const alone = (await this.#send(senders[0] as Member, target, true)).megabytesPerSecond ?? 0;
+      if (everyone.some(({ channel }) => channel.failure)) return undefined;
+      const total = (key: 'bytes' | 'megabytesPerSecond'): number =>
+        results.reduce((sum, each) => sum + (each[key] ?? 0), 0);
+      const rate = round(total('megabytesPerSecond'), 3);
+      const failure = results.find((result) => result.failure)?.failure;
+      const symptom = [
+        failure && `a transfer broke off (${failure.message})`,
+        // TCP, and so iWARP, is meant to lose packets here.
+        expected.isLossless &&
+          isLossy(retransmissions, total('bytes'), expected) &&
+          `packets are lost, with ${retransmissions} retransmissions`,
+        rate < alone * COLLAPSE_SHARE &&
+          `the total falls to ${formatRate(rate)}, where one sender reaches ${formatRate(alone)}`,
+      ].find(Boolean);
+      if (symptom && attempt < CONFIRMATIONS) continue;
+      if (symptom) {
+        const message = `when ${senders.length} hosts send to ${target.name} at once, ${symptom}`;
+        const remedy = expected.isLossless
+          ? 'Flow control is missing. Enable PFC, or ECN, for the RoCE priority on every host and switch port.'
+          : "Check the switches' buffers, and enable ECN or pause frames.";
+        this.#findings.push({ kind: 'incast', scope: 'network', network, hosts: [target.name], message, remedy });
+      }
+      return { to: target.name, senders: senders.length, megabytesPerSecond: rate, retransmissions };
+    }
+  }
+
+  /** Adds a finding for those that blame the port itself. */
+  #risenErrors(member: Member, before: Counters, after: Counters): Record<string, number> {
+    const [network, { name, info }] = [this.#network, member];
+    const risen = Object.entries(after.get(member)?.errors ?? {})
+      .map(([counter, count]) => [counter, count - (before.get(member)?.errors[counter] ?? count)] as const)
+      .filter(([, count]) => count > 0);
+    const physical = risen
+      .filter(([counter]) => PHYSICAL.test(counter))
+      .map(([counter, count]) => `${counter} +${count}`);
+    if (physical.length > 0) {
+      const message = `${name}'s ${network} port, ${info[network].port}, counted errors: ${physical.join(', ')}`;
+      const remedy = 'Reseat or replace its cable and optics, and check the MTU and FEC mode of its switch port.';
+      this.#findings.push({ kind: 'errors', scope: 'host', network, hosts: [name], message, remedy });
+    }
+    return Object.fromEntries(risen);
+  }
+}

@@ -1,0 +1,91 @@
+import { escapeText } from '@verbline/core/internal';
+import { figure, formatMs, formatRate, formatTable, quantile } from '../../shared/format.js';
+import { groupByValue } from './compare.js';
+import { type Finding, type Link, listOf, type NetworkReport, type Report } from './report.js';
+
+/** Beyond this, each link is one character. */
+const MAX_COLUMNS = 12;
+const MAX_FINDINGS = 50;
+
+export function formatText(report: Report): string {
+  const { findings } = report;
+  const shown = findings
+    .slice(0, MAX_FINDINGS)
+    .map(
+      (finding, index) =>
+        `${index + 1}. ${escapeText(findingText(finding), 2000)}\n   fix: ${escapeText(finding.remedy, 2000)}`,
+    );
+  if (findings.length > MAX_FINDINGS) shown.push(`and ${findings.length - MAX_FINDINGS} more, which --json lists`);
+  const networks = report.networks.map((network) => {
+    const [title, ...notes] = describeNetwork(network).map((line) => escapeText(line, 2000));
+    return [title, ...(network.links.length > 0 ? [matrix(report, network)] : []), ...notes].join('\n');
+  });
+  const notes = versionNotes(report).map((line) => escapeText(line, 2000));
+  return [...networks, ...notes, ...shown, summary(report)].join('\n\n');
+}
+
+export function findingText({ network, message }: Finding): string {
+  return network ? `On the ${network} network, ${message}` : message;
+}
+
+export function summary({ findings, hosts, seconds }: Report): string {
+  const finished = hosts.filter(({ state }) => state === 'finished').length;
+  return `${countFindings(findings.length)}. ${finished} of ${hosts.length} hosts were checked in ${seconds} s.`;
+}
+
+export function countFindings(count: number): string {
+  return count === 0 ? 'No findings' : `${count} finding${count === 1 ? '' : 's'}`;
+}
+
+/** A title, and lines of figures. */
+export function describeNetwork({ network, type, sameAs, links, incast }: NetworkReport): string[] {
+  if (sameAs) return [`The ${network} network is the ${sameAs} one.`];
+  const lines = [`The ${network} network: ${type}`];
+  const whole = links.filter(({ failure }) => !failure);
+  const median = (key: 'latencyMs' | 'megabytesPerSecond') =>
+    quantile(
+      whole.map((link) => link[key] ?? 0),
+      0.5,
+    );
+  if (whole.length === 0) lines.push('No link carried its test.');
+  else
+    lines.push(
+      `The median link: ${formatRate(median('megabytesPerSecond'))}, and ${formatMs(median('latencyMs'))} for a round trip.`,
+    );
+  if (whole.some(({ retransmissions }) => retransmissions === null))
+    lines.push('Some ports count no retransmissions, so loss there shows only as a low rate.');
+  if (incast)
+    lines.push(`${incast.senders} hosts to ${incast.to} at once: ${formatRate(incast.megabytesPerSecond)} in all.`);
+  return lines;
+}
+
+/** Differences that are worth knowing, and are no fault. */
+export function versionNotes({ hosts }: Report): string[] {
+  return ['node', 'kernel'].flatMap((name) => {
+    const groups = groupByValue(
+      new Map(hosts.flatMap((host) => (host.versions ? [[host.name, host.versions[name] ?? '?']] : []))),
+    );
+    const list = groups.map(([value, members]) => `${value} on ${listOf(members, 3)}`);
+    return groups.length > 1 ? [`Note: the ${name} version is ${list.join('; ')}.`] : [];
+  });
+}
+
+/** Each host's links to every host, in the list's order. */
+export function matrixRows({ hosts }: Report, { links }: NetworkReport): [host: string, links: (Link | undefined)[]][] {
+  const byEnds = new Map(links.map((link) => [`${link.from} ${link.to}`, link]));
+  return hosts.map(({ name }) => [name, hosts.map((to) => byEnds.get(`${name} ${to.name}`))]);
+}
+
+function matrix(report: Report, network: NetworkReport): string {
+  const rows = matrixRows(report, network);
+  const label = (name: string, index: number): string => `${index + 1} ${name}`;
+  if (rows.length > MAX_COLUMNS) {
+    const mark = (link?: Link): string => (link ? (link.failure ? 'X' : link.fault ? '!' : '.') : '-');
+    const table = formatTable(rows.map(([name, links], index) => [label(name, index), links.map(mark).join('')]));
+    return `From each row to each column: . is sound, ! is at fault, X failed, and - was not tested.\n${table}`;
+  }
+  const cell = (link?: Link): string =>
+    link ? (link.failure ? 'FAILED' : `${link.fault ? '!' : ''}${figure(link.megabytesPerSecond ?? 0)}`) : '-';
+  const head = ['MB/s from \\ to', ...rows.map((_, index) => index + 1)];
+  return formatTable([head, ...rows.map(([name, links], index) => [label(name, index), ...links.map(cell)])], 1);
+}

@@ -1,0 +1,58 @@
+import type { Transport } from '@verbline/core';
+import { readText } from '@verbline/verbs';
+
+/**
+ * The counters that rise when a port sends again, in rxe, mlx5, bnxt_re, irdma and cxgb4. rxe's `rcvd_seq_err` is left
+ * out, since each one is counted as a retry too.
+ */
+const RESENT =
+  /^(completer_retry_err|local_ack_timeout_err|packet_seq_err|implied_nak_seq_err|roce_adp_retrans|to_retransmits|seq_err_naks_rcvd|\w*RetransSegs)$/;
+
+export interface RetransmissionCount {
+  /** Since the port or host came up, for all of its programs. Null where nothing counts them. */
+  count: number | null;
+  /** Such as `rxe0 port 1`. */
+  source: string;
+}
+
+/** Reads the counters for connections of `type`, which must be one that the transport has already used. */
+export function countRetransmissions(transport: Transport, type: string): RetransmissionCount {
+  const stats = transport.stats();
+  const { ports } = stats.members?.find((member) => member.type === type) ?? stats;
+  const counts = ports.flatMap(({ counters }) => Object.entries(counters).filter(([name]) => RESENT.test(name)));
+  const source = ports.map(({ device, port }) => `${device} port ${port}`).join(', ') || type;
+  if (counts.length > 0) return { count: counts.reduce((sum, [, count]) => sum + count, 0), source };
+  // siw keeps no counters, but runs on the kernel's TCP. A card's own TCP does not show there.
+  const isSiw = type === 'async+iwarp' && ports.every(({ counters }) => Object.keys(counters).length === 0);
+  return type === 'async+posix' || isSiw
+    ? { count: kernelTcpCount(), source: "this host's TCP" }
+    : { count: null, source };
+}
+
+/** Gives a function that counts the retransmissions since this call. */
+export function watchRetransmissions(transport: Transport, type: string): () => RetransmissionCount {
+  const before = countRetransmissions(transport, type).count;
+  return () => {
+    const { count, source } = countRetransmissions(transport, type);
+    return { count: rise(before, count), source };
+  };
+}
+
+/** A counter that fell was reset. */
+export function rise(before: number | null, after: number | null): number | null {
+  return before === null || after === null ? null : Math.max(0, after - before);
+}
+
+export function formatRetransmissions({ count, source }: RetransmissionCount): string {
+  if (count === null) return `${source} has no counter of packets sent again`;
+  if (count === 0) return `nothing was sent again on ${source}`;
+  return `${count} retransmissions on ${source} during the run, counting other programs' too`;
+}
+
+function kernelTcpCount(): number | null {
+  const [names = [], values = []] = [...(readText('/proc/net/snmp') ?? '').matchAll(/^Tcp: (.*)/gm)].map(
+    ([, row = '']) => row.split(' '),
+  );
+  const count = Number(values[names.indexOf('RetransSegs')]);
+  return Number.isFinite(count) ? count : null;
+}
