@@ -29,4 +29,5 @@ export { diagnostic, warningSink } from './util/diagnostics.js';
 export { Emitter } from './util/emitter.js';
 export { abortError, addHint, closedError, errorCode, socketError } from './util/errors.js';
 export { Queue } from './util/queue.js';
+export { SpinPolicy } from './util/spin-policy.js';
 export { escapeText, formatBytes, nearest } from './util/text.js';

@@ -5,7 +5,7 @@ import type { ReceiveBuffer } from './receive-buffer.js';
 export interface Pipe {
   /** Called whenever one of the fields below may have changed, and never from within a method of the pipe. */
   onChange: () => void;
-  readonly received: ReceiveBuffer;
+  readonly received: Pick<ReceiveBuffer, 'bytes' | 'take' | 'read'>;
   /** The peer has ended its stream, and all of it is in `received`. */
   readonly peerEnded: boolean;
   /** Why nothing more can be sent or received. */

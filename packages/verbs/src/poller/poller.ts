@@ -1,8 +1,7 @@
-import { Queue } from '@verbline/core/internal';
+import { Queue, SpinPolicy } from '@verbline/core/internal';
 import { COMPLETION_WORDS, type Device, type DeviceEvents } from '../device/device.js';
 import { callFailed, deviceFailed } from '../device/errors.js';
 import { CompletionQueues } from './completion-queues.js';
-import { SpinPolicy } from './spin-policy.js';
 
 const MAX_DRAIN_POLLS = 4096;
 const BYTES_EACH_WORK_UNIT_LOG2 = 15;

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { SpinPolicy } from '../dist/poller/spin-policy.js';
+import { SpinPolicy } from '../dist/util/spin-policy.js';
 
 function spinsIn(policy, chances, found) {
   let spins = 0;
