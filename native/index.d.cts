@@ -12,6 +12,7 @@ export interface OpenedDevice {
     maxReadsIssued: number;
     maxReadsServed: number;
   };
+  pageBytes: number;
   /** Whether registering memory hides its pages from child processes. */
   forkHidesPages: boolean;
   /** Requests for `post`, nine 32-bit words each: qp, kind, wrId, region, offset, length, key, address low and high. */
@@ -40,7 +41,7 @@ export interface RawAddress {
 export interface Addon {
   /** Gives the loader's complaint, or nothing once the library is loaded. */
   loadLibrary(name: 'verbs' | 'cm'): string | undefined;
-  /** The devices that have a user-space provider. */
+  /** The verbs nodes, such as `uverbs0`, of the devices that have a user-space provider. */
   listDevices(): string[];
   pinnedBytes(): number;
   /** Frees a resource and, first, all that depends on it. An unknown handle is ignored. */
@@ -51,8 +52,8 @@ export interface Addon {
   credentialsHold(handle: Handle): boolean;
 
   /** `onCompletion` is called again while it returns true. `onEvent` gets an `ibv_event_type`, and the queue pair that it concerns or 0. */
-  openDevice(name: string, onCompletion: () => boolean, onEvent: (type: number, qp: Handle) => void): OpenedDevice;
-  queryPort(device: Handle, port: number): { active: boolean; lid: number; mtu: number };
+  openDevice(node: string, onCompletion: () => boolean, onEvent: (type: number, qp: Handle) => void): OpenedDevice;
+  queryPort(device: Handle, port: number): { active: boolean; lid: number; needsGrh: boolean; mtu: number };
   createCq(device: Handle, entries: number, charge: number, ceiling: number): Handle;
   createQp(
     cq: Handle,
@@ -63,6 +64,8 @@ export interface Addon {
     ceiling: number,
   ): { handle: Handle; number: number; maxInline: number };
   modifyQp(qp: Handle, attributes: object): void;
+  /** Calls back with 0 or a negative errno. Closing the queue pair meanwhile waits for the call. */
+  modifyQpOffThread(qp: Handle, attributes: object, callback: (status: number) => void): void;
   allocate(device: Handle, length: number, ceiling: number): { handle: Handle; bytes: Buffer };
   /** Zeroed memory of no device, which counts as pinned until it is collected and its regions are closed. */
   allocateBuffer(length: number, ceiling: number): Buffer;
@@ -86,20 +89,24 @@ export interface Addon {
   cmOpen(onReadable: () => void): Handle;
   cmNextEvent(channel: Handle): RawCmEvent | undefined;
   cmCreateId(channel: Handle): Handle;
-  cmBinding(id: Handle): { device?: string; port: number; local?: RawAddress; remote?: RawAddress };
+  /** `device` is the name under which libibverbs first saw it. */
+  cmBinding(id: Handle): { device?: string; node?: string; port: number; local?: RawAddress; remote?: RawAddress };
   cmSetTrafficClass(id: Handle, trafficClass: number): void;
+  /** Takes only the address's own IP version. */
   cmListen(id: Handle, host: string, port: number, backlog: number): void;
   cmResolveAddress(id: Handle, host: string, port: number, local: string | undefined, timeout: number): void;
   cmResolveRoute(id: Handle, timeout: number): void;
   cmAttributes(id: Handle, state: string): object;
   /** On a thread, a failure comes as an event. */
   cmConnect(id: Handle, parameters: object, onThread: boolean): void;
-  /** True if the call was still blocked; no event then follows. */
-  cmCancelConnect(id: Handle): boolean;
+  /** A call that was still blocked then fails with ECANCELED. */
+  cmCancelConnect(id: Handle): void;
   cmAccept(id: Handle, parameters: object): void;
   cmEstablish(id: Handle): void;
   cmReject(id: Handle, data: Uint8Array): void;
   cmDisconnect(id: Handle): void;
+  /** Ends librdmacm's hold on devices that are being removed, and gives the number that it still holds. */
+  cmReleaseRemoved(): number;
 }
 
 /** Where verbline is installed. */

@@ -22,6 +22,7 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["createCq"] = Napi::Function::New<CreateCq>(env);
   exports["createQp"] = Napi::Function::New<CreateQp>(env);
   exports["modifyQp"] = Napi::Function::New<ModifyQp>(env);
+  exports["modifyQpOffThread"] = Napi::Function::New<ModifyQpOffThread>(env);
   exports["allocate"] = Napi::Function::New<Allocate>(env);
   exports["allocateBuffer"] = Napi::Function::New<AllocateBuffer>(env);
   exports["registerBuffer"] = Napi::Function::New<RegisterBuffer>(env);
@@ -50,6 +51,7 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["cmEstablish"] = Napi::Function::New<CmEstablish>(env);
   exports["cmReject"] = Napi::Function::New<CmReject>(env);
   exports["cmDisconnect"] = Napi::Function::New<CmDisconnect>(env);
+  exports["cmReleaseRemoved"] = Napi::Function::New<CmReleaseRemoved>(env);
   return exports;
 }
 

@@ -4,7 +4,9 @@
 
 #include <optional>
 
+#include "cm-contexts.h"
 #include "connect-thread.h"
+#include "device.h"
 #include "qp-attributes.h"
 #include "socket-address.h"
 #include "watcher.h"
@@ -35,6 +37,7 @@ struct CmId : Resource {
     if (parent) static_cast<CmChannel*>(parent)->connecting.erase(handle);
     // Destroying fails after a change of credentials; closing the channel then frees the id.
     id->context = nullptr;
+    auto may_close = CmContexts::OfProcess().MayClose();
     Cm().destroy_id(id);
   }
 
@@ -55,6 +58,7 @@ inline Napi::Value CmOpen(Call call) {
   Napi::Env env = call.Env();
   Napi::Function on_readable = Callback(call[0], "onReadable");
   Require(env, Cm());
+  RequireDescriptors(env, "rdma_create_event_channel");
   auto owned = std::make_unique<CmChannel>();
   owned->channel = Made(env, "rdma_create_event_channel", Cm().create_event_channel());
   owned->command_fd = owned->channel->fd;
@@ -103,6 +107,7 @@ inline Napi::Value CmNextEvent(Call call) {
   CmChannel& channel = Lookup<CmChannel>(call[0]);
   if (Napi::Value failure = NextConnectFailure(env, channel); !failure.IsUndefined()) return failure;
   rdma_cm_event* fetched;
+  auto may_close = CmContexts::OfProcess().MayClose();
   if (Cm().get_cm_event(channel.channel, &fetched) != 0) {
     if (errno == EAGAIN || errno == EINTR) return env.Undefined();
     throw SystemError(env, "rdma_get_cm_event", errno);
@@ -110,7 +115,9 @@ inline Napi::Value CmNextEvent(Call call) {
   const rdma_cm_event event = *fetched;
   const auto* start = static_cast<const uint8_t*>(event.param.conn.private_data);
   const std::vector<uint8_t> data(start, start + (start ? event.param.conn.private_data_len : 0));
+  CmContexts::OfProcess().Note(event.id->verbs);
   Cm().ack_cm_event(fetched);
+  may_close.unlock();
 
   bool is_request = event.event == RDMA_CM_EVENT_CONNECT_REQUEST;
   auto* subject = static_cast<CmId*>((is_request ? event.listen_id : event.id)->context);
@@ -125,7 +132,10 @@ inline Napi::Value CmBinding(Call call) {
   Napi::Env env = call.Env();
   const rdma_cm_id id = *Lookup<CmId>(call[0]).id;
   Napi::Object binding = Napi::Object::New(env);
-  if (id.verbs) binding["device"] = static_cast<const char*>(id.verbs->device->name);
+  if (id.verbs) {
+    binding["device"] = static_cast<const char*>(id.verbs->device->name);
+    binding["node"] = NodeOf(id.verbs->device);
+  }
   binding["port"] = id.port_num;
   binding["local"] = DescribeAddress(env, id.route.addr.src_storage);
   binding["remote"] = DescribeAddress(env, id.route.addr.dst_storage);
@@ -141,10 +151,15 @@ inline void CmListen(Call call) {
   SocketAddress address(call[1], Word(call[2], "port", UINT16_MAX));
   int backlog = Word(call[3], "backlog", INT32_MAX);
   // As with TCP, so that connections left by an earlier listener do not hold the port. Two listeners still collide.
-  int reuse = 1;
-  if (address.v4.sin_port != 0) Cm().set_option(IdOf(call), RDMA_OPTION_ID, RDMA_OPTION_ID_REUSEADDR, &reuse, sizeof reuse);
-  Check(call.Env(), "rdma_bind_addr", Cm().bind_addr(IdOf(call), &address.any));
-  Check(call.Env(), "rdma_listen", Cm().listen(IdOf(call), backlog));
+  int on = 1;
+  rdma_cm_id* id = IdOf(call);
+  if (address.v4.sin_port != 0) Cm().set_option(id, RDMA_OPTION_ID, RDMA_OPTION_ID_REUSEADDR, &on, sizeof on);
+  Check(call.Env(), "rdma_set_option", Cm().set_option(id, RDMA_OPTION_ID, RDMA_OPTION_ID_AFONLY, &on, sizeof on));
+  RequireDescriptors(call.Env(), "rdma_bind_addr");
+  auto may_close = CmContexts::OfProcess().MayClose();
+  Check(call.Env(), "rdma_bind_addr", Cm().bind_addr(id, &address.any));
+  CmContexts::OfProcess().Note(id->verbs);
+  Check(call.Env(), "rdma_listen", Cm().listen(id, backlog));
 }
 
 inline void CmResolveAddress(Call call) {
@@ -152,6 +167,7 @@ inline void CmResolveAddress(Call call) {
   std::optional<SocketAddress> local;
   if (!call[3].IsUndefined()) local.emplace(call[3], 0);
   int timeout = Word(call[4], "timeout", INT32_MAX);
+  RequireDescriptors(call.Env(), "rdma_resolve_addr");
   Check(call.Env(), "rdma_resolve_addr", Cm().resolve_addr(IdOf(call), local ? &local->any : nullptr, &remote.any, timeout));
 }
 
@@ -207,11 +223,9 @@ inline void CmConnect(Call call) {
   }
 }
 
-inline Napi::Value CmCancelConnect(Call call) {
+inline void CmCancelConnect(Call call) {
   CmId& id = Lookup<CmId>(call[0]);
-  bool cancelled = id.connecting && id.connecting->Stop();
-  if (cancelled) id.connecting.reset();
-  return Napi::Boolean::New(call.Env(), cancelled);
+  if (id.connecting) id.connecting->Cancel();
 }
 
 inline void CmAccept(Call call) {

@@ -30,15 +30,14 @@ class ConnectThread {
     Check(env, "pthread_create", result);
   }
   ConnectThread(const ConnectThread&) = delete;
-  ~ConnectThread() { Stop(); }
-
-  // Ends the thread, and says whether that cut the call short.
-  bool Stop() {
-    if (joined_) return false;
-    joined_ = true;
-    if (!returned_) pthread_cancel(thread_);
+  ~ConnectThread() {
+    Cancel();
     pthread_join(thread_, nullptr);
-    return !returned_;
+  }
+
+  // Does not wait, since the kernel may be in a sleep that no signal ends. A call that is cut short fails with ECANCELED.
+  void Cancel() {
+    if (!returned_) pthread_cancel(thread_);
   }
 
   bool Returned() const { return returned_; }
@@ -49,12 +48,18 @@ class ConnectThread {
  private:
   static void* Run(void* argument) {
     auto& self = *static_cast<ConnectThread*>(argument);
+    pthread_cleanup_push([](void* cancelled) { static_cast<ConnectThread*>(cancelled)->Finish(ECANCELED); }, &self);
     int result = Cm().connect(self.id_, &self.parameters_);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, nullptr);
-    self.failure_ = ErrnoOf(result);
-    self.returned_ = true;
-    if (result != 0) eventfd_write(self.wake_fd_, 1);
+    self.Finish(ErrnoOf(result));
+    pthread_cleanup_pop(0);
     return nullptr;
+  }
+
+  void Finish(int failure) {
+    failure_ = failure;
+    returned_ = true;
+    if (failure != 0) eventfd_write(wake_fd_, 1);
   }
 
   rdma_cm_id* id_;
@@ -62,7 +67,6 @@ class ConnectThread {
   std::string data_;
   int wake_fd_;
   pthread_t thread_;
-  bool joined_ = false;
   std::atomic<bool> returned_{false};
   std::atomic<int> failure_{0};
 };

@@ -52,13 +52,17 @@ using DeviceList = std::unique_ptr<ibv_device*[], void (*)(ibv_device**)>;
 
 inline DeviceList ListOfDevices(Napi::Env env) {
   Require(env, Verbs());
+  RequireDescriptors(env, "ibv_get_device_list");
   return {Made(env, "ibv_get_device_list", Verbs().get_device_list(nullptr)), Verbs().free_device_list};
 }
+
+// libibverbs keeps the name that a device had when it first saw it, but the verbs node stays through a rename.
+inline const char* NodeOf(const ibv_device* device) { return device->dev_name[0] ? device->dev_name : device->name; }
 
 inline Napi::Value ListDevices(Call call) {
   DeviceList list = ListOfDevices(call.Env());
   Napi::Array names = Napi::Array::New(call.Env());
-  for (uint32_t index = 0; list[index]; index++) names.Set(index, static_cast<const char*>(list[index]->name));
+  for (uint32_t index = 0; list[index]; index++) names.Set(index, NodeOf(list[index]));
   return names;
 }
 
@@ -117,12 +121,12 @@ inline Napi::Object LimitsOf(Napi::Env env, ibv_context* context) {
 
 inline Napi::Value OpenDevice(Call call) {
   Napi::Env env = call.Env();
-  std::string name = Text(call[0], "name");
+  std::string node = Text(call[0], "node");
   Napi::Function on_completion = Callback(call[1], "onCompletion");
   Napi::Function on_event = Callback(call[2], "onEvent");
   DeviceList list = ListOfDevices(env);
   size_t index = 0;
-  while (list[index] && name != list[index]->name) index++;
+  while (list[index] && node != NodeOf(list[index])) index++;
   if (!list[index]) throw SystemError(env, "ibv_open_device", ENODEV);
 
   Napi::Object opened = Napi::Object::New(env);
@@ -141,6 +145,7 @@ inline Napi::Value OpenDevice(Call call) {
   device.event_watcher = Watcher::Start(device.context->async_fd, on_event, [&device](auto&&... arguments) {
     return FetchAsyncEvent(device, arguments...);
   });
+  opened["pageBytes"] = static_cast<double>(sysconf(_SC_PAGESIZE));
   opened["limits"] = LimitsOf(env, device.context);
   opened["requests"] = WrapBuffer(env, device.requests, device.requests->size);
   opened["completions"] = WrapBuffer(env, device.completions, device.completions->size);
@@ -156,6 +161,7 @@ inline Napi::Value QueryPort(Call call) {
   Napi::Object port = Napi::Object::New(call.Env());
   port["active"] = attributes.state == IBV_PORT_ACTIVE;
   port["lid"] = attributes.lid;
+  port["needsGrh"] = (attributes.flags & IBV_QPF_GRH_REQUIRED) != 0;
   port["mtu"] = 128 << attributes.active_mtu;
   return port;
 }

@@ -4,6 +4,8 @@
 #include <dlfcn.h>
 #include <infiniband/verbs.h>
 #include <rdma/rdma_cma.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "arguments.h"
 
@@ -98,7 +100,18 @@ inline void Require(Napi::Env env, const Library& library) {
   if (!library.failure.empty()) throw Napi::Error::New(env, library.failure);
 }
 
+// Short of descriptors, both libraries report a missing device or kernel module, and some of that they remember.
+// No call of theirs needs more than this many at once.
+inline void RequireDescriptors(Napi::Env env, const char* call) {
+  int spare[4], count = 0;
+  while (count < 4 && (spare[count] = eventfd(0, EFD_CLOEXEC)) >= 0) count++;
+  int failure = count < 4 ? errno : 0;
+  while (count > 0) close(spare[--count]);
+  if (failure) throw SystemError(env, call, failure);
+}
+
 inline Napi::Value LoadLibrary(Call call) {
+  RequireDescriptors(call.Env(), "dlopen");
   const std::string& failure = Text(call[0], "name") == "cm" ? Cm().failure : Verbs().failure;
   return failure.empty() ? call.Env().Undefined() : Napi::String::New(call.Env(), failure);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <mutex>
 
 #include "device.h"
 #include "qp-attributes.h"
@@ -28,6 +29,13 @@ struct CompletionQueue : Resource, PolledQueue {
   Pin pin;
 };
 
+// A queue pair as another thread sees it: null once it is destroyed.
+struct SharedQp {
+  explicit SharedQp(ibv_qp* shared) : qp(shared) {}
+  std::mutex mutex;
+  ibv_qp* qp;
+};
+
 struct QueuePair : Resource {
   QueuePair(Napi::Env env, CompletionQueue& queue, ibv_qp_cap capacity, uint64_t charge, uint64_t ceiling)
       : device(queue.device), pin(env, charge, ceiling) {
@@ -36,12 +44,18 @@ struct QueuePair : Resource {
     attributes.send_cq = attributes.recv_cq = queue.cq;
     attributes.cap = capacity;
     attributes.qp_type = IBV_QPT_RC;
-    qp = Made(env, "ibv_create_qp", Verbs().create_qp(device.pd, &attributes));
-    // siw does not report what it granted.
-    max_inline = std::max(attributes.cap.max_inline_data, capacity.max_inline_data);
+    // Some providers refuse a capacity without setting errno.
+    errno = 0;
+    qp = Verbs().create_qp(device.pd, &attributes);
+    if (!qp) throw SystemError(env, "ibv_create_qp", errno ? errno : EINVAL);
+    max_inline = attributes.cap.max_inline_data;
   }
 
   ~QueuePair() override {
+    if (shared) {
+      std::lock_guard lock(shared->mutex);
+      shared->qp = nullptr;
+    }
     static Handle abandoned = 0;
     qp->qp_context = &abandoned;
     Verbs().destroy_qp(qp);
@@ -50,6 +64,7 @@ struct QueuePair : Resource {
   Device& device;
   Pin pin;
   ibv_qp* qp;
+  std::shared_ptr<SharedQp> shared;
   uint32_t max_inline;
   // Nothing may follow a request that was not posted, or the stream would have a gap.
   bool post_failed = false;
@@ -79,6 +94,39 @@ inline Napi::Value CreateQp(Call call) {
   result["number"] = number;
   result["maxInline"] = max_inline;
   return result;
+}
+
+class ModifyWorker : public Napi::AsyncWorker {
+ public:
+  ModifyWorker(Napi::Function callback, std::shared_ptr<SharedQp> shared, const ibv_qp_attr& attributes, int mask)
+      : AsyncWorker(callback, "verbline"), shared_(std::move(shared)), attributes_(attributes), mask_(mask) {}
+
+ private:
+  void Execute() override {
+    std::lock_guard lock(shared_->mutex);
+    failure_ = shared_->qp ? ErrnoOf(Verbs().modify_qp(shared_->qp, &attributes_, mask_)) : EBADF;
+  }
+
+  // The C calls, since the wrappers abort when a worker is being terminated.
+  void OnOK() override {
+    napi_value receiver, number;
+    if (napi_get_global(Env(), &receiver) != napi_ok || napi_create_int32(Env(), -failure_, &number) != napi_ok) return;
+    napi_call_function(Env(), receiver, Callback().Value(), 1, &number, nullptr);
+  }
+
+  std::shared_ptr<SharedQp> shared_;
+  ibv_qp_attr attributes_;
+  int mask_;
+  int failure_ = 0;
+};
+
+inline void ModifyQpOffThread(Call call) {
+  ibv_qp_attr attributes{};
+  int mask = ReadQpAttributes(Record(call[1], "attributes"), attributes);
+  Napi::Function callback = Callback(call[2], "callback");
+  QueuePair& pair = Lookup<QueuePair>(call[0]);
+  if (!pair.shared) pair.shared = std::make_shared<SharedQp>(pair.qp);
+  (new ModifyWorker(callback, pair.shared, attributes, mask))->Queue();
 }
 
 inline void ModifyQp(Call call) {

@@ -23,6 +23,7 @@ export class CmId {
   #remoteHost;
   #trafficClass = 0;
   #backlog = 0;
+  #failoversAtBind = 0;
   #psn;
   #parameters;
   /** @type {CmId | undefined} */
@@ -63,19 +64,20 @@ export class CmId {
     if (this.#listenerOn(this.#host, address, port)) throw errno('EADDRINUSE', 'listen');
     this.#local = addressInfo(address, port || this.#freePort());
     this.#backlog = backlog || 1024;
+    this.#failoversAtBind = this.#host.failovers;
     this.#state = 'listening';
   }
 
   resolveAddress(address, port, localAddress) {
     this.#enter('resolveAddress', 'idle');
     if (localAddress !== undefined) this.#checkOwn(localAddress, 'resolveAddress');
-    const { addresses, profile, wire } = this.#host;
+    const { addresses, hasCm, wire } = this.#host;
     const sameFamily = addresses.find((own) => isIPv6(own) === isIPv6(address));
     const source = localAddress ?? (addresses.includes(address) ? address : sameFamily);
     const owners = [this.#host, ...wire.hosts].filter((host) => host.addresses.includes(address));
     this.#remoteHost = owners.find((host) => this.#listenerOn(host, address, port)) ?? owners[0];
     this.#state = 'resolving';
-    if (!source || profile.kind === 'infiniband' || this.#host.removed) return this.#end('address-error', ENODEV);
+    if (!source || !hasCm || this.#host.removed) return this.#end('address-error', ENODEV);
     if (!this.#remoteHost) return this.#end('address-error', EHOSTUNREACH);
     this.#local = addressInfo(source, this.#freePort());
     this.#remote = addressInfo(address, port);
@@ -93,7 +95,8 @@ export class CmId {
     if (this.#isIwarp) throw this.#host.violate('cm-order', 'attributesFor on iWARP');
     const peer = this.#state === 'asked' || this.#state === 'answered' ? this.#peer : undefined;
     // As in the kernel, remote access is granted only once the number of READs is known.
-    if (state === 'init') return { state, pkeyIndex: 0, port: 1, remoteAccess: peer?.#parameters.reads > 0 };
+    const pkeyIndex = this.#host.pkeys.indexOf(this.#host.pkey);
+    if (state === 'init') return { state, pkeyIndex, port: 1, remoteAccess: peer?.#parameters.reads > 0 };
     if (!peer) throw this.#host.violate('cm-order', `attributes for ${state} before the peer has answered`);
     const { qpNumber, reads, retryCount, rnrRetry } = peer.#parameters;
     const { maxReadsIssued, maxReadsServed } = this.#host.profile.limits;
@@ -101,17 +104,9 @@ export class CmId {
       const readsIssued = Math.min(reads, maxReadsIssued);
       return { state, sendPsn: this.#psn, readsIssued, ackTimeout: 17, retryCount, rnrRetry };
     }
-    const gidOf = (id) => id.#host.gids[2 * (id.#host.addresses.indexOf(id.#local.address) + 1) + 1];
-    const global = {
-      gid: gidOf(peer).raw,
-      sourceGidIndex: gidOf(this).index,
-      hopLimit: 64,
-      trafficClass: this.#trafficClass,
-      flowLabel: 0,
-    };
     return {
       state,
-      path: { port: 1, lid: 0, serviceLevel: 0, global },
+      path: this.#pathTo(peer),
       mtu: Math.min(this.#host.profile.mtu, peer.#host.profile.mtu),
       remoteQpNumber: qpNumber,
       receivePsn: peer.#psn,
@@ -127,7 +122,8 @@ export class CmId {
     this.#cancelTimeout = this.#host.wire.clock.after(CM_GIVES_UP, () => this.#end('unreachable', ETIMEDOUT));
     this.#outbox.push(() => {
       const listener = this.#listenerOn(this.#remoteHost, this.#remote.address, this.#remote.port);
-      if (listener?.#host.profile.kind === this.#host.profile.kind) listener.#asked(this, data);
+      const isStranded = listener?.binding().device && listener.#failoversAtBind !== listener.#host.failovers;
+      if (listener?.#host.profile.kind === this.#host.profile.kind && !isStranded) listener.#asked(this, data);
       else this.#end('rejected', this.#isIwarp ? ECONNREFUSED : NO_LISTENER);
     });
   }
@@ -217,6 +213,24 @@ export class CmId {
     if (this.binding().device) this.hangUp();
   }
 
+  addressChanged() {
+    if (this.binding().device) this.#emit({ kind: 'address-change' });
+  }
+
+  #pathTo(peer) {
+    const { ipoib, serviceLevel } = this.#host;
+    const gidOf = (id) => id.#host.gids[ipoib ? 0 : 2 * (id.#host.addresses.indexOf(id.#local.address) + 1) + 1];
+    const global = {
+      gid: gidOf(peer).raw,
+      sourceGidIndex: gidOf(this).index,
+      hopLimit: 64,
+      trafficClass: this.#trafficClass,
+      flowLabel: 0,
+    };
+    const isGlobal = !ipoib || [this, peer].some((id) => id.#host.profile.needsGrh);
+    return { port: 1, lid: ipoib ? peer.#host.lid : 0, serviceLevel, global: isGlobal ? global : undefined };
+  }
+
   #peerHungUp() {
     if (this.#state === 'connected') this.disconnected();
     else this.#refused();
@@ -295,12 +309,14 @@ export class CmId {
 
   #checkOwn(address, call) {
     if (!this.#host.addresses.includes(address)) throw errno('EADDRNOTAVAIL', call);
-    if (this.#host.profile.kind === 'infiniband' || this.#host.removed) throw errno('ENODEV', call);
+    if (!this.#host.hasCm || this.#host.removed) throw errno('ENODEV', call);
   }
 
   #listenerOn(host, address, port) {
     const matches = ({ address: bound, port: boundPort }) =>
-      boundPort === port && (bound === address || isWildcard(bound) || isWildcard(address));
+      boundPort === port &&
+      isIPv6(bound) === isIPv6(address) &&
+      (bound === address || isWildcard(bound) || isWildcard(address));
     return [...host.wire.cmIds].find((id) => id.#state === 'listening' && id.#host === host && matches(id.#local));
   }
 

@@ -1,5 +1,3 @@
-import { wholePages } from './region.js';
-
 /** @typedef {{ request: import('./queue-pair.js').Request, status: number, bytes: number }} Completion */
 
 export class CompletionQueue {
@@ -13,7 +11,8 @@ export class CompletionQueue {
   constructor(device, size, ceiling) {
     const { host } = device;
     if (!(size >= 1 && size <= device.limits.maxCqEntries)) throw host.violate('limits', `a CQ of ${size} entries`);
-    this.#pinned = wholePages(size * host.profile.queueEntryBytes);
+    this.#pinned = device.pinnedByQueue('cq', size);
+    this.bytesPerEntry = this.#pinned / size;
     host.pin(this.#pinned, ceiling, 'createCq');
     this.device = device;
     this.size = size;

@@ -1,3 +1,4 @@
+import { pinnedBy } from '../../packages/verbs/dist/device/quirks.js';
 import { CompletionQueue } from './completion-queue.js';
 import { errno } from './errno.js';
 import { QueuePair } from './queue-pair.js';
@@ -37,6 +38,7 @@ export class Device {
     this.host = host;
     this.limits = { ...host.profile.limits };
     this.canExpose = host.canExpose;
+    this.pageBytes = host.pageBytes;
     this.#events = events;
     this.#quirks = quirks;
     this.#credentials = host.credentials;
@@ -49,10 +51,21 @@ export class Device {
     return this.#credentials === this.host.credentials;
   }
 
+  keepsName() {
+    return !this.host.removed;
+  }
+
+  /** The backend's own figure, which cards.test.js holds to the profile's. @param {'queuePair' | 'cq'} queue */
+  pinnedByQueue(queue, ...sizes) {
+    if (!this.#quirks || !this.host.profile.pinnedKiB) return 0;
+    return pinnedBy(this.#quirks.queueBuffers[queue](...sizes), this.pageBytes);
+  }
+
   port(port) {
     this.#enter('port');
     if (port !== 1) throw errno('EINVAL', 'port');
-    return { active: true, lid: this.host.lid, mtu: this.host.profile.mtu };
+    const { mtu, needsGrh = false } = this.host.profile;
+    return { active: true, lid: this.host.lid, needsGrh, mtu };
   }
 
   createCq(entries, ceiling) {

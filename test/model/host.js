@@ -12,6 +12,11 @@ const NETDEV = 'eth0';
  * @property {string[]} [addresses] Loopback's by default, on every host, since set-up over TCP uses real sockets.
  * @property {number} [lockLimit] RLIMIT_MEMLOCK in bytes.
  * @property {boolean} [canExpose]
+ * @property {number} [pageBytes]
+ * @property {boolean} [ipoib] Whether its addresses are on an InfiniBand port, as rdma-cm needs.
+ * @property {number[]} [pkeys] An InfiniBand port's partition keys.
+ * @property {number} [pkey] The partition of its IPoIB interface.
+ * @property {number} [serviceLevel] What the subnet manager gives rdma-cm.
  * @property {boolean} [lateSendCompletions] Holds them back for as long as anything else can happen.
  */
 
@@ -43,7 +48,11 @@ export class Host {
   /** As a multiple of copying. */
   registrationCost = 0.1;
   credentials = 0;
+  /** Counts the times that a bond has moved its addresses to another device. */
+  failovers = 0;
   linkUp = true;
+  /** Whether it leaves ARP and neighbour discovery for its GIDs unanswered. */
+  isSilentNeighbour = false;
   /** False once it has crashed or been killed. Its JavaScript runs on, but hears nothing and is not judged. */
   alive = true;
   removed = false;
@@ -62,7 +71,14 @@ export class Host {
     this.wire = wire;
     this.name = `host ${serial} (${profile})`;
     this.profile = profiles[profile];
-    this.lid = this.profile.kind === 'infiniband' ? serial : 0;
+    const isInfiniBand = this.profile.kind === 'infiniband';
+    this.lid = isInfiniBand ? serial : (this.profile.lid ?? 0);
+    this.pageBytes = options.pageBytes ?? 4096;
+    this.pkeys = options.pkeys ?? [0xffff];
+    this.pkey = options.pkey ?? this.pkeys[0];
+    this.serviceLevel = options.serviceLevel ?? 0;
+    this.ipoib = isInfiniBand && (options.ipoib ?? false);
+    this.hasCm = this.ipoib || !isInfiniBand;
     this.addresses = addresses;
     this.gids = gidTable(this.profile.kind, serial, NETDEV, addresses);
     this.lockLimit = lockLimit;
@@ -121,6 +137,11 @@ export class Host {
     for (const channel of this.channels) for (const id of channel.ids) id.deviceRemoved();
   }
 
+  failOver() {
+    this.failovers++;
+    for (const channel of this.channels) for (const id of channel.ids) id.addressChanged();
+  }
+
   /** As `setuid` does. */
   changeCredentials() {
     this.credentials++;
@@ -159,7 +180,8 @@ export class Host {
   pin(bytes, ceiling, call) {
     if (bytes === 0) return;
     if (this.lockLimit === 0) throw errno('EPERM', call);
-    if (this.pinnedBytes + bytes > Math.min(ceiling, this.lockLimit)) throw errno('ENOMEM', call);
+    if (this.pinnedBytes + bytes > ceiling) throw errno('ENOMEM', 'budget');
+    if (this.pinnedBytes + bytes > this.lockLimit) throw errno('ENOMEM', call);
     this.pinnedBytes += bytes;
     this.counts.peakPinnedBytes = Math.max(this.counts.peakPinnedBytes, this.pinnedBytes);
   }
@@ -193,6 +215,7 @@ export class Host {
   #provider() {
     const { device: name, kind } = this.profile;
     const gids = (device, port) => (device === name && port === 1 && !this.removed ? this.gids : []);
+    const link = this.ipoib ? { portGid: this.gids[0].raw, pkey: this.pkey } : {};
     const gone = { usable: false, reason: 'no RDMA device', hint: 'The test has removed it.' };
     return {
       probe: () => (this.removed ? gone : { usable: true }),
@@ -200,9 +223,15 @@ export class Host {
       identify: () => ({ driver: this.profile.driver }),
       gids,
       gid: (device, port, index) => gids(device, port).find((gid) => gid.index === index),
+      pkeys: () => this.pkeys,
       counters: () => ({ port_xmit_packets: this.counts.sends + this.counts.reads }),
       addresses: () =>
-        this.addresses.map((address) => ({ netdev: NETDEV, address, prefix: address.includes(':') ? 64 : 24 })),
+        this.addresses.map((address) => ({
+          netdev: NETDEV,
+          address,
+          prefix: address.includes(':') ? 64 : 24,
+          ...link,
+        })),
       lockLimit: () => this.lockLimit,
       pinnedBytes: () => this.pinnedBytes,
       allocate: (length, ceiling) => {

@@ -1,10 +1,17 @@
 import { createIwarpBackend } from '../../packages/iwarp/dist/backend.js';
 import { createRdmaBackend } from '../../packages/rdma/dist/backend.js';
+import { profiles } from './profiles.js';
 import { Wire } from './wire.js';
 
 export { Wire };
 
-/** Each backend and way of setting up, on each profile that fits it. */
+/** Every profile, with each way of setting up that it has. */
+export const everySetup = Object.entries(profiles).flatMap(([profile, { kind }]) => [
+  { name: profile, profile, settings: {} },
+  ...(kind === 'iwarp' ? [] : [{ name: `${profile}-cm`, profile, settings: { ms_async_rdma_cm: true } }]),
+]);
+
+/** A few of those, which between them have each backend and way of setting up. */
 export const modelSetups = [
   { name: 'x722', profile: 'x722', settings: {} },
   { name: 'minimal-iwarp', profile: 'minimal-iwarp', settings: {} },
@@ -25,6 +32,6 @@ export function backendOn(host) {
  * @param {import('./host.js').HostOptions['profile']} profile
  */
 export function modelBackend(profile = 'x722', seed = Number(process.env.VERBLINE_SEED ?? 1)) {
-  const host = new Wire({ seed, clock: 'real' }).addHost({ profile });
+  const host = new Wire({ seed, clock: 'real' }).addHost({ profile, ipoib: true });
   return Object.assign(backendOn(host), { host });
 }

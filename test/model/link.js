@@ -154,6 +154,9 @@ export class Link {
     if (this.#recognise(from.#qp) !== from.#qp)
       return from.#lose(request, 'attributes', 'the peer is joined to another queue pair');
     if (mine.receivePsn !== theirs.sendPsn) return from.#lose(request, 'attributes', 'the PSNs differ');
+    if (!mine.path?.global !== !theirs.path?.global)
+      return from.#lose(request, 'attributes', 'only one end has a global routing header');
+    if (!sharePartition(qp, from.#qp)) return from.#lose(request, 'partition', 'the P_Keys do not match');
     if (mine.mtu !== theirs.mtu) return from.#lose(request, 'attributes', 'the path MTUs differ');
     qp.mustListenFirst = false;
     return bytes ? this.#receive(from, request, bytes) : this.#serve(from, request);
@@ -215,6 +218,12 @@ export class Link {
     if (!request.done) this.#qp.finish(request);
     this.#transmitLane.wake();
   }
+}
+
+/** The keys must name one partition, and at least one end must be a full member of it. */
+function sharePartition(...queuePairs) {
+  const [one, other] = queuePairs.map(({ host, attributes }) => host.pkeys[attributes.pkeyIndex ?? 0]);
+  return ((one ^ other) & 0x7fff) === 0 && (one | other) >= 0x8000;
 }
 
 /** Whether packets sent along `path` from one host reach the other. */

@@ -1,6 +1,6 @@
 import { errno } from './errno.js';
 import { Link, Status } from './link.js';
-import { POISON, wholePages } from './region.js';
+import { POISON } from './region.js';
 import { badTransition } from './transitions.js';
 
 /**
@@ -41,6 +41,7 @@ export class QueuePair {
   #options;
   #pinned;
   #retireLane;
+  #isModifying = false;
 
   /**
    * @param {import('./device.js').Device} device
@@ -53,9 +54,10 @@ export class QueuePair {
       throw host.violate('limits', `depths of ${sendDepth} and ${receiveDepth}`);
     }
     // No query gives the inline limit, so finding it by trial is no fault.
-    if (inline > host.profile.maxInline) throw errno('EINVAL', 'createQueuePair');
+    const { maxInline, beyondInline = 'refuse', grantInline = (asked) => asked } = host.profile;
+    if (inline > maxInline && beyondInline === 'refuse') throw errno('EINVAL', 'createQueuePair');
     if (device.queuePairs.size >= limits.maxQueuePairs) throw errno('ENOMEM', 'createQueuePair');
-    this.#pinned = wholePages((sendDepth + receiveDepth) * host.profile.queueEntryBytes);
+    this.#pinned = device.pinnedByQueue('queuePair', sendDepth, receiveDepth, inline);
     host.pin(this.#pinned, ceiling, 'createQueuePair');
     cq.promised += sendDepth + receiveDepth;
     if (cq.promised > cq.size) host.violate('cq-too-small', `${cq.promised} slots share a CQ of ${cq.size}`);
@@ -65,7 +67,8 @@ export class QueuePair {
     this.host = host;
     this.id = device.nextQueuePairId++;
     this.number = host.wire.freshNumber();
-    this.maxInline = inline;
+    this.maxInline = beyondInline === 'echo' ? inline : Math.min(grantInline(inline), maxInline);
+    this.pinnedBytes = this.#pinned + Math.ceil((sendDepth + receiveDepth) * cq.bytesPerEntry);
     this.link = new Link(this);
     device.queuePairs.add(this);
     host.wire.queuePairs.set(this.number, this);
@@ -75,12 +78,24 @@ export class QueuePair {
     return !this.device.queuePairs.has(this);
   }
 
+  async modifyOffThread(attributes, signal) {
+    signal.throwIfAborted();
+    this.#isModifying = true;
+    await new Promise((resolve) => this.host.wire.scheduler.lane('callback').push(resolve));
+    try {
+      this.modify(attributes);
+    } finally {
+      this.#isModifying = false;
+    }
+  }
+
   modify(attributes) {
     if (this.destroyed) throw this.host.violate('use-after-free', 'a destroyed queue pair was modified');
     this.host.enter('modify');
     if (this.state === 'error') throw errno('EINVAL', 'modify');
     const problem = badTransition(this.host, this.state, attributes);
     if (problem) throw this.host.violate('attributes', problem);
+    if (attributes.path) this.#checkPath(attributes.path);
     for (const [name, value] of Object.entries(attributes)) if (value !== undefined) this.attributes[name] = value;
     this.state = attributes.state;
   }
@@ -89,6 +104,7 @@ export class QueuePair {
     if (this.destroyed) return;
     const { cq, sendDepth, receiveDepth } = this.#options;
     this.host.enter('destroy');
+    if (this.#isModifying) this.host.violate('blocking', 'destroying a queue pair waits for the call that modifies it');
     this.device.queuePairs.delete(this);
     this.host.wire.queuePairs.delete(this.number);
     this.link.abort();
@@ -104,8 +120,12 @@ export class QueuePair {
     if (error) return error;
     if (this.state === 'error' && this.link.isIwarp) {
       // iWARP may refuse what is posted after a failure, or take it and never flush it.
-      return this.host.wire.random.chance(0.5) ? errno('ENOTCONN', 'post') : undefined;
+      return this.host.wire.random.chance(0.5)
+        ? errno(this.host.profile.closedPostError ?? 'ENOTCONN', 'post')
+        : undefined;
     }
+    // A device with no inline data ignores the flag, and reads the buffer late like any other.
+    if (this.host.profile.maxInline === 0) request.inline = false;
     if (length > 0 && !request.inline) region.claim(request);
     if (kind === 'receive') {
       region.bytes.fill(POISON, offset, offset + length);
@@ -174,6 +194,17 @@ export class QueuePair {
     if (!posted || inline || request.touched || posted.compare(region.bytes, offset, offset + length) === 0) return;
     request.touched = true;
     this.host.violate('memory-in-use', "a SEND's bytes were changed before its completion was polled");
+  }
+
+  #checkPath({ global, serviceLevel }) {
+    const { profile, wire } = this.host;
+    if (profile.needsGrh && !global) throw errno('EINVAL', 'modify');
+    if (profile.serviceLevels?.includes(serviceLevel) === false) throw errno('EINVAL', 'modify');
+    if (profile.kind !== 'roce') return;
+    const owner = wire.hosts.find(({ gids }) => gids.some(({ raw }) => raw.equals(global.gid)));
+    if (!owner?.isSilentNeighbour) return;
+    if (!this.#isModifying) this.host.violate('blocking', 'the kernel waits a second for a silent neighbour');
+    throw errno('ETIMEDOUT', 'modify');
   }
 
   #flush(culprit, status) {

@@ -11,7 +11,7 @@ export class RawEnd {
   /** @param {import('./host.js').Host} host */
   constructor(host, { depth = 4, cqEntries = 8 } = {}) {
     const record = (name) => (first, second) =>
-      this.events.push(`${name} ${second?.code ?? second ?? first ?? ''}`.trim());
+      void this.events.push(`${name} ${second?.code ?? second ?? first ?? ''}`.trim());
     const names = ['completion', 'postFailed', 'queuePairFailed', 'fatal'];
     this.host = host;
     this.device = host.provider.open(

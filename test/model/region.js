@@ -1,13 +1,8 @@
+import { pinnedBy } from '../../packages/verbs/dist/device/quirks.js';
 import { errno } from './errno.js';
 
-const PAGE = 4096;
 /** Fills memory whose contents mean nothing, so that any use of them shows. */
 export const POISON = 0xdb;
-
-/** @param {number} bytes */
-export function wholePages(bytes) {
-  return Math.ceil(bytes / PAGE) * PAGE;
-}
 
 /** Registered memory of any kind. */
 export class Region {
@@ -28,7 +23,8 @@ export class Region {
     const length = isGiven ? memory.length : memory;
     if (!(Number.isInteger(length) && length > 0)) throw host.violate('bounds', `${kind} of ${length} bytes`);
     if (device.regions.size >= device.limits.maxRegions) throw errno('ENOMEM', kind);
-    this.#pinned = kind === 'register' ? 0 : wholePages(((memory.byteOffset ?? 0) % PAGE) + length);
+    this.#pinned =
+      kind === 'register' ? 0 : pinnedBy([((memory.byteOffset ?? 0) % host.pageBytes) + length], host.pageBytes);
     host.pin(this.#pinned, ceiling, kind);
     host.counts.registrations++;
     this.device = device;

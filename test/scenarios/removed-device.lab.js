@@ -8,13 +8,27 @@ import {
   echo,
   MiB,
   once,
+  rdmaSetups,
   roundTrip,
+  rxe,
   scenario,
   serve,
   shell,
   startPeer,
   writePattern,
 } from './harness/scenario.js';
+
+/** It blocks until every process has let go of the device. */
+const remove = ({ device }) => promisify(execFile)('rdma', ['link', 'delete', device]);
+const addDevice = ({ device, netdev }) => shell(`rdma link add ${device} type ${device.slice(0, 3)} netdev ${netdev}`);
+
+async function echoOnce({ transport, host }) {
+  const listener = await serve(transport, host, echo);
+  const connection = await transport.connect(listener.at);
+  const bytes = await roundTrip(connection);
+  await Promise.all([closed(connection.end()), listener.close()]);
+  return bytes;
+}
 
 async function startTraffic(self) {
   const { transport, host } = self;
@@ -31,8 +45,7 @@ async function startTraffic(self) {
 scenario(t, 'listener and connections report the removal, TCP carries on, and the process exits', async (t, setup) => {
   const peer = await startPeer(t, setup);
   await peer.run(startTraffic);
-  // It blocks until every process has let go of the device.
-  const removal = promisify(execFile)('rdma', ['link', 'delete', setup.device]);
+  const removal = remove(setup);
   const reports = await peer.run(async ({ reports }) =>
     (await Promise.all(reports)).map((error) => `${error?.code} ${error?.message}`),
   );
@@ -40,22 +53,25 @@ scenario(t, 'listener and connections report the removal, TCP carries on, and th
   for (const report of reports) t.match(report, /^ERR_VERBLINE_DEVICE_FAILED .*removed/);
   t.equal(await peer.run(({ tcp }) => roundTrip(tcp, MiB)), MiB);
   await peer.run(({ tcp }) => closed(tcp.end()));
-  const restore = async () => {
-    await removal;
-    shell(`rdma link add ${setup.device} type ${setup.device.slice(0, 3)} netdev ${setup.netdev}`);
-  };
-
-  // librdmacm keeps each device that it has seen open, so with it the removal ends only with the process.
-  const usesCm = setup.type === 'async+iwarp' || setup.settings.ms_async_rdma_cm;
-  if (!usesCm) {
-    await restore();
-    const again = async ({ transport, host }) => {
-      const bytes = await roundTrip(await transport.connect((await serve(transport, host, echo)).at));
-      return transport.close().then(() => bytes);
-    };
-    t.equal(await peer.run(again), 64, 'the same transport works once the device is back');
-  }
+  await removal;
+  addDevice(setup);
+  t.equal(await peer.run(echoOnce), 64, 'the same transport works once the device is back');
+  await peer.run(({ transport }) => transport.close());
   peer.disconnect();
   t.equal(await peer.exited, 0);
-  if (usesCm) await restore();
 });
+
+scenario(
+  t,
+  "an idle process lets go of the host's last device",
+  async (t, setup) => {
+    await remove(rxe);
+    t.teardown(() => addDevice(rxe));
+    const peer = await startPeer(t, setup);
+    await peer.run(echoOnce);
+    await remove(setup);
+    addDevice(setup);
+    t.equal(await peer.run(echoOnce), 64);
+  },
+  rdmaSetups.filter(({ device }) => device !== rxe.device),
+);

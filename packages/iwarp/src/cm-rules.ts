@@ -12,13 +12,14 @@ export const cmRules: CmRules = {
   noListenerStatus: -constants.errno.ECONNREFUSED,
   // siw makes its TCP connection within the call.
   connectsOnThread: true,
-  timeoutHint: 'Check also that no firewall drops the traffic.',
+  timeoutHint: 'Check also that no firewall drops the traffic, nor UDP port 3935 if iwpmd runs.',
   initAttributes: (_id, port) => ({ pkeyIndex: 0, port }),
   ready() {},
 
   // A request cannot be withdrawn, so this waits for the peer's answer or the driver's timeout.
-  whenReleasable(id, release) {
-    if (id.whenAnswered(release)) setTimeout(() => id.cancelConnect(), CANCEL_AFTER_MILLISECONDS).unref();
+  whenReleasable(id, release, { connectIsInterruptible }) {
+    if (id.whenAnswered(release) && connectIsInterruptible)
+      setTimeout(() => id.cancelConnect(), CANCEL_AFTER_MILLISECONDS).unref();
   },
 
   shouldRetry(error, tries) {

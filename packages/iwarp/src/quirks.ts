@@ -1,4 +1,5 @@
-import { DEFAULT_QUIRKS, type DeviceIdentity, type Quirks } from '@verbline/verbs';
+// What we know of iWARP devices, from their drivers' source. docs/hardware.md says which have been run.
+import { DEFAULT_QUIRKS, type DeviceIdentity, NO_BUFFERS, powerOfTwoAbove, type Quirks } from '@verbline/verbs';
 
 const IWARP: Quirks = {
   ...DEFAULT_QUIRKS,
@@ -11,12 +12,46 @@ const IWARP: Quirks = {
   closedPostErrors: ['ENOTCONN'],
 };
 
+/** Intel's rings count 32-byte quanta and keep some spare. Each fills whole pages, and a small record follows them. */
+function intelRings(sendQuanta: number, receiveQuanta: number): number[] {
+  const ring = (quanta: number): number => Math.max(4096, 32 * powerOfTwoAbove(quanta));
+  return [ring(sendQuanta + 258) + ring(receiveQuanta + 1) + 64];
+}
+
+/** By the driver of the PCI function, which may be that of its Ethernet side. */
 const BY_DRIVER: Record<string, Partial<Quirks>> = {
+  // The X722, under irdma or the older i40iw.
+  i40e: {
+    inlineSteps: [48, 0],
+    queueBuffers: {
+      queuePair: (sends, receives, inline) => intelRings(sends * (inline > 16 ? 2 : 1), receives * 4),
+      cq: (entries) => [(entries + 2) * 32, 64],
+    },
+  },
+  // The E810.
+  ice: {
+    inlineSteps: [96, 0],
+    queueBuffers: {
+      queuePair: (sends, receives, inline) => intelRings(sends * (inline > 39 ? 4 : inline > 8 ? 2 : 1), receives),
+      cq: (entries) => [(entries + 1) * 64, 64],
+    },
+  },
+  cxgb4: { queueBuffers: NO_BUFFERS, closedPostErrors: ['EINVAL'] },
+  qede: { queueBuffers: { queuePair: (sends, receives) => [sends * 288, receives * 64], cq: (n) => [(n + 1) * 32] } },
+  erdma: {
+    inlineSteps: [96, 0],
+    queueBuffers: {
+      queuePair: (sends, receives) => [powerOfTwoAbove(sends) * 128, powerOfTwoAbove(receives) * 32],
+      cq: (entries) => [powerOfTwoAbove(entries) * 32],
+    },
+  },
   siw: {
     inlineSteps: [80, 48, 0],
-    pinsQueues: false,
     postsBySystemCall: true,
     readIsCheaper: false,
+    queueBuffers: NO_BUFFERS,
+    // It makes its TCP connection within the call. A card returns at once, and goes on trying by itself.
+    connectIsInterruptible: true,
     // From this size up, it lends an unsignalled SEND's pages to TCP, which may still send them after a later SEND has
     // completed and the buffer has been used again. It copies a signalled one.
     signalFromBytes: 4096,

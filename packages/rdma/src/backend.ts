@@ -3,34 +3,41 @@ import { CmConnector, type Connector, PortResolver, type Provider, probeBackend,
 import { cephGidChooser } from './ceph-gid.js';
 import { cmRules } from './cm-rules.js';
 import { GidChooser } from './gid.js';
+import { choosePartition } from './partition.js';
 import { quirksOf } from './quirks.js';
 import { type RdmaSettings, rdmaSettings } from './settings.js';
 import { cephRecords } from './tcp/ceph-record.js';
-import { TcpConnector } from './tcp/connector.js';
+import { type ChoosePartition, TcpConnector } from './tcp/connector.js';
 import { v1Records } from './tcp/v1-record.js';
 
 const type = 'async+rdma';
 const GID_SETTINGS = ['ms_async_rdma_gid_idx', 'ms_async_rdma_local_gid', 'ms_async_rdma_roce_ver'] as const;
 
-function createConnector(provider: Provider, settings: RdmaSettings, { warn }: BackendContext): Connector {
+function createConnector(provider: Provider, settings: RdmaSettings, { warn, isSet }: BackendContext): Connector {
   const resolver = new PortResolver(provider, settings, type);
-  const marking = { serviceLevel: settings.ms_async_rdma_sl, trafficClass: settings.ms_async_rdma_dscp };
+  const marking = {
+    serviceLevel: settings.ms_async_rdma_sl,
+    forcesLevel: isSet?.('ms_async_rdma_sl') ?? false,
+    trafficClass: settings.ms_async_rdma_dscp,
+  };
   const warnIgnored = (keys: readonly (keyof RdmaSettings)[], why: string, hint: string): void => {
     for (const key of keys.filter((name) => (settings[name] ?? '') !== '')) {
       warn({ code: 'VERBLINE_SETTING_IGNORED', message: `${key} has no effect ${why}`, hint });
     }
   };
   if (settings.ms_async_rdma_cm) {
-    const why = 'with ms_async_rdma_cm, since rdma-cm takes the GID of the local address';
-    warnIgnored(GID_SETTINGS, why, 'Remove one of the two settings.');
+    const why = 'with ms_async_rdma_cm, since rdma-cm takes the GID and partition of the local address';
+    warnIgnored([...GID_SETTINGS, 'ms_async_rdma_pkey'], why, 'Remove one of the two settings.');
     return new CmConnector(provider, resolver, cmRules(marking), marking.trafficClass);
   }
+  const partitionOf: ChoosePartition = (port, local) =>
+    choosePartition(provider, port, settings.ms_async_rdma_pkey, local);
   if (settings.ms_async_rdma_wire === 'ceph') {
     warnIgnored(GID_SETTINGS.slice(1), "on Ceph's wire, since Ceph ignores it too", 'Use ms_async_rdma_gid_idx.');
-    return new TcpConnector(cephRecords, cephGidChooser(provider, settings, resolver), marking);
+    return new TcpConnector(cephRecords, cephGidChooser(provider, settings, resolver), partitionOf, marking);
   }
   const gids = new GidChooser(provider, settings, resolver);
-  return new TcpConnector(v1Records, (local) => gids.choose(local), marking);
+  return new TcpConnector(v1Records, (local) => gids.choose(local), partitionOf, marking);
 }
 
 export function createRdmaBackend(provider: Provider): Backend<typeof rdmaSettings> {

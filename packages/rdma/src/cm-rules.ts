@@ -1,5 +1,5 @@
 import type { CmRules } from '@verbline/verbs';
-import { type Marking, readyToReceive, readyToSend } from './qp-states.js';
+import { type Marking, rtrAttributes, rtsAttributes } from './qp-states.js';
 
 /** InfiniBand and RoCE under rdma-cm, which says how to move the queue pair through its states and leaves that to us. */
 export function cmRules(marking: Marking): CmRules {
@@ -13,8 +13,8 @@ export function cmRules(marking: Marking): CmRules {
     initAttributes: (id) => id.attributesFor('init'),
     ready(id, endpoint, isDialler) {
       endpoint.qp.modify({ ...id.attributesFor('init'), remoteAccess: endpoint.protocol.parameters.reads > 0 });
-      readyToReceive(endpoint, id.attributesFor('rtr'), marking);
-      readyToSend(endpoint, id.attributesFor('rts'));
+      endpoint.qp.modify(rtrAttributes(endpoint, id.attributesFor('rtr'), marking));
+      endpoint.qp.modify(rtsAttributes(endpoint, id.attributesFor('rts')));
       if (isDialler) id.establish();
     },
     whenReleasable: (_id, release) => release(),

@@ -47,7 +47,7 @@ export class GidChooser {
 
   #search(address: string): PortGid {
     const { ms_async_rdma_device_name: deviceName } = this.#settings;
-    const ports = this.#resolver.candidates();
+    const ports = this.#accessible(this.#resolver.candidates());
     const named = this.#named(ports);
     const own = named.length === 1 ? undefined : this.#find(ports, gidOfAddress(address) as Buffer);
     if (own && named.length === 0) return own;
@@ -65,6 +65,15 @@ export class GidChooser {
     if (port && gid) return { port, gid };
     if (port) throw this.#noGid(`No GID fits the local address ${address}`, [port]);
     throw this.#resolver.noDevice(address);
+  }
+
+  /** A container sees every InfiniBand device of its host, though it may have been given only one. */
+  #accessible(ports: PortInfo[]): PortInfo[] {
+    if (ports.every(({ device }) => device === ports[0]?.device)) return ports;
+    const usable = ports.filter(
+      ({ device, kind }) => kind !== 'infiniband' || this.#provider.probe({ cm: false, devices: [device] }).usable,
+    );
+    return usable.length > 0 ? usable : ports;
   }
 
   /** The entries that `local_gid` or `gid_idx` name; none if neither is set. */

@@ -8,15 +8,17 @@ const ACK_TIMEOUT = 17;
 /** Each end marks its own packets, since traffic in the wrong class runs lossy. */
 export interface Marking {
   serviceLevel: number;
+  /** Whether that level also replaces the one of an InfiniBand path, where the subnet manager may allow no other. */
+  forcesLevel: boolean;
   trafficClass: number;
 }
 
-/** `attributes.mtu` is that of the path. A wire that negotiates may lower it. */
-export function readyToReceive(
-  { qp, protocol }: Endpoint,
+/** What moves a queue pair to RTR. `attributes.mtu` is that of the path, and a wire that negotiates may lower it. */
+export function rtrAttributes(
+  { protocol }: Endpoint,
   attributes: Omit<QpAttributes, 'state'>,
   marking: Marking,
-): void {
+): QpAttributes {
   const { reads, maxMtu, mtu: agreed = Number.POSITIVE_INFINITY } = protocol.parameters;
   const mtu = Math.min(attributes.mtu ?? maxMtu, agreed);
   if (mtu > maxMtu) {
@@ -27,11 +29,12 @@ export function readyToReceive(
   }
   const given = attributes.path as Path;
   const global = given.global && { ...given.global, trafficClass: marking.trafficClass };
-  const path = { ...given, serviceLevel: marking.serviceLevel, global };
-  qp.modify({ ...attributes, state: 'rtr', path, mtu, readsServed: reads });
+  // Only InfiniBand has LIDs.
+  const { serviceLevel } = given.lid === 0 || marking.forcesLevel ? marking : given;
+  return { ...attributes, state: 'rtr', path: { ...given, serviceLevel, global }, mtu, readsServed: reads };
 }
 
-export function readyToSend({ qp, protocol }: Endpoint, attributes: Omit<QpAttributes, 'state'>): void {
+export function rtsAttributes({ protocol }: Endpoint, attributes: Omit<QpAttributes, 'state'>): QpAttributes {
   const { reads, rnrRetry } = protocol.parameters;
-  qp.modify({ ...attributes, state: 'rts', readsIssued: reads, ackTimeout: ACK_TIMEOUT, rnrRetry });
+  return { ...attributes, state: 'rts', readsIssued: reads, ackTimeout: ACK_TIMEOUT, rnrRetry };
 }

@@ -32,6 +32,7 @@ function createHost() {
   const provider = {
     ports: () => ports,
     addresses: () => addresses,
+    probe: () => ({ usable: true }),
     gids,
     gid: (device, _port, index) => gids(device).find((gid) => gid.index === index),
   };

@@ -43,8 +43,9 @@ export class DeviceContext {
   static of(provider: Provider, name: string, quirksOf: (identity: DeviceIdentity) => Quirks): DeviceContext {
     for (const context of open) {
       const { poller } = context;
-      // One that was opened under other credentials stays only for the connections that it has.
-      if (context.#provider === provider && poller.name === name && poller.device.credentialsHold()) return context;
+      // One that was opened under other credentials, or has been renamed, stays only for the connections that it has.
+      if (context.#provider !== provider || poller.name !== name) continue;
+      if (poller.device.credentialsHold() && poller.device.keepsName()) return context;
     }
     return new DeviceContext(provider, name, quirksOf(provider.identify(name)));
   }

@@ -16,7 +16,7 @@ import { diagnostic, errorCode, formatBytes, PipeSocket } from '@verbline/core/i
 import type { Connector, Ends, PendingEndpoint } from './connect/connector.js';
 import { PendingAccepts } from './connect/pending-accepts.js';
 import { DeviceContext } from './context.js';
-import { callFailed, deviceFailed, LOCK_LIMIT_HINT, outOfPinnedMemory, portIsDown, REMOVED } from './device/errors.js';
+import { allocationFailed, callFailed, deviceFailed, LOCK_LIMIT_HINT, portIsDown, REMOVED } from './device/errors.js';
 import type { PortInfo, Provider } from './device/provider.js';
 import type { DeviceIdentity, Quirks } from './device/quirks.js';
 import { Endpoint } from './endpoint.js';
@@ -29,7 +29,7 @@ import { planConnection } from './wires.js';
 /** Below this, windows cannot grow enough to be of use. */
 const COMFORTABLE_LIMIT = 1024 * 1024;
 /** The failures of an accept that the operator of this end can fix. */
-const OUR_FAULTS = /^(ERR_VERBLINE_(?!TYPE_MISMATCH|CLOSED)|EMFILE|ENETDOWN)/;
+const OUR_FAULTS = /^(ERR_VERBLINE_(?!TYPE_MISMATCH|CLOSED)|E[MN]FILE|ENETDOWN)/;
 const CEPH_TIMEOUT_HINT =
   "Check that Ceph's daemon has the same ms_type, ms_async_rdma_type and ms_async_rdma_cm, and that no firewall drops the traffic.";
 
@@ -91,8 +91,14 @@ export class VerbsDriver implements Driver {
         );
     });
     if (port) this.#noteUse(port);
-    const stopWatching =
-      port && provider.watchRemoval?.(port.device, () => request.onError(deviceFailed(port.device, REMOVED)));
+    let stopWatching: (() => void) | undefined;
+    try {
+      if (port)
+        stopWatching = provider.watchRemoval?.(port.device, () => request.onError(deviceFailed(port.device, REMOVED)));
+    } catch (error) {
+      await acceptor.close();
+      throw error;
+    }
     return {
       ...acceptor,
       close: () => {
@@ -181,8 +187,13 @@ export class VerbsDriver implements Driver {
     try {
       resources = context.acquire(plan.memoryBytes, plan.depth, plan.inline, budget);
     } catch (error) {
-      if (errorCode(error) !== 'ENOMEM' && errorCode(error) !== 'EPERM') throw error;
-      throw outOfPinnedMemory({ ...budget, pinned: this.#backend.provider.pinnedBytes() }, plan.memoryBytes, error);
+      const total = { ...budget, pinned: this.#backend.provider.pinnedBytes() };
+      throw allocationFailed(
+        { name: info.device, limits: context.poller.device.limits },
+        total,
+        plan.memoryBytes,
+        error,
+      );
     }
     const endpoint = new Endpoint(context, resources, {
       port: info.port,
@@ -200,7 +211,7 @@ export class VerbsDriver implements Driver {
       if (this.#endpoints.size === 0) this.#onIdle?.();
     };
     if (settings.ms_async_rdma_wire !== 'ceph') this.#warnOfShortfalls(context, budget, resources.inline);
-    return { endpoint, port, ends };
+    return { endpoint, port, ends, quirks: context.quirks };
   }
 
   #established({ endpoint, ends }: PendingEndpoint, allowHalfOpen: boolean, signal: AbortSignal): Promise<Connection> {

@@ -154,7 +154,8 @@ export class Endpoint implements Pipe, PollTarget {
   stats(): Pick<ConnectionStats, 'rdma'> {
     const released = this.failure && { windowBytes: 0, pinnedBytes: 0 };
     const { protocol, device, port } = this;
-    return { rdma: { ...protocol.counts, device, port, ...protocol.window(), ...released } };
+    const queueBytes = this.failure ? 0 : this.qp.pinnedBytes;
+    return { rdma: { ...protocol.counts, device, port, queueBytes, ...protocol.window(), ...released } };
   }
 
   complete(wrId: number, status: number, length: number): number {

@@ -18,7 +18,7 @@ export type { DeviceLimits, Path, QpAttributes } from './device/device.js';
 export { callFailed, portIsDown, protocolError } from './device/errors.js';
 export { formatGid, gidOfAddress } from './device/gid.js';
 export type { Gid, PortInfo, Provider } from './device/provider.js';
-export { DEFAULT_QUIRKS, type DeviceIdentity, type Quirks } from './device/quirks.js';
+export { DEFAULT_QUIRKS, type DeviceIdentity, NO_BUFFERS, powerOfTwoAbove, type Quirks } from './device/quirks.js';
 export { VerbsDriver } from './driver.js';
 export type { Endpoint } from './endpoint.js';
 export { checkHost } from './native/probe.js';

@@ -1,7 +1,7 @@
 import { type ProbeResult, VerblineError } from '@verbline/core';
 import { formatBytes } from '@verbline/core/internal';
 import { PortResolver, type RdmaType } from './connect/port-resolver.js';
-import { LOCK_LIMIT_HINT } from './device/errors.js';
+import { isOutOfDescriptors, LOCK_LIMIT_HINT } from './device/errors.js';
 import type { Provider } from './device/provider.js';
 import { PAGE_BYTES } from './protocol/v1/message.js';
 import type { VerbsSettings } from './settings.js';
@@ -21,7 +21,7 @@ export function probeBackend(
     if (!access.usable) return access;
     checkMore?.(resolver);
   } catch (error) {
-    if (!(error instanceof VerblineError)) throw error;
+    if (!(error instanceof VerblineError) || isOutOfDescriptors(error)) throw error;
     return { usable: false, reason: error.message, hint: error.hint, code: error.code };
   }
   const limit = provider.lockLimit();

@@ -35,7 +35,12 @@ export const verbsSettings = z.object({
     max: 255,
     description: 'The whole traffic-class byte, which is four times the DSCP: 96 means DSCP 24.',
   }),
-  ms_async_rdma_sl: setting.integer({ default: 3, max: 15, description: 'The service level on InfiniBand and RoCE.' }),
+  ms_async_rdma_sl: setting.integer({
+    default: 3,
+    max: 15,
+    description:
+      "The service level. Unless it is set, InfiniBand takes the subnet manager's under rdma-cm, and else 0.",
+  }),
   ms_async_rdma_mtu: setting.size({
     default: 4096,
     min: 256,

@@ -1,6 +1,7 @@
 // Calls the addon in every wrong way that we can think of. Each call may throw, but none may crash.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { loadAddon } from '../../../native/index.cjs';
+import { verbsNodeOf } from '../../../packages/verbs/dist/native/sysfs.js';
 
 const addon = loadAddon();
 const { device: name, host } = JSON.parse(process.argv[2]);
@@ -27,7 +28,7 @@ function detached() {
 
 /** One of each resource, and a right call of each function on them. Only the guest's own address is ever named. */
 function openEverything() {
-  const opened = addon.openDevice(name, nothing, nothing);
+  const opened = addon.openDevice(verbsNodeOf(name), nothing, nothing);
   const device = opened.handle;
   const cq = addon.createCq(device, 16, 0, ANY);
   const qp = addon.createQp(cq, 4, 4, 0, 0, ANY).handle;
@@ -48,6 +49,7 @@ function openEverything() {
     createCq: [device, 4, 0, ANY],
     createQp: [cq, 1, 1, 0, 0, ANY],
     modifyQp: [qp, { state: 'init', pkeyIndex: 0, port: 1, remoteAccess: false, mtu: 1024, path }],
+    modifyQpOffThread: [qp, { state: 'init', pkeyIndex: 0, port: 1, remoteAccess: false }, nothing],
     allocate: [device, 100, ANY],
     expose: [device, Buffer.alloc(100), ANY],
     createReadTarget: [device, 100, ANY, true],
@@ -73,6 +75,7 @@ function openEverything() {
     cmEstablish: [id],
     cmReject: [id, Buffer.alloc(8)],
     cmDisconnect: [id],
+    cmReleaseRemoved: [],
     cmListen: [id, host, 0, 1],
     cmResolveAddress: [id, host, 1, undefined, 1],
     close: [qp],
@@ -129,11 +132,11 @@ function useAfterClose() {
 }
 
 function closeFromGetter() {
-  for (const call of ['modifyQp', 'cmConnect', 'cmAccept']) {
+  for (const call of ['modifyQp', 'modifyQpOffThread', 'cmConnect', 'cmAccept']) {
     const { calls, close } = openEverything();
     attempt('cmListen', calls.cmListen);
     const [handle, fields] = calls[call];
-    attempt(call, [handle, new Proxy(fields, { get: (_, key) => close() && fields[key] })]);
+    attempt(call, [handle, new Proxy(fields, { get: (_, key) => close() && fields[key] }), nothing]);
   }
 }
 

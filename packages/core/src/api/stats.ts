@@ -33,6 +33,8 @@ export interface RdmaConnectionStats extends RdmaCounts {
   peakWindowBytes: number;
   /** Bytes of pool memory that this connection holds now. */
   pinnedBytes: number;
+  /** Bytes that the card pins besides, for its queue pair and its share of a completion queue. */
+  queueBytes?: number;
 }
 
 export interface RdmaTransportStats extends RdmaCounts {

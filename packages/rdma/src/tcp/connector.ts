@@ -1,24 +1,28 @@
 import { randomInt } from 'node:crypto';
 import type { Socket } from 'node:net';
 import { type ConnectRequest, type ListenRequest, VerblineError } from '@verbline/core';
-import { addressInfo, dialTcp, isWildcard, listenTcp } from '@verbline/core/internal';
+import { addressInfo, dialTcp, isWildcard, listenTcp, untilAborted } from '@verbline/core/internal';
 import {
   type Connector,
   callFailed,
   type Ends,
   encodeRefusal,
+  gidOfAddress,
   LISTEN_BACKLOG,
   type OnRequest,
   type OpenEndpoint,
   type PendingEndpoint,
   type PortGid,
+  type PortInfo,
+  type QpAttributes,
   RETRY_COUNT,
   Refusal,
   refusedBy,
   sourceAddressFor,
 } from '@verbline/verbs';
+import type { Partition } from '../partition.js';
 import { describePath, noPath, pathTo } from '../path.js';
-import { type Marking, readyToReceive, readyToSend } from '../qp-states.js';
+import { type Marking, rtrAttributes, rtsAttributes } from '../qp-states.js';
 import type { QpAddress, SetupRecords } from './records.js';
 import { SetupSocket } from './setup-socket.js';
 
@@ -28,7 +32,10 @@ const MIN_RNR_TIMER = 12;
 /** Gives the port and GID for a connection from this local address, and to this remote one if that is known. */
 export type ChooseGid = (local: string, remote?: string) => PortGid;
 
+export type ChoosePartition = (port: PortInfo, local: string) => Partition | undefined;
+
 interface LocalEnd extends PendingEndpoint {
+  partition: Partition | undefined;
   source: PortGid;
   address: QpAddress;
 }
@@ -40,11 +47,13 @@ export class TcpConnector implements Connector {
     'Check that the server has ms_type async+rdma too (one on async+posix may accept and stay silent), and that no firewall drops its TCP port or UDP port 4791.';
   readonly #records: SetupRecords;
   readonly #chooseGid: ChooseGid;
+  readonly #choosePartition: ChoosePartition;
   readonly #marking: Marking;
 
-  constructor(records: SetupRecords, chooseGid: ChooseGid, marking: Marking) {
+  constructor(records: SetupRecords, chooseGid: ChooseGid, choosePartition: ChoosePartition, marking: Marking) {
     this.#records = records;
     this.#chooseGid = chooseGid;
+    this.#choosePartition = choosePartition;
     this.#marking = marking;
   }
 
@@ -57,7 +66,7 @@ export class TcpConnector implements Connector {
       const { endpoint, address } = this.#initialize(ours, socket);
       socket.send(records.encode('request', endpoint.protocol, address));
       const theirs = records.decode('accept', endpoint.protocol, await socket.receive(request.signal));
-      this.#ready(ours, theirs, socket);
+      await this.#ready(ours, theirs, socket, request.signal);
       if (records.confirm) socket.send(records.confirm(address, theirs));
       namePathAtDeadline(request.signal, endpoint.path);
       return ours;
@@ -103,7 +112,7 @@ export class TcpConnector implements Connector {
       ours = this.#open(socket.ends(), open);
       const { protocol } = ours.endpoint;
       const theirs = this.#records.decode('request', protocol, request);
-      this.#ready(this.#initialize(ours, socket), theirs, socket);
+      await this.#ready(this.#initialize(ours, socket), theirs, socket, signal);
       socket.send(this.#records.encode('accept', protocol, ours.address));
       return ours;
     } catch (cause) {
@@ -116,11 +125,12 @@ export class TcpConnector implements Connector {
 
   #open(ends: Ends, open: OpenEndpoint): LocalEnd {
     const source = this.#chooseGid(ends.local.address, ends.remote.address);
+    const partition = this.#choosePartition(source.port, ends.local.address);
     const pending = open(source.port, ends);
     const link = source.port.kind === 'infiniband' ? 'InfiniBand' : `RoCE v${source.gid.roceVersion}`;
-    const { lid } = pending.port;
+    const { lid, needsGrh } = pending.port;
     const address = { qpNumber: pending.endpoint.qp.number, psn: randomInt(2 ** 24), lid, link, gid: source.gid.raw };
-    return { ...pending, source, address };
+    return { ...pending, source, partition, address: { ...address, needsGrh, hasPartition: partition !== undefined } };
   }
 
   #initialize(ours: LocalEnd, socket: SetupSocket): LocalEnd {
@@ -130,7 +140,8 @@ export class TcpConnector implements Connector {
   }
 
   /** Points our queue pair at the peer's. */
-  #ready({ endpoint, address, source }: LocalEnd, theirs: QpAddress, socket: SetupSocket): void {
+  async #ready(ours: LocalEnd, theirs: QpAddress, socket: SetupSocket, signal: AbortSignal): Promise<void> {
+    const { endpoint, address, source, partition } = ours;
     if (endpoint.failure) throw endpoint.failure;
     endpoint.path = describePath(source, theirs.gid);
     if (theirs.link !== undefined && theirs.link !== address.link) {
@@ -143,15 +154,31 @@ export class TcpConnector implements Connector {
       );
     }
     const { mtu, isGlobal } = this.#records;
-    const remote = { path: pathTo(source, theirs, isGlobal), remoteQpNumber: theirs.qpNumber, receivePsn: theirs.psn };
+    const path = pathTo(source, theirs, Boolean(isGlobal || address.needsGrh || theirs.needsGrh));
+    // Ceph and the first release stay in the port's first partition.
+    const pkeyIndex = partition?.isSet || theirs.hasPartition ? partition?.index : undefined;
+    const remote = { path, pkeyIndex, remoteQpNumber: theirs.qpNumber, receivePsn: theirs.psn };
+    const rtr = rtrAttributes(endpoint, { ...remote, mtu, minRnrTimer: MIN_RNR_TIMER }, this.#marking);
     try {
-      readyToReceive(endpoint, { ...remote, mtu, minRnrTimer: MIN_RNR_TIMER }, this.#marking);
+      // TCP has just found the neighbour for its own address. For any other, the kernel may look for a second.
+      const isKnown = source.port.kind !== 'roce' || gidOfAddress(ours.ends.remote.address)?.equals(theirs.gid);
+      if (isKnown) endpoint.qp.modify(rtr);
+      else await modifyOffThread(ours, rtr, signal);
     } catch (cause) {
-      throw cause instanceof VerblineError ? cause : noPath(endpoint.path, cause);
+      throw signal.aborted ? signal.reason : (endpoint.failure ?? noPath(endpoint.path, rtr.path ?? path, cause));
     }
-    readyToSend(endpoint, { sendPsn: address.psn, retryCount: RETRY_COUNT });
+    if (endpoint.failure) throw endpoint.failure;
+    endpoint.qp.modify(rtsAttributes(endpoint, { sendPsn: address.psn, retryCount: RETRY_COUNT }));
     socket.watch(() => endpoint.disconnected());
   }
+}
+
+async function modifyOffThread({ endpoint }: LocalEnd, attributes: QpAttributes, signal: AbortSignal): Promise<void> {
+  const { deferRelease } = endpoint;
+  const modified = endpoint.qp.modifyOffThread(attributes, signal);
+  endpoint.deferRelease = (release) => void modified.then(release, release);
+  await untilAborted(modified, signal);
+  endpoint.deferRelease = deferRelease;
 }
 
 /** The deadline may come before the device gives up, and its error knows nothing of GIDs. */

@@ -8,6 +8,10 @@ export interface QpAddress {
   gid: Buffer;
   /** Such as `RoCE v2`. Absent if the wire does not say. */
   link?: string;
+  /** Whether its packets have a global routing header even within a subnet. */
+  needsGrh?: boolean;
+  /** Whether it has a partition to use, other than by default. */
+  hasPartition?: boolean;
 }
 
 /** What one wire sends over the set-up socket. */

@@ -3,6 +3,9 @@ import { HANDSHAKE_BYTES, protocolError, recordLength } from '@verbline/verbs';
 import type { QpAddress, SetupRecords } from './records.js';
 
 const ADDRESS_BYTES = 28;
+const FLAGS_OFFSET = 22;
+const NEEDS_GRH = 0x10;
+const HAS_PARTITION = 0x20;
 /** By their two bytes: the link layer, and the RoCE version. */
 const LINKS = new Map([
   [0x0001, 'InfiniBand'],
@@ -32,9 +35,19 @@ export function decodeAddress(record: Buffer): QpAddress {
 export const v1Records: SetupRecords = {
   isGlobal: false,
   length: recordLength,
-  encode: (kind, protocol, ours) => protocol.handshake(kind, encodeAddress(ours)),
+  encode(kind, protocol, ours) {
+    const record = protocol.handshake(kind, encodeAddress(ours));
+    const flags = (ours.needsGrh ? NEEDS_GRH : 0) | (ours.hasPartition ? HAS_PARTITION : 0);
+    record[FLAGS_OFFSET] = record.readUInt8(FLAGS_OFFSET) | flags;
+    return record;
+  },
   decode(kind, protocol, record) {
     protocol.agree(kind, record);
-    return decodeAddress(record);
+    const flags = record.readUInt8(FLAGS_OFFSET);
+    return {
+      ...decodeAddress(record),
+      needsGrh: (flags & NEEDS_GRH) !== 0,
+      hasPartition: (flags & HAS_PARTITION) !== 0,
+    };
   },
 };

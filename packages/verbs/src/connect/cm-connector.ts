@@ -1,27 +1,21 @@
-import { AsyncResource } from 'node:async_hooks';
 import type { AddressInfo } from 'node:net';
 import type { ConnectRequest, ListenRequest } from '@verbline/core';
-import { errorCode, isWildcard, socketError } from '@verbline/core/internal';
 import type { CmEvent, CmId, CmParameters } from '../device/cm.js';
 import { callFailed, deviceFailed, REMOVED } from '../device/errors.js';
-import { isLoopback } from '../device/gid.js';
-import type { PortInfo, Provider } from '../device/provider.js';
+import type { Provider } from '../device/provider.js';
 import type { Endpoint } from '../endpoint.js';
 import type { HandshakeKind } from '../protocol/protocol.js';
 import { encodeRefusal } from '../protocol/v1/handshake.js';
+import { AbandonedDials } from './abandoned-dials.js';
 import { type CmHandle, SharedCmChannel } from './cm-channel.js';
 import { CmDial } from './cm-dial.js';
 import { CM_PEER_HINT, cmCallError, peerGaveUp } from './cm-errors.js';
+import { listenByCm } from './cm-listener.js';
 import type { CmRules } from './cm-rules.js';
-import {
-  type Connector,
-  LISTEN_BACKLOG,
-  type OnRequest,
-  type OpenEndpoint,
-  type PendingEndpoint,
-  RETRY_COUNT,
-} from './connector.js';
+import { type Connector, type OnRequest, type OpenEndpoint, type PendingEndpoint, RETRY_COUNT } from './connector.js';
 import type { PortResolver } from './port-resolver.js';
+
+const abandonedDials = new WeakMap<Provider, AbandonedDials>();
 
 /** Set-up by rdma-cm, with the handshake as its private data. */
 export class CmConnector implements Connector {
@@ -31,12 +25,15 @@ export class CmConnector implements Connector {
   readonly #resolver: PortResolver;
   readonly #rules: CmRules;
   readonly #trafficClass: number;
+  readonly #abandoned: AbandonedDials;
 
   constructor(provider: Provider, resolver: PortResolver, rules: CmRules, trafficClass: number) {
     this.#provider = provider;
     this.#resolver = resolver;
     this.#rules = rules;
     this.#trafficClass = trafficClass;
+    this.#abandoned = abandonedDials.get(provider) ?? new AbandonedDials();
+    abandonedDials.set(provider, this.#abandoned);
     this.timeoutHint = `${CM_PEER_HINT} ${rules.timeoutHint}`;
   }
 
@@ -61,6 +58,8 @@ export class CmConnector implements Connector {
 
   async #dial(request: ConnectRequest, open: OpenEndpoint): Promise<PendingEndpoint> {
     const rules = this.#rules;
+    const room = this.#abandoned.room(request);
+    if (room) await room;
     let handle: CmHandle | undefined;
     let dial: CmDial | undefined;
     let pending: PendingEndpoint | undefined;
@@ -73,7 +72,7 @@ export class CmConnector implements Connector {
       pending = open(port, ends);
       const { endpoint } = pending;
       endpoint.onRelease((error) => dial?.interrupt(error));
-      this.#attach(handle, endpoint);
+      this.#attach(handle, pending);
       id.connect(parameters('request', endpoint), rules.connectsOnThread);
       const answer = await dial.next(rules.answer);
       if (endpoint.failure) throw endpoint.failure;
@@ -87,6 +86,7 @@ export class CmConnector implements Connector {
     } catch (cause) {
       const error = request.signal.aborted ? request.signal.reason : cmCallError('connect', request, cause);
       dial?.finish();
+      if (pending && !pending.endpoint.failure) pending.endpoint.onRelease(this.#abandoned.add(request));
       if (pending) pending.endpoint.abort(error);
       else handle?.release();
       throw error;
@@ -94,44 +94,16 @@ export class CmConnector implements Connector {
   }
 
   async #listen(request: ListenRequest, open: OpenEndpoint, onRequest: OnRequest): ReturnType<Connector['listen']> {
-    const { handle, port } = this.#bind(request);
-    const { device = 'rdma_cm', local } = handle.id.binding();
-    handle.setRef(true);
-    handle.onLost = request.onError;
-    // The channel is shared, and its events come in the async context of whoever opened it.
-    handle.id.onEvent = AsyncResource.bind(({ kind, requestId, data }: CmEvent) => {
-      if (kind === 'device-removal') request.onError(deviceFailed(device, REMOVED));
-      if (!requestId) return;
-      const requested = handle.channel.adopt(requestId);
-      onRequest(requestId.binding().remote as AddressInfo, (signal) => this.#accept(requested, data, open, signal));
+    return listenByCm(request, {
+      provider: this.#provider,
+      resolver: this.#resolver,
+      trafficClass: this.#trafficClass,
+      onRequest: (requested, data) => {
+        onRequest(requested.id.binding().remote as AddressInfo, (signal) =>
+          this.#accept(requested, data, open, signal),
+        );
+      },
     });
-    return {
-      port,
-      address: local as AddressInfo,
-      ref: () => handle.setRef(true),
-      unref: () => handle.setRef(false),
-      close: async () => handle.release(),
-    };
-  }
-
-  #bind(request: ListenRequest): { handle: CmHandle; port?: PortInfo } {
-    const resolver = this.#resolver;
-    const { host } = request;
-    if (isLoopback(host) && !resolver.portBehind(host)) throw resolver.noDevice(host);
-    let handle: CmHandle | undefined;
-    try {
-      handle = SharedCmChannel.createId(this.#provider);
-      handle.id.setTrafficClass(this.#trafficClass);
-      handle.id.listen(host, request.port, LISTEN_BACKLOG);
-      const { device, port } = handle.id.binding();
-      return device === undefined || isWildcard(host)
-        ? { handle }
-        : { handle, port: resolver.confirm(device, port, host) };
-    } catch (error) {
-      handle?.release();
-      if (errorCode(error) !== 'ENODEV') throw cmCallError('listen', request, error);
-      throw resolver.isOwnAddress(host) ? resolver.noDevice(host) : socketError('EADDRNOTAVAIL', 'listen', request);
-    }
   }
 
   async #accept(handle: CmHandle, data: Buffer, open: OpenEndpoint, signal: AbortSignal): Promise<PendingEndpoint> {
@@ -143,7 +115,7 @@ export class CmConnector implements Connector {
       signal.throwIfAborted();
       pending = open(this.#resolver.confirm(device as string, port, ends.local.address), ends);
       const { endpoint } = pending;
-      this.#attach(handle, endpoint);
+      this.#attach(handle, pending);
       endpoint.protocol.agree('request', data);
       this.#rules.ready(id, endpoint, false);
       id.accept(parameters('accept', endpoint));
@@ -160,9 +132,9 @@ export class CmConnector implements Connector {
   }
 
   /** Makes the id go with the endpoint, and posts the first receives. */
-  #attach(handle: CmHandle, endpoint: Endpoint): void {
+  #attach(handle: CmHandle, { endpoint, quirks }: PendingEndpoint): void {
     const { id } = handle;
-    endpoint.deferRelease = (release) => this.#rules.whenReleasable(id, release);
+    endpoint.deferRelease = (release) => this.#rules.whenReleasable(id, release, quirks);
     endpoint.onRelease(() => {
       id.disconnect();
       handle.release();

@@ -1,8 +1,9 @@
 import type { AddressInfo } from 'node:net';
 import type { ConnectRequest } from '@verbline/core';
-import { errorCode, socketError } from '@verbline/core/internal';
+import { errorCode, isWildcard, socketError } from '@verbline/core/internal';
 import type { CmEvent, CmEventKind } from '../device/cm.js';
-import { isLoopback } from '../device/gid.js';
+import { isOutOfDescriptors } from '../device/errors.js';
+import { isLoopback, withoutMapping } from '../device/gid.js';
 import type { PortInfo } from '../device/provider.js';
 import type { CmHandle } from './cm-channel.js';
 import { cmCallError, cmEventError } from './cm-errors.js';
@@ -38,11 +39,11 @@ export class CmDial {
   /** Finds the port and the route to the peer. */
   async resolve(resolver: PortResolver): Promise<{ port: PortInfo; ends: Ends }> {
     const { id } = this.#handle;
-    const { host, port: peerPort, localAddress } = this.#request;
+    const { host, localAddress } = this.#addresses();
     try {
       // rdma-cm would take any device for loopback, and then fail in ways that explain nothing.
-      if (isLoopback(host) && !resolver.portBehind(host)) throw resolver.noDevice(host);
-      id.resolveAddress(host, peerPort, localAddress, RESOLVE_MILLISECONDS);
+      if ((isLoopback(host) || isWildcard(host)) && !resolver.portBehind(host)) throw resolver.noDevice(host);
+      id.resolveAddress(host, this.#request.port, localAddress, RESOLVE_MILLISECONDS);
       await this.next('address-resolved');
     } catch (error) {
       throw await this.#explain(error, resolver);
@@ -78,10 +79,18 @@ export class CmDial {
     return this.#early.splice(0);
   }
 
+  /** The request's, in the forms that rdma-cm takes. A wildcard for the local one lets the route decide. */
+  #addresses(): { host: string; localAddress: string | undefined } {
+    const { host, localAddress } = this.#request;
+    const isFree = localAddress === undefined || isWildcard(localAddress);
+    return { host: withoutMapping(host), localAddress: isFree ? undefined : withoutMapping(localAddress) };
+  }
+
   /** rdma-cm fails alike for a peer that is down and for a route that leaves by an interface with no RDMA device. */
   async #explain(error: unknown, resolver: PortResolver): Promise<unknown> {
-    const { host, localAddress, signal } = this.#request;
-    if (signal.aborted || errorCode(error)?.startsWith('ERR_')) return error;
+    const { host, localAddress } = this.#addresses();
+    const { signal } = this.#request;
+    if (signal.aborted || errorCode(error)?.startsWith('ERR_') || isOutOfDescriptors(error)) return error;
     const source = localAddress ?? (await sourceAddressFor(host));
     if (source === undefined) return socketError('ENETUNREACH', 'connect', this.#request, { cause: error });
     if (!resolver.isOwnAddress(source))

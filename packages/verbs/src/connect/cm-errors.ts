@@ -21,7 +21,7 @@ const AS_ON_TCP = new Set([
 const CALLS_THAT_NEED_THE_PEER = new Set(['rdma_init_qp_attr', 'rdma_accept', 'rdma_establish']);
 const PEER_IS_GONE = new Set(['EINVAL', 'ECONNRESET', 'ENOTCONN', 'EPIPE']);
 export const CM_PEER_HINT =
-  'Check that the server is running there, with the same ms_type and ms_async_rdma_cm. An iWARP port is a TCP port.';
+  'Check that the server is running there, with the same ms_type and ms_async_rdma_cm. An iWARP port is a TCP port, unless iwpmd moves it: run that at both ends or at neither.';
 
 export function refusedBy(peer: Peer, reason: string): Error {
   const hint = "Fix what the peer's reason says, at its end.";

@@ -1,5 +1,6 @@
 import type { CmEventKind, CmId } from '../device/cm.js';
 import type { QpAttributes } from '../device/device.js';
+import type { Quirks } from '../device/quirks.js';
 import type { Endpoint } from '../endpoint.js';
 
 /** The steps of set-up by rdma-cm that differ between kinds of device. Each backend has its own. */
@@ -16,7 +17,7 @@ export interface CmRules {
   /** Readies the queue pair to send, once the handshake is agreed. */
   ready(id: CmId, endpoint: Endpoint, isDialler: boolean): void;
   /** Calls `release` once the id and its queue pair can be destroyed without blocking. */
-  whenReleasable(id: CmId, release: () => void): void;
+  whenReleasable(id: CmId, release: () => void, quirks: Quirks): void;
   /** Whether a dial, or a listen on any free port, should be made again after its `tries`th failure. */
   shouldRetry(error: Error, tries: number): boolean;
 }

@@ -2,6 +2,7 @@ import type { AddressInfo } from 'node:net';
 import type { Acceptor, ConnectRequest, ListenRequest } from '@verbline/core';
 import type { PortAttributes } from '../device/device.js';
 import type { PortInfo } from '../device/provider.js';
+import type { Quirks } from '../device/quirks.js';
 import type { Endpoint } from '../endpoint.js';
 
 export const LISTEN_BACKLOG = 1024;
@@ -17,6 +18,7 @@ export interface PendingEndpoint {
   endpoint: Endpoint;
   port: PortAttributes;
   ends: Ends;
+  quirks: Quirks;
 }
 
 /** Makes a queue pair within the transport's limits, or throws the reason. */

@@ -37,6 +37,7 @@ export class PortResolver {
   candidates(): PortInfo[] {
     const { ms_async_rdma_device_name: name, ms_async_rdma_port_num: number } = this.#settings;
     const all = this.#provider.ports();
+    if (all.length === 0) throw noDeviceAtAll();
     const named = all.filter(({ device }) => name === '' || device === name);
     if (named.length === 0) throw this.#unknownDevice(name, all);
     const ofKind = named.filter(({ kind }) => typeForKind(kind) === this.#type);
@@ -68,14 +69,15 @@ export class PortResolver {
     return this.#scan && performance.now() - this.#scan.at < SCAN_MILLISECONDS ? this.#scan.gids : undefined;
   }
 
-  /** The port beneath an address of this host, found through the GID tables' interfaces. */
+  /** The port beneath an address of this host, found through the GID tables and the interface's hardware address. */
   portBehind(address: string): PortInfo | undefined {
     const raw = gidOfAddress(address) as Buffer;
     const own = this.#provider.addresses().find((entry) => gidOfAddress(entry.address)?.equals(raw));
     const gids = this.scan();
     const found =
-      gids.find(({ gid }) => gid.raw.equals(own?.portGid ?? raw)) ??
-      gids.find(({ gid }) => own !== undefined && gid.netdev === own.netdev);
+      gids.find(({ gid }) => gid.raw.equals(raw)) ??
+      gids.find(({ gid }) => own !== undefined && gid.netdev === own.netdev) ??
+      gids.find(({ gid }) => own?.portGid?.equals(gid.raw));
     return found?.port;
   }
 
@@ -147,6 +149,12 @@ export class PortResolver {
       hint: `Remove the setting, so that the address decides, or set it to ${guess}.`,
     });
   }
+}
+
+function noDeviceAtAll(): VerblineError {
+  return new VerblineError('ERR_VERBLINE_NO_DEVICE', 'This host no longer has an RDMA device', {
+    hint: 'See `rdma link` and `dmesg`, and listen or connect again once it is back.',
+  });
 }
 
 export function samePort(one: PortInfo, other: PortInfo): boolean {

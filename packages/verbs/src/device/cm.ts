@@ -53,7 +53,7 @@ export interface CmId {
   onEvent: (event: CmEvent) => void;
   binding(): CmBinding;
   setTrafficClass(trafficClass: number): void;
-  /** Binds and listens. ENODEV if the address is this host's but no RDMA device has it. */
+  /** Listens for the address's own IP version. ENODEV if the address is this host's but no RDMA device has it. */
   listen(host: string, port: number, backlog: number): void;
   resolveAddress(host: string, port: number, localAddress: string | undefined, timeout: number): void;
   resolveRoute(timeout: number): void;
@@ -63,7 +63,7 @@ export interface CmId {
   connect(parameters: CmParameters, onThread: boolean): void;
   /** Calls back once a connect on a thread has had its answer. Says whether it must wait for that. */
   whenAnswered(then: () => void): boolean;
-  /** Ends a connect that still blocks its thread, which counts as its answer. */
+  /** Makes a connect that still blocks its thread fail, which is then its answer. */
   cancelConnect(): void;
   establish(): void;
   accept(parameters: CmParameters): void;

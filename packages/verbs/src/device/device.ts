@@ -17,6 +17,8 @@ export interface PortAttributes {
   active: boolean;
   /** 0 on Ethernet. */
   lid: number;
+  /** Whether every path needs a global routing header, as on some InfiniBand virtual functions. */
+  needsGrh: boolean;
   /** The active MTU in bytes, 256 to 4096. */
   mtu: number;
 }
@@ -63,7 +65,11 @@ export interface QueuePair {
   readonly number: number;
   /** The inline size that was granted. */
   readonly maxInline: number;
+  /** What its queues pin, with its share of the completion queue. */
+  readonly pinnedBytes: number;
   modify(attributes: QpAttributes): void;
+  /** For a path whose neighbour the kernel may take a second to look for. Let it settle before `destroy`. */
+  modifyOffThread(attributes: QpAttributes, signal: AbortSignal): Promise<void>;
   /** Afterwards the device touches none of its buffers. Queued requests are dropped; completions may still be polled. */
   destroy(): void;
 }
@@ -72,7 +78,7 @@ export interface QueuePairOptions {
   cq: CompletionQueue;
   sendDepth: number;
   receiveDepth: number;
-  /** More than the device has is EINVAL. */
+  /** More than the device has is EINVAL, or is lowered: see `maxInline`. */
   inline: number;
 }
 
@@ -151,10 +157,14 @@ export interface DeviceEvents {
  */
 export interface Device {
   readonly limits: DeviceLimits;
+  /** The unit in which memory is pinned. */
+  readonly pageBytes: number;
   /** False where registering hides whole pages from child processes, so that only memory of our own is safe. */
   readonly canExpose: boolean;
   /** False once the process's credentials differ from those that opened the device. */
   credentialsHold(): boolean;
+  /** False once it has been renamed or removed. */
+  keepsName(): boolean;
   port(port: number): PortAttributes;
 
   createCq(entries: number, ceiling: number): CompletionQueue;

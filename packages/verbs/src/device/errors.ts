@@ -1,9 +1,10 @@
 // The errors that only RDMA has, each with its remedy.
 import { VerblineError } from '@verbline/core';
 import { errorCode, formatBytes } from '@verbline/core/internal';
+import type { DeviceLimits } from './device.js';
 
 export const LOCK_LIMIT_HINT =
-  'Raise it: `ulimit -l`, LimitMEMLOCK=infinity under systemd, or --ulimit memlock=-1 in Docker. 8 MiB is enough.';
+  'Raise it: `ulimit -l`, LimitMEMLOCK=infinity under systemd, or --ulimit memlock=-1 in Docker. `verbline doctor` says how many connections it allows.';
 
 export function credentialsChanged(cause?: unknown): VerblineError {
   return new VerblineError(
@@ -29,12 +30,61 @@ export function deviceFailed(device: string, reason: string, cause?: unknown): V
 export function callFailed(device: string, cause: unknown): Error {
   if (cause instanceof VerblineError) return cause;
   if (errorCode(cause) === 'EACCES') return credentialsChanged(cause);
-  if (errorCode(cause) === 'EMFILE') return cause as Error;
+  if (isOutOfDescriptors(cause)) return outOfDescriptors(cause);
+  if (errorCode(cause) === 'ENOMEM') return outOfMemory(cause);
   return deviceFailed(device, (cause as Error).message, cause);
 }
 
-export function outOfPinnedMemory(
-  { pinned, limit, setByLockLimit }: { pinned: number; limit: number; setByLockLimit: boolean },
+export function isOutOfDescriptors(error: unknown): boolean {
+  return errorCode(error) === 'EMFILE' || errorCode(error) === 'ENFILE';
+}
+
+export function outOfDescriptors(cause: unknown): VerblineError {
+  const code = errorCode(cause) as string;
+  const [who, limit] = code === 'EMFILE' ? ['process', '`ulimit -n` or LimitNOFILE'] : ['host', 'fs.file-max'];
+  const message = `${code}: the ${who} has too many open files, and RDMA needs some descriptors to set up a connection`;
+  return new VerblineError(code, message, { hint: `Close some files or connections, or raise ${limit}.`, cause });
+}
+
+function outOfMemory(cause: unknown): VerblineError {
+  const message = `The process or the kernel is out of memory (${(cause as Error).message})`;
+  const hint = "Free some, or raise the process's limit: its cgroup's memory.max, `ulimit -v` or vm.max_map_count.";
+  return new VerblineError('ERR_VERBLINE_MEMORY_LIMIT', message, { hint, cause });
+}
+
+export interface PinnedTotal {
+  pinned: number;
+  limit: number;
+  setByLockLimit: boolean;
+}
+
+/** Names what ran out when a connection's memory or queues could not be made. Verbs says ENOMEM for most things. */
+export function allocationFailed(
+  { name, limits }: { name: string; limits: DeviceLimits },
+  total: PinnedTotal,
+  needed: number,
+  cause: unknown,
+): Error {
+  const { code = '', syscall = '' } = cause as NodeJS.ErrnoException;
+  const resource = {
+    ibv_create_qp: `queue pairs, of which it has ${limits.maxQueuePairs}`,
+    ibv_create_cq: 'completion queues',
+    ibv_reg_mr: `memory regions, of which it has ${limits.maxRegions}`,
+  }[syscall];
+  // The kernel also counts what other libraries have pinned.
+  const isLockLimit = code === 'EPERM' || (code === 'ENOMEM' && syscall === 'ibv_reg_mr' && total.setByLockLimit);
+  if (syscall === 'budget' || isLockLimit) return outOfPinnedMemory(total, needed, cause);
+  // A cgroup's limit gives EAGAIN.
+  if (!resource || !/^E(NOMEM|NOSPC|AGAIN)$/.test(code)) return callFailed(name, cause);
+  const orLockLimit = total.setByLockLimit ? ', or raise the locked-memory limit, which queues count against too' : '';
+  return new VerblineError('ERR_VERBLINE_MEMORY_LIMIT', `${name} has run out of ${resource} (${syscall} ${code})`, {
+    hint: `All processes share them: see \`rdma resource show\` and the cgroup's rdma.max. Close some connections${orLockLimit}.`,
+    cause,
+  });
+}
+
+function outOfPinnedMemory(
+  { pinned, limit, setByLockLimit }: PinnedTotal,
   needed: number,
   cause: unknown,
 ): VerblineError {

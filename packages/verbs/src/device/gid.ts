@@ -18,6 +18,12 @@ export function formatGid(raw: Buffer): string {
   return new SocketAddress({ address, family: 'ipv6' }).address;
 }
 
+/** rdma-cm takes `::ffff:a.b.c.d` for an IPv6 address that nobody has. */
+export function withoutMapping(address: string): string {
+  const raw = address.includes(':') ? gidOfAddress(address) : undefined;
+  return raw?.readBigUInt64BE(0) === 0n && raw.readUInt32BE(8) === 0xffff ? raw.subarray(12).join('.') : address;
+}
+
 export function isLoopback(address: string): boolean {
   return /^(::ffff:)?127\./.test(address) || address === '::1';
 }

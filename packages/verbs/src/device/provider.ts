@@ -37,8 +37,10 @@ export interface HostAddress {
   address: string;
   /** The length of its subnet's prefix. */
   prefix: number;
-  /** For IP over InfiniBand: the GID of the port beneath the interface. */
+  /** The GID that an InfiniBand or iWARP port beneath the interface has, going by its hardware address. */
   portGid?: Buffer;
+  /** For IP over InfiniBand: the key of the interface's partition. */
+  pkey?: number;
 }
 
 export interface Provider {
@@ -49,6 +51,8 @@ export interface Provider {
   /** The valid entries in index order, read as they are asked for. */
   gids(device: string, port: number): Iterable<Gid>;
   gid(device: string, port: number, index: number): Gid | undefined;
+  /** An InfiniBand port's partition keys, by index. */
+  pkeys(device: string, port: number): number[];
   counters(device: string, port: number): Record<string, number>;
   addresses(): HostAddress[];
 

@@ -4,12 +4,28 @@ export interface DeviceIdentity {
   driver: string;
 }
 
+/** The size of each buffer that a driver pins for a queue. No call reports them. */
+export interface QueueBuffers {
+  queuePair(sendDepth: number, receiveDepth: number, inline: number): number[];
+  cq(entries: number): number[];
+}
+
+export function powerOfTwoAbove(value: number): number {
+  return 2 ** Math.ceil(Math.log2(value));
+}
+
+/** For a device that keeps its queues in the kernel's memory. */
+export const NO_BUFFERS: QueueBuffers = { queuePair: () => [], cq: () => [] };
+
+export function pinnedBy(buffers: readonly number[], pageBytes: number): number {
+  return buffers.reduce((sum, bytes) => sum + Math.ceil(bytes / pageBytes) * pageBytes, 0);
+}
+
 /** What verbs cannot ask a device, and so must be told. Each backend has a table of these. */
 export interface Quirks {
-  /** No query gives the inline limit, so these sizes are tried in turn. The last is 0. */
+  /** No query gives the inline limit, so these sizes are tried in turn. The last is 0; if it is alone, nothing goes inline. */
   inlineSteps: readonly number[];
-  /** Whether its queues lie in the process's pinned memory. A software device keeps them in the kernel's. */
-  pinsQueues: boolean;
+  queueBuffers: QueueBuffers;
   /** Whether the target of a READ must allow remote writes. */
   readTargetsAreWritten: boolean;
   /** The remote key of an empty READ. */
@@ -24,15 +40,27 @@ export interface Quirks {
   spacerCqEntries: number;
   /** The codes with which it refuses a post once the peer has closed. */
   closedPostErrors: readonly string[];
+  /** Whether a signal withdraws an `rdma_connect` that has had no answer. */
+  connectIsInterruptible: boolean;
 }
 
 export const DEFAULT_QUIRKS: Quirks = {
   inlineSteps: [128, 96, 48, 0],
-  pinsQueues: true,
+  // An estimate for a card that we do not know: each ring is a power of two, and has a doorbell record.
+  queueBuffers: {
+    queuePair: (sends, receives, inline) => [
+      powerOfTwoAbove(sends * (64 + inline)),
+      powerOfTwoAbove(receives * 32),
+      64,
+      64,
+    ],
+    cq: (entries) => [powerOfTwoAbove(entries + 1) * 64, 64],
+  },
   readTargetsAreWritten: false,
   probeKey: 0,
   signalFromBytes: Number.POSITIVE_INFINITY,
   postsBySystemCall: false,
   spacerCqEntries: 0,
   closedPostErrors: [],
+  connectIsInterruptible: false,
 };

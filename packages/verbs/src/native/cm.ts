@@ -1,6 +1,8 @@
 import type { Addon, Handle, RawCmEvent } from '@verbline/native';
 import type { CmBinding, CmChannel, CmEvent, CmEventKind, CmId, CmParameters } from '../device/cm.js';
 import type { QpAttributes } from '../device/device.js';
+import { checkEachSecond } from './removal.js';
+import { deviceOfNode, tryRead } from './sysfs.js';
 
 // By rdma_cm_event_type.
 const EVENT_KINDS: readonly CmEventKind[] = [
@@ -24,6 +26,18 @@ const EVENT_KINDS: readonly CmEventKind[] = [
 /** The descriptor stays readable while events are left, so the loop comes back for the rest. */
 const MAX_EVENTS_EACH_TURN = 32;
 
+let openChannels = 0;
+let stopReleasing: (() => void) | undefined;
+
+/** librdmacm holds a device long after its last id has gone, so this goes on for as long as it holds one. */
+function releaseRemovedDevices(addon: Addon): void {
+  stopReleasing ??= checkEachSecond(() => {
+    if (addon.cmReleaseRemoved() > 0 || openChannels > 0) return;
+    stopReleasing?.();
+    stopReleasing = undefined;
+  });
+}
+
 export class NativeCmChannel implements CmChannel {
   readonly #addon: Addon;
   readonly #handle: Handle;
@@ -35,6 +49,8 @@ export class NativeCmChannel implements CmChannel {
     this.#addon = addon;
     this.#onFailure = onFailure;
     this.#handle = addon.cmOpen(() => this.#fetchEvents());
+    openChannels++;
+    releaseRemovedDevices(addon);
   }
 
   createId(): CmId {
@@ -50,6 +66,7 @@ export class NativeCmChannel implements CmChannel {
   }
 
   close(): void {
+    if (!this.#closed) openChannels--;
     this.#closed = true;
     this.#ids.clear();
     this.#addon.close(this.#handle);
@@ -94,8 +111,9 @@ class NativeCmId implements CmId {
   }
 
   binding(): CmBinding {
-    const { device, port, local, remote } = this.#addon.cmBinding(this.#handle);
-    return { device, port, local, remote };
+    const { device, node, port, local, remote } = this.#addon.cmBinding(this.#handle);
+    const presentName = node && tryRead(() => deviceOfNode(node));
+    return { device: presentName ?? device, port, local, remote };
   }
 
   setTrafficClass(trafficClass: number): void {
@@ -130,7 +148,7 @@ class NativeCmId implements CmId {
   }
 
   cancelConnect(): void {
-    if (this.#awaitsAnswer && this.#addon.cmCancelConnect(this.#handle)) this.#answered();
+    if (this.#awaitsAnswer) this.#addon.cmCancelConnect(this.#handle);
   }
 
   deliver(event: CmEvent): void {

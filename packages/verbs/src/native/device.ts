@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { getSystemErrorName } from 'node:util';
 import type { Addon, Handle } from '@verbline/native';
 import {
   type CompletionQueue,
@@ -8,6 +9,7 @@ import {
   type ExposedRegion,
   type PoolRegion,
   type PortAttributes,
+  type QpAttributes,
   type QueuePair,
   type QueuePairOptions,
   type ReadTarget,
@@ -16,8 +18,9 @@ import {
   SIGNALLED,
 } from '../device/device.js';
 import { REMOVED } from '../device/errors.js';
-import type { Quirks } from '../device/quirks.js';
-import { watchRemoval } from './removal.js';
+import { pinnedBy, type Quirks } from '../device/quirks.js';
+import { watchNode } from './removal.js';
+import { deviceOfNode, verbsNodeOf } from './sysfs.js';
 
 const REQUEST_WORDS = 9;
 const RECEIVE = 4;
@@ -25,7 +28,6 @@ const READ = 8;
 /** A spin yields the processor only after this many polls, some microseconds' worth, unless there is no other. */
 const POLLS_BEFORE_YIELD = 1024;
 const SAMPLE_BYTES = 1024 * 1024;
-const PAGE = 4096;
 
 // By ibv_event_type.
 const FATAL_EVENTS = new Map([
@@ -40,6 +42,25 @@ const QP_EVENTS = new Map([
 
 interface Handled {
   handle: Handle;
+}
+
+interface NativeCq extends CompletionQueue, Handled {
+  bytesPerEntry: number;
+}
+
+/** These calls go one at a time, so that silent peers cannot take all the threads that `fs` and `dns` need. */
+let lastOffThread: Promise<unknown> = Promise.resolve();
+
+function modifyOffThread(addon: Addon, qp: Handle, attributes: QpAttributes, signal: AbortSignal): Promise<void> {
+  const done = lastOffThread.then(async () => {
+    signal.throwIfAborted();
+    const errno = await new Promise<number>((resolve) => addon.modifyQpOffThread(qp, attributes, resolve));
+    if (errno === 0) return;
+    const code = getSystemErrorName(errno);
+    throw Object.assign(new Error(`ibv_modify_qp ${code}`), { code, errno, syscall: 'ibv_modify_qp' });
+  });
+  lastOffThread = done.catch(() => {});
+  return done;
 }
 
 function words(bytes: Buffer): Uint32Array {
@@ -58,7 +79,9 @@ function bestTime(action: () => void): number {
 /** A device through the addon. */
 export class NativeDevice implements Device {
   readonly limits: DeviceLimits;
+  readonly pageBytes: number;
   readonly canExpose: boolean;
+  readonly keepsName: () => boolean;
   readonly completions: Uint32Array;
   readonly #addon: Addon;
   readonly #handle: Handle;
@@ -70,7 +93,8 @@ export class NativeDevice implements Device {
   #queuedWords = 0;
 
   constructor(addon: Addon, name: string, events: DeviceEvents, quirks: Quirks) {
-    const opened = addon.openDevice(name, events.completion, (type, qp) => {
+    const node = verbsNodeOf(name);
+    const opened = addon.openDevice(node ?? name, events.completion, (type, qp) => {
       const fatal = FATAL_EVENTS.get(type);
       if (fatal) events.fatal(fatal);
       else if (qp !== 0) events.queuePairFailed(qp, QP_EVENTS.get(type) as string);
@@ -78,11 +102,13 @@ export class NativeDevice implements Device {
     this.#addon = addon;
     this.#handle = opened.handle;
     this.#events = events;
-    this.#stopWatching = watchRemoval(name, () => events.fatal(REMOVED));
+    this.#stopWatching = watchNode(node, () => events.fatal(REMOVED));
     this.#quirks = quirks;
     this.#requests = words(opened.requests);
     this.completions = words(opened.completions);
     this.limits = opened.limits;
+    this.pageBytes = opened.pageBytes;
+    this.keepsName = () => node === undefined || deviceOfNode(node) === name;
     this.canExpose = !opened.forkHidesPages;
   }
 
@@ -94,26 +120,22 @@ export class NativeDevice implements Device {
     return this.#addon.queryPort(this.#handle, port);
   }
 
-  createCq(entries: number, ceiling: number): CompletionQueue & Handled {
-    const handle = this.#addon.createCq(this.#handle, entries, this.#ringBytes(entries + 1, 64), ceiling);
-    return { handle, destroy: () => this.#addon.close(handle) };
+  createCq(entries: number, ceiling: number): NativeCq {
+    const pinned = pinnedBy(this.#quirks.queueBuffers.cq(entries), this.pageBytes);
+    const handle = this.#addon.createCq(this.#handle, entries, pinned, ceiling);
+    return { handle, bytesPerEntry: pinned / entries, destroy: () => this.#addon.close(handle) };
   }
 
   createQueuePair({ cq, sendDepth, receiveDepth, inline }: QueuePairOptions, ceiling: number): QueuePair {
-    const rings = this.#ringBytes(sendDepth, 64 + inline) + this.#ringBytes(receiveDepth, 32);
-    const made = this.#addon.createQp(
-      (cq as CompletionQueue & Handled).handle,
-      sendDepth,
-      receiveDepth,
-      inline,
-      rings,
-      ceiling,
-    );
+    const rings = pinnedBy(this.#quirks.queueBuffers.queuePair(sendDepth, receiveDepth, inline), this.pageBytes);
+    const made = this.#addon.createQp((cq as NativeCq).handle, sendDepth, receiveDepth, inline, rings, ceiling);
     return {
       id: made.handle,
       number: made.number,
       maxInline: made.maxInline,
+      pinnedBytes: rings + Math.ceil((sendDepth + receiveDepth) * (cq as NativeCq).bytesPerEntry),
       modify: (attributes) => this.#addon.modifyQp(made.handle, attributes),
+      modifyOffThread: (attributes, signal) => modifyOffThread(this.#addon, made.handle, attributes, signal),
       destroy: () => this.#addon.close(made.handle),
     };
   }
@@ -212,10 +234,5 @@ export class NativeDevice implements Device {
     requests[at + 4] = offset;
     requests[at + 5] = length;
     return at;
-  }
-
-  /** No call reports it, so this estimates: cards round a ring up to a power of two, and add a doorbell page. */
-  #ringBytes(entries: number, entryBytes: number): number {
-    return this.#quirks.pinsQueues ? Math.max(PAGE, 2 ** Math.ceil(Math.log2(entries * entryBytes))) + PAGE : 0;
   }
 }

@@ -1,4 +1,4 @@
-import { readText } from './sysfs.js';
+import { readText, tryRead } from './sysfs.js';
 
 const CAP_IPC_LOCK = 1n << 14n;
 
@@ -10,7 +10,15 @@ function holdsLockCapability(): boolean {
   return inFirstNamespace && (BigInt(`0x${effective}`) & CAP_IPC_LOCK) !== 0n;
 }
 
+let lastRead: number | undefined;
+
+/** Statistics need it too, and must not fail for want of a descriptor. */
 export function readLockLimit(): number {
+  lastRead = lastRead === undefined ? readLimit() : (tryRead(readLimit) ?? lastRead);
+  return lastRead;
+}
+
+function readLimit(): number {
   const soft = /^Max locked memory\s+(\d+)/m.exec(readText('/proc/self/limits') ?? '')?.[1];
   return soft === undefined || holdsLockCapability() ? Number.POSITIVE_INFINITY : Number(soft);
 }

@@ -2,8 +2,9 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import type { ProbeResult } from '@verbline/core';
 import { errorCode } from '@verbline/core/internal';
+import { isOutOfDescriptors, outOfDescriptors } from '../device/errors.js';
 import { addon, addonBuildCommand } from './addon.js';
-import { readPorts, VERBS_CLASS, verbsNodeOf } from './sysfs.js';
+import { identify, readDatagramDevices, readPorts, VERBS_CLASS, verbsNodeOf } from './sysfs.js';
 
 type Missing = Extract<ProbeResult, { usable: false }>;
 
@@ -16,6 +17,7 @@ function checkAddon(): Missing | undefined {
   try {
     addon();
   } catch (error) {
+    if (isOutOfDescriptors(error)) throw error;
     const built = errorCode(error) !== 'MODULE_NOT_FOUND';
     return missing(
       built ? `the addon cannot be loaded (${(error as Error).message})` : 'the addon was not built',
@@ -42,6 +44,13 @@ function checkKernel(): Missing | undefined {
 
 function checkDevices(): Missing | undefined {
   if (readPorts().length > 0) return undefined;
+  const [other] = readDatagramDevices();
+  if (other !== undefined) {
+    return missing(
+      `${other} (driver ${identify(other).driver}) has no reliable-connected queue pairs, which verbline needs`,
+      'AWS EFA and Cisco usNIC cannot work. Use async+posix on this host.',
+    );
+  }
   return missing(
     'this host has no RDMA device',
     "Load the card's driver, or make a software device: `rdma link add rxe0 type rxe netdev eth0` (type siw for iWARP).",
@@ -75,7 +84,13 @@ function checkCm(): Missing | undefined {
 export function checkDevice(device: string): Missing | undefined {
   const node = verbsNodeOf(device);
   const closed = node === undefined ? undefined : checkNode(node);
-  if (closed || addon().listDevices().includes(device)) return closed;
+  if (
+    closed ||
+    addon()
+      .listDevices()
+      .includes(node ?? device)
+  )
+    return closed;
   return missing(
     `the device ${device} has no user-space provider`,
     "Install it: apt-get install ibverbs-providers, or the card maker's package.",
@@ -117,5 +132,10 @@ export function checkHost({ cm, devices }: Needs): Piece[] {
 }
 
 export function probeHost(needs: Needs): ProbeResult {
-  return checkHost(needs).at(-1)?.fault ?? { usable: true };
+  try {
+    return checkHost(needs).at(-1)?.fault ?? { usable: true };
+  } catch (error) {
+    // That is no missing piece, and a list must not fall back for good because of it.
+    throw isOutOfDescriptors(error) ? outOfDescriptors(error) : error;
+  }
 }

@@ -1,5 +1,6 @@
 import { VerblineError } from '@verbline/core';
 import type { Device, DeviceEvents } from '../device/device.js';
+import { isOutOfDescriptors } from '../device/errors.js';
 import type { Provider } from '../device/provider.js';
 import { DEFAULT_QUIRKS } from '../device/quirks.js';
 import { addon } from './addon.js';
@@ -8,13 +9,13 @@ import { NativeDevice } from './device.js';
 import { readLockLimit } from './lock-limit.js';
 import { checkDevice, probeHost } from './probe.js';
 import { watchRemoval } from './removal.js';
-import { identify, readAddresses, readCounters, readGid, readGids, readPorts } from './sysfs.js';
+import { identify, readAddresses, readCounters, readGid, readGids, readPkeys, readPorts, tryRead } from './sysfs.js';
 
 function open(name: string, events: DeviceEvents, quirks = DEFAULT_QUIRKS): Device {
   try {
     return new NativeDevice(addon(), name, events, quirks);
   } catch (cause) {
-    const fault = checkDevice(name);
+    const fault = isOutOfDescriptors(cause) ? undefined : checkDevice(name);
     if (!fault) throw cause;
     throw new VerblineError('ERR_VERBLINE_UNAVAILABLE', `Cannot open ${name}: ${fault.reason}`, {
       hint: fault.hint,
@@ -29,7 +30,8 @@ const provider: Provider = {
   identify,
   gids: readGids,
   gid: readGid,
-  counters: readCounters,
+  pkeys: readPkeys,
+  counters: (device, port) => tryRead(() => readCounters(device, port)) ?? {},
   addresses: readAddresses,
   lockLimit: readLockLimit,
   pinnedBytes: () => addon().pinnedBytes(),

@@ -1,28 +1,36 @@
 // A driver that cannot take a device from its users, such as rxe or siw, raises no event when it is removed: it only
 // waits for them to let go. What shows is that the device's verbs node has left sysfs.
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { VERBS_CLASS, verbsNodeOf } from './sysfs.js';
 
 const CHECK_MILLISECONDS = 1000;
 
-const watches = new Set<{ path: string; onRemoved: () => void }>();
+const checks = new Set<() => void>();
 let timer: NodeJS.Timeout | undefined;
 
-function check(): void {
-  for (const { path, onRemoved } of watches) if (!existsSync(path)) onRemoved();
-}
-
-/** Calls back each second from the device's removal until the returned function is called. */
-export function watchRemoval(device: string, onRemoved: () => void): () => void {
-  const node = verbsNodeOf(device);
-  const watch = { path: `${VERBS_CLASS}/${node}`, onRemoved };
-  if (node === undefined) return () => {};
-  watches.add(watch);
-  timer ??= setInterval(check, CHECK_MILLISECONDS).unref();
+/** Runs `check` each second until the returned function is called. */
+export function checkEachSecond(check: () => void): () => void {
+  checks.add(check);
+  timer ??= setInterval(() => {
+    for (const each of checks) each();
+  }, CHECK_MILLISECONDS).unref();
   return () => {
-    watches.delete(watch);
-    if (watches.size > 0) return;
+    checks.delete(check);
+    if (checks.size > 0) return;
     clearInterval(timer);
     timer = undefined;
   };
+}
+
+export function watchRemoval(device: string, onRemoved: () => void): () => void {
+  return watchNode(verbsNodeOf(device), onRemoved);
+}
+
+/** Calls back each second from the device's removal until the returned function is called. */
+export function watchNode(node: string | undefined, onRemoved: () => void): () => void {
+  if (node === undefined) return () => {};
+  // A device that is added meanwhile may take the node's name, but not its inode.
+  const inode = (): number | undefined => statSync(`${VERBS_CLASS}/${node}`, { throwIfNoEntry: false })?.ino;
+  const first = inode();
+  return checkEachSecond(() => (first === undefined || inode() !== first) && onRemoved());
 }

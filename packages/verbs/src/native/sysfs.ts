@@ -1,6 +1,7 @@
 // What the kernel says of its RDMA devices. Reading it opens none of them.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
+import { isOutOfDescriptors, outOfDescriptors } from '../device/errors.js';
 import type { DeviceKind, Gid, HostAddress, PortInfo } from '../device/provider.js';
 import type { DeviceIdentity } from '../device/quirks.js';
 
@@ -8,34 +9,58 @@ const ROOT = '/sys/class/infiniband';
 export const VERBS_CLASS = '/sys/class/infiniband_verbs';
 
 /** Entries come and go with devices and addresses, and unused GID attributes refuse to be read. */
-export function readText(path: string): string | undefined {
+function ifReadable<Result>(read: () => Result): Result | undefined {
   try {
-    return readFileSync(path, 'latin1').trim();
-  } catch {
+    return read();
+  } catch (error) {
+    if (isOutOfDescriptors(error)) throw outOfDescriptors(error);
     return undefined;
   }
 }
 
+export function readText(path: string): string | undefined {
+  return ifReadable(() => readFileSync(path, 'latin1').trim());
+}
+
 export function listFolder(path: string): string[] {
+  return ifReadable(() => readdirSync(path)) ?? [];
+}
+
+/** Gives nothing if descriptors are short, for a caller that must not fail and has something to fall back on. */
+export function tryRead<Result>(read: () => Result): Result | undefined {
   try {
-    return readdirSync(path);
-  } catch {
-    return [];
+    return read();
+  } catch (error) {
+    if (!isOutOfDescriptors(error)) throw error;
+    return undefined;
   }
+}
+
+export function deviceOfNode(node: string): string | undefined {
+  return readText(`${VERBS_CLASS}/${node}/ibdev`);
 }
 
 /** Such as `uverbs0`. */
 export function verbsNodeOf(device: string): string | undefined {
-  return listFolder(VERBS_CLASS).find((name) => readText(`${VERBS_CLASS}/${name}/ibdev`) === device);
+  return listFolder(VERBS_CLASS).find((name) => deviceOfNode(name) === device);
 }
 
 function withoutNumber(text: string | undefined): string {
   return text?.replace(/^\d+: /, '') ?? 'UNKNOWN';
 }
 
+function nodeTypeOf(device: string): string {
+  return withoutNumber(readText(`${ROOT}/${device}/node_type`));
+}
+
+/** Devices that offer only datagrams, and so none of the reliable connections that we use. */
+export function readDatagramDevices(): string[] {
+  return listFolder(ROOT).filter((device) => /^(unspecified|usNIC)/.test(nodeTypeOf(device)));
+}
+
 export function readPorts(): PortInfo[] {
   return listFolder(ROOT).flatMap((device) => {
-    const nodeType = withoutNumber(readText(`${ROOT}/${device}/node_type`));
+    const nodeType = nodeTypeOf(device);
     if (nodeType !== 'CA' && nodeType !== 'RNIC') return [];
     return listFolder(`${ROOT}/${device}/ports`).map((port) => {
       const folder = `${ROOT}/${device}/ports/${port}`;
@@ -75,6 +100,11 @@ function tableSize(device: string, port: number): number {
   return Math.min(256, listFolder(`${ROOT}/${device}/ports/${port}/gids`).length);
 }
 
+export function readPkeys(device: string, port: number): number[] {
+  const folder = `${ROOT}/${device}/ports/${port}/pkeys`;
+  return listFolder(folder).map((_, index) => Number(readText(`${folder}/${index}`) ?? 0));
+}
+
 export function readCounters(device: string, port: number): Record<string, number> {
   const counters: Record<string, number> = {};
   for (const group of ['counters', 'hw_counters']) {
@@ -88,18 +118,29 @@ export function readCounters(device: string, port: number): Record<string, numbe
 }
 
 export function readAddresses(): HostAddress[] {
+  // Short of descriptors this fails with the reason, which `networkInterfaces` would not give.
+  listFolder(ROOT);
   return Object.entries(networkInterfaces()).flatMap(([label, entries = []]) => {
     const netdev = label.replace(/:.*/, '');
-    const hardware = hexBytes(readText(`/sys/class/net/${netdev}/address`) ?? '');
-    const portGid = hardware.length === 20 ? hardware.subarray(4) : undefined;
-    return entries.map(({ address, cidr }) => ({ netdev, address, prefix: Number(cidr?.split('/')[1] ?? 0), portGid }));
+    const link = readLink(netdev);
+    return entries.map(({ address, cidr }) => ({ netdev, address, prefix: Number(cidr?.split('/')[1] ?? 0), ...link }));
   });
+}
+
+/** An iWARP GID is the MAC address and ten zeros. It names no interface before Linux 6.6, and never a VLAN. */
+function readLink(netdev: string): Pick<HostAddress, 'portGid' | 'pkey'> {
+  const hardware = hexBytes(readText(`/sys/class/net/${netdev}/address`) ?? '');
+  if (hardware.length === 6) return { portGid: Buffer.concat([hardware], 16) };
+  if (hardware.length !== 20) return {};
+  return { portGid: hardware.subarray(4), pkey: Number(readText(`/sys/class/net/${netdev}/pkey`)) || undefined };
 }
 
 export function identify(device: string): DeviceIdentity {
   if (readText(`${ROOT}/${device}/node_desc`)?.startsWith('Software iWARP')) return { driver: 'siw' };
   if (existsSync(`${ROOT}/${device}/parent`)) return { driver: 'rxe' };
-  return { driver: /^DRIVER=(.*)/m.exec(readText(`${ROOT}/${device}/device/uevent`) ?? '')?.[1] ?? 'unknown' };
+  const driver = /^DRIVER=(.*)/m.exec(readText(`${ROOT}/${device}/device/uevent`) ?? '')?.[1] ?? 'unknown';
+  // A subfunction's driver has its parent's name and a suffix.
+  return { driver: driver.replace(/\..*/, '') };
 }
 
 export function isSoftwareDevice(device: string): boolean {

@@ -29,6 +29,7 @@ export class CompletionQueues {
 
   constructor(device: Device, inlineSteps: readonly number[]) {
     this.#inlineSteps = inlineSteps;
+    if (inlineSteps[0] === 0) this.#refusedInline = 1;
     this.#device = device;
     this.#cqEntries = Math.min(FIRST_CQ_ENTRIES, device.limits.maxCqEntries);
   }
