@@ -68,7 +68,12 @@ export const bindSettings = z.object({
     description: 'Whether an IPv6 address may be chosen. Left unset, one is chosen where no IPv4 address matches.',
   }),
   ms_bind_prefer_ipv4: setting.boolean({ default: false, description: 'Chooses IPv4 where both are allowed.' }),
-  ms_bind_retry_count: setting.integer({ default: 1, min: 1, max: 1000, description: 'Attempts to find a free port.' }),
+  ms_bind_retry_count: setting.integer({
+    default: 1,
+    min: 1,
+    max: 1000,
+    description: 'Attempts to bind, while the port is taken or the address is not there yet.',
+  }),
   ms_bind_retry_delay: setting.number({ default: 5, max: 3600, description: 'Seconds between those attempts.' }),
   ms_bind_before_connect: setting.boolean({ default: false, description: "Dials from the network's own address." }),
 });

@@ -21,6 +21,9 @@ export function checkPortRange(view: NetworkView): void {
   throw new VerblineError('ERR_VERBLINE_CONFIG', message, { hint: 'Set both ends of the range, the lower one first.' });
 }
 
+/** At boot, a port may still be taken, and an address, its GID or its link may not be there yet. */
+const MAY_PASS = /^(EADDRINUSE|EADDRNOTAVAIL|ENETDOWN|ERR_VERBLINE_NO_(DEVICE|GID))$/;
+
 /** One network of a stack: a transport that knows its own address and ports. */
 export class NetworkTransport implements Transport {
   readonly type: string;
@@ -38,9 +41,12 @@ export class NetworkTransport implements Transport {
 
   async listen(options: ListenOptions = {}): Promise<Listener> {
     const host = hostIn("listen's options", options);
-    const own: NetworkAddress = host === undefined ? networkAddress(this.#view) : { host };
     const given = checkPort(options.port ?? 0, 0);
-    const listener = await this.#bindPatiently({ ...options, host: own.host, port: given || own.port });
+    const { own, listener } = await this.#bindWithRetries(async () => {
+      const own: NetworkAddress = host === undefined ? networkAddress(this.#view) : { host };
+      const at = { ...options, host: own.host, port: given || own.port };
+      return { own, listener: await (at.port ? this.#inner.listen(at) : this.#bindInRange(at)) };
+    });
     if (!own.announced) return listener;
     const { port } = own.announced;
     const shift = port && !given ? port - listener.address().port : 0;
@@ -72,12 +78,12 @@ export class NetworkTransport implements Transport {
     return this.close();
   }
 
-  async #bindPatiently(options: ListenOptions): Promise<Listener> {
+  async #bindWithRetries<Bound>(bind: () => Promise<Bound>): Promise<Bound> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await (options.port ? this.#inner.listen(options) : this.#bindInRange(options));
+        return await bind();
       } catch (error) {
-        if (errorCode(error) !== 'EADDRINUSE' || attempt >= this.#view.get('ms_bind_retry_count')) throw error;
+        if (!MAY_PASS.test(errorCode(error) ?? '') || attempt >= this.#view.get('ms_bind_retry_count')) throw error;
       }
       await delay(this.#view.get('ms_bind_retry_delay') * 1000, undefined, { signal: this.#closed.signal }).catch(
         () => {

@@ -82,7 +82,8 @@ export async function openStackNetwork(
   checkPortRange(view);
   const transport = new NetworkTransport(await openNetwork(view, registry, warn), view);
   try {
-    if (mustHaveAddress(view)) networkAddress(view);
+    // With retries, the address may still be on its way.
+    if (mustHaveAddress(view) && view.get('ms_bind_retry_count') === 1) networkAddress(view);
     return transport;
   } catch (error) {
     await transport.close();
