@@ -73,6 +73,9 @@ importers:
       '@verbline/config':
         specifier: workspace:*
         version: link:../config
+      '@verbline/conformance':
+        specifier: workspace:*
+        version: link:../conformance
       '@verbline/core':
         specifier: workspace:*
         version: link:../core
@@ -88,6 +91,9 @@ importers:
       '@verbline/metrics':
         specifier: workspace:*
         version: link:../metrics
+      '@verbline/rdma':
+        specifier: workspace:*
+        version: link:../rdma
       '@verbline/stack':
         specifier: workspace:*
         version: link:../stack

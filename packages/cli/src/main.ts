@@ -18,6 +18,7 @@ export const commandTable = new Map<string, [summary: string, load: () => Promis
   ['counters', ["print or watch the RDMA ports' counters", () => import('./commands/counters/index.js')]],
   ['config', ['print the effective settings and their origins', () => import('./commands/config/index.js')]],
   ['doctor', ['check that the configured networks can work', () => import('./commands/doctor/index.js')]],
+  ['selftest', ['try each RDMA device, and report on it', () => import('./commands/selftest/index.js')]],
   ['ceph', ["talk to a Ceph cluster's monitors", () => import('./commands/ceph/index.js')]],
 ]);
 

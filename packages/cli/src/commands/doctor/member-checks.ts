@@ -5,6 +5,7 @@ import { checkPortMapper } from '@verbline/iwarp/checks';
 import { mustHaveAddress, type NetworkView, openMember } from '@verbline/stack/internal';
 import { checkHost, type PortInfo } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
+import { checkCapacity } from './capacity.js';
 import { error, type Finding, fromFailure, hasError, note, ok, warning } from './finding.js';
 import * as host from './host-checks.js';
 import type { Machine } from './machine.js';
@@ -56,7 +57,7 @@ async function checkRdma(machine: Machine, subject: Subject): Promise<Finding[]>
     // A GID that is named by a setting need not match the address; the connection has the last word.
     findings.push(stats && gid.status === 'error' ? { ...gid, status: 'note' } : gid);
   }
-  if (used) findings.push(...(await checkPort(machine, view, used, netdev)));
+  if (used) findings.push(...(await checkPort(machine, view, used, netdev, stats)));
   return [...findings, ...attempt];
 }
 
@@ -66,8 +67,14 @@ function unconfiguredAddress(view: NetworkView, address: string): Finding {
   return (mustHaveAddress(view) ? warning : note)('address', message, remedy);
 }
 
-async function checkPort(machine: Machine, view: NetworkView, info: PortInfo, netdev?: string): Promise<Finding[]> {
-  const findings = checkOpenDevice(machine, info, netdev);
+async function checkPort(
+  machine: Machine,
+  view: NetworkView,
+  info: PortInfo,
+  netdev?: string,
+  stats?: ConnectionStats,
+): Promise<Finding[]> {
+  const findings = checkOpenDevice(machine, view, info, netdev, stats);
   const [ownNetdev = netdev] = netdevsOf(machine, info);
   if (info.kind === 'iwarp') findings.push(checkPortMapper(machine, info.device));
   if (info.kind === 'roce' && ownNetdev !== undefined) {
@@ -78,11 +85,18 @@ async function checkPort(machine: Machine, view: NetworkView, info: PortInfo, ne
   return [...findings, host.checkCounters(info, before, machine.provider.counters(info.device, info.port))];
 }
 
-function checkOpenDevice(machine: Machine, info: PortInfo, netdev: string | undefined): Finding[] {
+function checkOpenDevice(
+  machine: Machine,
+  view: NetworkView,
+  info: PortInfo,
+  netdev?: string,
+  stats?: ConnectionStats,
+): Finding[] {
   try {
     return inspectDevice(machine.provider, info.device, (device) => [
       checkMtu(machine, info, device.port(info.port).mtu, netdev),
       host.checkForkSafety(machine, device.canExpose),
+      ...(stats?.rdma ? [checkCapacity(machine, view, device, stats.rdma)] : []),
     ]);
   } catch (failure) {
     return [fromFailure('device', failure)];

@@ -1,0 +1,28 @@
+import type { ConnectionStats } from '@verbline/core';
+import { formatBytes } from '@verbline/core/internal';
+import type { NetworkView } from '@verbline/stack/internal';
+import type { DeviceLimits } from '@verbline/verbs';
+import { type Finding, note, ok } from './finding.js';
+import type { Machine } from './machine.js';
+
+/** A daemon of a small cluster has about this many. */
+const ENOUGH_CONNECTIONS = 1000;
+
+/** How many connections a process can have, going by what a new one has just pinned. */
+export function checkCapacity(
+  { provider }: Machine,
+  view: NetworkView,
+  { pageBytes, limits }: { pageBytes: number; limits: DeviceLimits },
+  { device, pinnedBytes, queueBytes = 0 }: NonNullable<ConnectionStats['rdma']>,
+): Finding {
+  const each = Math.ceil(pinnedBytes / pageBytes) * pageBytes + queueBytes;
+  const bounds: [count: number, cause: string, remedy?: string][] = [
+    [provider.lockLimit() / each, 'the locked-memory limit', 'For more, raise `ulimit -l` or LimitMEMLOCK.'],
+    [view.get('ms_async_rdma_max_pinned') / each, 'ms_async_rdma_max_pinned', 'For more, raise that setting.'],
+    [view.get('ms_async_rdma_max_connections'), 'ms_async_rdma_max_connections', 'For more, raise that setting.'],
+    [limits.maxQueuePairs, "the device's number of queue pairs"],
+  ];
+  const [count, cause, remedy] = bounds.reduce((least, bound) => (bound[0] < least[0] ? bound : least));
+  const message = `${cause} allows about ${Math.floor(count)} connections on ${device}, where an idle one pins ${formatBytes(each)}`;
+  return count < ENOUGH_CONNECTIONS ? note('capacity', message, remedy) : ok('capacity', message);
+}
