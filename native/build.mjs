@@ -1,5 +1,6 @@
 // Builds the addon into prebuilds/. TCP needs no addon, so a failure is only a warning unless VERBLINE_STRICT_BUILD=1.
 // With --sanitize it builds a second copy under AddressSanitizer and UBSan, which VERBLINE_ADDON can name.
+// With --install it keeps a binary that came in the package, if that loads here.
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import {
@@ -55,7 +56,10 @@ function build() {
 }
 
 const stamp = `${target}.sha256`;
-if (!existsSync(target) || !existsSync(stamp) || readFileSync(stamp, 'utf8') !== fingerprint()) {
+const isCurrent = process.argv.includes('--install')
+  ? spawnSync(process.execPath, ['--eval', 'require(process.argv[1])', target]).status === 0
+  : existsSync(target) && existsSync(stamp) && readFileSync(stamp, 'utf8') === fingerprint();
+if (!isCurrent) {
   const failure = build();
   rmSync(join(here, 'build'), { recursive: true, force: true });
   if (failure) {

@@ -1,7 +1,5 @@
 const { join } = require('node:path');
 
-exports.packageFolder = join(__dirname, '..');
-
 exports.loadAddon = function loadAddon() {
   const built = join(__dirname, 'prebuilds', `${process.platform}-${process.arch}`, 'verbline.node');
   return require(process.env.VERBLINE_ADDON || built);

@@ -109,6 +109,4 @@ export interface Addon {
   cmReleaseRemoved(): number;
 }
 
-/** Where verbline is installed. */
-export const packageFolder: string;
 export function loadAddon(): Addon;

@@ -8,12 +8,15 @@ export type { Pipe } from './socket/pipe.js';
 export { PipeSocket } from './socket/pipe-socket.js';
 export { ReceiveBuffer } from './socket/receive-buffer.js';
 export { ALLOCATE, allocate, allocateOwn } from './transport/allocate.js';
+export { isClusterWorker } from './transport/cluster.js';
 export { checkDial, type Dial, noCommonType } from './transport/dial.js';
 export { QueueingListener } from './transport/listener.js';
 export { transportSettings } from './transport/open-backend.js';
+export { resolveHost } from './transport/resolve.js';
+export { listenShared } from './transport/shared-port.js';
 export { dialTcp, listenTcp } from './transport/tcp.js';
 export { onAbort, waitAtMost, withDeadline } from './util/abort.js';
-export { addressInfo, isWildcard, LOOPBACK, resolveHost } from './util/address.js';
+export { addressInfo, isWildcard, LOOPBACK } from './util/address.js';
 export {
   checkHost,
   checkInteger,
@@ -31,3 +34,4 @@ export { abortError, addHint, closedError, errorCode, socketError } from './util
 export { Queue } from './util/queue.js';
 export { SpinPolicy } from './util/spin-policy.js';
 export { escapeText, formatBytes, nearest } from './util/text.js';
+export { clearImmediate, clearInterval, setImmediate, setInterval } from './util/timers.js';

@@ -2,8 +2,10 @@
 
 export { DEFAULT_MS_TYPE } from './backend/ms-type.js';
 export { allocate } from './transport/allocate.js';
+export { announceListening, isClusterWorker, joinCluster, unsupportedNode } from './transport/cluster.js';
 export { DEFAULT_TIMEOUTS, DriverTransport, transportsInUse } from './transport/driver-transport.js';
-export { dialTcp, listenTcp } from './transport/tcp.js';
+export { dialTcp, listenTcp, UNROUTED } from './transport/tcp.js';
 export { addressInfo, formatAddress, parseAddress } from './util/address.js';
 export { checkInteger, checkObject, invalidArgument, MAX_TIMEOUT } from './util/arguments.js';
-export { errorCode, VerblineError } from './util/errors.js';
+export { addHint, errorCode, socketError, VerblineError } from './util/errors.js';
+export { packageFolder, requireInstalled } from './util/package.js';

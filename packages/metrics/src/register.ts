@@ -1,7 +1,7 @@
 import type { Transport } from '@verbline/core';
 import { invalidArgument } from '@verbline/core/lean';
 import type { Messenger } from '@verbline/messenger';
-import { Counter, Gauge, type Registry, type RegistryContentType } from 'prom-client';
+import type { Metric, Registry, RegistryContentType } from 'prom-client';
 import { FIGURES, type Snapshot } from './figures.js';
 
 /** They are gone through at each scrape, so an array or a set may change later. */
@@ -33,21 +33,40 @@ export function registerMetrics(registry: Registry<RegistryContentType>, sources
     return current;
   };
 
-  const names = FIGURES.map(({ name: short, help, labelNames, samples }) => {
+  // Plain objects, since prom-client's classes cannot be loaded from an ES module bundle.
+  const names = FIGURES.map(({ name: short, help, samples }) => {
     const name = `verbline_${short}`;
-    const collect = (): void => {
-      metric.reset();
-      // With no labels, a reset leaves a sample of 0.
-      if (labelNames.length === 0) metric.remove({});
-      for (const [labels, value] of samples(snapshot())) if (value !== undefined) metric.inc(labels, value);
+    const metric: { name: string; type: string } & Record<string, unknown> = {
+      name,
+      help,
+      type: name.endsWith('_total') ? 'counter' : 'gauge',
+      aggregator: 'sum',
+      reset() {},
+      // For OpenMetrics the registry changes the name.
+      get: async () => ({
+        name: metric.name,
+        help,
+        type: metric.type,
+        aggregator: 'sum',
+        values: sum(samples(snapshot())),
+      }),
     };
-    const options = { name, help, labelNames, collect, registers: [registry] };
-    const metric = name.endsWith('_total') ? new Counter(options) : new Gauge(options);
+    registry.registerMetric(metric as unknown as Metric);
     return name;
   });
   return () => {
     for (const name of names.splice(0)) registry.removeSingleMetric(name);
   };
+}
+
+/** One value for each set of labels. */
+function sum(samples: Iterable<readonly [object, number | undefined]>): { labels: object; value: number }[] {
+  const totals = new Map<string, { labels: object; value: number }>();
+  for (const [labels, value] of samples) {
+    const key = JSON.stringify(labels);
+    if (value !== undefined) totals.set(key, { labels, value: value + (totals.get(key)?.value ?? 0) });
+  }
+  return [...totals.values()];
 }
 
 function statsOf<Stats>(sources: Iterable<{ stats(): Stats }>): Stats[] {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import {
   checkInteger,
@@ -9,6 +9,7 @@ import {
   errorCode,
   invalidArgument,
   MAX_TIMEOUT,
+  packageFolder,
   transportsInUse,
   VerblineError,
 } from '@verbline/core/lean';
@@ -40,7 +41,7 @@ export async function daemonize(options: DaemonizeOptions = {}): Promise<void> {
 
   const log = openLogFile(logFile);
   const launch: Launch = { args: [...process.execArgv, ...process.argv.slice(1)], timeout };
-  const launcher = fileURLToPath(new URL('./daemon-launcher.js', import.meta.url));
+  const launcher = join(packageFolder(), 'packages/stack/dist/daemon-launcher.js');
   // Blocking, so that no timer or handler of the program runs twice while the copy starts.
   const { status, error } = spawnSync(process.execPath, [launcher, JSON.stringify(launch)], {
     stdio: ['ignore', 'inherit', 'inherit', log],

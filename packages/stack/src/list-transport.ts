@@ -90,7 +90,7 @@ export class ListTransport implements Transport {
     const port = checkPort(options.port ?? 0, 0);
     for (let draw = 1; ; draw++) {
       try {
-        return await this.#listenOnAll(host, port, options);
+        return await this.#listenOnAll(host, port, { ...options, exclusive: options.exclusive ?? port === 0 });
       } catch (error) {
         if (port !== 0 || draw === MAX_PORT_DRAWS || errorCode(error) !== 'EADDRINUSE') throw error;
       }
@@ -100,25 +100,17 @@ export class ListTransport implements Transport {
   async connect(target: ConnectOptions | readonly TransportAddress[], options?: DialOptions): Promise<Connection> {
     const dial = checkDial(target, options);
     if (this.#closing) throw closedError('transport');
-    const { signal, localAddress, allowHalfOpen, onread, timeout = this.#options.readyTimeout } = dial;
+    const { targets: _targets, type: _type, timeout = this.#options.readyTimeout, ...common } = dial;
     const routes = this.#routes(dial);
     const deadline = performance.now() + timeout;
     const failures: Failure[] = [];
-    for (const [index, { type, transport, host, port }] of routes.entries()) {
+    for (const [index, { type, transport, host, port, inList }] of routes.entries()) {
       try {
         if (transport instanceof Error) throw transport;
         // An even share of what is left, so that a member whose packets vanish leaves time for the next.
         const left = routes.slice(index).filter((route) => !(route.transport instanceof Error)).length;
         const share = Math.max(1, Math.ceil((deadline - performance.now()) / left));
-        const connection = await transport.connect({
-          host,
-          port,
-          signal,
-          localAddress,
-          allowHalfOpen,
-          onread,
-          timeout: share,
-        });
+        const connection = await transport.connect({ ...common, host, port, inList, timeout: share } as ConnectOptions);
         this.#countFallback(failures, type);
         return connection;
       } catch (error) {
@@ -190,13 +182,14 @@ export class ListTransport implements Transport {
   }
 
   /** An address with a type is taken as it is. One with none is a list's single port, to which offsets are added. */
-  #routes(dial: Dial): (Member & TransportAddress)[] {
+  #routes(dial: Dial): (Member & TransportAddress & { inList: boolean })[] {
     const routes = this.#members.flatMap((member) => {
       if (dial.type !== undefined && !dial.type.split(',').includes(member.type)) return [];
       const exact = dial.targets.find(({ type }) => type === member.type);
       const single = dial.targets.find(({ type }) => type === undefined || type.split(',').includes(member.type));
       const peer = exact ?? (single && { host: single.host, port: single.port + member.portOffset });
-      return peer && peer.port <= 65535 ? [{ ...member, host: peer.host, port: peer.port }] : [];
+      const inList = !exact && member.portOffset > 0;
+      return peer && peer.port <= 65535 ? [{ ...member, host: peer.host, port: peer.port, inList }] : [];
     });
     if (routes.length === 0) throw noCommonType(this.type, dial);
     return routes;
@@ -251,7 +244,7 @@ async function listenOnFirst(
     throw socketError('EADDRINUSE', 'listen', { host, port }, { detail, hint: 'Choose a lower port.' });
   }
   try {
-    return await member.transport.listen({ ...options, host, port });
+    return await member.transport.listen({ ...options, host, port, inList: member.portOffset > 0 } as ListenOptions);
   } catch (error) {
     if (others.length === 0 || FINAL_FOR_LISTEN.has(errorCode(error) ?? '')) throw error;
     return listenOnFirst(member, others, port, options);

@@ -101,7 +101,11 @@ export class NetworkTransport implements Transport {
     const start = this.#cursor++;
     for (let place = start; place < start + count; place++) {
       try {
-        const listener = await this.#inner.listen({ ...options, port: first + (place % count) });
+        const listener = await this.#inner.listen({
+          ...options,
+          exclusive: options.exclusive ?? true,
+          port: first + (place % count),
+        });
         // A list's offsets must not carry a member out of the range that the firewall was opened for.
         if (listener.addresses().every((address) => address.port <= last)) {
           this.#cursor = Math.max(this.#cursor, place + 1);

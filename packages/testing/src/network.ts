@@ -1,8 +1,15 @@
 import { once } from 'node:events';
 import { type AddressInfo, isIP } from 'node:net';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Acceptor, Connection, ConnectRequest, ListenRequest } from '@verbline/core';
-import { addressInfo, Emitter, isWildcard, PipeSocket, socketError } from '@verbline/core/internal';
+import {
+  addressInfo,
+  clearInterval,
+  Emitter,
+  isWildcard,
+  PipeSocket,
+  setImmediate,
+  socketError,
+} from '@verbline/core/internal';
 import { Fault, type MemoryTarget, matcher } from './faults.js';
 import { keepAlive, MemoryPipe } from './pipe.js';
 
@@ -50,7 +57,8 @@ export class Network {
     const remote = addressInfo(host, port);
     const isStalled = (): boolean => this.#stalled.covers(remote);
     if (localAddress) this.#checkOwn('bind', { host: localAddress, port: 0 });
-    await nextTurn(undefined, { signal });
+    await new Promise((resolve) => setImmediate(resolve));
+    signal.throwIfAborted();
     while (isStalled()) await once(this.#events, 'resumed', { signal });
     if (!this.#owns(host)) throw socketError('EHOSTUNREACH', 'connect', request, { hint: addressHint(host) });
     const listener = this.#listenerOn(host, port);

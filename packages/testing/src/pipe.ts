@@ -1,4 +1,12 @@
-import { MAX_TIMEOUT, type Pipe, Queue, ReceiveBuffer } from '@verbline/core/internal';
+import {
+  clearInterval,
+  MAX_TIMEOUT,
+  type Pipe,
+  Queue,
+  ReceiveBuffer,
+  setImmediate,
+  setInterval,
+} from '@verbline/core/internal';
 
 export interface MemoryPipeOptions {
   /** Bytes that this end can write while its peer does not read. */

@@ -26,5 +26,12 @@ export { nativeProvider } from './native/provider.js';
 export { isSoftwareDevice, listFolder, readText } from './native/sysfs.js';
 export { probeBackend } from './probe.js';
 export type { HandshakeKind, Protocol } from './protocol/protocol.js';
-export { encodeRefusal, HANDSHAKE_BYTES, Refusal, recordLength } from './protocol/v1/handshake.js';
+export {
+  checkListMember,
+  encodeRefusal,
+  HANDSHAKE_BYTES,
+  Refusal,
+  recordLength,
+  withDialFlags,
+} from './protocol/v1/handshake.js';
 export { type VerbsSettings, verbsSettings } from './settings.js';

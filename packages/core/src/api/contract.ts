@@ -1,4 +1,4 @@
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, LookupFunction } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Emitter } from '../util/emitter.js';
 import type { ConnectionStats, TransportStats } from './stats.js';
@@ -27,6 +27,8 @@ export interface ListenOptions {
   allowHalfOpen?: boolean;
   /** Called for each connection, before the `connection` event. */
   onread?: (connection: Connection) => OnRead;
+  /** Whether a worker of `node:cluster` keeps the port to itself. By default only with port 0. */
+  exclusive?: boolean;
 }
 
 export interface DialOptions {
@@ -35,6 +37,11 @@ export interface DialOptions {
   /** Milliseconds until `ETIMEDOUT`. The default is `ms_connection_ready_timeout`. */
   timeout?: number;
   localAddress?: string;
+  /** These four are those of `net.connect`, for a host name. */
+  lookup?: LookupFunction;
+  family?: number;
+  hints?: number;
+  autoSelectFamilyAttemptTimeout?: number;
   allowHalfOpen?: boolean;
   onread?: OnRead;
   /** Dials with this backend alone, such as `'async+posix'`. */

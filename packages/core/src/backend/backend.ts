@@ -56,6 +56,10 @@ export interface ListenRequest {
   host: string;
   port: number;
   allowHalfOpen: boolean;
+  /** False if the workers of `node:cluster` are to share the port. */
+  exclusive?: boolean;
+  /** Whether the port is a list's port plus the backend's `portOffset`. */
+  inList?: boolean;
   onConnection(connection: Connection): void;
   /** Reports that nothing more can be accepted. The acceptor is then closed. */
   onError(error: Error): void;
@@ -66,7 +70,11 @@ export interface ConnectRequest {
   host: string;
   port: number;
   localAddress: string | undefined;
+  /** May be ignored. */
+  localPort?: number;
   allowHalfOpen: boolean;
+  /** Whether `portOffset` was added to the caller's port, so that only a listener `inList` is the right one. */
+  inList?: boolean;
   /** Aborts at the deadline, at the caller's wish, or when the transport closes. */
   signal: AbortSignal;
 }

@@ -2,10 +2,10 @@ import { AsyncResource } from 'node:async_hooks';
 import type { Socket } from 'node:net';
 import { constants } from 'node:os';
 import { PassThrough } from 'node:stream';
-import { setImmediate } from 'node:timers';
 import { TLSSocket } from 'node:tls';
 import type { Connection } from '../api/contract.js';
 import { errorCode, socketError } from '../util/errors.js';
+import { setImmediate } from '../util/timers.js';
 
 /** Node's native stream whose I/O is done in JavaScript. TLS, HTTP/2 and the HTTP parser attach to it as to TCP. */
 interface JsStream {
@@ -23,7 +23,7 @@ export type Chunk = { chunk: Uint8Array | string; encoding?: BufferEncoding };
 /** Node does not export the class, so this has TLS make an instance. */
 function findJsStream(): new () => JsStream {
   const sample = new TLSSocket(new PassThrough() as unknown as Socket, { ca: [] });
-  const found = (sample as unknown as { _handle: { _parent: object } })._handle._parent.constructor;
+  const found = (sample as unknown as { _handle?: { _parent?: object } })._handle?._parent?.constructor ?? Object;
   sample.destroy();
   return found as new () => JsStream;
 }

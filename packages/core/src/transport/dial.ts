@@ -17,19 +17,26 @@ import { escapeText } from '../util/text.js';
 
 /** The arguments of `connect`, checked. A target with no type suits any backend. */
 export interface Dial extends DialOptions {
+  /** Set by a list, for its members. */
+  inList?: boolean;
+  /** Set by `verbline/net`. It takes effect where the backend dials with TCP. */
+  localPort?: number;
   targets: { type: string | undefined; host: string; port: number }[];
 }
 
 export function checkDial(target: ConnectOptions | readonly TransportAddress[], extra: DialOptions = {}): Dial {
   checkObject("connect's options", target, 'an object such as { host, port }');
   checkObject("connect's options", extra);
-  const { signal, timeout, localAddress, allowHalfOpen, onread, type }: DialOptions = { ...target, ...extra };
+  const options: DialOptions = { ...target, ...extra };
+  const { signal, timeout, localAddress, type, onread, lookup, autoSelectFamilyAttemptTimeout: attemptDelay } = options;
   checkSignal(signal);
   if (onread !== undefined) checkOnRead(onread);
   if (timeout !== undefined) checkInteger('timeout', timeout, 1, MAX_TIMEOUT);
   if (localAddress !== undefined && !isIP(localAddress)) {
     throw invalidArgument('localAddress', 'an IP address', localAddress);
   }
+  if (lookup !== undefined && typeof lookup !== 'function') throw invalidArgument('lookup', 'a function', lookup);
+  if (attemptDelay !== undefined) checkInteger('autoSelectFamilyAttemptTimeout', attemptDelay, 1, MAX_TIMEOUT);
   const given: readonly Partial<TransportAddress>[] = Array.isArray(target) ? target : [{ ...target, type }];
   if (given.length === 0) throw invalidArgument("connect's addresses", 'an array with at least one entry', target);
   const targets = given.map((entry) => {
@@ -40,7 +47,7 @@ export function checkDial(target: ConnectOptions | readonly TransportAddress[], 
       port: checkPort(entry.port, 1),
     };
   });
-  return { signal, timeout, localAddress, allowHalfOpen, onread, type: backendName(type), targets };
+  return { ...options, type: backendName(type), targets };
 }
 
 function backendName(type: string | undefined): string | undefined {

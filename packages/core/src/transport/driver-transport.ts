@@ -1,4 +1,5 @@
 import { errorMonitor } from 'node:events';
+import { getDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
 import type {
   Connection,
   ConnectOptions,
@@ -11,14 +12,16 @@ import type {
 import type { TransportStats } from '../api/stats.js';
 import type { ConnectRequest, Driver } from '../backend/backend.js';
 import { useOnRead } from '../socket/onread.js';
-import { formatAddress, LOOPBACK, resolveHost } from '../util/address.js';
+import { formatAddress, LOOPBACK } from '../util/address.js';
 import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/arguments.js';
 import { startDeadline, untilAborted } from '../util/deadline.js';
 import { diagnostic } from '../util/diagnostics.js';
 import { abortError, addHint, closedError, socketError } from '../util/errors.js';
 import { ALLOCATE } from './allocate.js';
-import { checkDial, noCommonType } from './dial.js';
+import { isClusterWorker, joinCluster } from './cluster.js';
+import { checkDial, type Dial, noCommonType } from './dial.js';
 import { QueueingListener } from './listener.js';
+import { dialFirst, resolveHost } from './resolve.js';
 
 function peerOf({ type, remoteAddress = '?', remotePort = 0 }: Connection): string {
   return `${type} ${formatAddress({ host: remoteAddress, port: remotePort })}`;
@@ -70,7 +73,7 @@ export class DriverTransport implements Transport {
     this.#timeouts = timeouts;
   }
 
-  async listen(options: ListenOptions = {}): Promise<Listener> {
+  async listen(options: ListenOptions & { inList?: boolean } = {}): Promise<Listener> {
     const name = hostIn("listen's options", options) ?? LOOPBACK;
     const port = checkPort(options.port ?? 0, 0);
     const { onread } = options;
@@ -80,16 +83,20 @@ export class DriverTransport implements Transport {
     const listener = new QueueingListener();
     try {
       const [host] = await resolveHost(name);
+      const exclusive = (options.exclusive ?? port === 0) || !(await isClusterWorker());
       if (this.#closing) throw closedError('transport');
       const acceptor = await this.#driver.listen({
         host: host as string,
         port,
         allowHalfOpen: options.allowHalfOpen ?? false,
+        exclusive,
+        inList: options.inList,
         onConnection: (connection) => listener.offer(withOnRead(this.#track(connection, 'accepted'), onread)),
         onError: (error) => listener.fail(addHint(error)),
       });
       const address = { type: this.type, host: acceptor.address.address, port: acceptor.address.port };
       listener.bound(acceptor, [address]);
+      if (!exclusive) await closeWithWorker(listener);
       publishListen(address);
     } catch (error) {
       throw addHint(error);
@@ -123,7 +130,15 @@ export class DriverTransport implements Transport {
     signal?.addEventListener('abort', abort);
     this.#dials.add(attempt);
     const { host, port } = peer;
-    const dialling = this.#dialEach({ host, port, localAddress, allowHalfOpen, signal: attempt.signal });
+    const dialling = this.#dialName(dial, {
+      host,
+      port,
+      inList: dial.inList,
+      localPort: dial.localPort,
+      localAddress,
+      allowHalfOpen,
+      signal: attempt.signal,
+    });
     try {
       const connection = await untilAborted(dialling, attempt.signal);
       attempt.signal.throwIfAborted();
@@ -161,18 +176,12 @@ export class DriverTransport implements Transport {
     return this.close();
   }
 
-  /** Tries each address of a host name in turn, and reports the first failure if all fail. */
-  async #dialEach(request: ConnectRequest): Promise<Connection> {
-    const failures: unknown[] = [];
-    for (const host of await resolveHost(request.host)) {
-      request.signal.throwIfAborted();
-      try {
-        return await this.#driver.connect({ ...request, host });
-      } catch (error) {
-        failures.push(error);
-      }
-    }
-    throw failures[0];
+  async #dialName(dial: Dial, request: ConnectRequest): Promise<Connection> {
+    const delay = dial.autoSelectFamilyAttemptTimeout ?? getDefaultAutoSelectFamilyAttemptTimeout();
+    const hosts = await resolveHost(request.host, dial);
+    return dialFirst(hosts, delay, request.signal, (host, signal) =>
+      this.#driver.connect({ ...request, host, signal }),
+    );
   }
 
   #track(connection: Connection, direction: 'accepted' | 'dialled'): Connection {
@@ -207,6 +216,17 @@ export class DriverTransport implements Transport {
 }
 
 function ignore(): void {}
+
+/** `worker.disconnect()` closes a worker's shared listeners, as it does its servers. */
+async function closeWithWorker(listener: Listener): Promise<void> {
+  try {
+    const leave = await joinCluster('listener', { close: (callback) => listener.close().then(callback) });
+    listener.once('close', leave);
+  } catch (error) {
+    await listener.close();
+    throw error;
+  }
+}
 
 /** If the program's function throws, that is an uncaught exception, as from a handler, and costs the connection. */
 function withOnRead(connection: Connection, onread: ListenOptions['onread']): Connection {

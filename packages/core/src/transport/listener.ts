@@ -2,6 +2,7 @@ import type { AddressInfo } from 'node:net';
 import type { Connection, Listener, ListenerEvents, TransportAddress } from '../api/contract.js';
 import type { Acceptor } from '../backend/backend.js';
 import { Emitter } from '../util/emitter.js';
+import { setImmediate } from '../util/timers.js';
 
 const MAX_WAITING = 1024;
 

@@ -1,16 +1,27 @@
 import { once } from 'node:events';
-import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import {
+  type AddressInfo,
+  connect,
+  createServer,
+  type ListenOptions,
+  type NetConnectOpts,
+  type ServerOpts,
+  type Socket,
+} from 'node:net';
 import type { Acceptor, ConnectRequest, ListenRequest } from '../backend/backend.js';
 import { diagnostic } from '../util/diagnostics.js';
 
 const publishAcceptError = diagnostic<{ error: Error }>('listener:accept-error', ({ error }) => error.message);
+
+/** An option of `connect` and `listen` that tells `verbline/register` to leave the call alone. */
+export const UNROUTED: unique symbol = Symbol.for('verbline.unrouted');
 
 export interface TcpOptions {
   noDelay: boolean;
 }
 
 export async function dialTcp({ signal, ...request }: ConnectRequest, { noDelay }: TcpOptions): Promise<Socket> {
-  const socket = connect({ ...request, noDelay });
+  const socket = connect({ ...request, noDelay, [UNROUTED]: true } as NetConnectOpts);
   try {
     await once(socket, 'connect', { signal });
     return socket;
@@ -21,13 +32,17 @@ export async function dialTcp({ signal, ...request }: ConnectRequest, { noDelay 
 }
 
 export async function listenTcp(
-  { host, port, allowHalfOpen }: Pick<ListenRequest, 'host' | 'port' | 'allowHalfOpen'>,
-  { noDelay, backlog }: TcpOptions & { backlog: number },
+  { host, port, allowHalfOpen, exclusive = true }: Pick<ListenRequest, 'host' | 'port' | 'allowHalfOpen' | 'exclusive'>,
+  { backlog, ...options }: TcpOptions & ServerOpts & { backlog: number | undefined },
   onSocket: (socket: Socket) => void,
 ): Promise<Acceptor> {
-  const server = createServer({ allowHalfOpen, noDelay }, onSocket);
-  // Exclusive, so that a `cluster` worker owns its port on every backend alike.
-  await once(server.listen({ host, port, backlog, exclusive: true }), 'listening');
+  const server = createServer({ allowHalfOpen, ...options }, onSocket);
+  const listening = once(server, 'listening');
+  // Through `once`, a worker would have the primary emit `listening`, though this may be one part of a server.
+  server.once = () => server;
+  server.listen({ host, port, backlog, exclusive, [UNROUTED]: true } as ListenOptions);
+  await listening;
+  Reflect.deleteProperty(server, 'once');
   // A failed accept costs one newcomer; the server goes on listening.
   server.on('error', (error) => publishAcceptError({ error }));
   return {

@@ -1,4 +1,4 @@
-import { type AddressInfo, isIP, isIPv6 } from 'node:net';
+import { type AddressInfo, isIPv6 } from 'node:net';
 
 export const LOOPBACK = '127.0.0.1';
 
@@ -24,11 +24,4 @@ export function addressInfo(address: string, port: number): AddressInfo {
 
 export function isWildcard(address: string): boolean {
   return address === '0.0.0.0' || /^[0:]+$/.test(address);
-}
-
-/** The IP addresses of a host, in the resolver's order. */
-export async function resolveHost(host: string): Promise<string[]> {
-  if (isIP(host)) return [host];
-  const { lookup } = await import('node:dns/promises');
-  return (await lookup(host, { all: true })).map(({ address }) => address);
 }

@@ -53,8 +53,13 @@ export class Handshaker {
       this.#framed.set(socket, connection);
       return connection.onread;
     };
-    // TLS does its own reading.
-    return this.#transport.listen({ host, port, onread: this.#tls ? undefined : onread } as ListenOptions);
+    // TLS does its own reading. The port is exclusive, since a session must come back to the process that has it.
+    return this.#transport.listen({
+      host,
+      port,
+      exclusive: true,
+      onread: this.#tls ? undefined : onread,
+    } as ListenOptions);
   }
 
   async connect({ addresses }: SessionPeer, types: string[] | undefined, signal: AbortSignal): Promise<Connection> {

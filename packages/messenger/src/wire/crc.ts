@@ -1,4 +1,6 @@
-import { crc32, crc32c } from '@node-rs/crc32';
+import { requireInstalled } from '@verbline/core/lean';
+
+const { crc32, crc32c } = requireInstalled<typeof import('@node-rs/crc32')>('@node-rs/crc32');
 
 /** A call into the library costs about 500 ns, in which the tables below get through this many bytes. */
 const NATIVE_FROM = 256;

@@ -5,6 +5,7 @@ import { addressInfo, dialTcp, isWildcard, listenTcp, untilAborted } from '@verb
 import {
   type Connector,
   callFailed,
+  checkListMember,
   type Ends,
   encodeRefusal,
   gidOfAddress,
@@ -19,6 +20,7 @@ import {
   Refusal,
   refusedBy,
   sourceAddressFor,
+  withDialFlags,
 } from '@verbline/verbs';
 import type { Partition } from '../partition.js';
 import { describePath, noPath, pathTo } from '../path.js';
@@ -64,7 +66,7 @@ export class TcpConnector implements Connector {
     try {
       ours = this.#open(socket.ends(), open);
       const { endpoint, address } = this.#initialize(ours, socket);
-      socket.send(records.encode('request', endpoint.protocol, address));
+      socket.send(withDialFlags(records.encode('request', endpoint.protocol, address), request));
       const theirs = records.decode('accept', endpoint.protocol, await socket.receive(request.signal));
       await this.#ready(ours, theirs, socket, request.signal);
       if (records.confirm) socket.send(records.confirm(address, theirs));
@@ -82,7 +84,7 @@ export class TcpConnector implements Connector {
     const options = { noDelay: true, backlog: LISTEN_BACKLOG };
     const acceptor = await listenTcp({ ...request, allowHalfOpen: true }, options, (socket) => {
       const peer = addressInfo(socket.remoteAddress ?? '', socket.remotePort ?? 0);
-      onRequest(peer, (signal) => this.#accept(new SetupSocket(socket, this.#records.length), open, signal));
+      onRequest(peer, (signal) => this.#accept(new SetupSocket(socket, this.#records.length), request, open, signal));
     });
     try {
       return { ...acceptor, port: isWildcard(request.host) ? undefined : this.#chooseGid(request.host).port };
@@ -105,10 +107,18 @@ export class TcpConnector implements Connector {
     }
   }
 
-  async #accept(socket: SetupSocket, open: OpenEndpoint, signal: AbortSignal): Promise<PendingEndpoint> {
+  async #accept(
+    socket: SetupSocket,
+    listener: ListenRequest,
+    open: OpenEndpoint,
+    signal: AbortSignal,
+  ): Promise<PendingEndpoint> {
     let ours: LocalEnd | undefined;
+    let isOurPeer = false;
     try {
       const request = await socket.receive(signal);
+      isOurPeer = true;
+      checkListMember(request, listener);
       ours = this.#open(socket.ends(), open);
       const { protocol } = ours.endpoint;
       const theirs = this.#records.decode('request', protocol, request);
@@ -117,7 +127,9 @@ export class TcpConnector implements Connector {
       return ours;
     } catch (cause) {
       const error = explain(cause, ours);
-      socket.close(encodeRefusal(error.message));
+      // A plain TCP client, such as a list that has fallen back, would take a refusal for the server's data.
+      if (isOurPeer) socket.close(encodeRefusal(error.message));
+      else socket.reset();
       ours?.endpoint.abort(error);
       throw error;
     }

@@ -70,6 +70,10 @@ export class SetupSocket {
     this.#socket.destroy();
   }
 
+  reset(): void {
+    if (!this.#socket.destroyed) this.#socket.resetAndDestroy();
+  }
+
   #takeRecord(): Buffer | undefined {
     const received = this.#received;
     const length = this.#recordLength(received);

@@ -1,11 +1,18 @@
 import type { AddressInfo } from 'node:net';
 import type { ConnectRequest, ListenRequest } from '@verbline/core';
+import { listenShared } from '@verbline/core/internal';
 import type { CmEvent, CmId, CmParameters } from '../device/cm.js';
 import { callFailed, deviceFailed, REMOVED } from '../device/errors.js';
 import type { Provider } from '../device/provider.js';
 import type { Endpoint } from '../endpoint.js';
 import type { HandshakeKind } from '../protocol/protocol.js';
-import { encodeRefusal } from '../protocol/v1/handshake.js';
+import {
+  checkListMember,
+  encodeRedirect,
+  encodeRefusal,
+  hasDialFlag,
+  withDialFlags,
+} from '../protocol/v1/handshake.js';
 import { AbandonedDials } from './abandoned-dials.js';
 import { type CmHandle, SharedCmChannel } from './cm-channel.js';
 import { CmDial } from './cm-dial.js';
@@ -14,6 +21,7 @@ import { listenByCm } from './cm-listener.js';
 import type { CmRules } from './cm-rules.js';
 import { type Connector, type OnRequest, type OpenEndpoint, type PendingEndpoint, RETRY_COUNT } from './connector.js';
 import type { PortResolver } from './port-resolver.js';
+import { dialWithRedirect } from './redirect.js';
 
 const abandonedDials = new WeakMap<Provider, AbandonedDials>();
 
@@ -38,12 +46,22 @@ export class CmConnector implements Connector {
   }
 
   connect(request: ConnectRequest, open: OpenEndpoint): Promise<PendingEndpoint> {
-    return this.#withRetries(() => this.#dial(request, open), request.signal);
+    return dialWithRedirect(request, (to, followsRedirect) =>
+      this.#withRetries(() => this.#dial(to, open, followsRedirect), request.signal),
+    );
   }
 
-  listen(request: ListenRequest, open: OpenEndpoint, onRequest: OnRequest): ReturnType<Connector['listen']> {
-    const listen = () => this.#listen(request, open, onRequest);
-    return request.port === 0 ? this.#withRetries(listen) : listen();
+  async listen(request: ListenRequest, open: OpenEndpoint, onRequest: OnRequest): ReturnType<Connector['listen']> {
+    let acceptor: Awaited<ReturnType<Connector['listen']>> | undefined;
+    // A worker's connections report the shared port, and not the worker's own.
+    const openShared: OpenEndpoint = (info, { local, remote }) =>
+      open(info, { local: { ...local, port: acceptor?.address.port ?? local.port }, remote });
+    const listenOn = (port: number, redirect?: () => number | undefined) => {
+      const listen = () => this.#listen({ ...request, port }, openShared, onRequest, redirect);
+      return port === 0 ? this.#withRetries(listen) : listen();
+    };
+    acceptor = await (request.exclusive === false ? listenShared(request, listenOn) : listenOn(request.port));
+    return acceptor;
   }
 
   async #withRetries<Result>(attempt: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
@@ -56,7 +74,7 @@ export class CmConnector implements Connector {
     }
   }
 
-  async #dial(request: ConnectRequest, open: OpenEndpoint): Promise<PendingEndpoint> {
+  async #dial(request: ConnectRequest, open: OpenEndpoint, followsRedirect: boolean): Promise<PendingEndpoint> {
     const rules = this.#rules;
     const room = this.#abandoned.room(request);
     if (room) await room;
@@ -73,7 +91,9 @@ export class CmConnector implements Connector {
       const { endpoint } = pending;
       endpoint.onRelease((error) => dial?.interrupt(error));
       this.#attach(handle, pending);
-      id.connect(parameters('request', endpoint), rules.connectsOnThread);
+      const ours = parameters('request', endpoint);
+      withDialFlags(ours.data, { inList: request.inList, followsRedirect });
+      id.connect(ours, rules.connectsOnThread);
       const answer = await dial.next(rules.answer);
       if (endpoint.failure) throw endpoint.failure;
       endpoint.protocol.agree('accept', answer.data);
@@ -93,14 +113,29 @@ export class CmConnector implements Connector {
     }
   }
 
-  async #listen(request: ListenRequest, open: OpenEndpoint, onRequest: OnRequest): ReturnType<Connector['listen']> {
+  async #listen(
+    request: ListenRequest,
+    open: OpenEndpoint,
+    onRequest: OnRequest,
+    redirect?: () => number | undefined,
+  ): ReturnType<Connector['listen']> {
     return listenByCm(request, {
       provider: this.#provider,
       resolver: this.#resolver,
       trafficClass: this.#trafficClass,
       onRequest: (requested, data) => {
+        const elsewhere = hasDialFlag(data, 'followsRedirect') && redirect?.();
+        if (elsewhere) {
+          rejectQuietly(requested.id, encodeRedirect(elsewhere));
+          requested.release();
+          return;
+        }
+        const openChecked: OpenEndpoint = (info, ends) => {
+          checkListMember(data, request);
+          return open(info, ends);
+        };
         onRequest(requested.id.binding().remote as AddressInfo, (signal) =>
-          this.#accept(requested, data, open, signal),
+          this.#accept(requested, data, openChecked, signal),
         );
       },
     });
@@ -124,7 +159,7 @@ export class CmConnector implements Connector {
     } catch (cause) {
       const peer = { host: ends.remote.address, port: ends.remote.port };
       const error = peerGaveUp('accept', peer, cause) ?? callFailed(device ?? 'rdma_cm', cause);
-      rejectQuietly(id, error);
+      rejectQuietly(id, encodeRefusal(error.message));
       pending?.endpoint.abort(error);
       handle.release();
       throw error;
@@ -152,14 +187,14 @@ function watch(handle: CmHandle, endpoint: Endpoint): void {
   };
 }
 
-function parameters(kind: HandshakeKind, { qp, protocol }: Endpoint): CmParameters {
+function parameters(kind: HandshakeKind, { qp, protocol }: Endpoint): CmParameters & { data: Buffer } {
   const { reads, rnrRetry } = protocol.parameters;
   return { qpNumber: qp.number, data: protocol.handshake(kind), reads, retryCount: RETRY_COUNT, rnrRetry };
 }
 
-function rejectQuietly(id: CmId, error: Error): void {
+function rejectQuietly(id: CmId, answer: Buffer): void {
   try {
-    id.reject(encodeRefusal(error.message));
+    id.reject(answer);
   } catch {
     // The peer has gone, or the accept got too far; destroying the id tells it all the same.
   }

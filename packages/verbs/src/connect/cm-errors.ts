@@ -3,7 +3,8 @@ import { VerblineError } from '@verbline/core';
 import { errorCode, socketError } from '@verbline/core/internal';
 import type { CmEvent } from '../device/cm.js';
 import { callFailed, credentialsChanged } from '../device/errors.js';
-import { decodeRefusal, Refusal } from '../protocol/v1/handshake.js';
+import { decodeRedirect, decodeRefusal, Refusal } from '../protocol/v1/handshake.js';
+import { Redirect } from './redirect.js';
 
 type Peer = { host: string; port: number };
 
@@ -49,6 +50,8 @@ export function cmCallError(syscall: 'listen' | 'connect', where: Peer, cause: u
 export function cmEventError({ kind, status, data }: CmEvent, peer: Peer, noListenerStatus: number): Error {
   const reason = decodeRefusal(data);
   if (reason !== undefined) return refusedBy(peer, reason);
+  const redirect = decodeRedirect(data);
+  if (redirect) return new Redirect(redirect);
   const errno = status < 0 ? getSystemErrorName(status) : '';
   if (errno === 'EACCES') return credentialsChanged();
   if (kind === 'rejected' || errno === 'ECONNREFUSED') {

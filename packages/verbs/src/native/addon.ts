@@ -1,13 +1,14 @@
-import { type Addon, loadAddon, packageFolder } from '@verbline/native';
+import { packageFolder, requireInstalled } from '@verbline/core/lean';
+import type { Addon } from '@verbline/native';
 
 let loaded: Addon | undefined;
 
 /** Throws if the addon was not built or cannot be loaded. */
 export function addon(): Addon {
-  loaded ??= loadAddon();
+  loaded ??= requireInstalled<typeof import('@verbline/native')>('./native/index.cjs').loadAddon();
   return loaded;
 }
 
 export function addonBuildCommand(): string {
-  return `npm run --prefix ${packageFolder} build:native`;
+  return `npm run --prefix ${packageFolder()} build:native`;
 }

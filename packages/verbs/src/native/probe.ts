@@ -1,6 +1,6 @@
 // Finds the first missing piece, since each has its own remedy.
 import { accessSync, constants, existsSync } from 'node:fs';
-import type { ProbeResult } from '@verbline/core';
+import { type ProbeResult, VerblineError } from '@verbline/core';
 import { errorCode } from '@verbline/core/internal';
 import { isOutOfDescriptors, outOfDescriptors } from '../device/errors.js';
 import { addon, addonBuildCommand } from './addon.js';
@@ -18,6 +18,7 @@ function checkAddon(): Missing | undefined {
     addon();
   } catch (error) {
     if (isOutOfDescriptors(error)) throw error;
+    if (error instanceof VerblineError) return missing(error.message, error.hint);
     const built = errorCode(error) !== 'MODULE_NOT_FOUND';
     return missing(
       built ? `the addon cannot be loaded (${(error as Error).message})` : 'the addon was not built',

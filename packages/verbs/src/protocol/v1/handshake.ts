@@ -9,7 +9,7 @@ import { BASE_SLOTS, type NegotiatedLimits } from './message.js';
 const MAGIC = 'VBLN';
 const VERSION = 1;
 const OLDEST_VERSION = 1;
-const Kind = { request: 1, accept: 2, refuse: 3 } as const;
+const Kind = { request: 1, accept: 2, refuse: 3, redirect: 4 } as const;
 const PREFIX_BYTES = 8;
 export const HANDSHAKE_BYTES = 24;
 /** What rdma-cm carries in a rejection on InfiniBand. */
@@ -17,6 +17,10 @@ const MAX_REFUSAL_BYTES = 148;
 const MIN_BASE_SLOT_BYTES = 64;
 const DIRECT_SENDS = 1;
 const MTUS = [256, 512, 1024, 2048, 4096];
+
+const FLAGS_OFFSET = 22;
+/** What a dialler says of itself. The first release sends none of these, and ignores them. */
+const DialFlag = { inList: 1, followsRedirect: 2 } as const;
 
 /** What an end can do. */
 export interface Limits {
@@ -61,6 +65,41 @@ export function encodeRefusal(reason: string): Buffer {
   const record = withPrefix(Kind.refuse, PREFIX_BYTES + text.length);
   record.set(text, PREFIX_BYTES);
   return record;
+}
+
+export function encodeRedirect(port: number): Buffer {
+  const record = withPrefix(Kind.redirect, PREFIX_BYTES + 2);
+  record.writeUInt16LE(port, PREFIX_BYTES);
+  return record;
+}
+
+/** The port in a redirect, if that is what `bytes` holds. */
+export function decodeRedirect(bytes: Buffer): number | undefined {
+  const isRedirect = bytes.length >= PREFIX_BYTES + 2 && startsWithMagic(bytes) && bytes[6] === Kind.redirect;
+  return isRedirect ? bytes.readUInt16LE(PREFIX_BYTES) : undefined;
+}
+
+function isRequest(record: Buffer): boolean {
+  return record.length >= HANDSHAKE_BYTES && startsWithMagic(record) && record[6] === Kind.request;
+}
+
+/** Leaves a record of Ceph's wire as it is. */
+export function withDialFlags(record: Buffer, flags: { inList?: boolean; followsRedirect?: boolean }): Buffer {
+  const bits = (flags.inList ? DialFlag.inList : 0) | (flags.followsRedirect ? DialFlag.followsRedirect : 0);
+  if (isRequest(record)) record[FLAGS_OFFSET] = bits;
+  return record;
+}
+
+export function hasDialFlag(record: Buffer, flag: keyof typeof DialFlag): boolean {
+  return isRequest(record) && (record.readUInt8(FLAGS_OFFSET) & DialFlag[flag]) !== 0;
+}
+
+/** A list that has added its offset to a port must not take whatever listens there for the service that it wants. */
+export function checkListMember(record: Buffer, listener: { inList?: boolean }): void {
+  if (listener.inList || !hasDialFlag(record, 'inList')) return;
+  throw new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', "This port is another service's, and no part of a list", {
+    hint: "A client with a list dialled a port just below this one. Give it this listener's addresses() to come here.",
+  });
 }
 
 function startsWithMagic(bytes: Buffer): boolean {

@@ -1,0 +1,25 @@
+// A bundler cannot take in native code, so it is loaded from the installed package, from a bundle too.
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { VerblineError } from './errors.js';
+
+const OWN_PATH = join('packages', 'core', 'dist', 'util', 'package.js');
+
+export function packageFolder(): string {
+  // A CommonJS bundle has no `import.meta`.
+  const file = import.meta.url ? fileURLToPath(import.meta.url) : __filename;
+  if (file.endsWith(OWN_PATH)) return file.slice(0, -OWN_PATH.length - 1);
+  try {
+    return dirname(createRequire(file).resolve('verbline/package.json'));
+  } catch (cause) {
+    const hint = 'Install verbline where the bundle runs, and bundle with --external:verbline.';
+    const message = `verbline's native code cannot be bundled, and the package is not installed near ${file}. ${hint}`;
+    throw new VerblineError('ERR_VERBLINE_UNAVAILABLE', message, { hint, cause });
+  }
+}
+
+/** Loads a dependency, or a file by its path from the package's root. */
+export function requireInstalled<Exports>(specifier: string): Exports {
+  return createRequire(join(packageFolder(), 'package.json'))(specifier);
+}

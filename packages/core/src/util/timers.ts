@@ -1,0 +1,5 @@
+// Taken at load, so that bytes still move in a unit test that mocks the timers. Deadlines use the global ones, which
+// such a test expects to control.
+import timers from 'node:timers';
+
+export const { setImmediate, clearImmediate, setInterval, clearInterval } = timers;
