@@ -18,7 +18,7 @@ import { runInGuest } from '../lab/guest.mjs';
 
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const entryPoints = Object.keys(manifest.exports)
-  .filter((subpath) => !subpath.endsWith('.json'))
+  .filter((subpath) => !subpath.endsWith('.json') && subpath !== './register')
   .map((subpath) => `verbline${subpath.slice(1)}`);
 
 // A stranger has neither our strict build nor what `npm test` puts in the environment.
@@ -129,10 +129,9 @@ function checkContents(t, cwd) {
   const files = readdirSync(join(cwd, 'node_modules/verbline'), { recursive: true }).filter(
     (file) => !file.includes('node_modules'),
   );
-  const stowaway =
-    /(^|\/)(test|lab|model|scripts|examples)(\/|$)|model-device|\.(test|lab|pair|soak)\.|tsbuildinfo|sanitized/;
+  const stowaway = /(^|\/)(test|lab|model|scripts)(\/|$)|model-device|\.(test|lab|pair|soak)\.|tsbuildinfo|sanitized/;
   t.same(
-    files.filter((file) => stowaway.test(file)),
+    files.filter((file) => stowaway.test(file) && !/^(docs|examples)\//.test(file)),
     [],
     'it holds no tests, model device or lab',
   );

@@ -1,7 +1,7 @@
 import type { LookupAddress } from 'node:dns';
-import type { Socket } from 'node:net';
+import type { LookupFunction, Socket } from 'node:net';
 import type { Connection, Transport } from '@verbline/core';
-import { addressInfo, errorCode } from '@verbline/core/lean';
+import { addressInfo, errorCode, socketError } from '@verbline/core/lean';
 import { attachConnection, type SocketInternals, StreamHandle, statusOf } from '@verbline/core/net';
 
 interface ConnectRequest {
@@ -35,10 +35,26 @@ export class DialHandle extends StreamHandle {
     const socket = this.socket as Socket & SocketInternals & { _host: string | null };
     // A program may vet the addresses as they are announced, and destroy the socket.
     for (const other of this.others) socket.emit('lookup', null, other.address, other.family, socket._host);
-    const host = this.others.length > 0 ? (socket._host as string) : address;
-    const options = { ...this.#local, allowHalfOpen: true, timeout: this.#timeout, signal: this.#dial.signal };
+    const addresses = [{ address, family: request.addressType }, ...this.others];
+    const lookup: LookupFunction = (_name, _options, callback) => callback(null, addresses);
+    const host = this.others.length > 0 ? (socket._host as string) : address.replace(/^::ffff:(?=\d+\.)/i, '');
+    const { localAddress, localPort } = this.#local ?? {};
+    const options = {
+      localAddress,
+      localPort,
+      lookup,
+      allowHalfOpen: true,
+      timeout: this.#timeout,
+      signal: this.#dial.signal,
+    };
     const onConnect = (connection: Connection): void => {
       if (this.isClosing()) return void connection.destroy();
+      if (localPort && connection.localPort !== localPort) {
+        const [detail, hint] = [`${connection.type} chooses its local port itself`, 'Leave localPort out.'];
+        connection.on('error', () => {}).destroy();
+        onError(socketError('EINVAL', 'bind', { host: localAddress ?? '', port: localPort }, { detail, hint }));
+        return;
+      }
       attachConnection(this, connection);
       request.oncomplete(0, socket._handle, request, true, true);
     };

@@ -1,7 +1,7 @@
 import { channel } from 'node:diagnostics_channel';
 import { type AddressInfo, type BlockList, Server, Socket } from 'node:net';
 import type { Connection, Listener, ListenOptions, Transport } from '@verbline/core';
-import { checkObject, invalidArgument } from '@verbline/core/lean';
+import { announceListening, checkObject, invalidArgument, isClusterWorker, joinCluster } from '@verbline/core/lean';
 import { wrapConnection } from '@verbline/core/net';
 import { checkTransport } from './check-transport.js';
 
@@ -22,7 +22,7 @@ export interface ServerInternals extends Server {
 }
 
 /** What listens for a server: a transport's listener, or a TCP server. */
-type Part = { close(): unknown; ref(): unknown; unref(): unknown };
+type Part = { close(): unknown; ref?(): unknown; unref?(): unknown };
 
 const acceptedSockets = channel('net.server.socket');
 
@@ -40,7 +40,18 @@ export class ServerHandle {
   add(part: Part): void {
     if (this.#server._handle !== this) return void part.close();
     this.#parts.push(part);
-    if (this.#server._unref) part.unref();
+    if (this.#server._unref) part.unref?.();
+  }
+
+  /** In a worker: lets `worker.disconnect()` close the server, and has the primary emit `listening`. */
+  async joinCluster(): Promise<void> {
+    if (!(await isClusterWorker())) return;
+    this.add({ close: await joinCluster(`server ${this.address.address} ${this.address.port}`, this.#server) });
+    if (this.#server._handle === this) setImmediate(announceListening, this.address);
+  }
+
+  listen(): number {
+    return 0;
   }
 
   getsockname(out: object): number {
@@ -53,11 +64,11 @@ export class ServerHandle {
   }
 
   ref(): void {
-    for (const part of this.#parts) part.ref();
+    for (const part of this.#parts) part.ref?.();
   }
 
   unref(): void {
-    for (const part of this.#parts) part.unref();
+    for (const part of this.#parts) part.unref?.();
   }
 }
 
@@ -83,6 +94,7 @@ export async function serve(server: Server, transport: Transport, options: Liste
     handle.add(listener);
     // Starts the header and request timeouts, and the list of idle connections.
     server.emit('listening');
+    if (!(options.exclusive ?? !Number(options.port))) await handle.joinCluster();
   }
   return acceptFrom(state, listener);
 }
@@ -121,5 +133,5 @@ export function accept(server: ServerInternals, connection: Connection | Socket)
   if (server.noDelay) socket.setNoDelay(true);
   if (server.keepAlive) socket.setKeepAlive(true, server.keepAliveInitialDelay * 1000);
   server.emit('connection', Object.assign(socket, { server }));
-  if (acceptedSockets.hasSubscribers) acceptedSockets.publish({ socket });
+  if (socket !== (connection as unknown) && acceptedSockets.hasSubscribers) acceptedSockets.publish({ socket });
 }

@@ -1,21 +1,20 @@
 import dns, { type LookupAddress } from 'node:dns';
 import net, { type LookupFunction, Socket, type SocketConstructorOpts, type TcpNetConnectOpts } from 'node:net';
+import type { TLSSocket } from 'node:tls';
 import type { Transport } from '@verbline/core';
+import { UNROUTED } from '@verbline/core/lean';
 import { adopt, type StreamHandle } from '@verbline/core/net';
+import { checkNode, REINITIALIZE_HANDLE } from './check-node.js';
 import { checkTransport } from './check-transport.js';
 import { DialHandle } from './dial-handle.js';
 
 export type SocketOptions = Omit<SocketConstructorOpts, 'fd'> &
   Pick<TcpNetConnectOpts, 'onread' | 'noDelay' | 'keepAlive' | 'keepAliveInitialDelay'>;
 
-/** The method with which Node gives a socket, plain or TLS, a new handle for its next address. */
-export const REINITIALIZE_HANDLE = Object.getOwnPropertySymbols(Socket.prototype).find(
-  ({ description }) => description === 'kReinitializeHandle',
-) as symbol;
-
 /** Gives a `net.Socket` that is not yet connected, and whose `connect` dials through `transport`. */
 export function createSocket(transport: Transport, options?: SocketOptions): Socket {
   checkTransport(transport);
+  checkNode();
   return socketOver(() => new DialHandle(transport), options);
 }
 
@@ -33,12 +32,11 @@ function socketOver(createHandle: () => DialHandle, options: SocketOptions | und
   const socket = new Socket(options);
   socket.connect = (...args: unknown[]) => {
     const [target, callback] = parseArguments<TcpNetConnectOpts>(args);
-    const isNew = socket.destroyed || !('_handle' in socket && socket._handle);
-    if (target.path || !isNew) return Reflect.apply(Socket.prototype.connect, socket, args);
+    if (target.path || !canTakeHandle(socket)) return Reflect.apply(Socket.prototype.connect, socket, args);
     const handle = createHandle();
     setHandle(socket, handle);
     const lookup = filterLookup(target.lookup, (addresses) => takeFirst(socket, handle, addresses));
-    return Socket.prototype.connect.call(socket, { ...target, lookup } as never, callback as never);
+    return Socket.prototype.connect.call(socket, { ...target, lookup, [UNROUTED]: true } as never, callback as never);
   };
   return socket;
 }
@@ -55,13 +53,53 @@ export function parseArguments<Options>(args: unknown[]): [Options & { path?: st
   return [{ port, ...(typeof second === 'string' && { host: second }) } as never, callback];
 }
 
-export function setHandle(socket: Socket, handle: StreamHandle): void {
+/** The members of a socket, plain or TLS, that concern its handle. */
+interface HandleOwner {
+  _handle: {
+    /** Under TLS: the handle beneath, and its own socket if it has one. */
+    _parent?: HandleOwner['_handle'];
+    _parentWrap?: Socket | null;
+    hasRef?(): boolean;
+    enableSessionCallbacks(): void;
+    enableKeylogCallback(): void;
+  } | null;
+  ssl?: unknown;
+}
+
+/** Whether `connect` would begin a new connection. A TLS socket has a handle from the start. */
+export function canTakeHandle(socket: Socket): boolean {
+  const { _handle: handle } = socket as Socket & HandleOwner;
+  return handle?._parent ? !handle._parentWrap && !socket.remoteAddress : !handle || socket.destroyed;
+}
+
+/** Gives a socket that has not connected a new handle. `above` is a TLS socket that has taken over its old one. */
+export function setHandle(socket: Socket, handle: StreamHandle, above?: TLSSocket): void {
+  const { _handle: old } = socket as Socket & HandleOwner;
+  if ((old?._parent ?? old)?.hasRef?.() === false && !socket.destroyed) handle.unref();
+  // An HTTP/2 session checks the handle that it finds, and reads from the one that is there on `connect`.
+  // The key under which it marks the socket differs between releases of Node.
+  const hasSession = Reflect.ownKeys(socket).some(
+    (key) => Reflect.get(socket, key)?.constructor?.name === 'ClientHttp2Session',
+  );
+  if (hasSession) handle.expectNativeReader();
+  replaceHandle(socket, handle);
+  adopt(socket, handle);
+  if (above && !above.destroyed) Object.assign(replaceHandle(above, handle), { _parentWrap: socket });
+}
+
+function replaceHandle(socket: Socket, handle: StreamHandle): object {
   // Node takes the socket for a fresh one, and would forget an `end()` that came before.
-  if (socket.destroyed) Object.assign(socket, { _peername: null });
-  else Object.assign(socket, { _undestroy() {} });
+  Object.assign(socket, socket.destroyed ? { _peername: null } : { _undestroy() {} });
   Reflect.apply(Reflect.get(socket, REINITIALIZE_HANDLE), socket, [handle]);
   Reflect.deleteProperty(socket, '_undestroy');
-  adopt(socket, handle);
+  const owner = socket as Socket & HandleOwner;
+  if (owner._handle?._parent) {
+    // What Node's TLS loses with a handle.
+    owner.ssl = owner._handle;
+    if (socket.listenerCount('session') > 0) owner._handle.enableSessionCallbacks();
+    if (socket.listenerCount('keylog') > 0) owner._handle.enableKeylogCallback();
+  }
+  return owner._handle as object;
 }
 
 /** Resolves as `lookup` does, and hands Node what `filter` makes of the addresses. */
@@ -76,7 +114,9 @@ export function filterLookup(
       const addresses = Array.isArray(found) ? found : [{ address: found, family: family as number }];
       const valid = error ? [] : addresses.filter(({ address }) => net.isIP(address));
       const kept = valid.length > 0 ? filter(valid) : undefined;
-      callback(error, kept && Array.isArray(found) ? kept : found, family);
+      if (!kept?.[0]) callback(error, found, family);
+      else if (options.all) callback(null, kept);
+      else callback(null, kept[0].address, kept[0].family);
     });
 }
 

@@ -6,6 +6,7 @@ export { fallbackHosts, networkAddress } from './network-address.js';
 export { checkPortRange } from './network-transport.js';
 export { NetworkView } from './network-view.js';
 export { openMember } from './open-network.js';
+export { parseRoutes, type Route, unmapped } from './routes.js';
 export { settingGroups, settingKinds } from './setting-groups.js';
 export { mustHaveAddress, openStackNetwork } from './stack.js';
-export { parseSubnets, withoutZone } from './subnets.js';
+export { localAddresses, parseSubnets, withoutZone } from './subnets.js';

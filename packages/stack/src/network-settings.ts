@@ -3,6 +3,7 @@ import { checkedText, parseAddressVectors } from '@verbline/config/internal';
 import { setting } from '@verbline/core';
 import { DEFAULT_MS_TYPE, transportSettings } from '@verbline/core/internal';
 import { z } from 'zod';
+import { parseRoutes } from './routes.js';
 import { parseSubnets } from './subnets.js';
 
 function subnets(description: string) {
@@ -21,6 +22,12 @@ function address(description: string) {
       return vector !== undefined && another === undefined && vector.every(({ host }) => isIP(host));
     },
   });
+}
+
+function routes(description: string) {
+  const allowed =
+    'a list of subnets or addresses with optional ports, such as 192.0.2.0/24:5432 or [2001:db8::/64]:80-89';
+  return checkedText({ description, allowed, accepts: (text) => parseRoutes(text) !== undefined });
 }
 
 function interfaces(network: string) {
@@ -56,6 +63,8 @@ export const addressSettings = z.object({
   ),
   cluster_network_interface: interfaces('cluster_network'),
   cluster_addr: address("The cluster network's address, which beats cluster_network."),
+  ms_routes: routes('What verbline/register sends through the public network.'),
+  ms_cluster_routes: routes('What it sends through the cluster network.'),
 });
 
 /** How a stack's networks bind. Each also has a form for one network. */

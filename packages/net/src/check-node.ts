@@ -1,0 +1,26 @@
+import { Server, Socket } from 'node:net';
+import { TLSSocket } from 'node:tls';
+import { unsupportedNode } from '@verbline/core/lean';
+import { StreamHandle } from '@verbline/core/net';
+
+/** The method with which Node gives a socket, plain or TLS, a new handle for its next address. */
+export const REINITIALIZE_HANDLE =
+  Object.getOwnPropertySymbols(Socket.prototype).find(({ description }) => description === 'kReinitializeHandle') ??
+  'kReinitializeHandle';
+
+/** The methods that we use and Node does not document. */
+const PRIVATE_METHODS: [string, object, (string | symbol)[]][] = [
+  ['net.Socket', Socket.prototype, [REINITIALIZE_HANDLE, '_writeGeneric', '_unrefTimer', '_onTimeout', '_reset']],
+  ['net.Server', Server.prototype, ['_listen2', '_emitCloseIfDrained']],
+  ['tls.TLSSocket', TLSSocket.prototype, ['_wrapHandle']],
+  ['JSStream', StreamHandle.prototype, ['readBuffer', 'emitEOF', 'finishWrite', 'finishShutdown']],
+];
+
+export function checkNode(): void {
+  const missing = PRIVATE_METHODS.flatMap(([owner, prototype, names]) =>
+    names
+      .filter((name) => typeof Reflect.get(prototype, name) !== 'function')
+      .map((name) => `${owner}'s ${String(name)}`),
+  );
+  if (missing.length > 0) throw unsupportedNode(missing);
+}

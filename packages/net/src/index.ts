@@ -1,0 +1,2 @@
+export { attach } from './attach.js';
+export { createSocket, type SocketOptions } from './socket.js';
