@@ -74,6 +74,10 @@ export const steps = {
   peers: { purpose: 'programs that tests run beside ours', run: () => requirePackages(packagesFor.peers, 'the tests') },
   ceph: { purpose: "Ceph's monitor and tools", run: () => requirePackages(packagesFor.ceph, 'the Ceph tests') },
   released: { purpose: 'the last release, built from git, as a peer for tests', run: released },
+  databases: {
+    purpose: 'PostgreSQL and Redis',
+    run: () => requirePackages(packagesFor.databases, 'the database tests'),
+  },
   'newest-node': { purpose: 'the newest long-term release of Node', run: newestNode },
 };
 

@@ -112,6 +112,7 @@ export const suites = {
 
 /** Set-up steps that only some files need. */
 const extraNeeds = [
+  [/^test\/net\/databases/, 'databases'],
   [/^test\/ceph\//, 'ceph'],
   [/^test\/release\/(peer|examples)|^test\/bench\/.*system/, 'released'],
 ];

@@ -10,6 +10,7 @@ export const packagesFor = {
   uml: [...guest, 'flex', 'bison', 'bc', 'gcc', 'make', 'libc6-dev'],
   /** Other people's programs, which tests run beside ours. */
   peers: ['rsync', 'procps', 'openssl', 'git'],
+  databases: ['postgresql-15', 'redis-server'],
   ceph: ['ceph-mon', 'ceph-common'],
 };
 

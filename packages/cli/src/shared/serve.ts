@@ -100,7 +100,9 @@ function stopSignal(): Promise<NodeJS.Signals> {
 }
 
 function announce(context: Context, addresses: TransportAddress[], metrics: string | undefined): void {
-  const list = addresses.map((address) => `${formatAddress(address)} (${address.type})`).join(', ');
+  const list = addresses
+    .map((address) => `${address.port ? formatAddress(address) : address.host} (${address.type})`)
+    .join(', ');
   context.log(
     { event: 'listening', ...addresses[0], addresses, pid: process.pid, metrics },
     `listening on ${list}${metrics ? `; metrics at ${metrics}` : ''}`,

@@ -1,17 +1,20 @@
-import { setMaxListeners } from 'node:events';
-import { type Connection, type Transport, VerblineError } from '@verbline/core';
-import { startDeadline } from '@verbline/core/internal';
-import type { Command } from 'commander';
+import type { Listener, Transport } from '@verbline/core';
+import { parseRoutes, type Route } from '@verbline/stack/internal';
+import { type Command, InvalidArgumentError } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
-import { type Address, type EndpointOptions, endpointOptions, listenAddress } from '../../shared/endpoint.js';
+import { type EndpointOptions, endpointOptions, listenAddress } from '../../shared/endpoint.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
-import { listenerService, serve } from '../../shared/serve.js';
-import { cut, peerOf } from '../../shared/streams.js';
+import { type Service, serve } from '../../shared/serve.js';
+import { type Carrier, type End, parseEnd, unixCarrier } from './endpoints.js';
+import { Forwarder } from './forwarder.js';
 
-interface Options extends EndpointOptions {
+interface Options extends Omit<EndpointOptions, 'listen' | 'connect'> {
+  listen?: true | End[];
+  connect?: End[];
   listenType?: string;
   connectType?: string;
+  allow?: Route[];
   maxConnections: number;
   grace: number;
 }
@@ -24,12 +27,19 @@ export function define(command: Command): void {
     )
     .option('--listen-type <ms_type>', 'the backend to listen on (default: the configured one)')
     .option('--connect-type <ms_type>', 'the backend to forward over (default: the configured one)')
+    .option('--allow <subnet>', 'accept clients only from these subnets; may be repeated', addSubnets)
     .option('--max-connections <count>', 'refuse new connections beyond this many', parse.integer(1), 4096)
     .option('--grace <seconds>', 'how long open connections may go on after SIGTERM', parse.seconds(0), 3);
   endpointOptions(command, {
-    listen: 'where to listen, in place of --host and --port',
-    connect: 'where to forward to',
+    listen: 'where to listen: [MS_TYPE://]HOST:PORT or a path; may be repeated',
+    connect: 'where to forward to, in the same form; one for each --listen',
   });
+  const addEnd = (text: string, earlier: unknown): End[] => [
+    ...(Array.isArray(earlier) ? earlier : []),
+    parseEnd(text),
+  ];
+  for (const option of command.options)
+    if (['--listen', '--connect'].includes(option.long ?? '')) option.argParser(addEnd);
   examples(command, [
     [
       'Beside a Redis server: from RoCE to its TCP port',
@@ -39,87 +49,79 @@ export function define(command: Command): void {
       'Beside its clients: from TCP to RoCE',
       'verbline proxy --listen 127.0.0.1:6379 --connect-type async+rdma --connect 192.0.2.1:7379',
     ],
+    [
+      'Two servers, one of them on a Unix socket, for one subnet',
+      'verbline proxy --listen-type async+rdma --allow 192.0.2.0/24 --listen 192.0.2.1:7379 --connect 127.0.0.1:6379 --listen 192.0.2.1:5432 --connect /run/postgresql/.s.PGSQL.5432',
+    ],
   ]);
   action<Options>(command, (context, options) => {
-    const { connect: target } = options;
-    if (!target?.port) throw usageError('There is nowhere to forward to', 'Add --connect HOST:PORT.');
-    const address = listenAddress(options, 0);
-    const open = () => Promise.all([context.transport(options.listenType), context.transport(options.connectType)]);
-    const start = async () => {
-      const [inward, outward] = await open();
-      const listener = await inward.listen({ ...address, allowHalfOpen: true });
-      const forwarder = new Forwarder(context, outward, target, options.maxConnections);
-      listener.on('connection', (connection) => forwarder.accept(connection));
-      const close = async (): Promise<void> => {
-        await listener.close();
-        await forwarder.drain(options.grace * 1000);
-        await Promise.all([inward.close(), outward.close()]);
-      };
-      return { ...listenerService(listener, inward), transports: [inward, outward], close };
-    };
-    return serve(context, options, start, open);
+    const forwardings = pairEnds(options);
+    const open = () => Promise.all(forwardings.flat().map((end) => carrierOf(context, end)));
+    return serve(context, options, () => start(context, options, forwardings), open);
   });
 }
 
-class Forwarder {
-  /** Each client, and the promise that both it and its onward connection have closed. */
-  readonly #clients = new Map<Connection, Promise<unknown>>();
-  readonly #stopping = new AbortController();
+function addSubnets(text: string, earlier: Route[] = []): Route[] {
+  const subnets = parseRoutes(text.replace(/(?<=^|,)[\da-f]*:[\da-f]*:[\da-f:]*(?=,|$)/gi, '[$&]'));
+  if (subnets?.length && subnets.every(({ firstPort }) => firstPort === 0)) return [...earlier, ...subnets];
+  throw new InvalidArgumentError('It must be subnets or addresses with no port, such as 192.0.2.0/24.');
+}
 
-  constructor(
-    private readonly context: Context,
-    private readonly transport: Transport,
-    private readonly target: Address,
-    private readonly limit: number,
-  ) {
-    setMaxListeners(0, this.#stopping.signal);
+/** Each `--listen` with the `--connect` of the same rank. */
+function pairEnds(options: Options): [End, End][] {
+  const { listen, connect = [], listenType, connectType } = options;
+  const sources = Array.isArray(listen) ? listen : [{}];
+  if (connect.length === 0 || connect.some(({ port, path }) => !port && !path)) {
+    throw usageError('There is nowhere to forward to', 'Add --connect HOST:PORT, or the path of a Unix socket.');
   }
+  if (sources.length !== connect.length) {
+    const message = `--listen is given for ${sources.length} and --connect for ${connect.length} forwardings`;
+    throw usageError(message, 'Write --listen ADDRESS --connect ADDRESS for each.');
+  }
+  if (options.allow && sources.every(({ path }) => path)) {
+    throw usageError(
+      '--allow has no effect on a Unix socket',
+      "Leave it out, and set the permissions of the socket's folder.",
+    );
+  }
+  return sources.map((source, index) => {
+    const target = connect[index] as End;
+    const address = listenAddress(
+      { ...options, connect: undefined, listen: source.path ? { host: source.path, port: 0 } : source },
+      0,
+    );
+    return [
+      { ...source, ...address, type: source.type ?? listenType },
+      { ...target, type: target.type ?? connectType },
+    ];
+  });
+}
 
-  accept(client: Connection): void {
-    const peer = peerOf(client);
-    const report = (error: unknown): void => this.context.warnOfPeer(peer, error);
-    client.on('error', report);
-    if (this.#clients.size >= this.limit) {
-      const hint = 'Raise --max-connections.';
-      report(new VerblineError('ERR_VERBLINE_PROXY_FULL', `Refused, since ${this.limit} are open`, { hint }));
-      cut(client);
-      return;
+async function carrierOf(context: Context, { path, type }: End): Promise<Carrier> {
+  return path ? unixCarrier(path) : context.transport(type);
+}
+
+async function start(context: Context, options: Options, forwardings: [End, End][]): Promise<Service> {
+  const forwarder = new Forwarder(context, options.maxConnections, options.allow);
+  const ends = forwardings.flat().filter(({ path }) => !path);
+  const transports: Transport[] = [...new Set(await Promise.all(ends.map(({ type }) => context.transport(type))))];
+  const listeners: Listener[] = [];
+  const close = async (): Promise<void> => {
+    await Promise.all(listeners.map((listener) => listener.close()));
+    await forwarder.drain(options.grace * 1000);
+    await Promise.all(transports.map((transport) => transport.close()));
+  };
+  try {
+    for (const [source, { host, port = 0, ...target }] of forwardings) {
+      const [inward, outward] = [await carrierOf(context, source), await carrierOf(context, target)];
+      const listener = await inward.listen({ host: source.host, port: source.port, allowHalfOpen: true });
+      const dial = (signal: AbortSignal) => outward.connect({ host, port, allowHalfOpen: true, signal });
+      listeners.push(listener.on('connection', (connection) => forwarder.accept(connection, dial)));
     }
-    const over = Promise.all([closed(client), this.#forward(client, report)]);
-    this.#clients.set(client, over);
-    void over.then(() => this.#clients.delete(client));
+  } catch (error) {
+    await close();
+    throw error;
   }
-
-  /** Waits for the open connections, and cuts those that outlast the grace. */
-  async drain(graceMs: number): Promise<void> {
-    const cancel = startDeadline(graceMs, () => {
-      this.#stopping.abort();
-      for (const client of this.#clients.keys()) cut(client);
-    });
-    await Promise.all(this.#clients.values());
-    cancel();
-  }
-
-  async #forward(client: Connection, report: (error: unknown) => void): Promise<void> {
-    const { signal } = this.#stopping;
-    const server = await this.transport.connect({ ...this.target, allowHalfOpen: true, signal }).catch(report);
-    if (!server) return cut(client);
-    const stop = (): void => cut(server);
-    server.on('error', report);
-    signal.addEventListener('abort', stop);
-    pass(client, server);
-    pass(server, client);
-    await closed(server);
-    signal.removeEventListener('abort', stop);
-  }
-}
-
-/** A side that closes with both directions ended leaves the other to finish. Any other close is passed on as a reset. */
-function pass(from: Connection, to: Connection): void {
-  from.pipe(to);
-  void closed(from).then(() => (from.readableEnded && from.writableFinished ? undefined : cut(to)));
-}
-
-function closed(connection: Connection): Promise<unknown> {
-  return new Promise((resolve) => (connection.destroyed ? resolve(undefined) : connection.once('close', resolve)));
+  const done = new Promise((_, reject) => listeners.map((listener) => listener.on('error', reject)));
+  return { addresses: listeners.flatMap((listener) => listener.addresses()), transports, done, close };
 }
