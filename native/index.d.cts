@@ -81,7 +81,7 @@ export interface Addon {
   trim(device: Handle): void;
   /** Skips requests of queue pairs that are closed or whose post failed, and gives those failures. */
   post(device: Handle, count: number): (Error & { qp: Handle })[] | undefined;
-  poll(device: Handle, spinMicroseconds: number, pollsBeforeYield: number): number;
+  poll(device: Handle, spinMicroseconds: number, burst: number): number;
   /** Calls `onCompletion` in the event loop's next iteration. */
   wake(device: Handle): void;
   arm(device: Handle): void;

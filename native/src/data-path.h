@@ -149,7 +149,7 @@ inline Napi::Value Poll(Call call) {
   Napi::Env env = call.Env();
   Device& device = Lookup<Device>(call[0]);
   uint64_t spin = uint64_t{Word(call[1], "spinMicroseconds", 1'000'000)} * 1000;
-  uint32_t burst = spin > 0 ? Word(call[2], "pollsBeforeYield", 1 << 16) : 0;
+  uint32_t burst = Word(call[2], "burst", 1 << 16);
   uint32_t count = ++device.polls % kCallsEachSweep == 0 ? PollAll(env, device) : 0;
   if (count == 0) count = PollBusy(env, device, burst);
   if (count == 0) count = PollAll(env, device);

@@ -192,8 +192,11 @@ export interface Device {
 
   /** Filled by `poll`, and valid until the next one. */
   readonly completions: Uint32Array;
-  /** Polls every completion queue, for up to `spinMicroseconds` while all are empty. Gives the number of entries. */
-  poll(spinMicroseconds: number): number;
+  /**
+   * Polls every completion queue, and gives the number of entries. While all are empty it polls `burst` more times, and
+   * then for `spinMicroseconds` with a yield before each.
+   */
+  poll(spinMicroseconds: number, burst?: number): number;
   /** Asks for one `completion` event, for entries added from now on. Poll once more afterwards. */
   arm(): void;
 

@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { getSystemErrorName } from 'node:util';
 import type { Addon, Handle } from '@verbline/native';
 import {
@@ -25,8 +24,6 @@ import { deviceOfNode, verbsNodeOf } from './sysfs.js';
 const REQUEST_WORDS = 9;
 const RECEIVE = 4;
 const READ = 8;
-/** A spin yields the processor only after this many polls, some microseconds' worth, unless there is no other. */
-const POLLS_BEFORE_YIELD = 1024;
 const SAMPLE_BYTES = 1024 * 1024;
 
 // By ibv_event_type.
@@ -89,7 +86,6 @@ export class NativeDevice implements Device {
   readonly #quirks: Quirks;
   readonly #requests: Uint32Array;
   readonly #stopWatching: () => void;
-  readonly #pollsBeforeYield = availableParallelism() > 1 ? POLLS_BEFORE_YIELD : 0;
   #queuedWords = 0;
 
   constructor(addon: Addon, name: string, events: DeviceEvents, quirks: Quirks) {
@@ -201,8 +197,8 @@ export class NativeDevice implements Device {
     if (failures) for (const failure of failures) this.#events.postFailed(failure.qp, failure);
   }
 
-  poll(spinMicroseconds: number): number {
-    return this.#addon.poll(this.#handle, spinMicroseconds, this.#pollsBeforeYield);
+  poll(spinMicroseconds: number, burst = 0): number {
+    return this.#addon.poll(this.#handle, spinMicroseconds, burst);
   }
 
   arm(): void {

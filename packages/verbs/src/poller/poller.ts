@@ -186,19 +186,22 @@ export class Poller {
       return;
     }
     // Spinning would hold up targets that still have work.
-    const spin = !this.#hasWork && this.#spinMicroseconds > 0 && this.#policy.shouldSpin() ? this.#spinMicroseconds : 0;
-    const found = this.#poll(spin);
-    if (spin > 0) this.#policy.spun(found);
-    if (found) return;
+    const spin = this.#hasWork ? 0 : this.#spinMicroseconds;
+    if (this.#poll(this.#policy.burst(spin), 0)) return;
+    if (spin > 0 && this.#policy.shouldSpin(spin)) {
+      const found = this.#poll(0, spin);
+      this.#policy.spun(found);
+      if (found) return;
+    }
     this.device.arm();
-    if (this.#poll(0)) return;
+    if (this.#poll(0, 0)) return;
     this.#mode = 'asleep';
     this.#spinMicroseconds = 0;
   }
 
   /** Says whether there were completions. */
-  #poll(spinMicroseconds: number): boolean {
-    const count = this.device.poll(spinMicroseconds);
+  #poll(burst: number, spinMicroseconds: number): boolean {
+    const count = this.device.poll(spinMicroseconds, burst);
     if (count === 0) {
       this.queues.drained();
       return false;
@@ -216,7 +219,7 @@ export class Poller {
   }
 
   #drain(): void {
-    for (let polls = 0; polls < MAX_DRAIN_POLLS && !this.isClosed && this.#poll(0); polls++);
+    for (let polls = 0; polls < MAX_DRAIN_POLLS && !this.isClosed && this.#poll(0, 0); polls++);
   }
 
   #runAfterDrain(): void {
