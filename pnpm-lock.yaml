@@ -245,6 +245,12 @@ importers:
         specifier: ^21.8.0
         version: 21.8.0(@types/node@20.19.43)(react-dom@18.3.1(react@18.3.1))(react@18.3.1)(typescript@6.0.3)
 
+  packages/rma:
+    dependencies:
+      '@verbline/core':
+        specifier: workspace:*
+        version: link:../core
+
   packages/stack:
     dependencies:
       '@verbline/config':

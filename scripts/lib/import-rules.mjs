@@ -13,6 +13,7 @@ const mayImport = {
   verbs: ['native'],
   posix: [],
   messenger: [],
+  rma: [],
   http: ['net'],
   net: ['stack'],
   config: [],

@@ -2,6 +2,17 @@
 
 export { isFaultCounter } from './api/stats.js';
 export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
+export {
+  CARRIER,
+  type Carrier,
+  REGION_SETTINGS,
+  type RegionDevice,
+  type RegionService,
+  type RegionSettings,
+  regionSettingsOf,
+  SECRET_BYTES,
+  type Transfer,
+} from './backend/one-sided.js';
 export { parseSettings } from './backend/parse-settings.js';
 export { BackendRegistry } from './backend/registry.js';
 export type { Pipe } from './socket/pipe.js';

@@ -21,6 +21,9 @@ import {
   hostIn,
   LOOPBACK,
   noCommonType,
+  REGION_SETTINGS,
+  type RegionSettings,
+  regionSettingsOf,
   socketError,
 } from '@verbline/core/internal';
 import { hintOf, joinFailures } from './failures.js';
@@ -131,6 +134,10 @@ export class ListTransport implements Transport {
     let buffer: Buffer | undefined;
     for (const { transport } of this.#running) buffer ??= allocateOwn(transport, size);
     return buffer;
+  }
+
+  get [REGION_SETTINGS](): RegionSettings {
+    return regionSettingsOf((this.#running[0] as Running).transport);
   }
 
   close(): Promise<void> {

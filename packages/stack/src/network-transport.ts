@@ -10,7 +10,18 @@ import {
   type TransportStats,
   VerblineError,
 } from '@verbline/core';
-import { ALLOCATE, allocateOwn, checkPort, closedError, errorCode, hostIn, isWildcard } from '@verbline/core/internal';
+import {
+  ALLOCATE,
+  allocateOwn,
+  checkPort,
+  closedError,
+  errorCode,
+  hostIn,
+  isWildcard,
+  REGION_SETTINGS,
+  type RegionSettings,
+  regionSettingsOf,
+} from '@verbline/core/internal';
 import { joinListeners } from './joined-listener.js';
 import { type NetworkAddress, networkAddress } from './network-address.js';
 import type { NetworkView } from './network-view.js';
@@ -67,6 +78,10 @@ export class NetworkTransport implements Transport {
 
   [ALLOCATE](size: number): Buffer | undefined {
     return allocateOwn(this.#inner, size);
+  }
+
+  get [REGION_SETTINGS](): RegionSettings {
+    return regionSettingsOf(this.#inner);
   }
 
   close(): Promise<void> {

@@ -11,6 +11,7 @@ import type {
 } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
 import type { ConnectRequest, Driver } from '../backend/backend.js';
+import { REGION_SETTINGS, type RegionSettings } from '../backend/one-sided.js';
 import { useOnRead } from '../socket/onread.js';
 import { formatAddress, LOOPBACK } from '../util/address.js';
 import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/arguments.js';
@@ -59,6 +60,7 @@ export function transportsInUse(): Transport[] {
 /** Makes a `Transport` of a backend's driver, and so holds the rules that all backends share. */
 export class DriverTransport implements Transport {
   readonly type: string;
+  readonly [REGION_SETTINGS]: RegionSettings | undefined;
   readonly #driver: Driver;
   readonly #timeouts: Timeouts;
   readonly #listeners = new Set<Listener>();
@@ -67,8 +69,9 @@ export class DriverTransport implements Transport {
   readonly #totals = { accepted: 0, dialled: 0, failedDials: 0, bytesRead: 0, bytesWritten: 0 };
   #closing: Promise<void> | undefined;
 
-  constructor(type: string, driver: Driver, timeouts: Timeouts) {
+  constructor(type: string, driver: Driver, timeouts: Timeouts, regions?: RegionSettings) {
     this.type = type;
+    this[REGION_SETTINGS] = regions;
     this.#driver = driver;
     this.#timeouts = timeouts;
   }

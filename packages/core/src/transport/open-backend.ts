@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Transport } from '../api/contract.js';
 import type { Backend, Warning } from '../backend/backend.js';
+import { DEFAULT_REGION_SETTINGS } from '../backend/one-sided.js';
 import { parseSettings } from '../backend/parse-settings.js';
 import { setting } from '../backend/setting.js';
 import { warningSink } from '../util/diagnostics.js';
@@ -19,6 +20,17 @@ export const transportSettings = z.object({
     default: DEFAULT_TIMEOUTS.close / 1000,
     max: 86400,
     description: 'Seconds for which closing a transport flushes its connections before it destroys them.',
+  }),
+  ms_rma_max_peers: setting.integer({
+    default: DEFAULT_REGION_SETTINGS.maxPeers,
+    min: 1,
+    description: 'Peers that may have one region open.',
+  }),
+  ms_rma_timeout: setting.number({
+    default: DEFAULT_REGION_SETTINGS.callTimeout / 1000,
+    min: 0.05,
+    max: 86400,
+    description: 'Seconds that a read or write of a region may take, unless the call says otherwise.',
   }),
 });
 
@@ -42,6 +54,13 @@ export async function openBackend(
   }
   const ready = Math.ceil(common.ms_connection_ready_timeout * 1000);
   const isSet = (key: string): boolean => (settings as Record<string, unknown>)[key] !== undefined;
-  const driver = backend.create(own, { warn: warningSink(options.onWarning), readyTimeout: ready, isSet });
-  return new DriverTransport(backend.name, driver, { ready, close: common.ms_close_timeout * 1000 });
+  const warn = warningSink(options.onWarning);
+  const driver = backend.create(own, { warn, readyTimeout: ready, isSet });
+  const regions = {
+    maxPeers: common.ms_rma_max_peers,
+    callTimeout: common.ms_rma_timeout * 1000,
+    readyTimeout: ready,
+    warn,
+  };
+  return new DriverTransport(backend.name, driver, { ready, close: common.ms_close_timeout * 1000 }, regions);
 }

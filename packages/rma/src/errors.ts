@@ -1,0 +1,55 @@
+import { type Transport, VerblineError } from '@verbline/core';
+import { errorCode, invalidArgument, socketError } from '@verbline/core/internal';
+
+export interface Peer {
+  host: string;
+  port: number;
+}
+
+/** Why an owner turns a peer away. rdma-cm carries the message, and framed requests carry the index. */
+export const REFUSALS = [
+  {
+    code: 'EACCES',
+    message: 'No open region has this token',
+    hint: 'The region was closed, or its owner has restarted. Ask the owner for the present token.',
+  },
+  {
+    code: 'ERR_VERBLINE_CONNECTION_LIMIT',
+    message: 'The region has as many peers as ms_rma_max_peers allows',
+    hint: 'Raise ms_rma_max_peers at the owner, or close the region at some peers.',
+  },
+] as const;
+
+export type Refusal = (typeof REFUSALS)[number];
+export const [UNKNOWN_SECRET, TOO_MANY_PEERS] = REFUSALS;
+
+export function refusalError({ code, message, hint }: Refusal): VerblineError {
+  return new VerblineError(code, message, { hint });
+}
+
+export function ownerLeft(owner: Peer, cause?: unknown): VerblineError {
+  const hint = 'Ask the owner for the present token, and open the region again.';
+  return socketError('ECONNRESET', 'read', owner, { detail: 'the owner closed the region or went away', hint, cause });
+}
+
+/** Backends word the end of a connection in their own ways. */
+export function connectionFailed(owner: Peer, error: Error): Error {
+  return errorCode(error) === 'ECONNRESET' || errorCode(error) === 'EPIPE' ? ownerLeft(owner, error) : error;
+}
+
+export function brokenProtocol(what: string): VerblineError {
+  const hint = 'Check that the token is from a running owner, and that no other program has taken its port.';
+  return new VerblineError('EPROTO', `The peer does not speak verbline/rma: ${what}`, { hint });
+}
+
+/** Names only the type of a wrong argument, since it may be the token or hold it. */
+export function invalidSecretArgument(name: string, expected: string, value: unknown): TypeError {
+  const error = invalidArgument(name, expected, undefined);
+  error.message = `${name} must be ${expected}, not ${value === null ? 'null' : `of type ${typeof value}`}`;
+  return error;
+}
+
+export function checkTransport(transport: Transport): void {
+  if (typeof transport?.connect === 'function') return;
+  throw invalidSecretArgument('transport', 'what createTransport resolved to', transport);
+}

@@ -1,0 +1,49 @@
+// A token is a prefix, and in base64url: the secret, the owner's addresses as JSON, and a checksum of both.
+import { createHash } from 'node:crypto';
+import { type TransportAddress, VerblineError } from '@verbline/core';
+import { SECRET_BYTES } from '@verbline/core/internal';
+import { invalidSecretArgument } from './errors.js';
+
+const PREFIX = 'vbr1.';
+const CHECKSUM_BYTES = 4;
+const MAX_LENGTH = 4096;
+
+export interface Token {
+  secret: Buffer;
+  addresses: TransportAddress[];
+}
+
+function checksum(bytes: Buffer): Buffer {
+  return createHash('sha256').update(bytes).digest().subarray(0, CHECKSUM_BYTES);
+}
+
+function seal(body: Buffer): string {
+  return PREFIX + Buffer.concat([body, checksum(body)]).toString('base64url');
+}
+
+export function encodeToken({ secret, addresses }: Token): string {
+  const rows = addresses.map(({ type, host, port }) => [type, host, port]);
+  return seal(Buffer.concat([secret, Buffer.from(JSON.stringify(rows))]));
+}
+
+/** White space is ignored, since files and terminals add it. */
+export function decodeToken(given: string): Token {
+  if (typeof given !== 'string') throw invalidSecretArgument('token', "the string in a region's token", given);
+  if (given.length > MAX_LENGTH) throw damaged(`it is longer than ${MAX_LENGTH} characters`);
+  const text = given.replace(/\s/g, '');
+  if (!text.startsWith(PREFIX)) throw damaged(text === '' ? 'it is empty' : `it does not begin with "${PREFIX}"`);
+  const body = Buffer.from(text.slice(PREFIX.length), 'base64url').subarray(0, -CHECKSUM_BYTES);
+  if (seal(body) !== text) throw damaged('it was cut short or changed');
+  try {
+    const rows: [string, string, number][] = JSON.parse(body.toString('utf8', SECRET_BYTES));
+    const addresses = rows.map(([type, host, port]) => ({ type, host, port }));
+    return { secret: body.subarray(0, SECRET_BYTES), addresses };
+  } catch {
+    throw damaged('it holds no addresses');
+  }
+}
+
+function damaged(why: string): VerblineError {
+  const hint = "Pass the whole of the owner's region.token, with no quotes around it.";
+  return new VerblineError('ERR_VERBLINE_BAD_TOKEN', `This is not a region's token: ${why}`, { hint });
+}

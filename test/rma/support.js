@@ -1,0 +1,59 @@
+import { randomBytes } from 'node:crypto';
+import { exposeRegion, openRegion } from 'verbline/rma';
+import { CARRIER } from '../../packages/core/dist/internal.js';
+import { Call } from '../../packages/rma/dist/call.js';
+import { openFramed } from '../../packages/rma/dist/framed/carrier.js';
+import { decodeToken } from '../../packages/rma/dist/token.js';
+
+export const KiB = 1024;
+export const MiB = 1024 * KiB;
+
+/**
+ * @typedef {object} Setup
+ * @property {string} name
+ * @property {string} type What `remote.type` must be.
+ * @property {string} [host]
+ * @property {(settings?: object) => Promise<import('verbline').Transport>} create
+ * @property {() => () => void} [stall] Holds back all traffic until the function that it returns is called.
+ */
+
+export const isAll = (bytes, value) => Buffer.alloc(bytes.length, value).equals(bytes);
+
+/** A transport that closes with the test. @param {Setup} setup */
+export async function transportFor(t, setup, settings) {
+  const transport = await setup.create(settings);
+  t.teardown(() => transport.close());
+  return transport;
+}
+
+/** A region of random bytes, and a peer that has opened it. @param {Setup} setup */
+export async function exposeAndOpen(t, setup, { size = 64 * KiB, access = 'read-write', settings } = {}) {
+  const [owner, peer] = [await transportFor(t, setup, settings), await transportFor(t, setup, settings)];
+  const region = await exposeRegion(owner, { size, access, host: setup.host });
+  region.buffer.fill(randomBytes(4099));
+  return { owner, peer, region, remote: await openRegion(peer, region.token) };
+}
+
+/** Gives the error of a promise, or nothing if it resolves. */
+export function failureOf(promise) {
+  return promise.then(
+    () => undefined,
+    (error) => error,
+  );
+}
+
+/** A peer that has the token, and makes none of the checks that `openRegion` would. `call` gives an error or nothing. */
+export async function uncheckedPeer(transport, token) {
+  const { secret, addresses } = decodeToken(token);
+  const connection = await transport.connect(addresses, { oneSided: secret });
+  const closed = new Promise((resolve) => connection.on('error', () => {}).once('close', resolve));
+  const carrier =
+    connection[CARRIER] ?? (await openFramed(connection, addresses[0], secret, new AbortController().signal));
+  const call = (isWrite, buffer, position) => {
+    const transfer = new Call(isWrite, buffer, position, () => {});
+    carrier.start(transfer);
+    void closed.then(() => transfer.abandon(connection.errored));
+    return failureOf(transfer.promise);
+  };
+  return { carrier, call };
+}
