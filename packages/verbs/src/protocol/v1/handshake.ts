@@ -18,9 +18,9 @@ const MIN_BASE_SLOT_BYTES = 64;
 const DIRECT_SENDS = 1;
 const MTUS = [256, 512, 1024, 2048, 4096];
 
-const FLAGS_OFFSET = 22;
-/** What a dialler says of itself. The first release sends none of these, and ignores them. */
-const DialFlag = { inList: 1, followsRedirect: 2 } as const;
+const FEATURES_OFFSET = 22;
+/** The feature bits in which a dialler describes its dial. The first release sends none, and ignores them. */
+const DialFlag = { inList: 2, followsRedirect: 4 } as const;
 
 /** What an end can do. */
 export interface Limits {
@@ -55,7 +55,7 @@ export function encodeHandshake(kind: HandshakeKind, limits: Limits, suffix: Uin
   record.set([limits.baseSlots, Math.log2(limits.slotBytes), limits.reads, limits.advertisements], 12);
   record.writeUInt32LE(limits.readBytes, 16);
   record.writeUInt16LE(limits.mtu, 20);
-  record.writeUInt16LE(limits.directSends ? DIRECT_SENDS : 0, 22);
+  record.writeUInt16LE(limits.directSends ? DIRECT_SENDS : 0, FEATURES_OFFSET);
   record.set(suffix, HANDSHAKE_BYTES);
   return record;
 }
@@ -86,12 +86,12 @@ function isRequest(record: Buffer): boolean {
 /** Leaves a record of Ceph's wire as it is. */
 export function withDialFlags(record: Buffer, flags: { inList?: boolean; followsRedirect?: boolean }): Buffer {
   const bits = (flags.inList ? DialFlag.inList : 0) | (flags.followsRedirect ? DialFlag.followsRedirect : 0);
-  if (isRequest(record)) record[FLAGS_OFFSET] = bits;
+  if (isRequest(record)) record.writeUInt16LE(record.readUInt16LE(FEATURES_OFFSET) | bits, FEATURES_OFFSET);
   return record;
 }
 
 export function hasDialFlag(record: Buffer, flag: keyof typeof DialFlag): boolean {
-  return isRequest(record) && (record.readUInt8(FLAGS_OFFSET) & DialFlag[flag]) !== 0;
+  return isRequest(record) && (record.readUInt16LE(FEATURES_OFFSET) & DialFlag[flag]) !== 0;
 }
 
 /** A list that has added its offset to a port must not take whatever listens there for the service that it wants. */
