@@ -12,8 +12,8 @@ let fabrics = 0;
 
 /**
  * The hosts find each other on one subnet and are tested on another, as on a management network and a cluster network.
- * rxe works only in the first namespace, so its hosts share that one. It names its interface when it routes, and so still
- * sends through the switch.
+ * rxe works only in the first namespace, so its hosts share that one, and each dials from its own address. It names its
+ * interface when it routes, and so still sends through the switch.
  */
 export function buildFabric(type) {
   const id = ++fabrics;
@@ -46,7 +46,7 @@ export function buildFabric(type) {
 
   const conf = join(scratch(), 'ceph.conf');
   const sections = NUMBERS.map((n) => `[osd.${n}]\npublic addr = 10.${id}.1.${n}\n`);
-  writeFileSync(conf, `[global]\nms type = ${type}\n${sections.join('')}`);
+  writeFileSync(conf, `[global]\nms type = ${type}\nms bind before connect = ${isShared}\n${sections.join('')}`);
 
   return {
     name: listed,

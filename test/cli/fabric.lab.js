@@ -57,6 +57,7 @@ for (const [type, usual] of Object.entries(BY_DEFAULT).filter(([type]) => type.i
     }
     for (const [name, { plant, host, finding }] of Object.entries(FAULTS)) {
       if (!isFull && name !== usual) continue;
+      if (!name.includes(process.argv[3] ?? '')) continue;
       await t.test(name, async (t) => {
         const { findings, statuses, seconds } = await fabric.check(plant(t, fabric, type));
         t.comment(`${seconds} s: ${findings.map(({ message }) => message).join(' | ')}`);

@@ -11,6 +11,8 @@ const RESENT =
 export interface RetransmissionCount {
   /** Since the port or host came up, for all of its programs. Null where nothing counts them. */
   count: number | null;
+  /** Those of `count` that the peer reported as duplicates: the first copy was late, and not lost. */
+  spurious?: number;
   /** Such as `rxe0 port 1`. */
   source: string;
 }
@@ -24,9 +26,12 @@ export function countRetransmissions(transport: Transport, type: string): Retran
   if (counts.length > 0) return { count: counts.reduce((sum, [, count]) => sum + count, 0), source };
   // siw keeps no counters, but runs on the kernel's TCP. A card's own TCP does not show there.
   const isSiw = type === 'async+iwarp' && ports.every(({ counters }) => Object.keys(counters).length === 0);
-  return type === 'async+posix' || isSiw
-    ? { count: kernelTcpCount(), source: "this host's TCP" }
-    : { count: null, source };
+  if (type !== 'async+posix' && !isSiw) return { count: null, source };
+  return {
+    count: kernelCounter('snmp', 'Tcp', 'RetransSegs'),
+    spurious: kernelCounter('netstat', 'TcpExt', 'TCPDSACKRecvSegs') ?? 0,
+    source: "this host's TCP",
+  };
 }
 
 /** Gives a function that counts the retransmissions since this call. */
@@ -45,14 +50,14 @@ export function rise(before: number | null, after: number | null): number | null
 
 export function formatRetransmissions({ count, source }: RetransmissionCount): string {
   if (count === null) return `${source} has no counter of packets sent again`;
-  if (count === 0) return `nothing was sent again on ${source}`;
-  return `${count} retransmissions on ${source} during the run, counting other programs' too`;
+  if (count === 0) return `no packet was sent again on ${source}`;
+  return `${count} retransmission${count === 1 ? '' : 's'} on ${source} during the run, counting other programs' too`;
 }
 
-function kernelTcpCount(): number | null {
-  const [names = [], values = []] = [...(readText('/proc/net/snmp') ?? '').matchAll(/^Tcp: (.*)/gm)].map(
-    ([, row = '']) => row.split(' '),
-  );
-  const count = Number(values[names.indexOf('RetransSegs')]);
+/** Each group in these files is a line of names and then a line of values. */
+function kernelCounter(file: string, group: string, name: string): number | null {
+  const rows = (readText(`/proc/net/${file}`) ?? '').split('\n').filter((row) => row.startsWith(`${group}: `));
+  const [names = [], values = []] = rows.map((row) => row.split(' '));
+  const count = Number(values[names.indexOf(name)]);
   return Number.isFinite(count) ? count : null;
 }

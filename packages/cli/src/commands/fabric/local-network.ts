@@ -49,7 +49,9 @@ export class LocalNetwork {
       if (count >= 0) errors[path.replace('statistics/', '')] = count;
     }
     const { type } = this.info.addresses[0] as TransportAddress;
-    return { retransmissions: countRetransmissions(this.transport, type).count, errors };
+    const { count, spurious = 0 } = countRetransmissions(this.transport, type);
+    // A long queue or a busy host makes TCP resend what was never lost.
+    return { retransmissions: count === null ? null : count - spurious, errors };
   }
 
   async close(): Promise<void> {

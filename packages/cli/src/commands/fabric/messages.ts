@@ -51,7 +51,7 @@ export const METHODS = {
   join: { request: z.object({ protocol: text, list: text }), reply: hostInfo },
   counters: {
     request: z.object({ network }),
-    reply: z.object({ retransmissions: number.nullable(), errors: few(number) }),
+    reply: z.object({ retransmissions: z.number().nullable(), errors: few(number) }),
   },
   /** Sends to the host at position `to` in the list. */
   measure: {
