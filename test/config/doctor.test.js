@@ -1,5 +1,6 @@
 // The checks that need a card run here on a machine that is only described; doctor.lab.js runs on real devices.
 import t from 'tap';
+import { checkCephUnits } from '../../packages/cli/dist/commands/doctor/ceph-units.js';
 import * as host from '../../packages/cli/dist/commands/doctor/host-checks.js';
 import { checkGid, checkMtu, checkState } from '../../packages/cli/dist/commands/doctor/port-checks.js';
 import { checkPortMapper } from '../../packages/iwarp/dist/checks.js';
@@ -60,6 +61,16 @@ t.test("a GID, and a pod's address that has none", async (t) => {
   t.match(checkGid(machine({ files }), [card], '203.0.113.7'), { check: 'container', remedy: /hostNetwork/ });
 });
 
+t.test("Ceph's systemd units", async (t) => {
+  const unit = (id, limit, hidden) => `LimitMEMLOCK=${limit}\nPrivateDevices=${hidden}\nId=ceph-mon@${id}.service\n`;
+  const check = (...units) => checkCephUnits(machine({ output: units.join('\n') }), 'mon', 2 ** 30);
+  t.strictSame([check(), check(unit('a', 'infinity', 'no'), unit('b', 2 ** 31, 'no'))], [[], []]);
+  t.match(check(unit('a', 'infinity', 'yes'), unit('b', 2 ** 23, 'no')), [
+    { message: /^ceph-mon@a.service: .*hides/, remedy: /edit ceph-mon@.service.*PrivateDevices=no/ },
+    { message: /^ceph-mon@b.service: .*1 GiB .* 8 MiB/, remedy: /LimitMEMLOCK=infinity/ },
+  ]);
+});
+
 async function doctor(text, ...args) {
   const { status, stdout } = await verbline(['doctor', '--json', '-c', save(text), ...args]);
   const report = JSON.parse(stdout);
@@ -88,6 +99,16 @@ t.test('what stops Ceph alone fails the run only with --ceph', async (t) => {
     [{ message: /:2: .* stops Ceph/ }],
     'also where verbline stops',
   );
+});
+
+t.test("with no name, the sections of this host's daemons are checked too", async (t) => {
+  const bad = 'ms_type = rdma';
+  const text = `[osd]\n${bad}\n[mon.a]\n${bad}\npublic addr = 127.0.0.1\n[mon.b]\n${bad}\nhost = elsewhere\n`;
+  const lines = (report) => report.all('ceph').flatMap(({ message }) => /:(\d+): .* stops/.exec(message)?.[1] ?? []);
+  const report = await doctor(text, '--ceph');
+  t.strictSame([report.status, lines(report).sort()], [1, ['2', '4']]);
+  t.match(report.all('config')[1], { status: 'note', message: /:2: ms_type is under \[osd\]/, remedy: /--name osd/ });
+  t.strictSame(lines(await doctor(text, '--name', 'mon.b')), ['7']);
 });
 
 t.test('a bad value, and a network that this host is not on, fail', async (t) => {

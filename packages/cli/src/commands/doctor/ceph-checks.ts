@@ -1,26 +1,35 @@
 // What would stop Ceph's own daemons, with this file and on this host. It follows Ceph 16, and its reading of the file.
-import { CephValues, cephRefusals, cephTransport, type NetworkName, type Sources } from '@verbline/config/internal';
+import { CephValues, cephRefusals, cephTransport, NETWORKS, type NetworkName } from '@verbline/config/internal';
 import { checkCephRdma } from './ceph-rdma-checks.js';
+import type { CephReader } from './ceph-readers.js';
 import { type Finding, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
 
-/** A warning is something for which Ceph fails. `addresses` has this host's address on each network, where known. */
-export function checkCeph(
-  machine: Machine,
-  sources: Sources,
-  addresses: Partial<Record<NetworkName, string>>,
-): Finding[] {
-  const { file, identity } = sources;
+/** A warning is something for which Ceph fails. All the readers have one file. */
+export function checkCeph(machine: Machine, readers: CephReader[]): Finding[] {
+  const file = readers[0]?.sources.file;
   if (file?.format === 'json')
     return [warning('ceph', `${file.path}:1: Ceph cannot read JSON`, 'Give it a ceph.conf.')];
-  const findings = (file ? cephRefusals(file) : []).map(({ line, message, remedy }) =>
-    warning('ceph', `${file?.path}:${line}: ${message}`, remedy),
-  );
+  const results = readers.map((reader) => checkReader(machine, reader));
+  const findings = [
+    ...(file ? cephRefusals(file) : []).map(({ line, message, remedy }) =>
+      warning('ceph', `${file?.path}:${line}: ${message}`, remedy),
+    ),
+    ...results.flatMap((result) => result.findings),
+  ];
+  const distinct = [...new Map(findings.map((finding) => [finding.message, finding])).values()];
+  if (distinct.some(({ status }) => status === 'warning')) return distinct;
+  const transport = results.some(({ usesRdma }) => usesRdma) ? 'RDMA' : 'TCP';
+  return [ok('ceph', `Ceph can read this, and would use ${transport}`), ...distinct];
+}
+
+function checkReader(machine: Machine, { sources, addresses }: CephReader): { findings: Finding[]; usesRdma: boolean } {
   const values = new CephValues(sources);
-  // Only an OSD uses the cluster network. A name that is no daemon's stands for the whole file.
-  const isPublicOnly = ['mon', 'mgr', 'mds'].includes(identity?.type ?? '');
+  const type = sources.identity?.type ?? 'client';
+  const findings: Finding[] = [];
   const onRdma = new Map<NetworkName, string>();
-  for (const network of isPublicOnly ? (['public'] as const) : (['public', 'cluster'] as const)) {
+  // Only an OSD uses the cluster network.
+  for (const network of type === 'osd' ? NETWORKS : (['public'] as const)) {
     const key = values.has(`ms_${network}_type`) ? `ms_${network}_type` : 'ms_type';
     const transport = values.has(key) ? cephTransport(values.text(key)) : 'async+posix';
     const setting = `${values.origin(key)}: ${key} = ${values.text(key)}`;
@@ -39,9 +48,7 @@ export function checkCeph(
   const [typeKey] = onRdma.values();
   if (typeKey) {
     const used = [...onRdma.keys()].flatMap((network) => addresses[network] ?? []);
-    findings.push(...checkCephRdma(machine, values, typeKey, [...new Set(used)]));
+    findings.push(...checkCephRdma(machine, values, { typeKey, daemon: type, addresses: [...new Set(used)] }));
   }
-  const distinct = [...new Map(findings.map((finding) => [finding.message, finding])).values()];
-  if (distinct.some(({ status }) => status === 'warning')) return distinct;
-  return [ok('ceph', `Ceph can read this, and would run on ${typeKey ? 'RDMA' : 'TCP'}`), ...distinct];
+  return { findings, usesRdma: typeKey !== undefined };
 }

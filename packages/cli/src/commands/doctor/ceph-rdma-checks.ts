@@ -5,6 +5,7 @@ import { formatBytes } from '@verbline/core/internal';
 import { withoutZone } from '@verbline/stack/internal';
 import { checkHost, type DeviceLimits, formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
+import { checkCephUnits } from './ceph-units.js';
 import { type Finding, note, warning } from './finding.js';
 import { RAISE_LOCK_LIMIT } from './host-checks.js';
 import type { Machine } from './machine.js';
@@ -17,10 +18,18 @@ const TOO_FEW_CONNECTIONS = 8;
 
 const rdma = (option: string): string => `ms_async_rdma_${option}`;
 
-/** `typeKey` is the setting that chose RDMA, and `addresses` are this host's on the networks that use it. */
-export function checkCephRdma(machine: Machine, values: CephValues, typeKey: string, addresses: string[]): Finding[] {
+interface Use {
+  /** The setting that chose RDMA. */
+  typeKey: string;
+  /** Such as `osd`. */
+  daemon: string;
+  /** This host's, on the networks that use RDMA. */
+  addresses: string[];
+}
+
+export function checkCephRdma(machine: Machine, values: CephValues, { typeKey, daemon, addresses }: Use): Finding[] {
   const check = new CephRdmaCheck(machine, values, typeKey);
-  check.run(addresses);
+  check.run(daemon, addresses);
   return check.findings;
 }
 
@@ -41,7 +50,7 @@ class CephRdmaCheck {
     this.#isIwarpType = values.text(rdma('type')) === 'iwarp';
   }
 
-  run(addresses: string[]): void {
+  run(daemon: string, addresses: string[]): void {
     if (this.#usesCm && !this.#isIwarpType) {
       const remedy = `Remove it, or add ${rdma('type')} = iwarp, which makes Ceph use rdma-cm on RoCE too.`;
       this.#add(
@@ -52,7 +61,7 @@ class CephRdmaCheck {
     }
     const port = this.#choosePort();
     if (port) this.#checkPort(port, addresses);
-    this.#checkBuffers(port && this.#limitsOf(port));
+    this.#checkBuffers(daemon, port && this.#limitsOf(port));
   }
 
   /** The finding points at the first of `options` that is set, or else at the line that chose RDMA. */
@@ -180,7 +189,7 @@ class CephRdmaCheck {
     }
   }
 
-  #checkBuffers(limits: DeviceLimits | undefined): void {
+  #checkBuffers(daemon: string, limits: DeviceLimits | undefined): void {
     const number = (option: string, fallback: number): number => this.#values.number(rdma(option), fallback);
     const depth = limits?.maxQueueDepth ?? Infinity;
     const size = number('buffer_size', 128 * 1024);
@@ -225,6 +234,7 @@ class CephRdmaCheck {
     const smaller = `lower ${rdma('send_buffers')} and ${rdma('receive_queue_len')}`;
     const need = `Ceph aborts or hangs at its start, since each process pins at least ${formatBytes(pinned)}`;
     const options = ['send_buffers', 'receive_queue_len', 'buffer_size'];
+    this.findings.push(...checkCephUnits(this.#machine, daemon, pinned));
     const lockLimit = this.#machine.provider.lockLimit();
     if (pinned >= lockLimit) {
       this.#add(

@@ -1,13 +1,10 @@
-import { networkInterfaces } from 'node:os';
 import {
   cephDifferences,
   type LayeredConfig,
   NETWORKS,
   type NetworkName,
-  parseMonHost,
   readSources,
 } from '@verbline/config/internal';
-import { isWildcard } from '@verbline/core/internal';
 import { type ConfigOptions, loadConfig } from '@verbline/stack';
 import {
   type Configured,
@@ -18,7 +15,9 @@ import {
   NetworkView,
   networkAddress,
 } from '@verbline/stack/internal';
+import { unreadSection } from '../../shared/sections.js';
 import { checkCeph } from './ceph-checks.js';
+import { findReaders } from './ceph-readers.js';
 import { type Finding, fromFailure, hasError, note, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
 import { checkMember } from './member-checks.js';
@@ -40,13 +39,15 @@ export async function examine(machine: Machine, options: ConfigOptions<[]>, forC
   try {
     configured = configure(await loadConfig({ ...options, onWarning() {} }), undefined, () => {});
     report.findings.push(...checkConfig(configured.config));
+    const unread = options.name === undefined && unreadSection(configured.config);
+    if (unread) report.findings.push(note('config', unread.message, unread.hint));
   } catch (failure) {
     report.findings.push(fromFailure('config', failure));
   }
   // Ceph may take a file that verbline refuses. One that cannot be read at all is reported above.
   const sources = configured?.config.sources ?? (await readSources(options, new Map()).catch(() => undefined));
   if (sources && (forCeph || sources.file?.format === 'ini')) {
-    const findings = checkCeph(machine, sources, configured ? addressesOf(configured.config) : {});
+    const findings = checkCeph(machine, await findReaders(machine, options, sources));
     const status = forCeph ? 'error' : 'warning';
     report.ceph = { ok: findings.every((finding) => finding.status !== 'warning') };
     report.findings.push(...findings.map((each): Finding => (each.status === 'warning' ? { ...each, status } : each)));
@@ -60,23 +61,6 @@ export async function examine(machine: Machine, options: ConfigOptions<[]>, forC
     report.networks.push({ network, type: typeOf(view), ok: !hasError(findings) });
   }
   return { ...report, ok: !hasError(report.findings) };
-}
-
-/** A monitor binds its address in the monmap, for which its entry in mon_host stands where no network is set. */
-function addressesOf(config: LayeredConfig): Partial<Record<NetworkName, string>> {
-  const listed = parseMonHost(String(config.get('mon_host')))?.flat() ?? [];
-  const local = Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address));
-  const asMonitor = listed.find(({ host }) => local.includes(host))?.host;
-  const addressOn = (network: NetworkName): string | undefined => {
-    try {
-      const { host, key } = networkAddress(new NetworkView(config, network));
-      return key === undefined || isWildcard(host) ? asMonitor : host;
-    } catch {
-      // The network's own findings say why.
-      return undefined;
-    }
-  };
-  return { public: addressOn('public'), cluster: addressOn('cluster') };
 }
 
 function typeOf(view: NetworkView): string {
