@@ -28,6 +28,8 @@ t.test('host lists', async (t) => {
   const file = join(scratch(), 'hosts');
   writeFileSync(file, '\ufeff# rack 1\r\n"a"\r\n\r\n  b[1-2] # new\r\nc;', 'utf16le');
   t.equal(await names(`@${file}`), 'a b1 b2 c');
+  writeFileSync(file, '192.0.2.1\ta\n192.0.2.2\tb\n');
+  await t.rejects(parseHosts(`@${file}`, 1), { message: /one host or two/ });
   for (const list of ['a', 'a,b[3-1]', 'a,b[1-', 'a,b:0', 'a,192.0.2.256', 'a,<b>', 'n[1-999999999]', 'a,b slots=4']) {
     await t.rejects(parseHosts(list, 1), { code: 'ERR_VERBLINE_USAGE' }, list);
   }

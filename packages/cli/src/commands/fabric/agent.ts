@@ -127,9 +127,10 @@ export class Agent implements AsyncDisposable {
     };
     const handlers: Handlers = {
       ping: () => ({}),
-      join: async ({ protocol, list }) => {
+      join: async ({ protocol, list, index }) => {
         if (protocol !== PROTOCOL) throw refusal(`it runs verbline ${version}, whose fabric command differs`);
         if (list !== this.joinRequest.list) throw refusal('its --hosts or --port differs, if only in order');
+        if (index !== this.self) throw refusal(`that name leads to ${this.hosts[this.self]?.name}`);
         caller = await this.#identify(remote);
         if (this.#coordinator || this.#outcome) throw refusal('another host is coordinating it');
         [this.#coordinator, this.#wasCoordinated] = [channel, true];

@@ -11,7 +11,7 @@ const REMEDIES: Record<Fault, string> = {
   mtu: "Set the MTU of every switch port on the path to the hosts' MTU or more.",
   stall: 'Look for heavy loss or a flapping port, with `verbline counters --watch` and on the switch.',
   fallback: 'Run `verbline ping` with the first ms_type alone to see why it fails.',
-  loss: "Reseat or replace the cable and the optics, and read the switch port's error and drop counters.",
+  loss: "Reseat or replace the cable and the optics, and read the switch port's error and drop counters. A rate limit can drop packets too.",
   slow: 'Check the link speed with `ethtool` or `ibstat`, the PCIe width, the CPU load, and any limit in `tc qdisc` or on the switch.',
   latency: 'Check the route, the load on the path, and the power saving of the CPU.',
   limit: 'Compare with the matrix: if all links are alike, the limit is beyond this fabric.',

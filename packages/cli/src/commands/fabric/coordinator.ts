@@ -69,7 +69,7 @@ async function join(agent: Agent, host: Host, index: number, deadline: number): 
     try {
       // Once a host has answered, opening its networks may take it past the deadline.
       await channel.call('ping', {}).finally(cancel);
-      return { name: host.name, index, channel, info: await channel.call('join', agent.joinRequest) };
+      return { name: host.name, index, channel, info: await channel.call('join', { ...agent.joinRequest, index }) };
     } catch (error) {
       channel.close();
       if (performance.now() + REDIAL_MS >= deadline) return error as Error;

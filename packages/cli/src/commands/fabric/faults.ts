@@ -61,18 +61,14 @@ function faultOf(link: Link, expected: Expectation): [Fault, string] | undefined
   }
   if (failure) return ['stall', `the transfer broke off (${failure.message})`];
   if (link.type !== expected.type) return ['fallback', `${link.type} carried it, in place of ${expected.type}`];
+  const slow =
+    megabytesPerSecond < expected.megabytesPerSecond * SLOW_SHARE &&
+    `slow, at ${formatRate(megabytesPerSecond)} where others reach ${formatRate(expected.megabytesPerSecond)}`;
   if (isLossy(retransmissions, bytes, expected)) {
-    return [
-      'loss',
-      `packet loss, with ${retransmissions} retransmissions in about ${Math.ceil(bytes / expected.mtu)} packets`,
-    ];
+    const loss = `packet loss, with ${retransmissions} retransmissions in about ${Math.ceil(bytes / expected.mtu)} packets`;
+    return ['loss', slow ? `${loss}, and ${slow}` : loss];
   }
-  if (megabytesPerSecond < expected.megabytesPerSecond * SLOW_SHARE) {
-    return [
-      'slow',
-      `slow, at ${formatRate(megabytesPerSecond)} where others reach ${formatRate(expected.megabytesPerSecond)}`,
-    ];
-  }
+  if (slow) return ['slow', slow];
   if (minLatencyMs > expected.minLatencyMs * LONG.factor + LONG.extraMs) {
     return [
       'latency',

@@ -20,6 +20,9 @@ export interface Host {
 /** Takes what pdsh and Slurm do. In a file, `#` begins a comment. A host that is listed twice counts once. */
 export async function parseHosts(list: string, defaultPort: number): Promise<Host[]> {
   const text = list.startsWith('@') ? (await readTextFile(list.slice(1))).text.replace(/#.*/g, '') : list;
+  const [line, address = ''] = list.startsWith('@') ? findHostsLine(text) : [];
+  if (line)
+    throw usageError(`"${escapeText(line)}" may be one host or two`, `List ${address} or its name, one to a line.`);
   const names = new Set<string>();
   for (const word of text.match(/(?:\[[^[\]]*\]|[^\s,;"'])+/g) ?? []) {
     for (const name of expandRanges(word)) {
@@ -31,6 +34,12 @@ export async function parseHosts(list: string, defaultPort: number): Promise<Hos
   const hosts = [...names].map((name) => toHost(name, defaultPort));
   if (hosts.length < 2) throw usageError('--hosts must name two hosts at least', FORM);
   return hosts;
+}
+
+/** An address and then a name, as in /etc/hosts. */
+function findHostsLine(text: string): string[] {
+  const lines = [...text.matchAll(/^[ \t]*(\S+)[ \t]+([\w.-]+)/gm)];
+  return lines.find(([, first = '', second = '']) => isIP(first) && !isIP(second)) ?? [];
 }
 
 function* expandRanges(word: string): Generator<string> {

@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
 import { type Limits, limitOptions } from '../../shared/health.js';
 import * as parse from '../../shared/parse.js';
+import { unreadSection } from '../../shared/sections.js';
 import { Agent } from './agent.js';
 import { coordinate } from './coordinator.js';
 import { findSelf, parseHosts } from './hosts.js';
@@ -57,6 +58,7 @@ async function run(context: Context, options: Options): Promise<void> {
   const hosts = await parseHosts(options.hosts, options.port);
   await using agent = new Agent(context, hosts, await findSelf(hosts, options.self), options.timeout);
   await agent.listen();
+  if (agent.self === 0 && context.name === undefined) await warnOfSections(context);
   using progress = showProgress(context);
   progress.update(`waiting up to ${options.wait} s for ${hosts.length} hosts`);
   const outcome = await agent.follow(options.wait * 1000);
@@ -75,6 +77,12 @@ async function run(context: Context, options: Options): Promise<void> {
     if (!report.ok) process.exitCode = 1;
     if (options.html !== undefined) await writeHtml(options.html, report);
   });
+}
+
+async function warnOfSections(context: Context): Promise<void> {
+  // A configuration that does not load is a finding of the report.
+  const unread = await context.networkConfig('public').then(unreadSection, () => undefined);
+  if (unread) context.warn(unread);
 }
 
 async function writeHtml(path: string, report: Report): Promise<void> {

@@ -47,8 +47,8 @@ const measurement = z.object({
 export const METHODS = {
   /** Shows that the host is alive, to one that wonders whether to coordinate. */
   ping: { request: z.object({}), reply: z.object({}) },
-  /** Makes the caller this host's coordinator. `list` is a digest of its `--hosts`. */
-  join: { request: z.object({ protocol: text, list: text }), reply: hostInfo },
+  /** Makes the caller this host's coordinator. `list` is a digest of its `--hosts`, and `index` the entry dialled. */
+  join: { request: z.object({ protocol: text, list: text, index: number.optional() }), reply: hostInfo },
   counters: {
     request: z.object({ network }),
     reply: z.object({ retransmissions: z.number().nullable(), errors: few(number) }),
