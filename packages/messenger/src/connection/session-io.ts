@@ -3,7 +3,7 @@ import { KIND_MASK, Kind, REPLY_TYPE } from '../dialect.js';
 import { timeoutError } from '../errors.js';
 import type { Settings } from '../options.js';
 import type { Channel, SessionMachine } from '../session/machine.js';
-import { MESSAGE_OVERHEAD, Outgoing } from '../session/outgoing.js';
+import { CONTROL_PRIORITY, MESSAGE_OVERHEAD, Outgoing } from '../session/outgoing.js';
 import { type Control, unexpectedFrame } from '../wire/control.js';
 import type { FrameReader } from '../wire/frames.js';
 import { FIRST_CHUNK } from '../wire/layout.js';
@@ -17,7 +17,9 @@ const BATCH_CALLS = 64;
 const BURST_BYTES = 1024 * 1024;
 /** A request, reply or chunk waits this many milliseconds for a message to carry its acknowledgement. */
 const ACK_DELAY = 5;
-const MAX_UNACKED_BYTES = 2 * 1024 * 1024;
+const MAX_UNACKED_BYTES = 512 * 1024;
+/** While a higher priority is in use, lower ones keep no more than this in flight, since nothing can pass bytes in a socket. */
+const YIELDING_WINDOW = 2 * 1024 * 1024;
 
 const settled = Promise.resolve();
 
@@ -45,6 +47,11 @@ export class SessionIo implements FrameHandler, Channel {
   /** Between a message's header and its end. */
   #isInMessage = false;
   #burst = 0;
+  /** The highest priority written during this tick, and since the start of the one before. */
+  #topThisTick = 0;
+  #topPriority = 0;
+  /** Messages wait for the peer's acknowledgements. */
+  #isWindowFull = false;
   #silence = 0;
   #idleness = 0;
 
@@ -80,8 +87,7 @@ export class SessionIo implements FrameHandler, Channel {
    * same, and one of us must go on.
    */
   get #holdsAcks(): boolean {
-    const { receiver, queue } = this.#session;
-    return receiver.isBacklogged && queue.unacknowledgedBytes < this.#settings.ms_replay_buffer_bytes;
+    return this.#session.receiver.isBacklogged && !this.#isWindowFull;
   }
 
   /** Writes once the present callback and all the promises that it settles have run, so that they share one write. */
@@ -167,6 +173,9 @@ export class SessionIo implements FrameHandler, Channel {
     const settings = this.#settings;
     const { lossy, queue } = this.#session;
     this.wasUseful = true;
+    this.#topPriority = this.#topThisTick;
+    this.#topThisTick = 0;
+    if (this.#isWindowFull) this.schedule();
     this.#silence = connection.hasRead || connection.isPaused ? 0 : this.#silence + elapsed;
     this.#idleness = this.#silence === 0 || connection.hasWritten ? 0 : this.#idleness + elapsed;
     connection.hasRead = connection.hasWritten = false;
@@ -226,6 +235,7 @@ export class SessionIo implements FrameHandler, Channel {
     for (let hasMore = true; hasMore && !this.#isStopped && !connection.isCongested && this.#burst < BURST_BYTES; ) {
       if (!this.#holdsAcks) this.#ackSeq = this.#session.sequence.received;
       hasMore = this.#writeMessages();
+      if (this.#isWindowFull) this.#ackSeq = this.#session.sequence.received;
       this.#writeAnswers();
       this.#writeKeepalive();
       connection.write();
@@ -256,8 +266,15 @@ export class SessionIo implements FrameHandler, Channel {
       if (message !== undefined) {
         counts.replayed++;
       } else {
-        message = queue.unacknowledgedBytes < replayLimit ? queue.next() : undefined;
+        const inFlight = queue.unacknowledgedBytes;
+        const mustYield = inFlight >= YIELDING_WINDOW && queue.isExtended;
+        message = inFlight < replayLimit ? queue.next(mustYield ? this.#topPriority : 0) : undefined;
+        this.#isWindowFull = message === undefined && queue.hasUnwritten;
         if (message === undefined) return false;
+        if (message.priority > this.#topThisTick && message.priority < CONTROL_PRIORITY) {
+          this.#topThisTick = message.priority;
+          this.#topPriority = Math.max(this.#topPriority, message.priority);
+        }
         if (message.whole ? message.flags & FIRST_CHUNK : message.kind <= Kind.open) counts.messagesSent++;
         counts.bytesSent += message.size;
       }
@@ -290,7 +307,7 @@ export class SessionIo implements FrameHandler, Channel {
     const { pings } = this.#session.receiver;
     const unacknowledged = lossy ? queue.unacknowledgedBytes : 0;
     const isHalfFull = unacknowledged * 2 >= this.#settings.ms_replay_buffer_bytes;
-    const isNeeded = pings.size > 0 || (unacknowledged > 0 && (queue.isFlushing || isHalfFull));
+    const isNeeded = pings.size > 0 || (unacknowledged > 0 && (queue.isFlushing || isHalfFull || this.#isWindowFull));
     if (!this.#isKeepaliveDue && (this.#keepalive || !isNeeded)) return;
     this.#isKeepaliveDue = false;
     // Ceph answers only the last of several keepalives, so one that follows an unanswered one bears the same id.

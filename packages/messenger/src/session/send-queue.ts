@@ -78,8 +78,8 @@ export class SendQueue {
   }
 
   /** The next new message or chunk, with its seq. Call it only when `nextReplay` has no more. */
-  next(): Outgoing | undefined {
-    const message = this.#unwritten > 0 ? this.#head() : undefined;
+  next(minPriority: number): Outgoing | undefined {
+    const message = this.#unwritten > 0 ? this.#head(minPriority) : undefined;
     if (message === undefined) return undefined;
     if (message.stage === 'blocked') this.#admit(message);
     let frame = message;
@@ -166,8 +166,9 @@ export class SendQueue {
     return message.size > CHUNK_SIZE && this.isExtended;
   }
 
-  #head(): Outgoing | undefined {
+  #head(minPriority: number): Outgoing | undefined {
     for (const level of this.levels.all) {
+      if (level.priority < minPriority) break;
       const message = level.head(this.repliesFirst);
       if (message === undefined) continue;
       if (this.#partial < MAX_PARTIAL_MESSAGES || message.seq > 0 || !this.#goesInChunks(message)) return message;

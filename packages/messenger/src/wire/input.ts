@@ -8,6 +8,9 @@ const LONG_SEGMENT = 128 * 1024;
 /** With this much of a segment to come, a read straight into it saves more than the system call costs. */
 const DIRECT_FROM = 32 * 1024;
 
+/** A loop copies this many bytes in the time that it takes to make a view of them. */
+const LOOP_UP_TO = 96;
+
 const POOL = { size: 128 * 1024, from: 512, to: 16 * 1024 };
 let pool = EMPTY;
 let poolUsed = 0;
@@ -100,8 +103,11 @@ export class Input {
 
   #gather(target: Buffer): boolean {
     const count = Math.min(target.length - this.#filled, this.unread);
-    const { buffer, byteOffset } = this.#chunk;
-    if (count > 0) target.set(new Uint8Array(buffer, byteOffset + this.#offset, count), this.#filled);
+    const chunk = this.#chunk;
+    const from = this.#offset;
+    const to = this.#filled;
+    if (count > LOOP_UP_TO) target.set(new Uint8Array(chunk.buffer, chunk.byteOffset + from, count), to);
+    else for (let at = 0; at < count; at++) target[to + at] = chunk[from + at] as number;
     this.#offset += count;
     const isFull = this.#filled + count === target.length;
     this.#filled = isFull ? 0 : this.#filled + count;
