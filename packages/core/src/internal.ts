@@ -45,4 +45,4 @@ export { abortError, addHint, closedError, errorCode, socketError } from './util
 export { Queue } from './util/queue.js';
 export { SpinPolicy } from './util/spin-policy.js';
 export { escapeText, formatBytes, nearest } from './util/text.js';
-export { clearImmediate, clearInterval, setImmediate, setInterval } from './util/timers.js';
+export { clearImmediate, clearInterval, clearTimeout, setImmediate, setInterval, setTimeout } from './util/timers.js';

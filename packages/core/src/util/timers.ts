@@ -2,4 +2,4 @@
 // such a test expects to control.
 import timers from 'node:timers';
 
-export const { setImmediate, clearImmediate, setInterval, clearInterval } = timers;
+export const { setImmediate, clearImmediate, setInterval, clearInterval, setTimeout, clearTimeout } = timers;

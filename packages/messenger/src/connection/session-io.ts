@@ -1,4 +1,5 @@
 import { VerblineError } from '@verbline/core';
+import { clearTimeout, setImmediate, setTimeout } from '@verbline/core/internal';
 import { KIND_MASK, Kind, REPLY_TYPE } from '../dialect.js';
 import { timeoutError } from '../errors.js';
 import type { Settings } from '../options.js';
@@ -175,10 +176,12 @@ export class SessionIo implements FrameHandler, Channel {
     this.wasUseful = true;
     this.#topPriority = this.#topThisTick;
     this.#topThisTick = 0;
-    if (this.#isWindowFull) this.schedule();
-    this.#silence = connection.hasRead || connection.isPaused ? 0 : this.#silence + elapsed;
+    // Mocked timers can tick many times before a keepalive gets written, and the peer is not to blame for those.
+    const waited = this.#isWriteDue ? 0 : elapsed;
+    this.#silence = connection.hasRead || connection.isPaused ? 0 : this.#silence + waited;
     this.#idleness = this.#silence === 0 || connection.hasWritten ? 0 : this.#idleness + elapsed;
     connection.hasRead = connection.hasWritten = false;
+    if (this.#isWindowFull) this.schedule();
     const idleLimit = settings.ms_connection_idle_timeout * 1000;
     const pathLimit = lossy ? 0 : settings.ms_path_timeout * 1000;
     const isWatched = pathLimit > 0 && (this.#session.needsConnection || this.#isInMessage || this.#keepalive);

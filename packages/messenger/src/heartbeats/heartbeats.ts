@@ -1,5 +1,5 @@
 import { type PortStats, type Transport, VerblineError, type Warning } from '@verbline/core';
-import { checkObject, closedError, diagnostic, Emitter, warningSink } from '@verbline/core/internal';
+import { checkObject, closedError, diagnostic, Emitter, setImmediate, warningSink } from '@verbline/core/internal';
 import { parseAddresses } from '../address.js';
 import type { Messenger } from '../api.js';
 import { rethrowLater } from '../errors.js';
@@ -81,6 +81,8 @@ class Watcher extends Emitter<HeartbeatEvents> implements Heartbeats {
   readonly #warn: (warning: Warning) => void;
   readonly #tick: number;
   #lastTick = performance.now();
+  /** Milliseconds that the watches have yet to be told of. */
+  #elapsed = 0;
   readonly #timer: NodeJS.Timeout;
   #closing: Promise<void> | undefined;
 
@@ -98,8 +100,7 @@ class Watcher extends Emitter<HeartbeatEvents> implements Heartbeats {
     const [front, back] = sides.map(({ messenger }) => messenger.address as string);
     this.addresses = back === undefined ? { front: front as string } : { front: front as string, back };
     this.#tick = Math.min(LONGEST_TICK, Math.ceil(Math.min(interval, grace - interval) / TICKS_PER_INTERVAL));
-    // By way of an immediate, so that answers which are already here are read first.
-    this.#timer = setInterval(() => setImmediate(() => this.#advance()), this.#tick).unref();
+    this.#timer = setInterval(() => this.#countTick(), this.#tick).unref();
   }
 
   watch(peer: string, addresses: HeartbeatAddresses): void {
@@ -132,10 +133,18 @@ class Watcher extends Emitter<HeartbeatEvents> implements Heartbeats {
     return this.close();
   }
 
-  #advance(): void {
+  /** A tick counts in full whatever the clock says, since a unit test may mock the timers and not the clock. */
+  #countTick(): void {
     const now = performance.now();
-    const elapsed = Math.min(now - this.#lastTick, this.#tick * TOLERATED_TICKS);
+    // By way of an immediate, so that answers which are already here are read first.
+    if (this.#elapsed === 0) setImmediate(() => this.#advance());
+    this.#elapsed += Math.max(this.#tick, now - this.#lastTick);
     this.#lastTick = now;
+  }
+
+  #advance(): void {
+    const elapsed = Math.min(this.#elapsed, this.#tick * TOLERATED_TICKS);
+    this.#elapsed = 0;
     for (const watches of this.#watches.values()) for (const watch of watches) watch.tick(elapsed, this.#tick);
   }
 

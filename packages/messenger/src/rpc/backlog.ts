@@ -1,5 +1,5 @@
 import { VerblineError } from '@verbline/core';
-import { Queue } from '@verbline/core/internal';
+import { clearInterval, Queue, setInterval } from '@verbline/core/internal';
 import type { Settings } from '../options.js';
 import type { SessionMachine } from '../session/machine.js';
 import type { Call, Calls } from './calls.js';

@@ -1,4 +1,4 @@
-import { Queue } from '@verbline/core/internal';
+import { clearTimeout, Queue, setTimeout } from '@verbline/core/internal';
 import type { Settings } from '../options.js';
 import type { Throttle } from './throttle.js';
 

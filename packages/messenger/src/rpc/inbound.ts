@@ -162,6 +162,7 @@ export class Inbound implements Receiver, Throttled {
     this.#assembler.tick(elapsed);
     this.#backlog.tick(elapsed);
     this.#streams.tick();
+    this.#requests.trim();
   }
 
   #control(flags: number, credit: number, frame: Request): void {

@@ -1,44 +1,31 @@
 import { VerblineError } from '@verbline/core';
-import { abortError, onAbort, startDeadline } from '@verbline/core/internal';
+import { abortError, onAbort } from '@verbline/core/internal';
 import type { Message } from '../api.js';
 import { type Dialect, decodeFailure, FAILURE_TYPE, Kind } from '../dialect.js';
 import { hex, timeoutError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';
 import { Outgoing } from '../session/outgoing.js';
+import { type Deadline, Deadlines } from './deadlines.js';
 import { TidTable } from './tid-table.js';
-
-const LONGEST_SWEEP = 250;
-const SWEEPS_PER_TIMEOUT = 16;
-/** Milliseconds by which a real timer may fire early. */
-const TIMER_SLACK = 2;
 
 export interface Pending {
   tid: number;
   /** Undefined for a ping. */
   message: Outgoing | undefined;
   into: Uint8Array | undefined;
-  timeout: number;
-  /** 0 until the first sweep that sees it. */
-  deadline: number;
+  deadline: Deadline;
   resolve(reply: Message): void;
   reject(error: Error): void;
   forgetSignal: (() => void) | undefined;
 }
 
-/**
- * The requests and pings that wait for an answer. One timer sweeps them all and alone reads the clock, so a request
- * that is answered in time pays for neither. A deadline is never early, and late by a sixteenth at most.
- */
+/** The requests and pings that wait for an answer. */
 export class Requests {
   readonly pings = new Set<number>();
   readonly #pending = new TidTable<Pending>();
   readonly #session: SessionMachine;
   readonly #dialect: Dialect;
-  #sweepDelay = Number.POSITIVE_INFINITY;
-  #cancelSweep: (() => void) | undefined;
-  #sweepAt = 0;
-  /** How far timers have run ahead of the clock, as they do when a test mocks them. */
-  #skew = 0;
+  readonly #deadlines = new Deadlines((deadline) => this.#expire(deadline));
 
   constructor(session: SessionMachine, dialect: Dialect) {
     this.#session = session;
@@ -59,10 +46,9 @@ export class Requests {
     } else {
       this.pings.add(tid);
     }
-    const delay = Math.min(LONGEST_SWEEP, timeout / SWEEPS_PER_TIMEOUT);
-    if (delay < this.#sweepDelay) this.#sweepWithin(delay);
+    const deadline = this.#deadlines.add(tid, timeout);
     return new Promise((resolve, reject) => {
-      const pending: Pending = { tid, message, into, timeout, deadline: 0, resolve, reject, forgetSignal: undefined };
+      const pending: Pending = { tid, message, into, deadline, resolve, reject, forgetSignal: undefined };
       this.#pending.add(pending);
       if (signal) pending.forgetSignal = onAbort(signal, () => this.#abandon(pending, abortError(signal)));
       this.#session.wake();
@@ -113,14 +99,22 @@ export class Requests {
   /** Undefined for an answer that comes after its deadline. */
   take(tid: number): Pending | undefined {
     const pending = this.#pending.take(tid);
-    pending?.forgetSignal?.();
-    if (!pending?.message) this.pings.delete(tid);
+    if (!pending) return undefined;
+    this.#deadlines.remove(pending.deadline);
+    pending.forgetSignal?.();
+    if (!pending.message) this.pings.delete(tid);
     return pending;
   }
 
   fail(error: Error, shouldDrop: (pending: Pending) => boolean): void {
     for (const { tid } of this.#oldestFirst(shouldDrop)) this.take(tid)?.reject(error);
-    if (this.#pending.size === 0) this.#stopSweeping();
+    this.trim();
+  }
+
+  /** Gives up the timer and the room that past requests took. */
+  trim(): void {
+    this.#deadlines.trim();
+    this.#pending.trim();
   }
 
   #oldestFirst(isWanted: (pending: Pending) => boolean): Pending[] {
@@ -140,7 +134,7 @@ export class Requests {
     this.#session.wake();
   }
 
-  #timeoutError({ message, timeout }: Pending): Error {
+  #timeoutError({ message, deadline: { timeout } }: Pending): Error {
     const { state, peer, lastError: cause } = this.#session;
     const what = message ? `reply to message type ${hex(message.type)}` : 'answer to a ping';
     const why = state === 'open' ? '' : `; the session is ${state}${cause ? ` (${cause.message})` : ''}`;
@@ -149,35 +143,10 @@ export class Requests {
     return timeoutError(`No ${what} came from ${peer.label} within ${timeout} ms${why}`, hint, cause);
   }
 
-  #stopSweeping(): void {
-    this.#cancelSweep?.();
-    this.#cancelSweep = undefined;
-    this.#sweepDelay = Number.POSITIVE_INFINITY;
-  }
-
-  #sweepWithin(delay: number): void {
-    const at = performance.now() + this.#skew + delay;
-    this.#sweepDelay = delay;
-    if (this.#cancelSweep && this.#sweepAt <= at) return;
-    this.#cancelSweep?.();
-    this.#sweepAt = at;
-    this.#cancelSweep = startDeadline(Math.ceil(delay), () => this.#sweep());
-  }
-
-  #sweep(): void {
-    this.#stopSweeping();
-    const early = this.#sweepAt - performance.now() - this.#skew;
-    if (early > TIMER_SLACK) this.#skew += early;
-    const now = performance.now() + this.#skew;
-    let soonest = Number.POSITIVE_INFINITY;
-    for (const pending of this.#pending.values()) {
-      pending.deadline ||= now + pending.timeout;
-      if (pending.deadline > now) soonest = Math.min(soonest, pending.deadline - now);
+  #expire(deadline: Deadline): void {
+    for (let tid = deadline.firstTid; tid <= deadline.lastTid; tid++) {
+      const pending = this.#pending.get(tid);
+      if (pending) this.#abandon(pending, this.#timeoutError(pending));
     }
-    for (const pending of this.#oldestFirst(({ deadline }) => deadline <= now)) {
-      this.#abandon(pending, this.#timeoutError(pending));
-    }
-    if (this.#pending.size > 0) this.#sweepWithin(Math.min(LONGEST_SWEEP, soonest));
-    else this.#pending.trim();
   }
 }

@@ -1,5 +1,5 @@
 import { VerblineError } from '@verbline/core';
-import { abortError, onAbort, withDeadline } from '@verbline/core/internal';
+import { abortError, onAbort, setImmediate, withDeadline } from '@verbline/core/internal';
 import { decodeFailure, FROM_OPENER, KIND_MASK, Kind } from '../dialect.js';
 import { cancelledError, hex, ignore, protocolError, timeoutError } from '../errors.js';
 import type { Settings } from '../options.js';

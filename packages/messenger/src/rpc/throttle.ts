@@ -1,3 +1,4 @@
+import { clearInterval, setInterval } from '@verbline/core/internal';
 import { ReceiveBudget } from './receive-budget.js';
 
 /** Milliseconds without any handler finishing, after which the throttle asks whether it is the cause. */
