@@ -176,3 +176,18 @@ t.test('plain TCP loads neither zod, the reader nor RDMA', async (t) => {
   t.hasStrict(await start('{}'), { status: 0, stderr: '' });
   t.match(await start('{ ms_tcp_nodelay: false }'), { status: 1, stderr: /loaded / }, 'the hook sees what is loaded');
 });
+
+// With zod loaded the heap is past the size from which V8 answers large chunks with full collections.
+t.test('RDMA with no settings loads no zod, whether or not it can run', async (t) => {
+  const hook = `export function resolve(specifier, context, next) {
+    if (specifier === 'zod') throw new Error('loaded zod');
+    return next(specifier, context);
+  }`;
+  for (const type of ['async+rdma', 'async+iwarp']) {
+    const program = `(await import('node:module')).register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(hook)}`)});
+      const outcome = await (await import('verbline')).createTransport('${type}').catch((error) => error);
+      console.log(outcome.type ?? outcome.message);`;
+    const { stdout } = await run(process.execPath, ['--input-type=module', '-e', program]);
+    t.ok(stdout.startsWith(type), stdout);
+  }
+});

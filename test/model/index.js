@@ -1,3 +1,4 @@
+import { withSchema } from '../../packages/core/dist/schema.js';
 import { createIwarpBackend } from '../../packages/iwarp/dist/backend.js';
 import { createRdmaBackend } from '../../packages/rdma/dist/backend.js';
 import { profiles } from './profiles.js';
@@ -23,7 +24,7 @@ export const modelSetups = [
 
 /** The backend that suits a host's card. @param {import('./host.js').Host} host */
 export function backendOn(host) {
-  return (host.profile.kind === 'iwarp' ? createIwarpBackend : createRdmaBackend)(host.provider);
+  return withSchema((host.profile.kind === 'iwarp' ? createIwarpBackend : createRdmaBackend)(host.provider));
 }
 
 /**

@@ -1,15 +1,8 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { inspect } from 'node:util';
-import {
-  type Backend,
-  type Connection,
-  type DialOptions,
-  type Listener,
-  type ListenOptions,
-  openBackend,
-  type Transport,
-} from '@verbline/core';
+import type { Backend, Connection, DialOptions, Listener, ListenOptions, Transport } from '@verbline/core';
+import { openBackend } from '@verbline/core/schema';
 import type { ConformanceOptions } from './options.js';
 import { pattern } from './pattern.js';
 import { closed, PatternReader } from './streams.js';

@@ -1,7 +1,8 @@
 // The program that `startPeer` runs. A role that returns leaves the process to exit unaided, with its transport open.
 import { once } from 'node:events';
 import { readSync, writeSync } from 'node:fs';
-import { type Backend, type Listener, openBackend } from '@verbline/core';
+import type { Backend, Listener } from '@verbline/core';
+import { openBackend } from '@verbline/core/schema';
 import { pattern } from './pattern.js';
 import { write } from './streams.js';
 

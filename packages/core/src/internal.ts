@@ -1,6 +1,7 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
 
 export { isFaultCounter } from './api/stats.js';
+export type { BuiltInBackend } from './backend/backend.js';
 export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
 export {
   CARRIER,
@@ -15,6 +16,7 @@ export {
 } from './backend/one-sided.js';
 export { parseSettings } from './backend/parse-settings.js';
 export { BackendRegistry } from './backend/registry.js';
+export { defaultsOf, type SettingSpec, spec, type ValuesOf } from './backend/setting-spec.js';
 export type { Pipe } from './socket/pipe.js';
 export { PipeSocket } from './socket/pipe-socket.js';
 export { ReceiveBuffer } from './socket/receive-buffer.js';
@@ -22,7 +24,6 @@ export { ALLOCATE, allocate, allocateOwn } from './transport/allocate.js';
 export { isClusterWorker } from './transport/cluster.js';
 export { checkDial, type Dial, noCommonType } from './transport/dial.js';
 export { QueueingListener } from './transport/listener.js';
-export { transportSettings } from './transport/open-backend.js';
 export { resolveHost } from './transport/resolve.js';
 export { listenShared } from './transport/shared-port.js';
 export { dialTcp, listenTcp } from './transport/tcp.js';

@@ -1,9 +1,10 @@
-// For sibling packages: the part of core that does not load zod, which takes longer to load than Node does to start.
+// For sibling packages: the few modules of core that importing verbline and using TCP need.
 
 export { DEFAULT_MS_TYPE } from './backend/ms-type.js';
 export { allocate } from './transport/allocate.js';
 export { announceListening, isClusterWorker, joinCluster, unsupportedNode } from './transport/cluster.js';
 export { DEFAULT_TIMEOUTS, DriverTransport, transportsInUse } from './transport/driver-transport.js';
+export { startWithDefaults } from './transport/start-backend.js';
 export { dialTcp, listenTcp, UNROUTED } from './transport/tcp.js';
 export { addressInfo, formatAddress, parseAddress } from './util/address.js';
 export { checkInteger, checkObject, invalidArgument, MAX_TIMEOUT } from './util/arguments.js';

@@ -1,14 +1,22 @@
-import type { Backend } from '@verbline/core';
-import { CmConnector, PortResolver, type Provider, probeBackend, VerbsDriver, verbsSettings } from '@verbline/verbs';
+import type { BuiltInBackend } from '@verbline/core/internal';
+import {
+  CmConnector,
+  nativeProvider,
+  PortResolver,
+  type Provider,
+  probeBackend,
+  VerbsDriver,
+  verbsSpecs,
+} from '@verbline/verbs';
 import { cmRules } from './cm-rules.js';
 import { quirksOf } from './quirks.js';
 
 const type = 'async+iwarp';
 
-export function createIwarpBackend(provider: Provider): Backend<typeof verbsSettings> {
+export function createIwarpBackend(provider: Provider = nativeProvider()): BuiltInBackend<typeof verbsSpecs> {
   return {
     name: type,
-    settings: verbsSettings,
+    specs: verbsSpecs,
     portOffset: 2,
     probe: (settings) => probeBackend(provider, settings, { type, cm: true }),
     create(settings, context) {

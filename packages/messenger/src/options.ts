@@ -1,5 +1,6 @@
 import { VerblineError } from '@verbline/core';
-import { checkObject, invalidArgument, nearest, parseSettings, transportSettings } from '@verbline/core/internal';
+import { checkObject, invalidArgument, nearest, parseSettings } from '@verbline/core/internal';
+import { transportSettings } from '@verbline/core/schema';
 import type { z } from 'zod';
 import type { CommonOptions, MessengerOptions } from './api.js';
 import { type Policy, policyNamed } from './policy.js';

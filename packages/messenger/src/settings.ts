@@ -1,4 +1,4 @@
-import { setting } from '@verbline/core';
+import { setting } from '@verbline/core/schema';
 import { z } from 'zod';
 
 const KiB = 1024;

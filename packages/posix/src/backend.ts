@@ -1,4 +1,5 @@
-import { type Backend, setting } from '@verbline/core';
+import type { Backend } from '@verbline/core';
+import { setting } from '@verbline/core/schema';
 import { z } from 'zod';
 import { createPosixDriver, POSIX_DEFAULTS, POSIX_TYPE } from './driver.js';
 

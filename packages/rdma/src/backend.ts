@@ -1,11 +1,20 @@
-import type { Backend, BackendContext } from '@verbline/core';
-import { CmConnector, type Connector, PortResolver, type Provider, probeBackend, VerbsDriver } from '@verbline/verbs';
+import type { BackendContext } from '@verbline/core';
+import type { BuiltInBackend } from '@verbline/core/internal';
+import {
+  CmConnector,
+  type Connector,
+  nativeProvider,
+  PortResolver,
+  type Provider,
+  probeBackend,
+  VerbsDriver,
+} from '@verbline/verbs';
 import { cephGidChooser } from './ceph-gid.js';
 import { cmRules } from './cm-rules.js';
 import { GidChooser } from './gid.js';
 import { choosePartition } from './partition.js';
 import { quirksOf } from './quirks.js';
-import { type RdmaSettings, rdmaSettings } from './settings.js';
+import { type RdmaSettings, rdmaSpecs } from './settings.js';
 import { cephRecords } from './tcp/ceph-record.js';
 import { type ChoosePartition, TcpConnector } from './tcp/connector.js';
 import { v1Records } from './tcp/v1-record.js';
@@ -40,10 +49,10 @@ function createConnector(provider: Provider, settings: RdmaSettings, { warn, isS
   return new TcpConnector(v1Records, (local) => gids.choose(local), partitionOf, marking);
 }
 
-export function createRdmaBackend(provider: Provider): Backend<typeof rdmaSettings> {
+export function createRdmaBackend(provider: Provider = nativeProvider()): BuiltInBackend<typeof rdmaSpecs> {
   return {
     name: type,
-    settings: rdmaSettings,
+    specs: rdmaSpecs,
     portOffset: 1,
     probe: (settings) =>
       probeBackend(provider, settings, { type, cm: settings.ms_async_rdma_cm }, (resolver) => {

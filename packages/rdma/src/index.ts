@@ -1,7 +1,7 @@
 import type { Backend } from '@verbline/core';
-import { nativeProvider } from '@verbline/verbs';
+import { type SchemaOf, withSchema } from '@verbline/core/schema';
 import { createRdmaBackend } from './backend.js';
-import type { rdmaSettings } from './settings.js';
+import type { rdmaSpecs } from './settings.js';
 
 /** `async+rdma`: InfiniBand and RoCE, set up over TCP or by rdma-cm. */
-export const rdma: Backend<typeof rdmaSettings> = createRdmaBackend(nativeProvider());
+export const rdma: Backend<SchemaOf<typeof rdmaSpecs>> = withSchema(createRdmaBackend());

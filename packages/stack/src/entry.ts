@@ -1,10 +1,22 @@
-// Each function loads what it needs when it is called, so that importing verbline, and plain TCP, load no schema.
+// Each function loads what it needs when it is called, so that a program with no settings loads no schema.
 import type { Config, LoadOptions } from '@verbline/config';
 import type { Backend, Transport } from '@verbline/core';
-import { checkObject, DEFAULT_MS_TYPE, DEFAULT_TIMEOUTS, DriverTransport } from '@verbline/core/lean';
+import type { BuiltInBackend } from '@verbline/core/internal';
+import {
+  checkObject,
+  DEFAULT_MS_TYPE,
+  DEFAULT_TIMEOUTS,
+  DriverTransport,
+  startWithDefaults,
+} from '@verbline/core/lean';
 import { createPosixDriver, POSIX_TYPE } from '@verbline/posix/driver';
 import type { Settings, SettingValues } from './settings.js';
 import type { Stack, StackOptions, TransportOptions } from './stack.js';
+
+const builtIn = new Map<string | undefined, () => Promise<BuiltInBackend>>([
+  ['async+rdma', async () => (await import('@verbline/rdma/backend')).createRdmaBackend()],
+  ['async+iwarp', async () => (await import('@verbline/iwarp/backend')).createIwarpBackend()],
+]);
 
 export interface ConfigOptions<Outside extends readonly Backend[] = readonly Backend[]> extends LoadOptions {
   settings?: NoInfer<Settings<Outside>>;
@@ -27,6 +39,8 @@ export async function createTransport<const Outside extends readonly Backend[] =
   if (isPlain && [POSIX_TYPE, 'async'].includes(msType ?? DEFAULT_MS_TYPE)) {
     return new DriverTransport(POSIX_TYPE, createPosixDriver(), DEFAULT_TIMEOUTS);
   }
+  const load = isPlain && builtIn.get(msType);
+  if (load) return startWithDefaults(await load(), options);
   const { openTransport } = await import('./stack.js');
   return openTransport(msType, settings, options);
 }

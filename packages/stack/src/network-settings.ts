@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { checkedText, parseAddressVectors } from '@verbline/config/internal';
-import { setting } from '@verbline/core';
-import { DEFAULT_MS_TYPE, transportSettings } from '@verbline/core/internal';
+import { DEFAULT_MS_TYPE } from '@verbline/core/internal';
+import { setting, transportSettings } from '@verbline/core/schema';
 import { z } from 'zod';
 import { parseRoutes } from './routes.js';
 import { parseSubnets } from './subnets.js';

@@ -1,5 +1,6 @@
-import { type Backend, openBackend, type Transport, VerblineError, type Warning } from '@verbline/core';
-import { type BackendRegistry, transportSettings } from '@verbline/core/internal';
+import { type Backend, type Transport, VerblineError, type Warning } from '@verbline/core';
+import type { BackendRegistry } from '@verbline/core/internal';
+import { openBackend, transportSettings } from '@verbline/core/schema';
 import { joinFailures } from './failures.js';
 import { ListTransport } from './list-transport.js';
 import { fallbackHosts } from './network-address.js';

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
-import { type Backend, setting } from '@verbline/core';
+import type { Backend } from '@verbline/core';
 import { checkObject, invalidArgument } from '@verbline/core/internal';
+import { setting } from '@verbline/core/schema';
 import { z } from 'zod';
 import type { MemoryTarget } from './faults.js';
 import { Network, TYPE } from './network.js';

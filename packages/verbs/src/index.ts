@@ -34,4 +34,4 @@ export {
   recordLength,
   withDialFlags,
 } from './protocol/v1/handshake.js';
-export { type VerbsSettings, verbsSettings } from './settings.js';
+export { type VerbsSettings, verbsSpecs } from './settings.js';

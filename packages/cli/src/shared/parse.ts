@@ -1,5 +1,6 @@
 // Readers of option values, for commander. Sizes and counts are read as ceph.conf reads them.
-import { formatAddress, parseAddress, type Setting, setting } from '@verbline/core';
+import { formatAddress, parseAddress, type Setting } from '@verbline/core';
+import { setting } from '@verbline/core/schema';
 import { InvalidArgumentError } from 'commander';
 
 function reader(schema: Setting<number | undefined>): (text: string) => number {

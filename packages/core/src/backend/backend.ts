@@ -2,6 +2,7 @@ import type { AddressInfo } from 'node:net';
 import type { z } from 'zod';
 import type { Connection } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
+import type { SettingSpecs, ValuesOf } from './setting-spec.js';
 
 /** Something that the operator should know, though work goes on. */
 export interface Warning {
@@ -32,6 +33,14 @@ export interface Backend<Schema extends z.ZodObject = z.ZodObject> {
   probe(settings: z.output<Schema>): ProbeResult | Promise<ProbeResult>;
   /** Opens nothing either: resources come with the first listener or connection. */
   create(settings: z.output<Schema>, context: BackendContext): Driver;
+}
+
+/** A backend before its settings become a schema. A program that sets nothing can use it without loading zod. */
+export interface BuiltInBackend<Specs extends SettingSpecs = SettingSpecs>
+  extends Pick<Backend, 'name' | 'portOffset'> {
+  readonly specs: Specs;
+  probe(settings: ValuesOf<Specs>): ProbeResult | Promise<ProbeResult>;
+  create(settings: ValuesOf<Specs>, context: BackendContext): Driver;
 }
 
 /**

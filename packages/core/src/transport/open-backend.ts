@@ -1,43 +1,10 @@
-import { z } from 'zod';
 import type { Transport } from '../api/contract.js';
-import type { Backend, Warning } from '../backend/backend.js';
-import { DEFAULT_REGION_SETTINGS } from '../backend/one-sided.js';
+import type { Backend } from '../backend/backend.js';
 import { parseSettings } from '../backend/parse-settings.js';
-import { setting } from '../backend/setting.js';
-import { warningSink } from '../util/diagnostics.js';
-import { VerblineError } from '../util/errors.js';
-import { DEFAULT_TIMEOUTS, DriverTransport } from './driver-transport.js';
+import { schemaOf } from '../backend/setting.js';
+import { type OpenOptions, startBackend, transportSpecs } from './start-backend.js';
 
-/** The settings that hold for every backend. */
-export const transportSettings = z.object({
-  ms_connection_ready_timeout: setting.number({
-    default: DEFAULT_TIMEOUTS.ready / 1000,
-    min: 0.001,
-    max: 86400,
-    description: 'Seconds that setting up a connection may take.',
-  }),
-  ms_close_timeout: setting.number({
-    default: DEFAULT_TIMEOUTS.close / 1000,
-    max: 86400,
-    description: 'Seconds for which closing a transport flushes its connections before it destroys them.',
-  }),
-  ms_rma_max_peers: setting.integer({
-    default: DEFAULT_REGION_SETTINGS.maxPeers,
-    min: 1,
-    description: 'Peers that may have one region open.',
-  }),
-  ms_rma_timeout: setting.number({
-    default: DEFAULT_REGION_SETTINGS.callTimeout / 1000,
-    min: 0.05,
-    max: 86400,
-    description: 'Seconds that a read or write of a region may take, unless the call says otherwise.',
-  }),
-});
-
-export interface OpenOptions {
-  /** Hears what the operator should know, such as a lowered setting. The default is `process.emitWarning`. */
-  onWarning?: (warning: Warning) => void;
-}
+export const transportSettings = schemaOf(transportSpecs);
 
 /** Checks a backend's settings, probes it, and gives its transport. Rejects if the backend cannot run here. */
 export async function openBackend(
@@ -47,20 +14,6 @@ export async function openBackend(
 ): Promise<Transport> {
   const common = parseSettings(transportSettings, settings);
   const own = parseSettings(backend.settings, settings);
-  const probe = await backend.probe(own);
-  if (!probe.usable) {
-    const message = `${backend.name} cannot run: ${probe.reason}`;
-    throw new VerblineError(probe.code ?? 'ERR_VERBLINE_UNAVAILABLE', message, { hint: probe.hint });
-  }
-  const ready = Math.ceil(common.ms_connection_ready_timeout * 1000);
   const isSet = (key: string): boolean => (settings as Record<string, unknown>)[key] !== undefined;
-  const warn = warningSink(options.onWarning);
-  const driver = backend.create(own, { warn, readyTimeout: ready, isSet });
-  const regions = {
-    maxPeers: common.ms_rma_max_peers,
-    callTimeout: common.ms_rma_timeout * 1000,
-    readyTimeout: ready,
-    warn,
-  };
-  return new DriverTransport(backend.name, driver, { ready, close: common.ms_close_timeout * 1000 }, regions);
+  return startBackend(backend, { common, own, isSet }, options);
 }

@@ -1,8 +1,8 @@
 import { isIPv4 } from 'node:net';
 import type { Backend } from '@verbline/core';
-import { LOOPBACK } from '@verbline/core/internal';
+import { defaultsOf, LOOPBACK } from '@verbline/core/internal';
 import type { NetworkView } from '@verbline/stack/internal';
-import { nativeProvider, type PortInfo, PortResolver, samePort, verbsSettings } from '@verbline/verbs';
+import { nativeProvider, type PortInfo, PortResolver, samePort, verbsSpecs } from '@verbline/verbs';
 import { iwarp, rdma } from './backends.js';
 
 /** The ways to connect. A server takes a port for each, in this order. */
@@ -33,7 +33,7 @@ export function givenSettings(view: NetworkView, backend: Backend): Record<strin
 /** Each set-up of each port that the settings allow. Given a local address, only the ports that it can serve. */
 export function findTargets(view: NetworkView, local?: string): Target[] {
   const provider = nativeProvider();
-  const resolver = new PortResolver(provider, verbsSettings.parse({}), 'async+rdma');
+  const resolver = new PortResolver(provider, defaultsOf(verbsSpecs), 'async+rdma');
   const [name, number] = [view.get('ms_async_rdma_device_name'), view.get('ms_async_rdma_port_num')];
   const all = provider.addresses().map(({ address }) => address);
   const addresses = local ? [local] : all.filter((address) => !address.startsWith('fe80:'));
