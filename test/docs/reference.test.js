@@ -19,12 +19,12 @@ const source = readdirSync(join(root, 'packages'))
   .map(read)
   .join('\n');
 
-t.test('docs/operating.md gives a remedy for every code', async (t) => {
+t.test('docs/errors.md gives a remedy for every code', async (t) => {
   const quoted = found(source, /'(ERR_\w+|VERBLINE_\w+|ABORT_ERR|E[A-Z_]+)(?<!_)'/g);
   const codes = quoted.filter(
     (word) => !word.startsWith('E') || word.startsWith('ERR_') || word in constants.errno || word === 'ENOTFOUND',
   );
-  const rows = found(read('docs/operating.md'), /^\| (`[A-Z].*?) \| .+ \| .+ \|$/gm);
+  const rows = found(read('docs/errors.md'), /^\| (`[A-Z].*?) \| .+ \| .+ \|$/gm);
   const listed = found(rows.join(' '), /`(\w+)`/g);
   t.ok(codes.includes('ERR_VERBLINE_CONFIG') && codes.includes('ECONNRESET'), 'the search finds codes');
   t.same(
@@ -39,13 +39,13 @@ t.test('docs/operating.md gives a remedy for every code', async (t) => {
   );
 });
 
-t.test('docs/operating.md has every channel and metric', async (t) => {
+t.test('docs/monitoring.md has every channel and metric', async (t) => {
   const channels = found(source, /\bdiagnostic(?:<[^(]*)?\(\s*'([\w:-]+)'/g).map((name) => `verbline:${name}`);
   const calls = source.match(/(?<!function )\bdiagnostic[<(]/g);
   t.equal(channels.length, calls.length, 'the search finds the name in every call');
-  t.same(found(read('docs/operating.md'), /^\| `(verbline:[\w:-]+)`/gm).sort(), channels.sort());
+  t.same(found(read('docs/monitoring.md'), /^\| `(verbline:[\w:-]+)`/gm).sort(), channels.sort());
   const metrics = FIGURES.map(({ name }) => name);
-  t.same(found(read('docs/operating.md'), /`verbline_(\w+)`/g).sort(), metrics.sort());
+  t.same(found(read('docs/monitoring.md'), /`verbline_(\w+)`/g).sort(), metrics.sort());
 });
 
 t.test('every command, entry point and export is in the manual', async (t) => {
