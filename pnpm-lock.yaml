@@ -251,6 +251,22 @@ importers:
         specifier: workspace:*
         version: link:../core
 
+  packages/shm:
+    dependencies:
+      '@verbline/core':
+        specifier: workspace:*
+        version: link:../core
+      '@verbline/native':
+        specifier: workspace:*
+        version: link:../../native
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      tap:
+        specifier: ^21.8.0
+        version: 21.8.0(@types/node@20.19.43)(react-dom@18.3.1(react@18.3.1))(react@18.3.1)(typescript@6.0.3)
+
   packages/stack:
     dependencies:
       '@verbline/config':
@@ -271,6 +287,9 @@ importers:
       '@verbline/rdma':
         specifier: workspace:*
         version: link:../rdma
+      '@verbline/shm':
+        specifier: workspace:*
+        version: link:../shm
       '@verbline/verbs':
         specifier: workspace:*
         version: link:../verbs

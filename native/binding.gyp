@@ -1,5 +1,6 @@
 {
   "variables": {
+    "source%": "src/addon.cc",
     "extra_flags%": "",
     "extra_link_flags%": ""
   },
@@ -7,7 +8,7 @@
     {
       "target_name": "verbline",
       # One translation unit, since parsing napi.h is most of the build's time.
-      "sources": ["src/addon.cc"],
+      "sources": ["<(source)"],
       "include_dirs": ["<!(node -p \"require('path').resolve(require('node-addon-api').include_dir)\")"],
       "defines": ["NAPI_VERSION=8", "NAPI_CPP_EXCEPTIONS", "NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS"],
       "cflags!": ["-O3"],

@@ -110,3 +110,45 @@ export interface Addon {
 }
 
 export function loadAddon(): Addon;
+
+/** A second binary, for `async+shm`. A name is an abstract Unix socket's, without the leading zero byte. */
+export interface ShmAddon {
+  /**
+   * Makes a set of sockets. `onSignal` is called when one may have an event, and again for as long as it returns true.
+   * `events` has the results of `poll`, three 32-bit words each: socket, flags, unread bytes.
+   */
+  open(onSignal: () => boolean): { handle: Handle; events: Buffer };
+  /** Closes a socket, or a set with all its sockets. */
+  close(handle: Handle): void;
+  setRef(set: Handle, keepAlive: boolean): void;
+  /** Calls `onSignal` in the event loop's next iteration. */
+  wake(set: Handle): void;
+  /**
+   * Gives the count of events. At 0, unless it `staysAwake`, each socket waits for its doorbell until its next `write`.
+   * At -1 the event loop has other work, and the next call goes on with what is left of the spin.
+   */
+  poll(set: Handle, spinMicroseconds: number, staysAwake: boolean): number;
+  keepFreedMemory(): void;
+
+  listen(set: Handle, name: string): Handle;
+  accept(listener: Handle): Handle | undefined;
+  /** Gives nothing while the listener's backlog is full. */
+  connect(set: Handle, ownName: string, peerName: string): Handle | undefined;
+  peerName(socket: Handle): string;
+  peerUid(socket: Handle): number;
+  sendRefusal(socket: Handle, status: number): void;
+  /** Makes and maps the connection's memory, and sends it with the status 0. */
+  sendRings(socket: Handle, ringBytes: number): void;
+  /** Gives the listener's status, if that has come. At 0 the memory is mapped. */
+  receiveRings(socket: Handle): number | undefined;
+
+  /** Says how many bytes fitted. If not all did, an event comes once there is room. */
+  write(socket: Handle, bytes: Uint8Array, offset: number): number;
+  /** Says how many it copied, of the unread bytes that `poll` has reported. */
+  read(socket: Handle, target: Uint8Array): number;
+  addState(socket: Handle, state: number): void;
+  /** Frees the pages of the outgoing ring. False while the peer has yet to read from it. */
+  trim(socket: Handle): boolean;
+}
+
+export function loadShmAddon(): ShmAddon;

@@ -7,10 +7,11 @@ const mayImport = {
   ceph: ['messenger', 'stack', 'config', 'rdma', 'iwarp', 'verbs'],
   metrics: ['messenger'],
   // Of the messenger it takes the schema alone, so that one loadConfig checks every setting.
-  stack: ['config', 'messenger', 'posix', 'rdma', 'iwarp', 'verbs'],
+  stack: ['config', 'messenger', 'posix', 'shm', 'rdma', 'iwarp', 'verbs'],
   rdma: ['verbs'],
   iwarp: ['verbs'],
   verbs: ['native'],
+  shm: ['native'],
   posix: [],
   messenger: [],
   rma: [],

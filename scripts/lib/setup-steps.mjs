@@ -27,12 +27,15 @@ async function build() {
   await succeed([node, 'scripts/relink.mjs']);
 }
 
-async function addon(...flags) {
-  if (process.platform !== 'linux') throw new Unavailable('RDMA needs Linux: run this on a Linux machine');
+/** @param {'shm' | 'rdma'} name @param {string[]} flags */
+async function addon(name, ...flags) {
+  const title = name === 'shm' ? 'shared-memory' : 'RDMA';
+  if (process.platform !== 'linux')
+    throw new Unavailable(`the ${title} addon needs Linux: run this on a Linux machine`);
   // Other distributions may well have a compiler and the headers, so there the build itself decides.
-  if (isDebian) requirePackages(packagesFor.addon, 'the RDMA addon');
+  if (isDebian) requirePackages(name === 'shm' ? packagesFor.shm : packagesFor.addon, `the ${title} addon`);
   await setUp('dependencies');
-  const { status, output } = await execute([node, 'native/build.mjs', ...flags]);
+  const { status, output } = await execute([node, 'native/build.mjs', name, ...flags]);
   if (status !== 0) throw new Error(output.trimEnd());
   // A build that is not strict reports its failure with a warning alone, and is silent otherwise.
   if (output) throw new Unavailable(output.trimEnd());
@@ -62,11 +65,12 @@ async function released() {
 export const steps = {
   dependencies: { purpose: "the workspace's npm packages", run: dependencies },
   build: { purpose: 'the compiled TypeScript, which is all that TCP needs', run: build },
-  addon: { purpose: 'the RDMA addon', run: addon },
+  // One addon after the other, since all are compiled in the same folder.
+  shm: { purpose: 'the shared-memory addon', run: () => addon('shm') },
+  addon: { purpose: 'the RDMA addon too', run: () => setUp('shm').then(() => addon('rdma')) },
   sanitized: {
-    purpose: 'a second addon, under AddressSanitizer and UBSan',
-    // One after the other, since both are compiled in the same folder.
-    run: () => setUp('addon').then(() => addon('--sanitize')),
+    purpose: 'copies of the addons under AddressSanitizer and UBSan',
+    run: () => setUp('addon').then(() => addon('rdma', 'shm', '--sanitize')),
   },
   bypass: { purpose: "the stand-in for a card's data path", run: () => setUp('addon').then(prepareBypass) },
   qemu: { purpose: "the lab's QEMU guest", run: () => prepareImage('qemu').then(bestAccelerator) },

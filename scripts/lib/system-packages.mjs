@@ -5,6 +5,7 @@ import { existsSync } from 'node:fs';
 const guest = ['busybox-static', 'xz-utils', 'iproute2', 'util-linux', 'ibverbs-utils', 'rdmacm-utils', 'perftest'];
 
 export const packagesFor = {
+  shm: ['g++', 'make', 'python3'],
   addon: ['g++', 'make', 'python3', 'libibverbs-dev', 'librdmacm-dev', 'ibverbs-providers'],
   qemu: [...guest, 'qemu-system-x86', 'kmod', 'cpio', 'libelf1', 'gcc', 'make'],
   uml: [...guest, 'flex', 'bison', 'bc', 'gcc', 'make', 'libc6-dev'],

@@ -7,7 +7,13 @@ import { fillPage } from './report.mjs';
 
 // The guests run the same code as the stand-in, so by default each shows only what is its own: C, and the low limit.
 const isFull = process.env.VERBLINE_SCENARIOS === 'full';
-const rowsAt = { bypass: [], tcp: [], rxe: isFull ? [] : ['request-4k'], siw: isFull ? [] : ['stream-1m', 'busy'] };
+const rowsAt = {
+  bypass: [],
+  shm: isFull ? [] : ['request-64', 'http', 'loaded-request', 'one-core-stream', 'memory'],
+  tcp: [],
+  rxe: isFull ? [] : ['request-4k'],
+  siw: isFull ? [] : ['stream-1m', 'busy'],
+};
 t.setTimeout(0);
 
 for (const [place, rows] of Object.entries(rowsAt)) {

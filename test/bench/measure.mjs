@@ -1,6 +1,8 @@
 // Takes one figure, from a server and a client that are started for it alone.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { compile } from '../bypass/compile.mjs';
@@ -21,6 +23,10 @@ import { compile } from '../bypass/compile.mjs';
  * @property {boolean} [into] Replies land in a buffer of the caller's.
  * @property {number} [backgroundBytes] The size of replies that are fetched meanwhile.
  * @property {boolean} [lowLockLimit] Run under 8 MiB of locked memory.
+ * @property {boolean} [usesEachOnce] Each connection carries one request before it goes idle.
+ * @property {boolean} [overUnixSocket] For `node:net`.
+ * @property {boolean} [onOneCore] Both ends share one core.
+ * @property {boolean} [isLoaded] Each core also has a process that never sleeps.
  * @property {number} [heapBytes]
  * @property {string} probe What process-main.mjs measures.
  * @property {number} warmUpSeconds
@@ -31,6 +37,14 @@ const DEADLINE_SECONDS = 120;
 const processMain = fileURLToPath(new URL('process-main.mjs', import.meta.url));
 const underLowLockLimit = ['prlimit', '--memlock=8388608', 'setpriv', '--bounding-set=-ipc_lock'];
 
+const onFirstCore = () => ['taskset', '-c', /Cpus_allowed_list:\s*(\d+)/.exec(readFileSync('/proc/self/status'))[1]];
+
+/** It ends by itself if this process is killed. */
+function startBusyProcess() {
+  const loop = `while kill -0 ${process.pid}; do :; done`;
+  return spawn('sh', ['-c', loop], { stdio: 'ignore' });
+}
+
 /** @param {boolean} forBypass */
 export function buildBaseline(forBypass) {
   return compile('baseline', ['test/bench/baseline.c'], [forBypass ? '-DBYPASS' : '-lrdmacm', '-libverbs']);
@@ -39,7 +53,11 @@ export function buildBaseline(forBypass) {
 /** @param {'serve' | 'measure'} role @param {Job} job */
 function startProcess(role, job) {
   const command = [process.execPath, processMain, role, JSON.stringify(job)];
-  const [program, ...args] = job.lowLockLimit ? [...underLowLockLimit, ...command] : command;
+  const [program, ...args] = [
+    ...(job.lowLockLimit ? underLowLockLimit : []),
+    ...(job.onOneCore ? onFirstCore() : []),
+    ...command,
+  ];
   const options = {
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     timeout: 1000 * DEADLINE_SECONDS,
@@ -73,11 +91,14 @@ export async function measure(job) {
     if (outcome instanceof Error) throw outcome;
     return outcome[0];
   };
+  const load = [];
   try {
     const [address] = await Promise.all(both.map(nextMessage));
+    if (job.isLoaded) load.push(...Array.from({ length: availableParallelism() }, startBusyProcess));
     both[1].child.send(address);
     return await nextMessage(both[1]);
   } finally {
+    for (const busy of load) busy.kill('SIGKILL');
     // The client goes first, so that it does not report the loss of its server.
     for (const { child, ended } of both.toReversed()) {
       child.kill(process.env.NODE_OPTIONS?.includes('-prof') ? 'SIGTERM' : 'SIGKILL');

@@ -63,6 +63,11 @@ export const places = {
     link: () => bypassSetup,
     run: runWith(onBypass),
   },
+  shm: {
+    title: 'Shared memory between two processes of this machine',
+    link: () => ({ type: 'async+shm', host: '127.0.0.1' }),
+    run: runWith((...job) => setUp('shm').then(() => onHost(...job))),
+  },
   tcp: {
     title: "TCP on this machine's loopback",
     link: () => ({ type: 'async+posix', host: '127.0.0.1' }),

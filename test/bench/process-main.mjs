@@ -48,6 +48,7 @@ const probes = {
     const { user, system } = process.cpuUsage(before);
     return (user + system) / 1000 / (performance.now() - began);
   },
+  resident: async () => process.memoryUsage.rss(),
   async memoryGrowth(progress) {
     await messagesPerSecond(progress);
     return process.resourceUsage().maxRSS * 1024 - progress.residentAtStart;

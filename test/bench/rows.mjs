@@ -24,11 +24,13 @@ export const metrics = {
   start: { unit: 'ms', probe: 'startTime', byDifference: true },
   latency99: { unit: 'ms', probe: 'latency99' },
   lateness: { unit: 'ms', probe: 'timerLateness', byDifference: true },
+  memory: { unit: 'MiB', probe: 'resident', of: (bytes) => bytes / MiB, byDifference: true },
   cpu: { unit: '% CPU', probe: 'cpuShare', of: (share) => 100 * share, byDifference: true },
 };
 
 const c = { label: 'C', implementation: 'c', type: undefined };
 const net = { label: 'node:net', implementation: 'sockets', type: undefined };
+const unix = { ...net, label: 'Unix socket', overUnixSocket: true };
 const zeromq = { label: 'zeromq', implementation: 'zeromq', type: undefined };
 const onTcp = { label: 'async+posix', type: 'async+posix' };
 export const released = { label: 'the release', isReleased: true };
@@ -169,11 +171,40 @@ const tcpRows = [
   ...largeValues,
 ];
 
+/** Shared memory must not lose to TCP where it cannot poll in peace. */
+const crowded = (id, title, { id: own, title: what, metric, work }, changes) =>
+  row(
+    `${id}-${own}`,
+    `${what}, ${title}`,
+    metric,
+    { ...work, ...changes },
+    (metric === 'time' ? atMost : atLeast)(1, net),
+  );
+
+const thousandIdle = { ...small, pattern: 'idle', connections: 1000, usesEachOnce: true };
+
+const shmRows = [
+  request(64, atMost(0.25, unix), net),
+  ...[4 * KiB, 64 * KiB, MiB].map((size) => request(size, unix, net)),
+  ...[64 * KiB, MiB].map((size) => stream(size, atLeast(1.3, unix), net)),
+  ...[64 * KiB, MiB].map((size) => onread(size, atLeast(2, unix), net)),
+  ...[request(64), stream(64 * KiB)].flatMap((plain) => [
+    crowded('one-core', 'both ends on one core', plain, { onOneCore: true }),
+    crowded('loaded', 'beside a busy process for each core', plain, { isLoaded: true }),
+  ]),
+  row('busy-100', '100 busy connections, 64 B requests', 'rate', { ...small, connections: 100 }, unix),
+  row('idle-1000', '1,000 idle connections', 'cpu', thousandIdle, atMost(1, unix)),
+  row('memory-1000', '1,000 idle connections', 'memory', thousandIdle, atMost(64, { label: 'one', connections: 1 })),
+  row('connect-later', 'Each later connection', 'time', { pattern: 'connect', size: 64 }, onTcp),
+  ...fairness.slice(0, 2),
+  messenger(64, 1, onTcp),
+].map((each) => ({ ...each, isNew: true }));
+
 /**
  * @param {{ type: string, device?: string }} link
  * @returns {Row[]}
  */
 export function rowsFor({ type, device }) {
-  if (!device) return tcpRows;
+  if (!device) return type === 'async+shm' ? shmRows : tcpRows;
   return device === 'bypass0' ? bypassRows : deviceRows(type);
 }

@@ -9,7 +9,7 @@ import { places } from './places.mjs';
 import { compare, fillPage, terminalHeading, terminalLines } from './report.mjs';
 import { chosenRows } from './rounds.mjs';
 
-const usualPlaces = ['bypass', 'tcp', 'rxe', 'siw'];
+const usualPlaces = ['bypass', 'shm', 'tcp', 'rxe', 'siw'];
 const usage = `Usage: npm run bench [-- OPTION... ROW...]
 
 A ROW is an id such as request-64k, or its first words, such as request. With none, all rows run.

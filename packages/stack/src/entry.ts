@@ -14,6 +14,7 @@ import type { Settings, SettingValues } from './settings.js';
 import type { Stack, StackOptions, TransportOptions } from './stack.js';
 
 const builtIn = new Map<string | undefined, () => Promise<BuiltInBackend>>([
+  ['async+shm', async () => (await import('@verbline/shm/backend')).shmBackend],
   ['async+rdma', async () => (await import('@verbline/rdma/backend')).createRdmaBackend()],
   ['async+iwarp', async () => (await import('@verbline/iwarp/backend')).createIwarpBackend()],
 ]);

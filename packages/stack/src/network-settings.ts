@@ -46,7 +46,10 @@ export const choiceSettings = z.object({
     .string({ error: `must be ${MS_TYPE.allowed}` })
     .transform((text) => text.replace(/[^,+]+/g, (word) => word.trim().toLowerCase()) || MS_TYPE.default)
     .default(MS_TYPE.default)
-    .meta({ ...MS_TYPE, description: 'The transport: async+posix, async+rdma, async+iwarp, or a list of these.' }),
+    .meta({
+      ...MS_TYPE,
+      description: 'The transport: async+posix, async+shm, async+rdma, async+iwarp, or a list of these.',
+    }),
   ms_fallback_network: subnets('Where the members of a list after the first listen. By default, beside the first.'),
   ...transportSettings.shape,
 });

@@ -6,17 +6,18 @@ import { importFromBuild } from '../../release/import-from-build.mjs';
 const ONREAD_BYTES = 1 << 20;
 
 /** @param {import('../measure.mjs').Job} job */
-async function open({ type, host, settings, build, onread }) {
+async function open({ type, host, settings, build, onread, overUnixSocket }) {
   if (!type) {
+    const at = (port) => (overUnixSocket ? { path: `\0verbline-bench-${port}` } : { host, port });
     return {
       allocate: Buffer.alloc,
       async listen(onConnection) {
-        const server = net.createServer({ noDelay: true }, onConnection).listen({ host, port: 0, backlog: 1024 });
-        await once(server, 'listening');
-        return server.address().port;
+        const server = net.createServer({ noDelay: true }, onConnection);
+        await once(server.listen({ ...at(overUnixSocket ? process.pid : 0), backlog: 1024 }), 'listening');
+        return overUnixSocket ? process.pid : server.address().port;
       },
-      async connect(options) {
-        const socket = net.connect({ host, noDelay: true, ...options });
+      async connect({ port, ...options }) {
+        const socket = net.connect({ ...at(port), noDelay: true, ...options });
         await once(socket, 'connect');
         return socket;
       },
@@ -87,8 +88,12 @@ export async function start(job, port, progress) {
       for (; ; progress.messages++) (await connect({ port })).resume().end();
     })();
   }
-  if (pattern !== 'request') return;
   const message = allocate(size).fill(1);
+  for (const connection of job.usesEachOnce ? all : []) {
+    connection.write(message);
+    await once(connection, 'data');
+  }
+  if (pattern !== 'request') return;
   for (const connection of all.slice(0, connections)) {
     answerEach(connection, message, progress);
     connection.write(message);

@@ -1,0 +1,95 @@
+// Shared-memory connections for JavaScript. It needs no RDMA header or library. ../../index.d.cts describes each function.
+#include "set-up.h"
+
+namespace verbline {
+
+static Socket& Connected(Napi::Value handle) {
+  Socket& socket = Lookup<Socket>(handle);
+  if (!socket.rings) throw SystemError(handle.Env(), "handle", ENOTCONN);
+  return socket;
+}
+
+// One call into Node, where `Bytes` makes several.
+static std::pair<uint8_t*, size_t> Span(Napi::Value value) {
+  napi_typedarray_type type;
+  size_t length;
+  void* data;
+  if (napi_get_typedarray_info(value.Env(), value, &type, &length, &data, nullptr, nullptr) != napi_ok || type != napi_uint8_array) {
+    WrongType(value.Env(), "bytes", "a Uint8Array");
+  }
+  return {static_cast<uint8_t*>(data), length};
+}
+
+static Napi::Value Write(Call call) {
+  // A large write is published in pieces, so that the peer copies one out while we copy the next in.
+  constexpr size_t kPieceBytes = 32 << 10;
+  Socket& socket = Connected(call[0]);
+  Rings& rings = *socket.rings;
+  auto [data, end] = Span(call[1]);
+  size_t at = ByteCount(call[2], "offset"), start = at;
+  int cpu = sched_getcpu();
+  rings.NoteCpu(cpu);
+  socket.Activate();
+  while (at < end) {
+    uint32_t wanted = std::min(kPieceBytes, end - at), count = rings.Write(data + at, wanted);
+    at += count;
+    if (count < wanted) break;
+    if (at < end && !rings.PeerIsOn(cpu)) socket.WakePeer(Control::kForData);
+  }
+  if (at > start) socket.WakePeer(Control::kForData);
+  socket.has_event |= rings.IsCorrupt();
+  return Napi::Number::New(call.Env(), at - start);
+}
+
+static Napi::Value Read(Call call) {
+  Socket& socket = Connected(call[0]);
+  auto [data, length] = Span(call[1]);
+  uint32_t count = socket.rings->Read(data, length);
+  socket.rings->NoteCpu(sched_getcpu());
+  socket.WakePeer(Control::kForRoom);
+  return Napi::Number::New(call.Env(), count);
+}
+
+static void AddState(Call call) {
+  Socket& socket = Connected(call[0]);
+  uint32_t state = Word(call[1], "state", Control::kAllStates);
+  socket.rings->AddState(state);
+  // The peer learns of the others when the socket closes.
+  if (state == Control::kEnded) socket.WakePeer(Control::kForData);
+}
+
+static Napi::Value Trim(Call call) { return Napi::Boolean::New(call.Env(), Connected(call[0]).rings->Trim()); }
+
+static Napi::Object Init(Napi::Env env, Napi::Object exports) {
+  auto* resources = new Resources();
+  env.SetInstanceData(resources);
+  auto close_all = [](napi_async_cleanup_hook_handle hook, void* table) { static_cast<Resources*>(table)->CloseAll(hook); };
+  if (napi_add_async_cleanup_hook(env, close_all, resources, nullptr) != napi_ok) throw Napi::Error::New(env);
+
+  exports["open"] = Napi::Function::New<Open>(env);
+  exports["close"] = Napi::Function::New<Close>(env);
+  exports["setRef"] = Napi::Function::New<SetRef>(env);
+  exports["wake"] = Napi::Function::New<Wake>(env);
+  exports["poll"] = Napi::Function::New<Poll>(env);
+  exports["keepFreedMemory"] = Napi::Function::New<KeepFreedMemory>(env);
+
+  exports["listen"] = Napi::Function::New<Listen>(env);
+  exports["accept"] = Napi::Function::New<Accept>(env);
+  exports["connect"] = Napi::Function::New<Connect>(env);
+  exports["peerName"] = Napi::Function::New<PeerName>(env);
+  exports["peerUid"] = Napi::Function::New<PeerUid>(env);
+  exports["sendRefusal"] = Napi::Function::New<SendRefusal>(env);
+  exports["sendRings"] = Napi::Function::New<SendRings>(env);
+  exports["receiveRings"] = Napi::Function::New<ReceiveRings>(env);
+
+  exports["write"] = Napi::Function::New<Write>(env);
+  exports["read"] = Napi::Function::New<Read>(env);
+  exports["addState"] = Napi::Function::New<AddState>(env);
+  exports["trim"] = Napi::Function::New<Trim>(env);
+  return exports;
+}
+
+}  // namespace verbline
+
+using verbline::Init;
+NODE_API_MODULE(verbline_shm, Init)

@@ -1,0 +1,207 @@
+// The sockets of one thread. Those that are busy are polled in memory, and the rest wait in epoll for a doorbell.
+#pragma once
+
+#include <poll.h>
+#include <sys/epoll.h>
+#include <sys/socket.h>
+
+#include <optional>
+
+#include "../mapping.h"
+#include "../watcher.h"
+#include "rings.h"
+
+namespace verbline {
+
+struct Descriptor {
+  Descriptor(Napi::Env env, const char* call, int result) : fd(result) {
+    if (fd < 0) throw SystemError(env, call, errno);
+  }
+  Descriptor(const Descriptor&) = delete;
+  ~Descriptor() { close(fd); }
+
+  const int fd;
+};
+
+struct Event {
+  // Above the peer's `Control::State`.
+  enum Flag : uint32_t { kHungUp = 8, kLeftUnread = 16, kCorrupt = 32 };
+  uint32_t socket, flags, unread;
+};
+
+struct Socket;
+
+struct PollSet : Watched {
+  static constexpr uint32_t kMaxEvents = 256;
+
+  explicit PollSet(Napi::Env env) : epoll(env, "epoll_create1", epoll_create1(EPOLL_CLOEXEC)) {}
+  // Before the descriptor that it watches.
+  ~PollSet() override { watcher.reset(); }
+
+  Descriptor epoll;
+  std::shared_ptr<Mapping> events;
+  std::vector<Socket*> active;
+  size_t next = 0;
+  uint32_t polls = 0;
+  uint64_t spin_deadline = 0;
+};
+
+// A Unix socket: a listener, or a connection, which has rings once it is set up.
+struct Socket : Resource {
+  Socket(PollSet& owner, std::unique_ptr<Descriptor> opened) : set(owner), descriptor(std::move(opened)) {}
+  ~Socket() override {
+    // A child that is between fork and exec would keep the entry alive.
+    epoll_ctl(set.epoll.fd, EPOLL_CTL_DEL, Fd(), nullptr);
+    Deactivate();
+  }
+
+  int Fd() const { return descriptor->fd; }
+
+  void Activate() {
+    used_at = set.polls;
+    if (place) return;
+    place = set.active.size();
+    set.active.push_back(this);
+    if (rings) rings->Disarm();
+  }
+
+  void Deactivate() {
+    if (!place) return;
+    set.active.back()->place = place;
+    set.active[*place] = set.active.back();
+    set.active.pop_back();
+    place.reset();
+  }
+
+  void WakePeer(Control::Wait event) {
+    if (rings->TakeWaiter(event)) send(Fd(), "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+  }
+
+  // Each doorbell is an edge for epoll whether or not the last was read, so they are read in batches.
+  void Signalled(uint32_t what) {
+    char doorbells[256];
+    if (rings && ++signals % 16 == 0) recv(Fd(), doorbells, sizeof doorbells, MSG_DONTWAIT);
+    if (what & (EPOLLRDHUP | EPOLLHUP | EPOLLERR)) hung_up = true;
+    if (hung_up || !rings) has_event = true;
+    Activate();
+  }
+
+  bool HasEvent() { return has_event |= rings && rings->Refresh(); }
+
+  Event TakeEvent() {
+    has_event = false;
+    used_at = set.polls;
+    if (!rings) return {handle, 0, 0};
+    uint32_t flags = rings->PeerState();
+    if (hung_up) flags |= rings->IsDrained() ? Event::kHungUp : Event::kHungUp | Event::kLeftUnread;
+    return {handle, rings->IsCorrupt() ? Event::kCorrupt : flags, rings->Unread()};
+  }
+
+  // Leaves the socket to its doorbell, unless something has just come.
+  void Sleep() {
+    if (rings) rings->Arm();
+    if (!HasEvent()) Deactivate();
+    else if (rings) rings->Disarm();
+  }
+
+  PollSet& set;
+  std::unique_ptr<Descriptor> descriptor;
+  std::optional<Rings> rings;
+  // Its index among the active sockets.
+  std::optional<size_t> place;
+  uint32_t used_at = 0, signals = 0;
+  bool has_event = false, hung_up = false;
+};
+
+inline bool TakeSignals(PollSet& set) {
+  epoll_event ready[PollSet::kMaxEvents];
+  int count = epoll_wait(set.epoll.fd, ready, PollSet::kMaxEvents, 0);
+  for (int at = 0; at < count; at++) static_cast<Socket*>(ready[at].data.ptr)->Signalled(ready[at].events);
+  return count > 0;
+}
+
+inline Napi::Value Open(Call call) {
+  Napi::Env env = call.Env();
+  auto set = std::make_unique<PollSet>(env);
+  set->events = std::make_shared<Mapping>(env, PollSet::kMaxEvents * sizeof(Event));
+  auto fetch = [own = set.get()](Napi::Env, bool, Watcher::Arguments&) { return TakeSignals(*own); };
+  Napi::Value events = WrapBuffer(env, set->events, set->events->size);
+  set->watcher = Watcher::Start(set->epoll.fd, Callback(call[0], "onSignal"), fetch);
+  Napi::Object opened = Napi::Object::New(env);
+  opened["handle"] = HandleOf(env, Resources::Of(env).Add(std::move(set), nullptr));
+  opened["events"] = events;
+  return opened;
+}
+
+// Goes on where the last full batch stopped, so that no socket starves.
+inline uint32_t Sweep(PollSet& set) {
+  Event* events = reinterpret_cast<Event*>(set.events->data);
+  uint32_t count = 0;
+  for (size_t left = set.active.size(); left > 0 && count < PollSet::kMaxEvents; left--) {
+    if (++set.next >= set.active.size()) set.next = 0;
+    Socket& socket = *set.active[set.next];
+    if (socket.HasEvent()) events[count++] = socket.TakeEvent();
+  }
+  return count;
+}
+
+inline void SleepUnused(PollSet& set, uint32_t polls) {
+  for (size_t at = set.active.size(); at-- > 0;) {
+    if (set.polls - set.active[at]->used_at >= polls) set.active[at]->Sleep();
+  }
+}
+
+// A peer on our own processor cannot answer while we spin.
+inline bool AnyPeerCanRun(PollSet& set) {
+  int cpu = sched_getcpu();
+  auto can_run = [cpu](Socket* socket) { return socket->rings && !socket->hung_up && !socket->rings->PeerIsOn(cpu); };
+  return std::any_of(set.active.begin(), set.active.end(), can_run);
+}
+
+inline void Pause() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("isb");
+#endif
+}
+
+// Gives the count of events, 0 at the deadline, or -1 if the event loop has other work. It never calls sched_yield,
+// which on a busy host gives a whole time slice away.
+inline int Spin(Napi::Env env, PollSet& set, uint64_t nanoseconds) {
+  constexpr uint64_t kBetweenLoopChecks = 4000;
+  uv_loop_t* loop = nullptr;
+  if (napi_get_uv_event_loop(env, &loop) != napi_ok) return 0;
+  uint64_t checked_at = uv_hrtime();
+  if (set.spin_deadline == 0) set.spin_deadline = checked_at + nanoseconds;
+  for (uint64_t now = checked_at; now < set.spin_deadline; now = uv_hrtime()) {
+    if (uv_backend_timeout(loop) == 0) return -1;
+    if (now - checked_at > kBetweenLoopChecks) {
+      pollfd others = {uv_backend_fd(loop), POLLIN, 0};
+      if (poll(&others, 1, 0) > 0) return -1;
+      checked_at = now;
+    }
+    for (size_t looks = 0; looks < 8; looks += set.active.size()) {
+      if (uint32_t count = Sweep(set)) return count;
+      Pause();
+    }
+  }
+  return 0;
+}
+
+inline Napi::Value Poll(Call call) {
+  constexpr uint32_t kPollsUntilUnused = 256;
+  PollSet& set = Lookup<PollSet>(call[0]);
+  uint64_t spin = uint64_t{Word(call[1], "spinMicroseconds", 1'000'000)} * 1000;
+  if (++set.polls % kPollsUntilUnused == 0) SleepUnused(set, kPollsUntilUnused);
+  int count = Sweep(set);
+  if (count == 0 && spin > 0 && AnyPeerCanRun(set)) count = Spin(call.Env(), set, spin);
+  if (count >= 0) set.spin_deadline = 0;
+  if (count == 0 && !call[2].ToBoolean()) {
+    SleepUnused(set, 0);
+    count = Sweep(set);
+  }
+  return Napi::Number::New(call.Env(), count);
+}
+
+}  // namespace verbline
