@@ -44,8 +44,8 @@ T* Made(Napi::Env env, const char* call, T* result) {
 }
 
 inline uint64_t Integer(Napi::Value value, const char* name, uint64_t max) {
-  if (!value.IsNumber()) WrongType(value.Env(), name, "a number");
-  double number = value.As<Napi::Number>().DoubleValue();
+  double number;
+  if (napi_get_value_double(value.Env(), value, &number) != napi_ok) WrongType(value.Env(), name, "a number");
   if (!(number >= 0 && number <= static_cast<double>(max)) || number != std::floor(number)) {
     throw Napi::RangeError::New(value.Env(), std::string(name) + " must be an integer up to " + std::to_string(max));
   }

@@ -87,9 +87,8 @@ class Watcher {
   bool CallOnce(const Arguments& arguments) {
     Napi::Env env = callback_.Env();
     Napi::HandleScope scope(env);
-    napi_value receiver, result;
-    if (napi_get_global(env, &receiver) != napi_ok) return false;
-    if (napi_make_callback(env, context_, receiver, callback_.Value(), arguments.size(), arguments.data(), &result) == napi_ok) {
+    napi_value callback = callback_.Value(), result;
+    if (napi_make_callback(env, context_, callback, callback, arguments.size(), arguments.data(), &result) == napi_ok) {
       bool again = false;
       return napi_get_value_bool(env, result, &again) == napi_ok && again;
     }

@@ -21,7 +21,15 @@ function run({ cpus, found, milliseconds }) {
 for (const cpus of [1, 2]) {
   t.equal(run({ cpus, found: true, milliseconds: 0.01 }).spins, 1000, 'spins that pay go on');
   t.equal(run({ cpus, found: false, milliseconds: 0.2 }).spins, 21, 'spins that find nothing back off');
-  t.equal(run({ cpus, found: true, milliseconds: 3 }).spins, 4, 'spins that lose a time slice nearly stop');
+  t.equal(run({ cpus, found: true, milliseconds: 3 }).spins, 7, 'spins that lose a time slice nearly stop');
 }
 t.equal(run({ cpus: 1, found: true, milliseconds: 0.01 }).clockReads, 64, 'with one CPU, few spins are timed');
 t.same([new SpinPolicy(1).burst(200), new SpinPolicy(2).burst(200), new SpinPolicy(2).burst(0)], [0, 1024, 0]);
+
+t.test('bursts that find nothing are cut short, until one finds something', async (t) => {
+  const policy = new SpinPolicy(2);
+  const emptyBurst = () => [policy.burst(200), policy.shouldSpin(200), policy.spun(true)][0];
+  const bursts = Array.from({ length: 33 }, emptyBurst);
+  t.same([bursts.slice(0, 4), bursts[20], bursts[32]], [[1024, 1024, 512, 256], 0, 1024]);
+  t.same([emptyBurst(), policy.burst(200), policy.burst(200)], [1024, 512, 1024]);
+});

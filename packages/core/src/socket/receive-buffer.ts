@@ -5,7 +5,19 @@ const MAX_CHUNK_BYTES = 256 * 1024;
 /** A chunk costs far more than its bytes, so one that is smaller than this is joined with the next. */
 const SMALL_BYTES = 4096;
 
+/** Node's pool serves smaller chunks, and for larger ones allocating is little beside copying. */
+const SPARE_BYTES = { least: 4096, most: 16 * 1024 };
+
 let unreadOnThisThread = 0;
+let lastChunkBytes = 0;
+let spare: Buffer | undefined;
+
+function newChunk(size: number): Buffer {
+  lastChunkBytes = size;
+  const chunk = spare?.length === size ? spare : Buffer.allocUnsafe(size);
+  if (chunk === spare) spare = undefined;
+  return chunk;
+}
 
 /**
  * Bytes that have arrived and were not yet read. The newest may be borrowed: they still lie in the memory that they
@@ -25,6 +37,13 @@ export class ReceiveBuffer {
   /** Unread bytes in all buffers of this thread. */
   static get total(): number {
     return unreadOnThisThread;
+  }
+
+  /** For a thread with nothing to do: allocates and caches the next chunk, if it is the size of the last, as blocks are. */
+  static prepare(): void {
+    const size = lastChunkBytes;
+    lastChunkBytes = 0;
+    if (size >= SPARE_BYTES.least && size <= SPARE_BYTES.most) spare = Buffer.allocUnsafeSlow(size).fill(0);
   }
 
   /** Ranges that are still borrowed. They are given up in order. */
@@ -67,7 +86,7 @@ export class ReceiveBuffer {
     if (this.#chunks.length > 0) {
       chunk = this.#chunks.shift();
     } else {
-      chunk = Buffer.allocUnsafe(Math.min(MAX_CHUNK_BYTES, this.#borrowedBytes));
+      chunk = newChunk(Math.min(MAX_CHUNK_BYTES, this.#borrowedBytes));
       this.#copyBorrowed(chunk, 0);
     }
     this.#count(-chunk.length);

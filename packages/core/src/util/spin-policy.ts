@@ -8,11 +8,12 @@ const MAX_SKIPPED_SPINS = 64;
 /** A poll of an empty queue takes some nanoseconds. */
 const POLLS_EACH_MICROSECOND = 100;
 const MAX_BURST_POLLS = 1024;
+const FULL_BURST_ONE_IN = 32;
 /** With one CPU every wait is a spin, and the clock can be a system call, so only one in this many is timed. */
 const TIME_ONE_IN = 32;
 /** A spin that lasts this much longer than it asked has yielded a whole time slice to another process. */
 const OVERRUN_MILLISECONDS = 1;
-const SKIPS_AFTER_OVERRUN = 256;
+const MAX_SKIPS_AFTER_OVERRUN = 1024;
 
 /**
  * Decides how long one turn of the event loop may poll, and how to wait: first a burst of polls, then a spin that yields
@@ -28,6 +29,9 @@ export class SpinPolicy {
   #backOff = 0;
   #untimedLeft = 0;
   #overrunsAt = 0;
+  #overrunSkips = 0;
+  #emptyBursts = 0;
+  #burstWasEmpty = false;
 
   constructor(cpus = availableParallelism(), now = (): number => performance.now()) {
     this.#hasOneCpu = cpus === 1;
@@ -53,13 +57,20 @@ export class SpinPolicy {
     return true;
   }
 
-  /** The polls to make before spinning. With one CPU, no peer on this host could answer meanwhile. */
+  /**
+   * The polls to make before spinning. A peer on the same CPU cannot answer meanwhile, so bursts that find nothing are
+   * cut short, but for one now and then.
+   */
   burst(microseconds: number): number {
-    return this.#hasOneCpu ? 0 : Math.min(MAX_BURST_POLLS, microseconds * POLLS_EACH_MICROSECOND);
+    if (this.#hasOneCpu || microseconds === 0) return 0;
+    this.#emptyBursts = this.#burstWasEmpty ? (this.#emptyBursts + 1) % FULL_BURST_ONE_IN : 0;
+    this.#burstWasEmpty = false;
+    return Math.min(MAX_BURST_POLLS, microseconds * POLLS_EACH_MICROSECOND) >> Math.max(0, this.#emptyBursts - 1);
   }
 
-  /** Whether to spin now, for so long. If so, `spun` must follow. Spins that find nothing back off exponentially. */
+  /** After an empty burst: whether to spin for so long. If so, `spun` must follow. Spins that find nothing back off exponentially. */
   shouldSpin(microseconds: number): boolean {
+    this.#burstWasEmpty = true;
     if (this.#skipsLeft > 0) {
       this.#skipsLeft--;
       return false;
@@ -72,7 +83,7 @@ export class SpinPolicy {
 
   spun(found: boolean): void {
     if (this.#untimedLeft < 0 && this.#overran()) {
-      this.#skipsLeft = SKIPS_AFTER_OVERRUN;
+      this.#skipsLeft = this.#overrunSkips >> 2;
     } else if (found) {
       this.#backOff >>= 1;
     } else {
@@ -84,6 +95,10 @@ export class SpinPolicy {
   /** On a busy CPU it is better to sleep, since the scheduler wakes a sleeper ahead of the others. */
   #overran(): boolean {
     const overran = this.#now() > this.#overrunsAt;
+    // One overrun may be a compiler's thread, and only a run of them is a busy neighbour.
+    this.#overrunSkips = overran
+      ? Math.min(4 * MAX_SKIPS_AFTER_OVERRUN, 4 * this.#overrunSkips + 1)
+      : this.#overrunSkips >> 1;
     this.#untimedLeft = overran || !this.#hasOneCpu ? 0 : TIME_ONE_IN - 1;
     return overran;
   }

@@ -1,4 +1,4 @@
-import { Queue, SpinPolicy } from '@verbline/core/internal';
+import { Queue, ReceiveBuffer, SpinPolicy } from '@verbline/core/internal';
 import { COMPLETION_WORDS, type Device, type DeviceEvents } from '../device/device.js';
 import { callFailed, deviceFailed } from '../device/errors.js';
 import { CompletionQueues } from './completion-queues.js';
@@ -187,7 +187,9 @@ export class Poller {
     }
     // Spinning would hold up targets that still have work.
     const spin = this.#hasWork ? 0 : this.#spinMicroseconds;
-    if (this.#poll(this.#policy.burst(spin), 0)) return;
+    const burst = this.#policy.burst(spin);
+    if (burst > 0 && this.hasWrites) ReceiveBuffer.prepare();
+    if (this.#poll(burst, 0)) return;
     if (spin > 0 && this.#policy.shouldSpin(spin)) {
       const found = this.#poll(0, spin);
       this.#policy.spun(found);

@@ -38,9 +38,9 @@ export class Credits {
     if (sizes.length + large + base > limits.depth)
       throw protocolError('it granted more credits than the agreed depth');
     if (large > 0) {
-      const size = 2 ** (header[at + Field.largeSizeLog2] as number);
+      const size = 1 << Math.min(30, header[at + Field.largeSizeLog2] as number);
       if (size < MIN_SLOT_BYTES || size > limits.slotBytes) throw protocolError(`it granted a slot of ${size} bytes`);
-      for (let count = 0; count < large; count++) sizes.push(size | 0);
+      for (let count = 0; count < large; count++) sizes.push(size);
     }
     for (let count = 0; count < base; count++) sizes.push(limits.peerBaseSlotBytes);
   }
