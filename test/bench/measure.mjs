@@ -22,6 +22,7 @@ import { compile } from '../bypass/compile.mjs';
  * @property {boolean} [onread] Read with `onread`, and write from `allocate` where there is one.
  * @property {boolean} [into] Replies land in a buffer of the caller's.
  * @property {number} [backgroundBytes] The size of replies that are fetched meanwhile.
+ * @property {string} [routes] Run under the preload, with these `ms_routes`.
  * @property {boolean} [lowLockLimit] Run under 8 MiB of locked memory.
  * @property {boolean} [usesEachOnce] Each connection carries one request before it goes idle.
  * @property {boolean} [overUnixSocket] For `node:net`.
@@ -50,9 +51,16 @@ export function buildBaseline(forBypass) {
   return compile('baseline', ['test/bench/baseline.c'], [forBypass ? '-DBYPASS' : '-lrdmacm', '-libverbs']);
 }
 
+/** @param {Job} job */
+function preloadVariables({ type, routes, settings }) {
+  const all = Object.entries({ ms_type: type, ms_routes: routes, ...settings });
+  return Object.fromEntries(all.map(([key, value]) => [`VERBLINE_${key.toUpperCase()}`, value]));
+}
+
 /** @param {'serve' | 'measure'} role @param {Job} job */
 function startProcess(role, job) {
-  const command = [process.execPath, processMain, role, JSON.stringify(job)];
+  const preload = job.routes ? ['--import', import.meta.resolve('verbline/register')] : [];
+  const command = [process.execPath, ...preload, processMain, role, JSON.stringify(job)];
   const [program, ...args] = [
     ...(job.lowLockLimit ? underLowLockLimit : []),
     ...(job.onOneCore ? onFirstCore() : []),
@@ -60,6 +68,7 @@ function startProcess(role, job) {
   ];
   const options = {
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    env: { ...process.env, ...(job.routes && preloadVariables(job)) },
     timeout: 1000 * DEADLINE_SECONDS,
     killSignal: 'SIGKILL',
   };

@@ -49,7 +49,7 @@ function row(id, title, metric, work, ...others) {
     metric,
     work,
     comparisons,
-    isNew: work.onread || work.into || (work.implementation === 'messenger' && work.pattern === 'stream'),
+    isNew: Boolean(work.routes) || work.onread || work.into || (work.implementation === 'messenger' && work.pattern === 'stream'),
   };
 }
 
@@ -104,6 +104,21 @@ const largeValues = [
 const small = { pattern: 'request', size: 64 };
 const idle = { pattern: 'idle', size: 64 };
 
+function preloadedHttp(size, bound) {
+  const work = { implementation: 'http', size, routes: '0.0.0.0/0, [::/0]' };
+  const alone = { label: 'node:http on TCP', type: undefined, routes: undefined };
+  const title = `Keep-alive HTTP under the preload, ${sizeName(size)} replies`;
+  return row(`http-${sizeId(size)}`, title, 'rate', work, bound ? atLeast(bound, alone) : alone);
+}
+
+const unrouted = row(
+  'unrouted',
+  'A connection that the preload leaves to Node',
+  'time',
+  { pattern: 'connect', size: 64, type: undefined, routes: '192.0.2.0/24' },
+  atMost(1.03, { label: 'no preload', routes: undefined }),
+);
+
 const connecting = [
   row('connect-first', 'The first connection', 'dial', idle, onTcp),
   row('connect-later', 'Each later connection', 'time', { pattern: 'connect', size: 64 }, onTcp),
@@ -140,6 +155,8 @@ const bypassRows = [
     atMost(1.2, { label: 'alone', idleConnections: undefined }),
   ),
   ...fairness,
+  preloadedHttp(100, 1.3),
+  preloadedHttp(MiB, 1),
   messenger(64, 1, atMost(4, { ...c, depth: undefined })),
   ...largeValues,
 ];
@@ -152,6 +169,8 @@ const deviceRows = (type) => [
   ),
   ...[64 * KiB, MiB].map((size) => stream(size, atLeast(0.7, c), net)),
   ...[64 * KiB, MiB].map((size) => onread(size, atLeast(0.9, c))),
+  preloadedHttp(100),
+  preloadedHttp(MiB),
   busyConnections,
   ...connecting,
   ...fairness.slice(0, 2),
@@ -161,6 +180,7 @@ const deviceRows = (type) => [
 const tcpRows = [
   request(64, net),
   row('import', 'Import and first connection', 'start', idle, atMost(60, net)),
+  unrouted,
   messenger(64, 1, zeromq, atMost(1, released)),
   messenger(64, 128, zeromq, atLeast(1, released)),
   messenger(4 * KiB, 128, atLeast(2, zeromq)),

@@ -62,7 +62,8 @@ t.test('every command, entry point and export is in the manual', async (t) => {
   const manual = readdirSync(join(root, 'docs'))
     .map((page) => read(`docs/${page}`))
     .join('\n');
-  for (const entry of entries.map((path) => join('verbline', path))) {
+  // The preload exports nothing, and would start.
+  for (const entry of entries.filter((path) => path !== './register').map((path) => join('verbline', path))) {
     const unnamed = Object.keys(await import(entry)).filter((name) => !new RegExp(`[\`{,] ?${name}\\b`).test(manual));
     t.same(unnamed, [], entry);
   }
