@@ -49,7 +49,11 @@ function row(id, title, metric, work, ...others) {
     metric,
     work,
     comparisons,
-    isNew: Boolean(work.routes) || work.onread || work.into || (work.implementation === 'messenger' && work.pattern === 'stream'),
+    isNew:
+      Boolean(work.routes) ||
+      work.onread ||
+      work.into ||
+      (work.implementation === 'messenger' && work.pattern === 'stream'),
   };
 }
 
