@@ -87,7 +87,7 @@ export const suites = {
   system: {
     purpose: '*.system.js, which boot guests themselves: installing, the lab, the benchmark',
     files: /\.system\.js$/,
-    needs: [...rdma, 'peers', 'qemu', 'uml', 'newest-node'],
+    needs: [...rdma, 'sanitized', 'peers', 'qemu', 'uml', 'newest-node'],
     run: (file) => onHost(file, 900),
   },
   bypass: {

@@ -10,6 +10,7 @@ import { eventually } from '../wait.js';
 
 export const bin = fileURLToPath(new URL('../../packages/cli/dist/bin.js', import.meta.url));
 export const loopback = { name: 'TCP', type: 'async+posix', settings: {}, host: '127.0.0.1' };
+export const sharedMemory = { ...loopback, name: 'shared memory', type: 'async+shm' };
 
 const home = mkdtempSync(join(tmpdir(), 'verbline-test-'));
 process.on('exit', () => rmSync(home, { recursive: true, force: true }));

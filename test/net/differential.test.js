@@ -4,7 +4,7 @@ import { createMemoryBackend } from 'verbline/testing';
 import { testDifferential } from './differential.js';
 
 const seeds = process.env.VERBLINE_SCENARIOS === 'full' ? 2000 : 80;
-for (const type of ['async+memory', 'async+posix']) {
+for (const type of ['async+memory', 'async+posix', 'async+shm']) {
   const transport = await createTransport(type, {}, { backends: [createMemoryBackend()] });
   await testDifferential(t, { host: '127.0.0.1', transport, seeds });
   await transport.close();

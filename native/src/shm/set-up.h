@@ -30,9 +30,9 @@ struct Name {
   socklen_t length = sizeof address;
 };
 
-// One byte, and room for one descriptor.
+// One word, and room for one descriptor.
 struct Reply {
-  explicit Reply(uint8_t first = 0) : status(first) {
+  explicit Reply() {
     message.msg_iov = &data;
     message.msg_iovlen = 1;
     message.msg_control = control;
@@ -40,8 +40,8 @@ struct Reply {
   }
   Reply(const Reply&) = delete;
 
-  uint8_t status;
-  iovec data = {&status, 1};
+  uint32_t status = 0;
+  iovec data = {&status, sizeof status};
   alignas(cmsghdr) char control[CMSG_LEN(sizeof(int))] = {};
   msghdr message = {};
 };
@@ -108,8 +108,8 @@ inline Socket& WithoutRings(Napi::Value handle) {
 }
 
 inline void SendRefusal(Call call) {
-  uint8_t status = Word(call[1], "status", UINT8_MAX);
-  send(Lookup<Socket>(call[0]).Fd(), &status, 1, MSG_DONTWAIT | MSG_NOSIGNAL);
+  uint32_t status = Word(call[1], "status");
+  send(Lookup<Socket>(call[0]).Fd(), &status, sizeof status, MSG_DONTWAIT | MSG_NOSIGNAL);
 }
 
 inline void SendRings(Call call) {
@@ -143,6 +143,7 @@ inline Napi::Value ReceiveRings(Call call) {
     memcpy(&received, CMSG_DATA(header), sizeof received);
     file.emplace(env, "recvmsg", received);
   }
+  if (count != sizeof reply.status) throw SystemError(env, "recvmsg", EPROTO);
   if (reply.status == 0) {
     if (!file) throw SystemError(env, "recvmsg", reply.message.msg_flags & MSG_CTRUNC ? EMFILE : EPROTO);
     socket.rings.emplace(env, file->fd, false);

@@ -24,6 +24,7 @@ export { ALLOCATE, allocate, allocateOwn } from './transport/allocate.js';
 export { isClusterWorker } from './transport/cluster.js';
 export { checkDial, type Dial, noCommonType } from './transport/dial.js';
 export { QueueingListener } from './transport/listener.js';
+export { dialWithRedirect, Redirect } from './transport/redirect.js';
 export { resolveHost } from './transport/resolve.js';
 export { listenShared } from './transport/shared-port.js';
 export { dialTcp, listenTcp } from './transport/tcp.js';
@@ -42,7 +43,7 @@ export {
 export { startDeadline, untilAborted } from './util/deadline.js';
 export { diagnostic, warningSink } from './util/diagnostics.js';
 export { Emitter } from './util/emitter.js';
-export { abortError, addHint, closedError, errorCode, socketError } from './util/errors.js';
+export { abortError, addHint, closedError, errorCode, OtherHostError, socketError } from './util/errors.js';
 export { Queue } from './util/queue.js';
 export { SpinPolicy } from './util/spin-policy.js';
 export { escapeText, formatBytes, nearest } from './util/text.js';

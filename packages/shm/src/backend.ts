@@ -7,6 +7,7 @@ import { shmSpecs } from './settings.js';
 
 export const shmBackend: BuiltInBackend<typeof shmSpecs> = {
   name: TYPE,
+  hostOnly: true,
   specs: shmSpecs,
   probe: probeAddon,
   create(settings, { warn }) {

@@ -2,7 +2,14 @@ import { AsyncResource } from 'node:async_hooks';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Connection, ConnectRequest } from '@verbline/core';
-import { addressInfo, errorCode, socketError } from '@verbline/core/internal';
+import {
+  addressInfo,
+  dialWithRedirect,
+  errorCode,
+  OtherHostError,
+  Redirect,
+  socketError,
+} from '@verbline/core/internal';
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { destination, diallerName, isOwnAddress, listenerName, servingAddresses, sourcePorts } from './names.js';
@@ -14,24 +21,25 @@ const BACKLOG_RETRY_MILLISECONDS = 10;
 
 type Details = Parameters<typeof socketError>[3];
 
-export async function dial(request: ConnectRequest, options: SetUpOptions): Promise<Connection> {
-  const { host, port, signal, localAddress, allowHalfOpen } = request;
+export function dial(request: ConnectRequest, options: SetUpOptions): Promise<Connection> {
+  return dialWithRedirect(TYPE, request, ({ port }) => dialPort(request, port, options));
+}
+
+/** `listenerPort` differs from the request's after a redirect. */
+async function dialPort(request: ConnectRequest, listenerPort: number, options: SetUpOptions): Promise<Connection> {
+  const { host, port, signal, localAddress, localPort, allowHalfOpen } = request;
   const failure = (code: string, details?: Details) => socketError(code, 'connect', { host, port }, details);
   const target = destination(host);
   const source = localAddress === undefined ? target : destination(localAddress);
-  if (!isOwnAddress(target)) {
-    const hint = `List a backend for other hosts after it, such as ${TYPE},async+posix.`;
-    throw failure('EHOSTUNREACH', { detail: `${TYPE} reaches only this host`, hint });
-  }
+  if (!isOwnAddress(target)) throw new OtherHostError(TYPE, request);
   if (source !== target && !isOwnAddress(source)) throw socketError('EADDRNOTAVAIL', 'bind', { host: source, port: 0 });
 
   const reply = new PendingReply();
   let socket: Handle | undefined;
   try {
-    let connected = connect(reply, source, target, port);
-    for (; !connected; connected = connect(reply, source, target, port)) {
-      await sleep(BACKLOG_RETRY_MILLISECONDS, undefined, { signal });
-    }
+    const attempt = () => connect(reply, addressInfo(source, localPort ?? 0), target, listenerPort);
+    let connected = attempt();
+    for (; !connected; connected = attempt()) await sleep(BACKLOG_RETRY_MILLISECONDS, undefined, { signal });
     socket = connected.socket;
     const uid = addon().peerUid(socket);
     if (!isTrusted(uid, options)) {
@@ -39,6 +47,7 @@ export async function dial(request: ConnectRequest, options: SetUpOptions): Prom
     }
     const ends = { local: connected.local, remote: addressInfo(target, port), allowHalfOpen };
     return await reply.wait(socket, signal, (status) => {
+      if ((status & 0xffff) === Status.redirect) throw new Redirect(status >>> 16);
       if (status !== Status.accepted) throw failure(...refusal(status));
       return createConnection(connected.socket, ends, options);
     });
@@ -54,14 +63,14 @@ export async function dial(request: ConnectRequest, options: SetUpOptions): Prom
 /** Gives nothing while the listener's backlog is full. */
 function connect(
   reply: PollTarget,
-  source: string,
+  source: AddressInfo,
   target: string,
   port: number,
 ): { socket: Handle; local: AddressInfo } | undefined {
   let failure: unknown;
   for (const listening of servingAddresses(target)) {
-    for (const sourcePort of sourcePorts()) {
-      const local = addressInfo(source, sourcePort);
+    for (const sourcePort of source.port > 0 ? [source.port] : sourcePorts()) {
+      const local = { ...source, port: sourcePort };
       const names = [diallerName(local, target), listenerName(listening, port)] as const;
       try {
         const socket = poller.add(reply, (set) => addon().connect(set, ...names));

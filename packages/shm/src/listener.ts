@@ -3,7 +3,7 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { type AddressInfo, isIPv4 } from 'node:net';
 import { type Acceptor, type Connection, formatAddress, type ListenRequest } from '@verbline/core';
-import { addressInfo, errorCode, socketError } from '@verbline/core/internal';
+import { addressInfo, errorCode, listenShared, socketError } from '@verbline/core/internal';
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { canonical, drawPorts, listenerName, overlapsAnother, parseDiallerName } from './names.js';
@@ -15,21 +15,43 @@ const ACCEPTS_EACH_TURN = 32;
 /** A lack of descriptors has no event that ends it. */
 const ACCEPT_RETRY_MILLISECONDS = 100;
 
+/** What the listeners of one `listen` have in common. A worker of `node:cluster` may have two. */
+interface Service extends SetUpOptions, Pick<ListenRequest, 'allowHalfOpen' | 'onConnection'> {
+  /** The port that its connections report. */
+  port?: number;
+}
+
+type Redirector = () => number | undefined;
+
 export async function listen(request: ListenRequest, options: SetUpOptions): Promise<Acceptor> {
-  const { host, port } = request;
+  const service: Service = { ...options, allowHalfOpen: request.allowHalfOpen, onConnection: request.onConnection };
+  const listenOn = (port: number, redirect?: Redirector) => bind({ host: request.host, port }, service, redirect);
+  const acceptor = await (request.exclusive === false ? listenShared(request, listenOn) : listenOn(request.port));
+  service.port = acceptor.address.port;
+  return acceptor;
+}
+
+async function bind(at: { host: string; port: number }, service: Service, redirect?: Redirector): Promise<Acceptor> {
   try {
-    await checkBind(host, port);
-    for (const candidate of port === 0 ? drawPorts() : [port]) {
+    await checkBind(at.host, at.port);
+    for (const port of at.port === 0 ? drawPorts() : [at.port]) {
       try {
-        return new ShmAcceptor(addressInfo(canonical(host), candidate), request, options);
+        const address = addressInfo(canonical(at.host), port);
+        const listener = new ShmListener(address, service, redirect);
+        return {
+          address,
+          ref: () => listener.setRef(true),
+          unref: () => listener.setRef(false),
+          close: async () => listener.close(),
+        };
       } catch (error) {
         if (errorCode(error) !== 'EADDRINUSE') throw error;
       }
     }
   } catch (error) {
-    throw socketError(errorCode(error) ?? 'EINVAL', 'listen', request, { cause: error });
+    throw socketError(errorCode(error) ?? 'EINVAL', 'listen', at, { cause: error });
   }
-  throw socketError('EADDRINUSE', 'listen', request);
+  throw socketError('EADDRINUSE', 'listen', at);
 }
 
 /** Fails where TCP would, on another host's address or a privileged port. It asks with UDP, to take no TCP port. */
@@ -47,49 +69,43 @@ async function checkBind(host: string, port: number): Promise<void> {
 }
 
 /** A dialler's name says all that is needed, so a dial is answered as it is accepted and none is ever left pending. */
-class ShmAcceptor implements Acceptor, PollTarget {
-  readonly address: AddressInfo;
+class ShmListener implements PollTarget {
   awaitsNotify = false;
   readonly notify = AsyncResource.bind(() => this.#acceptSome());
-  readonly #request: ListenRequest;
-  readonly #options: SetUpOptions;
+  readonly #address: AddressInfo;
+  readonly #service: Service;
+  readonly #redirect: Redirector | undefined;
   #socket: Handle | undefined;
   #retry: NodeJS.Timeout | undefined;
   #keepsAlive = false;
 
-  constructor(address: AddressInfo, request: ListenRequest, options: SetUpOptions) {
-    this.address = address;
-    this.#request = request;
-    this.#options = options;
-    this.#socket = poller.add(this, (set) => addon().listen(set, listenerName(address.address, address.port)));
+  constructor(address: AddressInfo, service: Service, redirect: Redirector | undefined) {
+    this.#address = address;
+    this.#service = service;
+    this.#redirect = redirect;
+    const { address: host, port } = address;
+    this.#socket = poller.add(this, (set) => addon().listen(set, listenerName(host, port)));
     try {
       // After binding, so that two listeners which start together cannot both miss the other.
-      if (overlapsAnother(address.address, address.port)) throw socketError('EADDRINUSE', 'listen', request);
+      if (overlapsAnother(host, port)) throw socketError('EADDRINUSE', 'listen', { host, port });
     } catch (error) {
-      poller.close(this.#socket);
+      this.close();
       throw error;
     }
-    this.ref();
+    this.setRef(true);
   }
 
-  ref(): void {
-    this.#setRef(this.#socket !== undefined);
+  setRef(keepsAlive: boolean): void {
+    if (keepsAlive === this.#keepsAlive || this.#socket === undefined) return;
+    this.#keepsAlive = keepsAlive;
+    poller.addRef(keepsAlive ? 1 : -1);
   }
 
-  unref(): void {
-    this.#setRef(false);
-  }
-
-  async close(): Promise<void> {
-    this.unref();
+  close(): void {
+    this.setRef(false);
     clearTimeout(this.#retry);
     if (this.#socket !== undefined) poller.close(this.#socket);
     this.#socket = undefined;
-  }
-
-  #setRef(keepsAlive: boolean): void {
-    if (keepsAlive !== this.#keepsAlive) poller.addRef(keepsAlive ? 1 : -1);
-    this.#keepsAlive = keepsAlive;
   }
 
   #acceptSome(): void {
@@ -97,7 +113,7 @@ class ShmAcceptor implements Acceptor, PollTarget {
       const socket = this.#accept();
       if (socket === undefined) return;
       const connection = this.#answer(socket);
-      if (connection) this.#request.onConnection(connection);
+      if (connection) this.#service.onConnection(connection);
     }
     if (this.#socket !== undefined) poller.atNextTurn(() => poller.requestNotify(this));
   }
@@ -120,18 +136,20 @@ class ShmAcceptor implements Acceptor, PollTarget {
       poller.close(socket);
     };
     const uid = native.peerUid(socket);
-    if (!isTrusted(uid, this.#options)) {
+    if (!isTrusted(uid, this.#service)) {
       refuse(Status.otherUser);
       this.#warn(`refused a process of user ${uid}`, trustHint(uid, 'at this end'));
       return undefined;
     }
     try {
-      const dialler = parseDiallerName(native.peerName(socket), this.address.address);
+      const dialler = parseDiallerName(native.peerName(socket), this.#address.address);
       if (!dialler) return refuse(Status.badAddress);
-      native.sendRings(socket, this.#options.ringBytes);
-      const local = this.#asSeenHere(dialler.target, this.address.port);
+      const elsewhere = this.#redirect?.();
+      if (elsewhere) return refuse(elsewhere * 0x10000 + Status.redirect);
+      native.sendRings(socket, this.#service.ringBytes);
+      const local = this.#asSeenHere(dialler.target, this.#service.port ?? this.#address.port);
       const remote = this.#asSeenHere(dialler.source.address, dialler.source.port);
-      return createConnection(socket, { local, remote, allowHalfOpen: this.#request.allowHalfOpen }, this.#options);
+      return createConnection(socket, { local, remote, allowHalfOpen: this.#service.allowHalfOpen }, this.#service);
     } catch (error) {
       refuse(Status.noResources);
       // EPIPE is a dialler that has given up.
@@ -142,7 +160,7 @@ class ShmAcceptor implements Acceptor, PollTarget {
 
   /** As on TCP, an IPv6 listener sees IPv4 addresses mapped. */
   #asSeenHere(address: string, port: number): AddressInfo {
-    return addressInfo(this.address.family === 'IPv6' && isIPv4(address) ? `::ffff:${address}` : address, port);
+    return addressInfo(this.#address.family === 'IPv6' && isIPv4(address) ? `::ffff:${address}` : address, port);
   }
 
   #warnOfLack(error: unknown): void {
@@ -151,7 +169,7 @@ class ShmAcceptor implements Acceptor, PollTarget {
   }
 
   #warn(what: string, hint: string): void {
-    const where = formatAddress({ host: this.address.address, port: this.address.port });
-    this.#options.warn({ code: 'VERBLINE_REFUSED', message: `The ${TYPE} listener on ${where} ${what}`, hint });
+    const where = formatAddress({ host: this.#address.address, port: this.#address.port });
+    this.#service.warn({ code: 'VERBLINE_REFUSED', message: `The ${TYPE} listener on ${where} ${what}`, hint });
   }
 }

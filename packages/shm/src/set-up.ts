@@ -7,8 +7,8 @@ import { ShmPipe } from './pipe.js';
 
 export const TYPE = 'async+shm';
 
-/** The one byte with which a listener answers a dial. */
-export const Status = { accepted: 0, otherUser: 1, noResources: 2, badAddress: 3 } as const;
+/** The word with which a listener answers a dial. That of a redirect has the port in its upper half. */
+export const Status = { accepted: 0, otherUser: 1, noResources: 2, badAddress: 3, redirect: 4 } as const;
 
 export interface SetUpOptions {
   ringBytes: number;

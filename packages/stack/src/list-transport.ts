@@ -21,6 +21,7 @@ import {
   hostIn,
   LOOPBACK,
   noCommonType,
+  OtherHostError,
   REGION_SETTINGS,
   type RegionSettings,
   regionSettingsOf,
@@ -33,6 +34,7 @@ import { sumStats } from './sum-stats.js';
 export interface Member {
   type: string;
   portOffset: number;
+  hostOnly: boolean;
   /** Or why it cannot run here. */
   transport: Transport | Error;
 }
@@ -107,6 +109,7 @@ export class ListTransport implements Transport {
     const routes = this.#routes(dial);
     const deadline = performance.now() + timeout;
     const failures: Failure[] = [];
+    let passedOver: Error | undefined;
     for (const [index, { type, transport, host, port, inList }] of routes.entries()) {
       try {
         if (transport instanceof Error) throw transport;
@@ -117,10 +120,12 @@ export class ListTransport implements Transport {
         this.#countFallback(failures, type);
         return connection;
       } catch (error) {
-        failures.push({ type, error: error as Error });
+        if (error instanceof OtherHostError) passedOver = error;
+        else failures.push({ type, error: error as Error });
         if (FINAL_FOR_DIAL.has(errorCode(error) ?? '')) break;
       }
     }
+    if (failures.length === 0) throw passedOver;
     this.#totals.failedDials++;
     throw this.#combine(failures, FINAL_FOR_DIAL);
   }
@@ -155,8 +160,10 @@ export class ListTransport implements Transport {
     const failures: Failure[] = [];
     let base = port;
     // Lowest offset first, so that a drawn port is one from which the others can be counted.
-    for (const member of this.#running.toSorted((one, other) => one.portOffset - other.portOffset)) {
-      const hosts = (member !== this.#members[0] && elsewhere) || [host];
+    const rank = ({ hostOnly, portOffset }: Member): number => (hostOnly ? 65536 : portOffset);
+    const first = this.#members.find(({ hostOnly }) => !hostOnly);
+    for (const member of this.#running.toSorted((one, other) => rank(one) - rank(other))) {
+      const hosts = (member !== first && !member.hostOnly && elsewhere) || [host];
       try {
         const listener = await listenOnFirst(member, hosts, base && base + member.portOffset, options);
         bound.set(member, listener);

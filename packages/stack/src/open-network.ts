@@ -19,6 +19,7 @@ export async function openNetwork(
     backends.map(async (backend) => ({
       type: backend.name,
       portOffset: backend.portOffset ?? 0,
+      hostOnly: backend.hostOnly ?? false,
       transport: await openMember(backend, view, warn).catch((error: Error) => error),
     })),
   );

@@ -29,6 +29,8 @@ export interface Backend<Schema extends z.ZodObject = z.ZodObject> {
   readonly settings: Schema;
   /** Added to the port when this backend is one of a list. 0 by default. */
   readonly portOffset?: number;
+  /** It reaches only this host, so in a list it does not count as the first member, and leaves the choice of a port to the others. */
+  readonly hostOnly?: boolean;
   /** Says whether the backend can run here. Opens nothing. */
   probe(settings: z.output<Schema>): ProbeResult | Promise<ProbeResult>;
   /** Opens nothing either: resources come with the first listener or connection. */
@@ -37,7 +39,7 @@ export interface Backend<Schema extends z.ZodObject = z.ZodObject> {
 
 /** A backend before its settings become a schema. A program that sets nothing can use it without loading zod. */
 export interface BuiltInBackend<Specs extends SettingSpecs = SettingSpecs>
-  extends Pick<Backend, 'name' | 'portOffset'> {
+  extends Pick<Backend, 'name' | 'portOffset' | 'hostOnly'> {
   readonly specs: Specs;
   probe(settings: ValuesOf<Specs>): ProbeResult | Promise<ProbeResult>;
   create(settings: ValuesOf<Specs>, context: BackendContext): Driver;

@@ -17,7 +17,7 @@ import { formatAddress, LOOPBACK } from '../util/address.js';
 import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/arguments.js';
 import { startDeadline, untilAborted } from '../util/deadline.js';
 import { diagnostic } from '../util/diagnostics.js';
-import { abortError, addHint, closedError, socketError } from '../util/errors.js';
+import { abortError, addHint, closedError, OtherHostError, socketError } from '../util/errors.js';
 import { ALLOCATE } from './allocate.js';
 import { isClusterWorker, joinCluster } from './cluster.js';
 import { checkDial, type Dial, noCommonType } from './dial.js';
@@ -149,6 +149,7 @@ export class DriverTransport implements Transport {
       return this.#track(connection, 'dialled');
     } catch (error) {
       dialling.then((late) => late.on('error', ignore).destroy(), ignore);
+      if (error instanceof OtherHostError) throw error;
       this.#totals.failedDials++;
       publishDialError({ type: this.type, host, port, error: error as Error });
       throw addHint(error);

@@ -29,6 +29,18 @@ export class VerblineError extends Error {
   }
 }
 
+/** From a backend that is `hostOnly`. Nothing was dialled, so it counts as no failed dial and as no fallback. */
+export class OtherHostError extends VerblineError {
+  constructor(type: string, peer: { host: string; port: number }) {
+    const hint = `List a backend for other hosts after it, such as ${type},async+posix.`;
+    const where = { syscall: 'connect', address: peer.host, port: peer.port };
+    super('EHOSTUNREACH', `connect EHOSTUNREACH ${formatAddress(peer)}: ${type} reaches only this host`, {
+      hint,
+      ...where,
+    });
+  }
+}
+
 const socketHints: Record<string, string> = {
   EACCES: 'Use a port from 1024 up, or give the process CAP_NET_BIND_SERVICE.',
   EADDRINUSE: 'Stop the program that holds the port, or choose another; port 0 takes a free one.',

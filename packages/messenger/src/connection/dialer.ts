@@ -1,6 +1,6 @@
-import { errorCode } from '@verbline/core/internal';
+import { errorCode, OtherHostError } from '@verbline/core/internal';
 import { forWire } from '../address.js';
-import { asError, ignore, missingFeatures } from '../errors.js';
+import { asError, missingFeatures } from '../errors.js';
 import { milliseconds, type Settings } from '../options.js';
 import type { Channel, Dialling, SessionMachine } from '../session/machine.js';
 import { backoff, MAX_ROUNDS, randomCookie } from '../session/rules.js';
@@ -83,7 +83,10 @@ export class Dialer implements Dialling {
     const probe = async (): Promise<void> => {
       this.#attempt = new AbortController();
       const { signal } = this.#attempt;
-      const found = await this.#establish(better, signal).catch(ignore);
+      let isOutOfReach = false;
+      const found = await this.#establish(better, signal).catch((error): undefined => {
+        isOutOfReach = error instanceof OtherHostError;
+      });
       if (signal.aborted) return found?.connection.destroy();
       const foundType = found?.connection.type;
       const streak =
@@ -91,7 +94,7 @@ export class Dialer implements Dialling {
       if (found && streak > FAILBACK_PROBES) return this.#negotiate(found, true);
       found?.connection.destroy();
       this.#attempt = undefined;
-      this.#probeForFailback(type, streak, foundType);
+      if (!isOutOfReach) this.#probeForFailback(type, streak, foundType);
     };
     this.#timer = setTimeout(() => void probe(), delay / FAILBACK_PROBES).unref();
   }

@@ -1,6 +1,6 @@
 import type { AddressInfo } from 'node:net';
 import type { ConnectRequest, ListenRequest } from '@verbline/core';
-import { listenShared } from '@verbline/core/internal';
+import { dialWithRedirect, listenShared } from '@verbline/core/internal';
 import type { CmEvent, CmId, CmParameters } from '../device/cm.js';
 import { callFailed, deviceFailed, REMOVED } from '../device/errors.js';
 import type { Provider } from '../device/provider.js';
@@ -21,7 +21,6 @@ import { listenByCm } from './cm-listener.js';
 import type { CmRules } from './cm-rules.js';
 import { type Connector, type OnRequest, type OpenEndpoint, type PendingEndpoint, RETRY_COUNT } from './connector.js';
 import type { PortResolver } from './port-resolver.js';
-import { dialWithRedirect } from './redirect.js';
 
 const abandonedDials = new WeakMap<Provider, AbandonedDials>();
 
@@ -46,9 +45,11 @@ export class CmConnector implements Connector {
   }
 
   connect(request: ConnectRequest, open: OpenEndpoint): Promise<PendingEndpoint> {
-    return dialWithRedirect(request, (to, followsRedirect) =>
-      this.#withRetries(() => this.#dial(to, open, followsRedirect), request.signal),
-    );
+    return dialWithRedirect('rdma-cm', request, async (to, followsRedirect) => {
+      const pending = await this.#withRetries(() => this.#dial(to, open, followsRedirect), request.signal);
+      pending.ends.remote.port = request.port;
+      return pending;
+    });
   }
 
   async listen(request: ListenRequest, open: OpenEndpoint, onRequest: OnRequest): ReturnType<Connector['listen']> {

@@ -1,10 +1,9 @@
 import { getSystemErrorName } from 'node:util';
 import { VerblineError } from '@verbline/core';
-import { errorCode, socketError } from '@verbline/core/internal';
+import { errorCode, Redirect, socketError } from '@verbline/core/internal';
 import type { CmEvent } from '../device/cm.js';
 import { callFailed, credentialsChanged } from '../device/errors.js';
 import { decodeRedirect, decodeRefusal, Refusal } from '../protocol/v1/handshake.js';
-import { Redirect } from './redirect.js';
 
 type Peer = { host: string; port: number };
 

@@ -110,8 +110,9 @@ async function checkNetwork(
     findings.push({ ...fromFailure('address', failure), status: needsAddress ? 'error' : 'note' });
   }
   const members: Report['findings'][] = [];
-  for (const [index, type] of types.entries()) {
-    const subject = { backend: registry.get(type), view, address: (index > 0 && elsewhere) || address };
+  const [, ...fallbacks] = types.filter((type) => !registry.get(type).hostOnly);
+  for (const type of types) {
+    const subject = { backend: registry.get(type), view, address: (fallbacks.includes(type) && elsewhere) || address };
     members.push((await checkMember(machine, subject)).map((finding) => ({ type, ...finding })));
   }
   // A list works while one of its members does.

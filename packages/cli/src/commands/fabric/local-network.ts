@@ -1,7 +1,7 @@
 // This host's end of one network: an echo server, and what the coordinator wants to know of its port.
 import { BlockList, isIPv6 } from 'node:net';
 import type { LayeredConfig, NetworkName } from '@verbline/config/internal';
-import { type Listener, type Transport, type TransportAddress, VerblineError } from '@verbline/core';
+import { type Transport, type TransportAddress, VerblineError } from '@verbline/core';
 import { formatBytes, isFaultCounter, isWildcard } from '@verbline/core/internal';
 import { NetworkView, networkAddress, parseSubnets, withoutZone } from '@verbline/stack/internal';
 import { gidOfAddress, nativeProvider, readText } from '@verbline/verbs';
@@ -60,7 +60,9 @@ export class LocalNetwork {
 
   async #open(context: Context, name: NetworkName, listed: string): Promise<void> {
     const view = new NetworkView(await context.networkConfig(name), name);
-    this.info.type = view.types().join(',');
+    // Shared memory joins no two hosts.
+    const types = view.types().filter((type, _, all) => type !== 'async+shm' || all.length === 1);
+    this.info.type = types.join(',');
     this.#subnets = subnetsOf(view.config, name);
     this.#transport = await context.openNetwork(name);
     const { key, host } = networkAddress(view);
@@ -74,16 +76,16 @@ export class LocalNetwork {
       // The sender sees every failure too, and reports it.
       answer(connection.on('error', () => {})).catch((error) => connection.destroy(error));
     });
-    this.info.addresses = listener.addresses();
-    await this.#describe(view, listener);
+    this.info.addresses = listener.addresses().filter(({ type }) => types.includes(type));
+    await this.#describe(view);
   }
 
   /** A connection to itself shows which RDMA port the backend picks for the address. */
-  async #describe(view: NetworkView, listener: Listener): Promise<void> {
+  async #describe(view: NetworkView): Promise<void> {
     const { info } = this;
-    const { host } = listener.addresses()[0] as TransportAddress;
+    const { host } = info.addresses[0] as TransportAddress;
     const provider = nativeProvider();
-    const connection = await this.transport.connect(listener.addresses());
+    const connection = await this.transport.connect(info.addresses);
     const { rdma } = connection.stats();
     connection
       .on('error', () => {})

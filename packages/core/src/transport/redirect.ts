@@ -1,8 +1,8 @@
-// The dialler's side of a port that the workers of node:cluster share under rdma-cm.
+// The dialler's side of a port that the workers of node:cluster share by `listenShared`.
 import { setTimeout as delay } from 'node:timers/promises';
-import { type ConnectRequest, formatAddress, VerblineError } from '@verbline/core';
-import { errorCode } from '@verbline/core/internal';
-import type { PendingEndpoint } from './connector.js';
+import type { ConnectRequest } from '../backend/backend.js';
+import { formatAddress } from '../util/address.js';
+import { errorCode, VerblineError } from '../util/errors.js';
 
 /** Milliseconds for which a shared port may refuse while it passes to another worker, and between attempts. */
 const TAKEOVER_TIME = 2000;
@@ -20,18 +20,17 @@ export class Redirect extends VerblineError {
 }
 
 /** Follows one redirect. Where the port is known to be shared, it dials again if the worker that it met has gone. */
-export async function dialWithRedirect(
+export async function dialWithRedirect<Dialled>(
+  portSpace: string,
   request: ConnectRequest,
-  dial: (request: ConnectRequest, followsRedirect: boolean) => Promise<PendingEndpoint>,
-): Promise<PendingEndpoint> {
-  const key = formatAddress(request);
-  const follow = async (answer: unknown): Promise<PendingEndpoint> => {
+  dial: (request: ConnectRequest, followsRedirect: boolean) => Promise<Dialled>,
+): Promise<Dialled> {
+  const key = `${portSpace} ${formatAddress(request)}`;
+  const follow = async (answer: unknown): Promise<Dialled> => {
     if (!(answer instanceof Redirect)) throw answer;
     if (sharedPorts.size >= MAX_REMEMBERED) sharedPorts.clear();
     sharedPorts.add(key);
-    const pending = await dial({ ...request, port: answer.to }, false);
-    pending.ends.remote.port = request.port;
-    return pending;
+    return dial({ ...request, port: answer.to }, false);
   };
   let deadline: number | undefined;
   for (;;) {
