@@ -54,6 +54,8 @@ export interface Addon {
   /** `onCompletion` is called again while it returns true. `onEvent` gets an `ibv_event_type`, and the queue pair that it concerns or 0. */
   openDevice(node: string, onCompletion: () => boolean, onEvent: (type: number, qp: Handle) => void): OpenedDevice;
   queryPort(device: Handle, port: number): { active: boolean; lid: number; needsGrh: boolean; mtu: number };
+  /** A protection domain besides the device's first. Closing it closes its regions. */
+  createDomain(device: Handle): Handle;
   createCq(device: Handle, entries: number, charge: number, ceiling: number): Handle;
   createQp(
     cq: Handle,
@@ -62,15 +64,30 @@ export interface Addon {
     inline: number,
     charge: number,
     ceiling: number,
+    domain?: Handle,
   ): { handle: Handle; number: number; maxInline: number };
   modifyQp(qp: Handle, attributes: object): void;
   /** Calls back with 0 or a negative errno. Closing the queue pair meanwhile waits for the call. */
   modifyQpOffThread(qp: Handle, attributes: object, callback: (status: number) => void): void;
-  allocate(device: Handle, length: number, ceiling: number): { handle: Handle; bytes: Buffer };
+  allocate(
+    deviceOrDomain: Handle,
+    length: number,
+    ceiling: number,
+    remoteWrite?: boolean,
+  ): { handle: Handle; bytes: Buffer };
   /** Zeroed memory of no device, which counts as pinned until it is collected and its regions are closed. */
   allocateBuffer(length: number, ceiling: number): Buffer;
-  /** A region for SENDs, over all of a buffer from `allocateBuffer`. */
-  registerBuffer(device: Handle, bytes: Uint8Array): Handle;
+  /** The same, but it does not count as pinned. */
+  mapBuffer(length: number): Buffer;
+  /** Moves the bytes of either kind of buffer to new pages at the same address. Whatever holds the old ones sees no later write. */
+  renewPages(bytes: Uint8Array): void;
+  /** A region over all of either kind of buffer, with these remote `ibv_access_flags`. With a ceiling it counts as pinned. */
+  registerBuffer(
+    deviceOrDomain: Handle,
+    bytes: Uint8Array,
+    access: number,
+    ceiling?: number,
+  ): { handle: Handle; address: bigint; key: number };
   expose(device: Handle, bytes: Uint8Array, ceiling: number): { handle: Handle; address: bigint; key: number };
   createReadTarget(device: Handle, length: number, ceiling: number, remoteWrite: boolean): Handle;
   /** Closes the target and gives its bytes, whose memory is used again after garbage collection. */

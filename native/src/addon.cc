@@ -19,12 +19,15 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
 
   exports["openDevice"] = Napi::Function::New<OpenDevice>(env);
   exports["queryPort"] = Napi::Function::New<QueryPort>(env);
+  exports["createDomain"] = Napi::Function::New<CreateDomain>(env);
   exports["createCq"] = Napi::Function::New<CreateCq>(env);
   exports["createQp"] = Napi::Function::New<CreateQp>(env);
   exports["modifyQp"] = Napi::Function::New<ModifyQp>(env);
   exports["modifyQpOffThread"] = Napi::Function::New<ModifyQpOffThread>(env);
   exports["allocate"] = Napi::Function::New<Allocate>(env);
   exports["allocateBuffer"] = Napi::Function::New<AllocateBuffer>(env);
+  exports["mapBuffer"] = Napi::Function::New<MapBuffer>(env);
+  exports["renewPages"] = Napi::Function::New<RenewPages>(env);
   exports["registerBuffer"] = Napi::Function::New<RegisterBuffer>(env);
   exports["expose"] = Napi::Function::New<Expose>(env);
   exports["createReadTarget"] = Napi::Function::New<CreateReadTarget>(env);

@@ -23,10 +23,9 @@ class Chain {
 
   // False if the request reaches outside its region or may not use it.
   bool Add(const Request& request, const Region* region) {
-    if (!region || region->parent != &pair_.device || !region->mapping) return false;
+    if (!region || region->mr->pd != pair_.qp->pd || !region->mapping) return false;
     if (uint64_t{request.offset} + request.length > region->mr->length) return false;
     bool is_inline = request.kind & Request::kInline, is_read = request.kind & Request::kRead;
-    if (region->use == Region::Use::kBuffer && (receives_ || is_read)) return false;
     if (is_inline && (is_read || request.length > pair_.max_inline)) return false;
 
     size_t at = length_++;
@@ -41,7 +40,7 @@ class Chain {
     send.wr_id = id;
     send.sg_list = &entries_[at];
     send.num_sge = 1;
-    send.opcode = is_read ? IBV_WR_RDMA_READ : IBV_WR_SEND;
+    send.opcode = is_read ? IBV_WR_RDMA_READ : request.kind & Request::kWrite ? IBV_WR_RDMA_WRITE : IBV_WR_SEND;
     if (request.kind & Request::kSignalled) send.send_flags |= IBV_SEND_SIGNALED;
     if (is_inline) send.send_flags |= IBV_SEND_INLINE;
     send.wr.rdma.remote_addr = uint64_t{request.address_high} << 32 | request.address_low;

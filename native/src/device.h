@@ -10,7 +10,7 @@
 namespace verbline {
 
 struct Request {
-  enum Kind : uint32_t { kSignalled = 1, kInline = 2, kReceive = 4, kRead = 8 };
+  enum Kind : uint32_t { kSignalled = 1, kInline = 2, kReceive = 4, kRead = 8, kWrite = 16 };
   uint32_t qp, kind, wr_id, region, offset, length, key, address_low, address_high;
 };
 
@@ -47,6 +47,19 @@ struct Device : Watched {
   std::shared_ptr<Mapping> requests, completions;
   std::shared_ptr<BlockCache> block_cache = std::make_shared<BlockCache>();
 };
+
+// A further protection domain of a device. Its regions close with it, and a queue pair keeps `pd` for itself.
+struct Domain : Resource {
+  Domain(Napi::Env env, Device& device) : pd(Made(env, "ibv_alloc_pd", Verbs().alloc_pd(device.context)), Verbs().dealloc_pd) {}
+  int CloseOrder() const override { return 1; }
+
+  const std::shared_ptr<ibv_pd> pd;
+};
+
+inline Napi::Value CreateDomain(Call call) {
+  Device& device = Lookup<Device>(call[0]);
+  return HandleOf(call.Env(), Resources::Of(call.Env()).Add(std::make_unique<Domain>(call.Env(), device), &device));
+}
 
 using DeviceList = std::unique_ptr<ibv_device*[], void (*)(ibv_device**)>;
 

@@ -37,8 +37,8 @@ struct SharedQp {
 };
 
 struct QueuePair : Resource {
-  QueuePair(Napi::Env env, CompletionQueue& queue, ibv_qp_cap capacity, uint64_t charge, uint64_t ceiling)
-      : device(queue.device), pin(env, charge, ceiling) {
+  QueuePair(Napi::Env env, CompletionQueue& queue, const Domain* domain, ibv_qp_cap capacity, uint64_t charge, uint64_t ceiling)
+      : device(queue.device), own_pd(domain ? domain->pd : nullptr), pin(env, charge, ceiling) {
     ibv_qp_init_attr attributes{};
     attributes.qp_context = &handle;
     attributes.send_cq = attributes.recv_cq = queue.cq;
@@ -46,7 +46,7 @@ struct QueuePair : Resource {
     attributes.qp_type = IBV_QPT_RC;
     // Some providers refuse a capacity without setting errno.
     errno = 0;
-    qp = Verbs().create_qp(device.pd, &attributes);
+    qp = Verbs().create_qp(own_pd ? own_pd.get() : device.pd, &attributes);
     if (!qp) throw SystemError(env, "ibv_create_qp", errno ? errno : EINVAL);
     max_inline = attributes.cap.max_inline_data;
   }
@@ -62,6 +62,7 @@ struct QueuePair : Resource {
   }
 
   Device& device;
+  const std::shared_ptr<ibv_pd> own_pd;
   Pin pin;
   ibv_qp* qp;
   std::shared_ptr<SharedQp> shared;
@@ -86,7 +87,9 @@ inline Napi::Value CreateQp(Call call) {
   capacity.max_inline_data = Word(call[3], "inline", 4096);
   capacity.max_send_sge = capacity.max_recv_sge = 1;
   if (capacity.max_send_wr == 0 || capacity.max_recv_wr == 0) throw SystemError(env, "ibv_create_qp", EINVAL);
-  auto owned = std::make_unique<QueuePair>(env, queue, capacity, ByteCount(call[4], "charge"), ByteCount(call[5], "ceiling"));
+  const Domain* domain = call[6].IsUndefined() ? nullptr : &Lookup<Domain>(call[6]);
+  if (domain && domain->parent != &queue.device) throw SystemError(env, "handle", EBADF);
+  auto owned = std::make_unique<QueuePair>(env, queue, domain, capacity, ByteCount(call[4], "charge"), ByteCount(call[5], "ceiling"));
   Napi::Object result = Napi::Object::New(env);
   uint32_t number = owned->qp->qp_num, max_inline = owned->max_inline;
   Napi::Value handle = HandleOf(env, Resources::Of(env).Add(std::move(owned), &queue));

@@ -1,6 +1,8 @@
 // Registered memory. All that a device writes is a mapping of our own.
 #pragma once
 
+#include <optional>
+
 #include "device.h"
 
 namespace verbline {
@@ -10,9 +12,10 @@ constexpr uint32_t kMaxRegionBytes = 1u << 30;
 struct Region : Resource {
   enum class Use { kPool, kReadTarget, kExposed, kBuffer };
 
-  Region(Napi::Env env, Device& device, Use region_use, int access, void* start, size_t length, uint64_t ceiling)
-      : use(region_use), pin(env, use == Use::kBuffer ? 0 : Pin::PagesOf(start, length), ceiling) {
-    mr = Made(env, "ibv_reg_mr", Verbs().reg_mr(device.pd, start, length, access));
+  // Without a ceiling it does not count as pinned.
+  Region(Napi::Env env, ibv_pd* pd, Use region_use, int access, void* start, size_t length, std::optional<uint64_t> ceiling)
+      : use(region_use), pin(env, ceiling ? Pin::PagesOf(start, length) : 0, ceiling.value_or(0)) {
+    mr = Made(env, "ibv_reg_mr", Verbs().reg_mr(pd, start, length, access));
   }
 
   ~Region() override {
@@ -38,15 +41,45 @@ struct Region : Resource {
   Napi::Reference<Napi::Uint8Array> exposed;
 };
 
-inline Region& AddOwnedRegion(Call call, Region::Use use, int access = 0) {
+// What a region belongs to: a device, which stands for its first protection domain, or a further domain.
+struct Owner {
+  Resource& resource;
+  ibv_pd* pd;
+};
+
+inline Owner OwnerOf(Napi::Value handle) {
+  if (auto* domain = Resources::Of(handle.Env()).Find<Domain>(Word(handle, "a handle"))) return {*domain, domain->pd.get()};
+  Device& device = Lookup<Device>(handle);
+  return {device, device.pd};
+}
+
+inline int AccessOf(Napi::Value remote) {
+  constexpr uint32_t kRemote = IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE;
+  return IBV_ACCESS_LOCAL_WRITE | (Word(remote, "access", kRemote) & kRemote);
+}
+
+inline Napi::Object Describe(Napi::Env env, const Region& region) {
+  Napi::Value handle = HandleOf(env, region);
+  Napi::Value address = Napi::BigInt::New(env, static_cast<uint64_t>(reinterpret_cast<uintptr_t>(region.mr->addr)));
+  uint32_t key = region.mr->rkey;
+  Napi::Object result = Napi::Object::New(env);
+  result["handle"] = handle;
+  result["address"] = address;
+  result["key"] = key;
+  return result;
+}
+
+inline Region& AddOwnedRegion(Call call, Region::Use use) {
   Napi::Env env = call.Env();
-  Device& device = Lookup<Device>(call[0]);
+  Owner owner = OwnerOf(call[0]);
   uint32_t length = Word(call[1], "length", kMaxRegionBytes);
   uint64_t ceiling = ByteCount(call[2], "ceiling");
-  auto mapping = use == Region::Use::kReadTarget ? device.block_cache->Take(env, length) : std::make_shared<Mapping>(env, length);
-  auto region = std::make_unique<Region>(env, device, use, IBV_ACCESS_LOCAL_WRITE | access, mapping->data, length, ceiling);
+  int access = IBV_ACCESS_LOCAL_WRITE | (call[3].ToBoolean() ? IBV_ACCESS_REMOTE_WRITE : 0);
+  auto mapping = use == Region::Use::kReadTarget ? Lookup<Device>(call[0]).block_cache->Take(env, length)
+                                                 : std::make_shared<Mapping>(env, length);
+  auto region = std::make_unique<Region>(env, owner.pd, use, access, mapping->data, length, ceiling);
   region->mapping = std::move(mapping);
-  return Resources::Of(env).Add(std::move(region), &device);
+  return Resources::Of(env).Add(std::move(region), &owner.resource);
 }
 
 inline Napi::Value Allocate(Call call) {
@@ -59,10 +92,7 @@ inline Napi::Value Allocate(Call call) {
   return result;
 }
 
-inline Napi::Value CreateReadTarget(Call call) {
-  int access = call[3].ToBoolean() ? IBV_ACCESS_REMOTE_WRITE : 0;
-  return HandleOf(call.Env(), AddOwnedRegion(call, Region::Use::kReadTarget, access));
-}
+inline Napi::Value CreateReadTarget(Call call) { return HandleOf(call.Env(), AddOwnedRegion(call, Region::Use::kReadTarget)); }
 
 inline Napi::Value TakeReadTarget(Call call) {
   Region& region = Lookup<Region>(call[0]);
@@ -81,22 +111,15 @@ inline Napi::Value Expose(Call call) {
   Device& device = Lookup<Device>(call[0]);
   Napi::Uint8Array bytes = Bytes(call[1], "bytes", 1, kMaxRegionBytes);
   uint64_t ceiling = ByteCount(call[2], "ceiling");
-  auto region = std::make_unique<Region>(env, device, Region::Use::kExposed, IBV_ACCESS_REMOTE_READ, bytes.Data(),
+  auto region = std::make_unique<Region>(env, device.pd, Region::Use::kExposed, IBV_ACCESS_REMOTE_READ, bytes.Data(),
                                          bytes.ElementLength(), ceiling);
   region->exposed = Napi::Persistent(bytes);
-  uint32_t key = region->mr->rkey;
-  Napi::Value address = Napi::BigInt::New(env, static_cast<uint64_t>(reinterpret_cast<uintptr_t>(bytes.Data())));
-  Napi::Value handle = HandleOf(env, Resources::Of(env).Add(std::move(region), &device));
-  Napi::Object result = Napi::Object::New(env);
-  result["handle"] = handle;
-  result["address"] = address;
-  result["key"] = key;
-  return result;
+  return Describe(env, Resources::Of(env).Add(std::move(region), &device));
 }
 
-// Memory that the program holds, and that any device may send from. It counts as pinned while it or a region of it lives.
+// Memory that the program holds, and that any device may register. It and its charge last while it or a region of it lives.
 struct PinnedBuffer {
-  PinnedBuffer(Napi::Env env, size_t length, uint64_t ceiling) : pin(env, Pin::PagesOf(nullptr, length), ceiling), mapping(env, length) {}
+  PinnedBuffer(Napi::Env env, size_t length, uint64_t charge, uint64_t ceiling) : pin(env, charge, ceiling), mapping(env, length) {}
   ~PinnedBuffer() { all.erase(mapping.data); }
 
   Pin pin;
@@ -104,25 +127,50 @@ struct PinnedBuffer {
   static inline thread_local std::unordered_map<const uint8_t*, std::weak_ptr<Mapping>> all;
 };
 
+inline Napi::Value AddBuffer(Napi::Env env, size_t length, uint64_t charge, uint64_t ceiling) {
+  auto buffer = std::make_shared<PinnedBuffer>(env, length, charge, ceiling);
+  std::shared_ptr<Mapping> mapping(buffer, &buffer->mapping);
+  // A child only execs, and forking would copy every pinned page first.
+  madvise(mapping->data, mapping->size, MADV_DONTFORK);
+  PinnedBuffer::all[mapping->data] = mapping;
+  return WrapBuffer(env, mapping, length);
+}
+
+inline Napi::Value MapBuffer(Call call) { return AddBuffer(call.Env(), ByteCount(call[0], "length"), 0, 0); }
+
 inline Napi::Value AllocateBuffer(Call call) {
   uint64_t length = ByteCount(call[0], "length");
   if (length > kMaxRegionBytes) throw SystemError(call.Env(), "mmap", ENOMEM);
-  auto buffer = std::make_shared<PinnedBuffer>(call.Env(), length, ByteCount(call[1], "ceiling"));
-  std::shared_ptr<Mapping> mapping(buffer, &buffer->mapping);
-  PinnedBuffer::all[mapping->data] = mapping;
-  return WrapBuffer(call.Env(), mapping, length);
+  return AddBuffer(call.Env(), length, Pin::PagesOf(nullptr, length), ByteCount(call[1], "ceiling"));
+}
+
+inline std::shared_ptr<Mapping> MappingOf(Napi::Value bytes) {
+  auto found = PinnedBuffer::all.find(Bytes(bytes, "bytes", 1, SIZE_MAX).Data());
+  if (found == PinnedBuffer::all.end()) WrongType(bytes.Env(), "bytes", "what allocateBuffer or mapBuffer gave");
+  return found->second.lock();
+}
+
+inline void RenewPages(Call call) {
+  constexpr size_t kStep = 2 << 20;
+  std::shared_ptr<Mapping> mapping = MappingOf(call[0]);
+  for (size_t at = 0; at < mapping->size; at += kStep) {
+    uint8_t* start = mapping->data + at;
+    std::vector<uint8_t> kept(start, start + std::min(kStep, mapping->size - at));
+    madvise(start, kept.size(), MADV_DONTNEED);
+    memcpy(start, kept.data(), kept.size());
+  }
 }
 
 inline Napi::Value RegisterBuffer(Call call) {
   Napi::Env env = call.Env();
-  Device& device = Lookup<Device>(call[0]);
-  auto found = PinnedBuffer::all.find(Bytes(call[1], "bytes", 1, kMaxRegionBytes).Data());
-  if (found == PinnedBuffer::all.end()) WrongType(env, "bytes", "what allocateBuffer gave");
-  std::shared_ptr<Mapping> mapping = found->second.lock();
+  Owner owner = OwnerOf(call[0]);
+  int access = AccessOf(call[2]);
+  auto ceiling = call[3].IsUndefined() ? std::nullopt : std::optional(ByteCount(call[3], "ceiling"));
+  std::shared_ptr<Mapping> mapping = MappingOf(call[1]);
   // With write access, pinning gives the buffer its own pages. The shared zero page would not see later writes.
-  auto region = std::make_unique<Region>(env, device, Region::Use::kBuffer, IBV_ACCESS_LOCAL_WRITE, mapping->data, mapping->size, 0);
+  auto region = std::make_unique<Region>(env, owner.pd, Region::Use::kBuffer, access, mapping->data, mapping->size, ceiling);
   region->mapping = std::move(mapping);
-  return HandleOf(env, Resources::Of(env).Add(std::move(region), &device));
+  return Describe(env, Resources::Of(env).Add(std::move(region), &owner.resource));
 }
 
 inline void Trim(Call call) {

@@ -10,6 +10,7 @@ export const layers = {
   verbs: [
     ['driver'],
     ['connect', 'wires'],
+    ['regions'],
     ['endpoint'],
     ['context'],
     ['protocol', 'poller', 'memory', 'native'],

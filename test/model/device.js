@@ -2,10 +2,11 @@ import { pinnedBy } from '../../packages/verbs/dist/device/quirks.js';
 import { CompletionQueue } from './completion-queue.js';
 import { errno } from './errno.js';
 import { QueuePair } from './queue-pair.js';
-import { Region } from './region.js';
+import { REMOTE_READ, REMOTE_WRITE, Region } from './region.js';
 
 const SIGNALLED = 1;
 const INLINE = 2;
+const READ = 8;
 const WORDS = 4;
 const POLL_BATCH = 64;
 
@@ -18,6 +19,8 @@ export class Device {
   queuePairs = new Set();
   /** By key. @type {Map<number, Region>} */
   regions = new Map();
+  /** Those besides the first. */
+  domains = new Set();
   referenced = false;
   ruined = false;
   closed = false;
@@ -68,6 +71,28 @@ export class Device {
     return { active: true, lid: this.host.lid, needsGrh, mtu };
   }
 
+  createDomain() {
+    this.#enter('createDomain');
+    const domain = {
+      allocate: (length, ceiling, remoteWrite) => add('allocate', length, ceiling, remoteWrite ? REMOTE_WRITE : 0),
+      register: (bytes, access, ceiling) => add('register', Buffer.from(bytes.buffer), ceiling, access),
+      destroy: () => {
+        if ([...this.queuePairs].some((qp) => qp.domain === domain)) {
+          this.host.violate('use-after-free', 'a protection domain was destroyed before its queue pairs');
+        }
+        for (const region of this.regions.values()) if (region.domain === domain) region.release();
+        this.domains.delete(domain);
+      },
+    };
+    const add = (kind, memory, ceiling, access) => {
+      this.#enter(kind);
+      if (!this.domains.has(domain)) throw this.host.violate('use-after-free', `${kind} in a destroyed domain`);
+      return new Region(this, kind, memory, ceiling, { domain, access });
+    };
+    this.domains.add(domain);
+    return domain;
+  }
+
   createCq(entries, ceiling) {
     this.#enter('createCq');
     return new CompletionQueue(this, entries, ceiling);
@@ -85,7 +110,7 @@ export class Device {
 
   register(bytes) {
     this.#enter('register');
-    return new Region(this, 'register', Buffer.from(bytes.buffer), Infinity);
+    return new Region(this, 'register', Buffer.from(bytes.buffer), undefined);
   }
 
   registrationCost() {
@@ -95,7 +120,7 @@ export class Device {
   expose(bytes, ceiling) {
     this.#enter('expose');
     if (!this.canExpose) throw this.host.violate('fork-safety', "a program's own pages were registered");
-    return new Region(this, 'expose', bytes, ceiling);
+    return new Region(this, 'expose', bytes, ceiling, { access: REMOTE_READ });
   }
 
   createReadTarget(length, ceiling) {
@@ -103,7 +128,9 @@ export class Device {
     if (this.host.profile.kind === 'iwarp' && this.#quirks?.readTargetsAreWritten === false) {
       throw this.host.violate('read-target', 'on iWARP the target of a READ needs remote write access');
     }
-    return new Region(this, 'createReadTarget', length, ceiling);
+    return new Region(this, 'createReadTarget', length, ceiling, {
+      access: this.host.profile.kind === 'iwarp' ? REMOTE_WRITE : 0,
+    });
   }
 
   keepFreedMemory() {}
@@ -122,7 +149,15 @@ export class Device {
   }
 
   queueRead(qp, wrId, region, { address, key, length }) {
+    if (length > 0 && region.kind !== 'createReadTarget') {
+      throw this.host.violate('read-target', "a stream's READ needs a target of its own");
+    }
     this.#queue({ kind: 'read', qp, wrId, region, offset: 0, length, signalled: true, address, key });
+  }
+
+  queueTransfer(qp, wrId, flags, region, offset, length, key, address) {
+    const [kind, inline] = [flags & READ ? 'read' : 'write', (flags & INLINE) !== 0];
+    this.#queue({ kind, qp, wrId, region, offset, length, signalled: true, inline, address, key });
   }
 
   submit() {
@@ -236,14 +271,15 @@ export class Device {
     const { host } = this;
     if (!this.queuePairs.has(qp)) throw host.violate('use-after-free', `a ${kind} for a destroyed queue pair`);
     if (region.device !== this) throw host.violate('bounds', `a ${kind} with another device's memory`);
+    if (region.domain !== qp.domain) throw host.violate('bounds', `a ${kind} with another domain's memory`);
     if (wrId >>> 0 !== wrId && (wrId | 0) !== wrId) throw host.violate('bounds', `a wrId of ${wrId}`);
     if (!(Number.isInteger(offset + length) && offset >= 0 && length >= 0 && offset + length <= region.length)) {
       throw host.violate('bounds', `a ${kind} of ${length} bytes at ${offset}, in a region of ${region.length}`);
     }
-    if (kind === 'read' && length > 0 && region.kind !== 'createReadTarget') {
+    if (kind === 'read' && length > 0 && qp.link.isIwarp && !(region.access & REMOTE_WRITE)) {
       throw host.violate('read-target', 'the target of a READ has no remote write access');
     }
-    if (kind !== 'read' && region.kind !== 'allocate' && (kind !== 'send' || region.kind !== 'register'))
+    if (kind !== 'read' && region.kind !== 'allocate' && (kind === 'receive' || region.kind !== 'register'))
       throw host.violate('bounds', `a ${kind} outside a pool`);
     this.#queued.push(request);
   }

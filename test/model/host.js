@@ -34,6 +34,7 @@ export class Host {
     sentBytes: 0,
     reads: 0,
     readBytes: 0,
+    writes: 0,
     peakPinnedBytes: 0,
     trims: 0,
     registrations: 0,
@@ -94,6 +95,7 @@ export class Host {
       devices: this.devices.size,
       cqs: total(this.devices, 'cqs'),
       queuePairs: total(this.devices, 'queuePairs'),
+      domains: total(this.devices, 'domains'),
       regions: total(this.devices, 'regions'),
       channels: this.channels.size,
       cmIds: total(this.channels, 'ids'),
@@ -239,6 +241,7 @@ export class Host {
         this.allocatedBytes += length;
         return Buffer.allocUnsafeSlow(length).fill(0);
       },
+      map: (length) => Buffer.alloc(length),
       open: (device, events, quirks) => {
         this.enter('open');
         if (device !== name || this.removed) throw errno('ENODEV', 'open');

@@ -1,3 +1,5 @@
+import { REMOTE_READ, REMOTE_WRITE } from './region.js';
+
 export const Status = {
   success: 0,
   localLength: 1,
@@ -60,7 +62,7 @@ export class Link {
   transmit(request) {
     const { counts } = this.#host;
     const isRead = request.kind === 'read';
-    counts[isRead ? 'reads' : 'sends']++;
+    counts[`${request.kind}s`]++;
     counts[isRead ? 'readBytes' : 'sentBytes'] += request.length;
     this.#toTransmit.push(request);
     this.#transmitLane.push(() => {
@@ -69,7 +71,7 @@ export class Link {
       const { posted } = request;
       const bytes = posted && (this.#host.tamper?.(Buffer.from(posted), 'send', this.peer?.host) ?? posted);
       if (isRead) this.#readsInFlight++;
-      // An iWARP SEND completes once TCP has it, which says nothing of the peer.
+      // An iWARP SEND or WRITE completes once TCP has it, which says nothing of the peer.
       else if (this.isIwarp) this.#qp.finish(request);
       this.#unanswered.add(request);
       this.#requestLane.push(() => this.peer.link.#arrive(this, request, bytes));
@@ -159,6 +161,7 @@ export class Link {
     if (!sharePartition(qp, from.#qp)) return from.#lose(request, 'partition', 'the P_Keys do not match');
     if (mine.mtu !== theirs.mtu) return from.#lose(request, 'attributes', 'the path MTUs differ');
     qp.mustListenFirst = false;
+    if (request.kind === 'write') return this.#place(from, request, bytes);
     return bytes ? this.#receive(from, request, bytes) : this.#serve(from, request);
   }
 
@@ -186,6 +189,22 @@ export class Link {
     }
   }
 
+  #place(from, request, bytes) {
+    if (bytes.length > 0) {
+      const target = this.#qp.device.regions.get(request.key);
+      const start = target?.reach(this.#qp, REMOTE_WRITE, request);
+      if (start === undefined) return this.#deny(from, request);
+      target.bytes.set(bytes, start);
+    }
+    this.#answerLane.push(() => from.#answered(request));
+  }
+
+  #deny(from, request) {
+    this.#qp.device.reportFailure(this.#qp, 'access violation');
+    this.#qp.fail();
+    from.#qp.fail(request, Status.remoteAccess);
+  }
+
   /** A READ's bytes are fetched late, so a SEND that was posted after it can be seen first. */
   #serve(from, request) {
     const qp = this.#qp;
@@ -196,18 +215,13 @@ export class Link {
       this.#readsBeingServed--;
       if (qp.state === 'error') return this.#answerLane.clear();
       if (from.#qp.state === 'error') return;
-      const { region: target, length, key, address } = request;
+      const { region: target, offset, length, key } = request;
       if (length === 0) return from.#answered(request);
       const source = qp.device.regions.get(key);
-      const start = Number(address - (source?.address ?? 0n));
-      const allowed = (this.isIwarp || qp.attributes.remoteAccess) && source?.kind === 'expose';
-      if (!allowed || start < 0 || start + length > source.length) {
-        qp.device.reportFailure(qp, 'access violation');
-        qp.fail();
-        return from.#qp.fail(request, Status.remoteAccess);
-      }
+      const start = source?.reach(qp, REMOTE_READ, request);
+      if (start === undefined) return this.#deny(from, request);
       if (target.released) return from.#qp.fail(request, Status.localProtection);
-      target.bytes.set(source.bytes.subarray(start, start + length));
+      target.bytes.set(source.bytes.subarray(start, start + length), offset);
       from.#answered(request);
     });
   }

@@ -5,7 +5,7 @@ import { badTransition } from './transitions.js';
 
 /**
  * @typedef {object} Request
- * @property {'send' | 'receive' | 'read'} kind
+ * @property {'send' | 'receive' | 'read' | 'write'} kind
  * @property {QueuePair} qp
  * @property {number} wrId
  * @property {import('./region.js').Region} region
@@ -13,8 +13,8 @@ import { badTransition } from './transitions.js';
  * @property {number} length
  * @property {boolean} signalled
  * @property {boolean} [inline]
- * @property {Buffer} [posted] A SEND's bytes as they were when it was posted.
- * @property {bigint} [address]
+ * @property {Buffer} [posted] The bytes of a SEND or WRITE as they were when it was posted.
+ * @property {bigint | number} [address]
  * @property {number} [key]
  * @property {boolean} [done]
  */
@@ -47,7 +47,7 @@ export class QueuePair {
    * @param {import('./device.js').Device} device
    * @param {import('../../packages/verbs/src/device/device.js').QueuePairOptions} options @param {number} ceiling
    */
-  constructor(device, { cq, sendDepth, receiveDepth, inline }, ceiling) {
+  constructor(device, { cq, protection, sendDepth, receiveDepth, inline }, ceiling) {
     const { host, limits } = device;
     if (!device.cqs.has(cq)) throw host.violate('use-after-free', 'a queue pair on a destroyed CQ');
     if (![sendDepth, receiveDepth].every((depth) => depth >= 1 && depth <= limits.maxQueueDepth)) {
@@ -65,6 +65,7 @@ export class QueuePair {
     this.#retireLane = host.wire.scheduler.lane(host.lateSendCompletions ? 'late' : 'hardware');
     this.device = device;
     this.host = host;
+    this.domain = protection;
     this.id = device.nextQueuePairId++;
     this.number = host.wire.freshNumber();
     this.maxInline = beyondInline === 'echo' ? inline : Math.min(grantInline(inline), maxInline);
@@ -132,7 +133,7 @@ export class QueuePair {
       this.#receiveSlots.add(request);
       this.receives.push(request);
     } else {
-      if (kind === 'send') request.posted = Buffer.from(region.bytes.subarray(offset, offset + length));
+      if (kind !== 'read') request.posted = Buffer.from(region.bytes.subarray(offset, offset + length));
       this.#sendSlots.push(request);
       this.working.push(request);
     }
@@ -147,7 +148,7 @@ export class QueuePair {
   }
 
   /**
-   * The send queue completes in order, except that on iWARP a SEND may pass a READ, as on siw. It keeps no order with
+   * The send queue completes in order, except that on iWARP a SEND or WRITE may pass a READ, as on siw. It keeps no order with
    * the receive queue. @param {Request} request
    */
   finish(request) {
@@ -155,7 +156,7 @@ export class QueuePair {
     this.#retireLane.push(() => {
       while (this.working[0]?.done) this.complete(this.working.shift());
       if (!this.link.isIwarp || !this.host.wire.random.chance(0.5)) return;
-      const nextSend = () => this.working.findIndex(({ kind }) => kind === 'send');
+      const nextSend = () => this.working.findIndex(({ kind }) => kind !== 'read');
       while (this.working[nextSend()]?.done) this.complete(...this.working.splice(nextSend(), 1));
     });
   }

@@ -4,6 +4,9 @@ import { errno } from './errno.js';
 /** Fills memory whose contents mean nothing, so that any use of them shows. */
 export const POISON = 0xdb;
 
+export const REMOTE_WRITE = 2;
+export const REMOTE_READ = 4;
+
 /** Registered memory of any kind. */
 export class Region {
   released = false;
@@ -15,20 +18,23 @@ export class Region {
    * @param {import('./device.js').Device} device
    * @param {'allocate' | 'register' | 'expose' | 'createReadTarget'} kind
    * @param {number | Uint8Array} memory A length for memory of the device's own.
-   * @param {number} ceiling
+   * @param {number | undefined} ceiling Without one it does not count as pinned.
+   * @param {{ domain?: object, access?: number }} [protection] The device's first domain, and no remote access, by default.
    */
-  constructor(device, kind, memory, ceiling) {
+  constructor(device, kind, memory, ceiling, { domain, access = 0 } = {}) {
     const { host } = device;
     const isGiven = typeof memory !== 'number';
     const length = isGiven ? memory.length : memory;
     if (!(Number.isInteger(length) && length > 0)) throw host.violate('bounds', `${kind} of ${length} bytes`);
     if (device.regions.size >= device.limits.maxRegions) throw errno('ENOMEM', kind);
     this.#pinned =
-      kind === 'register' ? 0 : pinnedBy([((memory.byteOffset ?? 0) % host.pageBytes) + length], host.pageBytes);
+      ceiling === undefined ? 0 : pinnedBy([((memory.byteOffset ?? 0) % host.pageBytes) + length], host.pageBytes);
     host.pin(this.#pinned, ceiling, kind);
     host.counts.registrations++;
     this.device = device;
     this.kind = kind;
+    this.domain = domain;
+    this.access = access;
     this.length = length;
     this.bytes = isGiven ? memory : Buffer.allocUnsafeSlow(length).fill(POISON);
     this.key = (host.wire.freshNumber() * 256 + host.wire.random.below(256)) >>> 0;
@@ -62,11 +68,18 @@ export class Region {
     this.device.host.pinnedBytes -= this.#pinned;
   }
 
-  /** Only SENDs may share bytes with each other. @param {import('./queue-pair.js').Request} request */
+  /** Where a peer's request begins in it, if it may be served. @param {import('./queue-pair.js').QueuePair} qp */
+  reach(qp, access, { address, length }) {
+    const start = Number(BigInt(address) - this.address);
+    const isOpen = (qp.link.isIwarp || qp.attributes.remoteAccess) && qp.domain === this.domain && this.access & access;
+    return isOpen && start >= 0 && start + length <= this.length ? start : undefined;
+  }
+
+  /** Only SENDs and WRITEs may share bytes with each other. @param {import('./queue-pair.js').Request} request */
   claim(request) {
     for (const other of this.users) {
       const overlaps = request.offset < other.offset + other.length && other.offset < request.offset + request.length;
-      if (overlaps && (request.kind !== 'send' || other.kind !== 'send')) {
+      if (overlaps && ![request, other].every(({ kind }) => kind === 'send' || kind === 'write')) {
         this.device.host.violate(
           'memory-in-use',
           `a ${request.kind} was posted on the bytes of a posted ${other.kind}`,

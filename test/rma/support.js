@@ -55,5 +55,5 @@ export async function uncheckedPeer(transport, token) {
     void closed.then(() => transfer.abandon(connection.errored));
     return failureOf(transfer.promise);
   };
-  return { carrier, call };
+  return { carrier, call, addresses };
 }

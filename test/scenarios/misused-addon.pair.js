@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';
+import { collectInMidTransfer, terminateInMidTransfer } from '../rma/lifetimes.js';
 import {
   closed,
   connectedPair,
@@ -91,6 +92,21 @@ scenario(
     const echoed = async ({ transport, host }) =>
       roundTrip(await transport.connect((await serve(transport, host, echo)).at), 3 * MiB);
     t.equal(await peer.run(echoed), 3 * MiB);
+    await peer.run(({ transport }) => transport.close());
+    peer.disconnect();
+    t.equal(await peer.exited, 0);
+  },
+  setups,
+);
+
+scenario(
+  t,
+  "collection, a transfer and a terminated worker free nothing that a region's device still uses",
+  async (t, setup) => {
+    const peer = await startPeer(t, setup, { env, flags: ['--expose-gc'] });
+    t.same(await peer.run(collectInMidTransfer), { last: 5, code: 'ERR_INVALID_STATE' });
+    const entry = import.meta.resolve('../rma/worker-main.js');
+    t.same(await peer.run(terminateInMidTransfer, setup.type, entry), { code: 'ECONNRESET', written: 7 });
     await peer.run(({ transport }) => transport.close());
     peer.disconnect();
     t.equal(await peer.exited, 0);

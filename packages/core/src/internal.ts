@@ -6,6 +6,8 @@ export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
 export {
   CARRIER,
   type Carrier,
+  type OneSidedDial,
+  type OneSidedListen,
   REGION_SETTINGS,
   type RegionDevice,
   type RegionService,

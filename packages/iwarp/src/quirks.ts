@@ -7,6 +7,8 @@ const IWARP: Quirks = {
   inlineSteps: [128, 96, 80, 48, 0],
   // The answer to a READ arrives as a remote write.
   readTargetsAreWritten: true,
+  // iWARP leaves acknowledging to TCP.
+  writesCompleteEarly: true,
   // Some cards take key 0 for a reserved one even when nothing is read.
   probeKey: 1,
   closedPostErrors: ['ENOTCONN'],
@@ -55,6 +57,8 @@ const BY_DRIVER: Record<string, Partial<Quirks>> = {
     // From this size up, it lends an unsignalled SEND's pages to TCP, which may still send them after a later SEND has
     // completed and the buffer has been used again. It copies a signalled one.
     signalFromBytes: 4096,
+    // It always lends them for the answer to a READ.
+    lendsPages: true,
     // Its library takes the mapping offset 0x90000 for "invalid", though the kernel hands it out like any other, and
     // from then on every new queue fails with EINVAL. A queue of this size lies across that offset.
     spacerCqEntries: 16384,

@@ -10,6 +10,7 @@ import {
   closedError,
   invalidArgument,
   MAX_TIMEOUT,
+  type OneSidedDial,
   onAbort,
   Queue,
   regionSettingsOf,
@@ -58,7 +59,7 @@ export async function openRegion(
   const settings = regionSettingsOf(transport);
   const { signal, timeout = settings.readyTimeout } = checkOptions(options);
   const began = performance.now();
-  const dial: DialOptions & { oneSided: Buffer } = { signal, timeout, oneSided: secret };
+  const dial: DialOptions & OneSidedDial = { signal, timeout, oneSided: secret };
   const connection = await transport.connect(addresses, dial).catch((error: Error) => {
     const refusal = REFUSALS.find(({ message }) => error.message.includes(message));
     throw refusal ? refusalError(refusal) : error;

@@ -1,8 +1,8 @@
-import type { PoolRegion } from './device/device.js';
+import { type PoolRegion, type ProtectionDomain, REMOTE_WRITE } from './device/device.js';
 import { type Provider, TICK_MILLISECONDS } from './device/provider.js';
 import type { DeviceIdentity, Quirks } from './device/quirks.js';
 import type { Budget } from './memory/budget.js';
-import { Domain } from './memory/domain.js';
+import { Domain, type Registrar } from './memory/domain.js';
 import type { QueuePairLease } from './poller/completion-queues.js';
 import { Poller } from './poller/poller.js';
 import { WindowShares } from './protocol/v1/window-shares.js';
@@ -13,6 +13,8 @@ export interface QpResources extends QueuePairLease {
   readonly memory: PoolRegion;
 }
 
+export type OwnDomain = Domain & { readonly protection: ProtectionDomain };
+
 const WATCH_MILLISECONDS = 25;
 
 const open = new Set<DeviceContext>();
@@ -22,7 +24,7 @@ function flushAll(): void {
   for (const { poller } of open) poller.flush();
 }
 
-/** One open device. A thread's transports share it, and it closes with its last connection. */
+/** One open device. A thread's transports share it, and it closes with its last connection or region. */
 export class DeviceContext {
   readonly quirks: Quirks;
   readonly lockLimit: number;
@@ -31,6 +33,7 @@ export class DeviceContext {
   readonly windows = new WindowShares();
   readonly #provider: Provider;
   readonly #stopTicking: () => void;
+  readonly #ownDomains = new Set<OwnDomain>();
   readonly #watches = new Set<() => boolean>();
   #stopWatching: (() => void) | undefined;
 
@@ -65,22 +68,50 @@ export class DeviceContext {
     this.#stopTicking = provider.every(TICK_MILLISECONDS, () => {
       this.poller.tick();
       if (!this.poller.isClosed) this.domain.tick();
+      for (const { pool } of this.#ownDomains) pool.tick();
     });
     if (open.size === 0) process.on('exit', flushAll);
     open.add(this);
   }
 
+  /** A further protection domain. Where it holds the targets of READs, its memory may need `remoteWrite`. */
+  openDomain(remoteWrite: boolean, budget: Budget): OwnDomain {
+    const { device } = this.poller;
+    const protection = device.createDomain();
+    const registrar: Registrar = {
+      protection,
+      allocate: (length, ceiling) => protection.allocate(length, ceiling, remoteWrite),
+      // The kernel counts every registration against the locked-memory limit, even of pages that are pinned already.
+      register: (bytes) => protection.register(bytes, remoteWrite ? REMOTE_WRITE : 0, budget.readCeiling),
+    };
+    const domain = new Domain(device, () => this.#provider.pinnedBytes(), false, registrar) as OwnDomain;
+    this.#ownDomains.add(domain);
+    return domain;
+  }
+
+  /** After its queue pairs. */
+  closeDomain(domain: OwnDomain): void {
+    this.#ownDomains.delete(domain);
+    domain.protection.destroy();
+    this.domain.pool.recount();
+    this.closeIfUnused();
+  }
+
   /** Pins `bytes` and makes a queue pair, or does neither. */
-  acquire(bytes: number, depth: number, inline: number, budget: Budget): QpResources {
+  acquire(bytes: number, depth: number, inline: number, budget: Budget, domain = this.domain): QpResources {
     const { pool } = this.domain;
-    const memory = pool.allocateOwn(bytes, budget);
+    const memory = pool.orAfterTrimming(() => domain.pool.allocateOwn(bytes, budget));
     try {
-      return { ...pool.orAfterTrimming(() => this.poller.queues.create(depth, inline, budget.limit)), depth, memory };
+      const lease = pool.orAfterTrimming(() =>
+        this.poller.queues.create(depth, inline, budget.limit, domain.protection),
+      );
+      return { ...lease, depth, memory };
     } catch (error) {
       memory.release();
       throw error;
     } finally {
       pool.recount();
+      domain.pool.recount();
     }
   }
 
@@ -96,7 +127,7 @@ export class DeviceContext {
   }
 
   closeIfUnused(): void {
-    if (this.poller.targets.size > 0 || !open.delete(this)) return;
+    if (this.poller.targets.size + this.#ownDomains.size > 0 || !open.delete(this)) return;
     this.#stopTicking();
     this.#stopWatching?.();
     this.poller.close();

@@ -12,8 +12,16 @@ import {
   type TransportStats,
   VerblineError,
 } from '@verbline/core';
-import { diagnostic, errorCode, formatBytes, PipeSocket } from '@verbline/core/internal';
-import type { Connector, Ends, PendingEndpoint } from './connect/connector.js';
+import {
+  CARRIER,
+  diagnostic,
+  errorCode,
+  formatBytes,
+  type OneSidedDial,
+  type OneSidedListen,
+  PipeSocket,
+} from '@verbline/core/internal';
+import type { Connector, Ends, OpenEndpoint, PendingEndpoint } from './connect/connector.js';
 import { PendingAccepts } from './connect/pending-accepts.js';
 import { DeviceContext } from './context.js';
 import { allocationFailed, callFailed, deviceFailed, LOCK_LIMIT_HINT, portIsDown, REMOVED } from './device/errors.js';
@@ -23,8 +31,9 @@ import { Endpoint } from './endpoint.js';
 import { type Budget, planBudget } from './memory/budget.js';
 import { allocate } from './memory/domain.js';
 import { zeroCounts } from './protocol/protocol.js';
+import { type RegionLimits, RegionTable } from './regions.js';
 import type { VerbsSettings } from './settings.js';
-import { planConnection } from './wires.js';
+import { type Planner, planConnection, planRegionDialler, planRegionOwner } from './wires.js';
 
 /** Below this, windows cannot grow enough to be of use. */
 const COMFORTABLE_LIMIT = 1024 * 1024;
@@ -67,13 +76,14 @@ export class VerbsDriver implements Driver {
     this.timeoutHint = settings.ms_async_rdma_wire === 'ceph' ? CEPH_TIMEOUT_HINT : backend.connector.timeoutHint;
   }
 
-  async connect(request: ConnectRequest): Promise<Connection> {
-    const pending = await this.#backend.connector.connect(request, this.#open);
+  async connect({ oneSided: secret, ...request }: ConnectRequest & OneSidedDial): Promise<Connection> {
+    const planner = secret && this.#settings.ms_async_rdma_wire !== 'ceph' ? planRegionDialler(secret) : planConnection;
+    const pending = await this.#backend.connector.connect(request, (info, ends) => this.#open(info, ends, planner));
     pending.endpoint.protocol.start();
     return this.#established(pending, request.allowHalfOpen, request.signal);
   }
 
-  async listen(request: ListenRequest): Promise<Acceptor> {
+  async listen(request: ListenRequest & OneSidedListen): Promise<Acceptor> {
     if (this.#settings.ms_async_rdma_wire === 'ceph') {
       throw new VerblineError('ERR_VERBLINE_DIAL_ONLY', 'With ms_async_rdma_wire = ceph, a transport can only dial', {
         hint: "Remove the setting. verbline/ceph chooses Ceph's wire by itself, for its own connections alone.",
@@ -81,7 +91,14 @@ export class VerbsDriver implements Driver {
     }
     const { connector, provider } = this.#backend;
     const accepts = new PendingAccepts(this.#context.readyTimeout);
-    const { port, ...acceptor } = await connector.listen(request, this.#open, (peer, accept) => {
+    const regions = request.oneSided && new RegionTable(request.oneSided, provider, () => this.#regionLimits());
+    const open: OpenEndpoint = (info, ends, record) =>
+      this.#open(
+        info,
+        ends,
+        regions ? planRegionOwner((context) => regions.admit(record as Buffer, context)) : planConnection,
+      );
+    const { port, ...acceptor } = await connector.listen(request, open, (peer, accept) => {
       accepts
         .run(peer, async (signal) => this.#established(await accept(signal), request.allowHalfOpen, signal))
         .then(
@@ -99,12 +116,13 @@ export class VerbsDriver implements Driver {
       await acceptor.close();
       throw error;
     }
+    regions?.open(port && (() => this.#openDevice(port)));
     return {
       ...acceptor,
-      close: () => {
+      close: async () => {
         stopWatching?.();
         accepts.close();
-        return acceptor.close();
+        await Promise.all([acceptor.close(), regions?.close()]);
       },
     };
   }
@@ -156,37 +174,50 @@ export class VerbsDriver implements Driver {
     });
   }
 
-  readonly #open = (info: PortInfo, ends: Ends): PendingEndpoint => {
+  #regionLimits(): RegionLimits {
+    const budget = planBudget(this.#settings, this.#backend.provider.lockLimit());
+    return { budget, isCounted: budget.setByLockLimit || this.#context.isSet?.('ms_async_rdma_max_pinned') === true };
+  }
+
+  #openDevice({ device }: PortInfo): DeviceContext {
+    try {
+      return DeviceContext.of(this.#backend.provider, device, this.#backend.quirksOf);
+    } catch (error) {
+      throw callFailed(device, error);
+    }
+  }
+
+  #open(info: PortInfo, ends: Ends, planner: Planner): PendingEndpoint {
     const limit = this.#settings.ms_async_rdma_max_connections;
     if (this.#endpoints.size >= limit) {
       throw new VerblineError('ERR_VERBLINE_CONNECTION_LIMIT', `The limit of ${limit} RDMA connections is reached`, {
         hint: 'Raise ms_async_rdma_max_connections, or close some connections.',
       });
     }
-    let context: DeviceContext | undefined;
+    const context = this.#openDevice(info);
     try {
-      context = DeviceContext.of(this.#backend.provider, info.device, this.#backend.quirksOf);
-      return this.#openOn(context, info, ends);
+      return this.#openOn(context, info, ends, planner);
     } catch (error) {
-      context?.closeIfUnused();
+      context.closeIfUnused();
       throw callFailed(info.device, error);
     }
-  };
+  }
 
-  #openOn(context: DeviceContext, info: PortInfo, ends: Ends): PendingEndpoint {
+  #openOn(context: DeviceContext, info: PortInfo, ends: Ends, planner: Planner): PendingEndpoint {
     const settings = this.#settings;
     const port = context.poller.device.port(info.port);
     if (!port.active) throw portIsDown(info);
     const budget = planBudget(settings, context.lockLimit, this.#context.isSet?.('ms_async_rdma_zero_copy_threshold'));
-    const plan = planConnection(settings, context, {
+    const plan = planner(settings, context, {
       budget,
       portMtu: port.mtu,
       usesCm: this.#backend.connector.usesCm,
     });
     let resources: ReturnType<DeviceContext['acquire']>;
     try {
-      resources = context.acquire(plan.memoryBytes, plan.depth, plan.inline, budget);
+      resources = context.acquire(plan.memoryBytes, plan.depth, plan.inline, budget, plan.domain);
     } catch (error) {
+      plan.release?.();
       const total = { ...budget, pinned: this.#backend.provider.pinnedBytes() };
       throw allocationFailed(
         { name: info.device, limits: context.poller.device.limits },
@@ -203,6 +234,8 @@ export class VerbsDriver implements Driver {
       lingerSeconds: settings.ms_async_rdma_linger,
       createProtocol: plan.createProtocol,
     });
+    plan.attach?.(endpoint);
+    if (plan.release) endpoint.onRelease(plan.release);
     this.#endpoints.add(endpoint);
     this.#noteUse(info);
     endpoint.onAbort = () => {
@@ -210,7 +243,8 @@ export class VerbsDriver implements Driver {
       this.#endpoints.delete(endpoint);
       if (this.#endpoints.size === 0) this.#onIdle?.();
     };
-    if (settings.ms_async_rdma_wire !== 'ceph') this.#warnOfShortfalls(context, budget, resources.inline);
+    if (settings.ms_async_rdma_wire !== 'ceph' && !plan.attach)
+      this.#warnOfShortfalls(context, budget, resources.inline);
     return { endpoint, port, ends, quirks: context.quirks };
   }
 
@@ -221,11 +255,12 @@ export class VerbsDriver implements Driver {
       signal.addEventListener('abort', abort);
       // The connection inherits this context, and the poller's is that of whichever connection woke it.
       endpoint.onChange = AsyncResource.bind(() => {
-        const { isEstablished } = endpoint.protocol;
+        const { isEstablished, isOneSided, carrier } = endpoint.protocol;
         if (!isEstablished && !endpoint.failure) return;
         signal.removeEventListener('abort', abort);
-        if (!isEstablished || signal.aborted) reject(endpoint.failure);
-        else resolve(new PipeSocket(endpoint, { type: this.#backend.type, ...ends, allowHalfOpen }));
+        if (!isEstablished || signal.aborted) return reject(endpoint.failure);
+        const socket = new PipeSocket(endpoint, { type: this.#backend.type, ...ends, allowHalfOpen });
+        resolve(isOneSided ? Object.assign(socket, { [CARRIER]: carrier }) : socket);
       });
       endpoint.wake();
     });

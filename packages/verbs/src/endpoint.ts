@@ -251,6 +251,8 @@ export class Endpoint implements Pipe, PollTarget {
         if (length >= POST_AT_ONCE_BYTES && !postsBySystemCall) device.submit();
       },
       read: (wrId, target, from) => device.queueRead(qp, wrId, target, from),
+      transfer: (wrId, flags, region, offset, length, key, address) =>
+        device.queueTransfer(qp, wrId, flags, region, offset, length, key, address),
       probe: (wrId) => device.queueRead(qp, wrId, memory, { address: 0n, key: probeKey, length: 0 }),
       requestFlush: () => this.#poller.requestFlush(this),
       disconnect: () => this.queuePairFailed('the peer closed the connection'),

@@ -31,7 +31,9 @@ function openEverything() {
   const opened = addon.openDevice(verbsNodeOf(name), nothing, nothing);
   const device = opened.handle;
   const cq = addon.createCq(device, 16, 0, ANY);
+  const domain = addon.createDomain(device);
   const qp = addon.createQp(cq, 4, 4, 0, 0, ANY).handle;
+  const shared = addon.registerBuffer(domain, addon.mapBuffer(4096), 6, ANY).handle;
   const pool = addon.allocate(device, 4096, ANY);
   const target = addon.createReadTarget(device, 4096, ANY, false);
   const channel = addon.cmOpen(nothing);
@@ -46,11 +48,12 @@ function openEverything() {
     credentialsHold: [device],
     openDevice: ['absent0', nothing, nothing],
     queryPort: [device, 1],
+    createDomain: [device],
     createCq: [device, 4, 0, ANY],
-    createQp: [cq, 1, 1, 0, 0, ANY],
+    createQp: [cq, 1, 1, 0, 0, ANY, undefined],
     modifyQp: [qp, { state: 'init', pkeyIndex: 0, port: 1, remoteAccess: false, mtu: 1024, path }],
     modifyQpOffThread: [qp, { state: 'init', pkeyIndex: 0, port: 1, remoteAccess: false }, nothing],
-    allocate: [device, 100, ANY],
+    allocate: [domain, 100, ANY, true],
     expose: [device, Buffer.alloc(100), ANY],
     createReadTarget: [device, 100, ANY, true],
     takeReadTarget: [target],
@@ -60,7 +63,9 @@ function openEverything() {
     poll: [device, 1, 4],
     wake: [device],
     allocateBuffer: [100, ANY],
-    registerBuffer: [device, addon.allocateBuffer(100, ANY)],
+    mapBuffer: [100],
+    renewPages: [addon.mapBuffer(5000)],
+    registerBuffer: [device, addon.allocateBuffer(100, ANY), 0, ANY],
     arm: [device],
     cmOpen: [0],
     cmNextEvent: [channel],
@@ -80,7 +85,7 @@ function openEverything() {
     cmResolveAddress: [id, host, 1, undefined, 1],
     close: [qp],
   };
-  const handles = [device, cq, qp, pool.handle, target, channel, id];
+  const handles = [device, domain, cq, qp, pool.handle, shared, target, channel, id];
   return { opened, qp, pool, calls, handles, close: () => [device, channel].map((handle) => addon.close(handle)) };
 }
 
@@ -131,6 +136,18 @@ function useAfterClose() {
   for (const bytes of [opened.requests, opened.completions, pool.bytes]) bytes.fill(1);
 }
 
+function closeDomainFirst() {
+  const { opened, calls, close } = openEverything();
+  const domain = addon.createDomain(opened.handle);
+  const qp = addon.createQp(...calls.createQp.with(6, domain)).handle;
+  const region = addon.allocate(domain, 100, ANY).handle;
+  addon.close(domain);
+  addon.modifyQp(qp, { state: 'init', pkeyIndex: 0, port: 1, remoteAccess: true });
+  new Uint32Array(opened.requests.buffer).set([qp, 4, 0, region, 0, 8, 0, 0, 0]);
+  if (addon.post(opened.handle, 1)?.[0].code !== 'EFAULT') counts.usableAfterClose.push('a region of a closed domain');
+  close();
+}
+
 function closeFromGetter() {
   for (const call of ['modifyQp', 'modifyQpOffThread', 'cmConnect', 'cmAccept']) {
     const { calls, close } = openEverything();
@@ -144,7 +161,7 @@ function closeFromGetter() {
 function wrongRequests() {
   const { opened, pool, calls, handles, close } = openEverything();
   const words = new Uint32Array(opened.requests.buffer);
-  for (const kind of [0, 2, 4, 8, 10, 0xffffffff]) {
+  for (const kind of [0, 2, 4, 8, 10, 16, 18, 0xffffffff]) {
     for (const [region, offset, length] of [
       ...handles.map((handle) => [handle, 0, 8]),
       ...[
@@ -186,7 +203,14 @@ async function transferOurBuffers() {
   close();
 }
 
-for (const misuse of [wrongArguments, useAfterClose, closeFromGetter, wrongRequests, transferOurBuffers]) {
+for (const misuse of [
+  wrongArguments,
+  useAfterClose,
+  closeDomainFirst,
+  closeFromGetter,
+  wrongRequests,
+  transferOurBuffers,
+]) {
   await misuse();
   await nextTurn(globalThis.gc());
 }

@@ -39,14 +39,18 @@ export interface RegionDevice {
   expose(memory: Buffer, isWritable: boolean): () => Promise<void>;
 }
 
-/** The `oneSided` of a listen. A driver that takes it accepts only peers of regions, and serves them by itself. */
+/** A driver that takes this accepts only peers of regions, and serves them by itself. */
 export interface RegionService {
   readonly devices: Set<RegionDevice>;
   /** Throws the reason for a refusal. The peer counts against its region's limit until `leave`. */
   admit(secret: Buffer): { memory: Buffer; leave(): void };
 }
 
-/** The key of the `Carrier` on a connection that a driver made for `oneSided`. Such a connection carries no bytes. */
+/** What a listen and a dial carry besides their usual options. */
+export type OneSidedListen = { oneSided?: RegionService };
+export type OneSidedDial = { /** The region's secret. */ oneSided?: Buffer };
+
+/** Marks a connection that a driver made for `oneSided`, which carries no bytes. For a dialler, it holds the `Carrier`. */
 export const CARRIER = Symbol('carrier');
 
 export interface RegionSettings {

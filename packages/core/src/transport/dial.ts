@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
 import type { ConnectOptions, DialOptions, TransportAddress } from '../api/contract.js';
 import { parseMsType } from '../backend/ms-type.js';
+import type { OneSidedDial } from '../backend/one-sided.js';
 import { formatAddress, LOOPBACK } from '../util/address.js';
 import {
   checkInteger,
@@ -16,7 +17,7 @@ import { VerblineError } from '../util/errors.js';
 import { escapeText } from '../util/text.js';
 
 /** The arguments of `connect`, checked. A target with no type suits any backend. */
-export interface Dial extends DialOptions {
+export interface Dial extends DialOptions, OneSidedDial {
   /** Set by a list, for its members. */
   inList?: boolean;
   /** Set by `verbline/net`. It takes effect where the backend dials with TCP. */

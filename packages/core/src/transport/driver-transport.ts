@@ -11,7 +11,7 @@ import type {
 } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
 import type { ConnectRequest, Driver } from '../backend/backend.js';
-import { REGION_SETTINGS, type RegionSettings } from '../backend/one-sided.js';
+import { type OneSidedListen, REGION_SETTINGS, type RegionSettings } from '../backend/one-sided.js';
 import { useOnRead } from '../socket/onread.js';
 import { formatAddress, LOOPBACK } from '../util/address.js';
 import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/arguments.js';
@@ -76,7 +76,7 @@ export class DriverTransport implements Transport {
     this.#timeouts = timeouts;
   }
 
-  async listen(options: ListenOptions & { inList?: boolean } = {}): Promise<Listener> {
+  async listen(options: ListenOptions & OneSidedListen & { inList?: boolean } = {}): Promise<Listener> {
     const name = hostIn("listen's options", options) ?? LOOPBACK;
     const port = checkPort(options.port ?? 0, 0);
     const { onread } = options;
@@ -94,6 +94,7 @@ export class DriverTransport implements Transport {
         allowHalfOpen: options.allowHalfOpen ?? false,
         exclusive,
         inList: options.inList,
+        ...(options.oneSided && { oneSided: options.oneSided }),
         onConnection: (connection) => listener.offer(withOnRead(this.#track(connection, 'accepted'), onread)),
         onError: (error) => listener.fail(addHint(error)),
       });
@@ -137,6 +138,7 @@ export class DriverTransport implements Transport {
       host,
       port,
       inList: dial.inList,
+      ...(dial.oneSided && { oneSided: dial.oneSided }),
       localPort: dial.localPort,
       localAddress,
       allowHalfOpen,

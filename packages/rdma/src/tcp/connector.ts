@@ -119,7 +119,7 @@ export class TcpConnector implements Connector {
       const request = await socket.receive(signal);
       isOurPeer = true;
       checkListMember(request, listener);
-      ours = this.#open(socket.ends(), open);
+      ours = this.#open(socket.ends(), (port, ends) => open(port, ends, request));
       const { protocol } = ours.endpoint;
       const theirs = this.#records.decode('request', protocol, request);
       await this.#ready(this.#initialize(ours, socket), theirs, socket, signal);

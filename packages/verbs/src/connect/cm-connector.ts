@@ -55,8 +55,8 @@ export class CmConnector implements Connector {
   async listen(request: ListenRequest, open: OpenEndpoint, onRequest: OnRequest): ReturnType<Connector['listen']> {
     let acceptor: Awaited<ReturnType<Connector['listen']>> | undefined;
     // A worker's connections report the shared port, and not the worker's own.
-    const openShared: OpenEndpoint = (info, { local, remote }) =>
-      open(info, { local: { ...local, port: acceptor?.address.port ?? local.port }, remote });
+    const openShared: OpenEndpoint = (info, { local, remote }, record) =>
+      open(info, { local: { ...local, port: acceptor?.address.port ?? local.port }, remote }, record);
     const listenOn = (port: number, redirect?: () => number | undefined) => {
       const listen = () => this.#listen({ ...request, port }, openShared, onRequest, redirect);
       return port === 0 ? this.#withRetries(listen) : listen();
@@ -133,7 +133,7 @@ export class CmConnector implements Connector {
         }
         const openChecked: OpenEndpoint = (info, ends) => {
           checkListMember(data, request);
-          return open(info, ends);
+          return open(info, ends, data);
         };
         onRequest(requested.id.binding().remote as AddressInfo, (signal) =>
           this.#accept(requested, data, openChecked, signal),

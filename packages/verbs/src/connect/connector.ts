@@ -21,8 +21,8 @@ export interface PendingEndpoint {
   quirks: Quirks;
 }
 
-/** Makes a queue pair within the transport's limits, or throws the reason. */
-export type OpenEndpoint = (port: PortInfo, ends: Ends) => PendingEndpoint;
+/** Makes a queue pair within the transport's limits, or throws the reason. A listener passes the peer's record. */
+export type OpenEndpoint = (port: PortInfo, ends: Ends, record?: Buffer) => PendingEndpoint;
 
 /** Takes a peer's request. `accept` must reject the peer and throw once the signal aborts, which it may have already. */
 export type OnRequest = (peer: AddressInfo, accept: (signal: AbortSignal) => Promise<PendingEndpoint>) => void;

@@ -76,6 +76,8 @@ export interface QueuePair {
 
 export interface QueuePairOptions {
   cq: CompletionQueue;
+  /** The device's first by default. */
+  protection?: ProtectionDomain;
   sendDepth: number;
   receiveDepth: number;
   /** More than the device has is EINVAL, or is lowered: see `maxInline`. */
@@ -118,8 +120,22 @@ export interface ReadTarget extends Region {
   take(): Buffer;
 }
 
+export const REMOTE_WRITE = 2;
+export const REMOTE_READ = 4;
+
+/** One besides the device's first. Its queue pairs, and their peers, reach only its own regions. */
+export interface ProtectionDomain {
+  allocate(length: number, ceiling: number, remoteWrite: boolean): PoolRegion;
+  /** All of a buffer from `Provider.allocate` or `map`, with this remote access. Without a ceiling it is not counted. */
+  register(bytes: Uint8Array, access: number, ceiling: number | undefined): ExposedRegion;
+  /** After its queue pairs. Releases its regions. */
+  destroy(): void;
+}
+
 export const SIGNALLED = 1;
 export const INLINE = 2;
+export const READ = 8;
+export const WRITE = 16;
 
 /** Words for each entry of `Device.completions`: queue pair id, wrId, status, bytes received. */
 export const COMPLETION_WORDS = 4;
@@ -167,10 +183,11 @@ export interface Device {
   keepsName(): boolean;
   port(port: number): PortAttributes;
 
+  createDomain(): ProtectionDomain;
   createCq(entries: number, ceiling: number): CompletionQueue;
   createQueuePair(options: QueuePairOptions, ceiling: number): QueuePair;
   allocate(length: number, ceiling: number): PoolRegion;
-  /** Lets SENDs use all of a buffer from `Provider.allocate`, which has paid for the pinning. */
+  /** Lets requests use all of a buffer from `Provider.allocate`, which has paid for the pinning. */
   register(bytes: Uint8Array): Region;
   /** The time to register and deregister a large buffer, over the time to copy it. Measures it now. */
   registrationCost(): number;
@@ -187,6 +204,17 @@ export interface Device {
   queueSend(qp: QueuePair, wrId: number, region: Region, offset: number, length: number, flags: number): void;
   /** Always signalled. A READ of length 0 checks no key or access at either end, and so serves as a probe. */
   queueRead(qp: QueuePair, wrId: number, target: Region, from: RemoteRange): void;
+  /** A signalled READ or WRITE, as `flags` says, between a part of `region` and the peer's `address`. */
+  queueTransfer(
+    qp: QueuePair,
+    wrId: number,
+    flags: number,
+    region: Region,
+    offset: number,
+    length: number,
+    key: number,
+    address: number,
+  ): void;
   /** Posts what was queued, in order. */
   submit(): void;
 

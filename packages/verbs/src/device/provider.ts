@@ -62,6 +62,10 @@ export interface Provider {
   pinnedBytes(): number;
   /** Zeroed memory that counts as pinned until it is collected. Fails with ENOMEM if the total would pass `ceiling`. */
   allocate(length: number, ceiling: number): Buffer;
+  /** Zeroed memory that a domain can register, and that does not count as pinned by itself. */
+  map(length: number): Buffer;
+  /** Moves such memory to new pages, once it is registered nowhere. Only for a device that `lendsPages`. */
+  renewPages?(bytes: Buffer): void;
 
   open(device: string, events: DeviceEvents, quirks?: Quirks): Device;
   /** `onFailure` hears that events can no longer be fetched, such as EACCES. */

@@ -28,6 +28,10 @@ export interface Quirks {
   queueBuffers: QueueBuffers;
   /** Whether the target of a READ must allow remote writes. */
   readTargetsAreWritten: boolean;
+  /** Whether a WRITE completes once it is sent, and not once the peer's device has it. */
+  writesCompleteEarly: boolean;
+  /** Whether the answer to a READ may be taken from a region's pages even after they are deregistered. */
+  lendsPages?: boolean;
   /** The remote key of an empty READ. */
   probeKey: number;
   /** SENDs from this size up are always signalled. */
@@ -57,6 +61,7 @@ export const DEFAULT_QUIRKS: Quirks = {
     cq: (entries) => [powerOfTwoAbove(entries + 1) * 64, 64],
   },
   readTargetsAreWritten: false,
+  writesCompleteEarly: false,
   probeKey: 0,
   signalFromBytes: Number.POSITIVE_INFINITY,
   postsBySystemCall: false,

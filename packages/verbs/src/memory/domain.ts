@@ -1,4 +1,4 @@
-import type { Device, ExposedRegion, ReadTarget, Region } from '../device/device.js';
+import type { Device, ExposedRegion, ProtectionDomain, ReadTarget, Region } from '../device/device.js';
 import { type Provider, ticksOf } from '../device/provider.js';
 import type { Budget } from './budget.js';
 import { SlotPool } from './pool.js';
@@ -16,19 +16,28 @@ export function allocate(provider: Provider, size: number, budget: Budget): Buff
   return bytes;
 }
 
+/** How a domain besides the device's first registers memory. */
+export interface Registrar extends Pick<Device, 'allocate' | 'register'> {
+  readonly protection: ProtectionDomain;
+}
+
 /** One protection domain, and all that is registered in it. */
 export class Domain {
   readonly pool: SlotPool;
+  readonly protection: ProtectionDomain | undefined;
   readonly #device: Device;
+  readonly #registrar: Pick<Device, 'register'>;
   readonly #registered = new WeakMap<ArrayBufferLike, Region>();
   readonly #releaseWhenCollected = new FinalizationRegistry<Region>((region) => region.release());
   #readIsCheaper: boolean | undefined;
   #ticksSinceChunks = TRIM_AFTER_TICKS;
 
-  constructor(device: Device, pinnedBytes: () => number, readIsCheaper: boolean | undefined) {
+  constructor(device: Device, pinnedBytes: () => number, readIsCheaper: boolean | undefined, registrar?: Registrar) {
+    this.protection = registrar?.protection;
     this.#device = device;
+    this.#registrar = registrar ?? device;
     this.#readIsCheaper = readIsCheaper;
-    this.pool = new SlotPool(device, pinnedBytes);
+    this.pool = new SlotPool(registrar ?? device, pinnedBytes);
   }
 
   /** Whether registering at both ends costs less than copying at both. If nobody knows, it is measured once. */
@@ -37,11 +46,11 @@ export class Domain {
     return this.#readIsCheaper;
   }
 
-  /** The region of the whole allocation that `bytes` is part of, if it is of one. It has no remote access. */
+  /** The region of the whole allocation that `bytes` is part of, if it is of one. In the first domain it has no remote access. */
   regionOf({ buffer }: Buffer): Region | undefined {
     const known = this.#registered.get(buffer);
     if (known || !allocations.has(buffer)) return known;
-    const region = this.#register(() => this.#device.register(new Uint8Array(buffer)));
+    const region = this.#register(() => this.#registrar.register(new Uint8Array(buffer)));
     if (!region) return undefined;
     this.#registered.set(buffer, region);
     this.#releaseWhenCollected.register(buffer, region);

@@ -18,7 +18,7 @@ export type PoolUse = 'send' | 'receive';
 export class SlotPool {
   /** Connections that hold a send buffer. */
   senders = 0;
-  readonly #device: Device;
+  readonly #device: Pick<Device, 'allocate'>;
   readonly #used = { send: 0, receive: 0 };
   readonly #pinnedBytes: () => number;
   #blockBytes = 0;
@@ -32,7 +32,7 @@ export class SlotPool {
   /** Takes to refuse before registering is tried again, since each failure costs a system call and an exception. */
   #refusals = 0;
 
-  constructor(device: Device, pinnedBytes: () => number) {
+  constructor(device: Pick<Device, 'allocate'>, pinnedBytes: () => number) {
     this.#pinnedBytes = pinnedBytes;
     this.#device = device;
   }

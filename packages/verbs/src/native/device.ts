@@ -8,9 +8,11 @@ import {
   type ExposedRegion,
   type PoolRegion,
   type PortAttributes,
+  type ProtectionDomain,
   type QpAttributes,
   type QueuePair,
   type QueuePairOptions,
+  READ,
   type ReadTarget,
   type Region,
   type RemoteRange,
@@ -23,7 +25,6 @@ import { deviceOfNode, verbsNodeOf } from './sysfs.js';
 
 const REQUEST_WORDS = 9;
 const RECEIVE = 4;
-const READ = 8;
 const SAMPLE_BYTES = 1024 * 1024;
 
 // By ibv_event_type.
@@ -116,15 +117,28 @@ export class NativeDevice implements Device {
     return this.#addon.queryPort(this.#handle, port);
   }
 
+  createDomain(): ProtectionDomain & Handled {
+    const handle = this.#addon.createDomain(this.#handle);
+    return {
+      handle,
+      allocate: (length, ceiling, remoteWrite) =>
+        this.#region(this.#addon.allocate(handle, length, ceiling, remoteWrite)),
+      register: (bytes, access, ceiling) =>
+        this.#region({ ...this.#addon.registerBuffer(handle, bytes, access, ceiling), length: bytes.length }),
+      destroy: () => this.#addon.close(handle),
+    };
+  }
+
   createCq(entries: number, ceiling: number): NativeCq {
     const pinned = pinnedBy(this.#quirks.queueBuffers.cq(entries), this.pageBytes);
     const handle = this.#addon.createCq(this.#handle, entries, pinned, ceiling);
     return { handle, bytesPerEntry: pinned / entries, destroy: () => this.#addon.close(handle) };
   }
 
-  createQueuePair({ cq, sendDepth, receiveDepth, inline }: QueuePairOptions, ceiling: number): QueuePair {
+  createQueuePair({ cq, protection, sendDepth, receiveDepth, inline }: QueuePairOptions, ceiling: number): QueuePair {
     const rings = pinnedBy(this.#quirks.queueBuffers.queuePair(sendDepth, receiveDepth, inline), this.pageBytes);
-    const made = this.#addon.createQp((cq as NativeCq).handle, sendDepth, receiveDepth, inline, rings, ceiling);
+    const domain = (protection as Handled | undefined)?.handle;
+    const made = this.#addon.createQp((cq as NativeCq).handle, sendDepth, receiveDepth, inline, rings, ceiling, domain);
     return {
       id: made.handle,
       number: made.number,
@@ -137,13 +151,11 @@ export class NativeDevice implements Device {
   }
 
   allocate(length: number, ceiling: number): PoolRegion & Handled {
-    const { handle, bytes } = this.#addon.allocate(this.#handle, length, ceiling);
-    return { handle, bytes, release: () => this.#addon.close(handle) };
+    return this.#region(this.#addon.allocate(this.#handle, length, ceiling));
   }
 
   register(bytes: Uint8Array): Region & Handled {
-    const handle = this.#addon.registerBuffer(this.#handle, bytes);
-    return { handle, release: () => this.#addon.close(handle) };
+    return this.#region(this.#addon.registerBuffer(this.#handle, bytes, 0));
   }
 
   registrationCost(): number {
@@ -153,8 +165,7 @@ export class NativeDevice implements Device {
   }
 
   expose(bytes: Uint8Array, ceiling: number): ExposedRegion {
-    const { handle, address, key } = this.#addon.expose(this.#handle, bytes, ceiling);
-    return { address, key, length: bytes.length, release: () => this.#addon.close(handle) };
+    return this.#region({ ...this.#addon.expose(this.#handle, bytes, ceiling), length: bytes.length });
   }
 
   createReadTarget(length: number, ceiling: number): ReadTarget & Handled {
@@ -189,6 +200,23 @@ export class NativeDevice implements Device {
     this.#requests[at + 8] = Number(from.address >> 32n);
   }
 
+  queueTransfer(
+    qp: QueuePair,
+    wrId: number,
+    flags: number,
+    region: Region,
+    offset: number,
+    length: number,
+    key: number,
+    address: number,
+  ): void {
+    const at = this.#queue(qp, flags | SIGNALLED, wrId, region, offset, length);
+    this.#requests[at + 6] = key;
+    // The array keeps the low 32 bits of the integer part.
+    this.#requests[at + 7] = address;
+    this.#requests[at + 8] = address / 2 ** 32;
+  }
+
   submit(): void {
     if (this.#queuedWords === 0) return;
     const count = this.#queuedWords / REQUEST_WORDS;
@@ -216,6 +244,10 @@ export class NativeDevice implements Device {
   close(): void {
     this.#stopWatching();
     this.#addon.close(this.#handle);
+  }
+
+  #region<Made extends Handled>(made: Made): Made & Region {
+    return Object.assign(made, { release: () => this.#addon.close(made.handle) });
   }
 
   #queue(qp: QueuePair, kind: number, wrId: number, region: Region, offset: number, length: number): number {

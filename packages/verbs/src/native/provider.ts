@@ -36,6 +36,8 @@ const provider: Provider = {
   lockLimit: readLockLimit,
   pinnedBytes: () => addon().pinnedBytes(),
   allocate: (length, ceiling) => addon().allocateBuffer(length, ceiling),
+  map: (length) => addon().mapBuffer(length),
+  renewPages: (bytes) => addon().renewPages(bytes),
   open,
   openCm: (onFailure) => new NativeCmChannel(addon(), onFailure),
   watchRemoval,

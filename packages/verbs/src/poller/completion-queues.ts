@@ -1,5 +1,5 @@
 import { errorCode } from '@verbline/core/internal';
-import type { CompletionQueue, Device, QueuePair } from '../device/device.js';
+import type { CompletionQueue, Device, ProtectionDomain, QueuePair } from '../device/device.js';
 
 const FIRST_CQ_ENTRIES = 2047;
 const MAX_CQ_ENTRIES = 2 ** 18 - 1;
@@ -38,12 +38,12 @@ export class CompletionQueues {
     return Math.min(this.#device.limits.maxQueueDepth, Math.floor(this.#cqEntries / 2));
   }
 
-  create(depth: number, inline: number, ceiling: number): QueuePairLease {
+  create(depth: number, inline: number, ceiling: number, protection?: ProtectionDomain): QueuePairLease {
     const entries = 2 * depth;
     const shared = this.#withRoom(entries, ceiling);
     shared.reserved += entries;
     try {
-      const made = this.#createWithInline(shared.cq, depth, inline, ceiling);
+      const made = this.#createWithInline(shared.cq, protection, depth, inline, ceiling);
       const release = (): void => {
         made.qp.destroy();
         shared.draining += entries;
@@ -94,6 +94,7 @@ export class CompletionQueues {
 
   #createWithInline(
     cq: CompletionQueue,
+    protection: ProtectionDomain | undefined,
     depth: number,
     wanted: number,
     ceiling: number,
@@ -102,7 +103,10 @@ export class CompletionQueues {
     for (;;) {
       const inline = wanted < refused ? wanted : (this.#inlineSteps.find((step) => step < refused) as number);
       try {
-        const qp = this.#device.createQueuePair({ cq, sendDepth: depth, receiveDepth: depth, inline }, ceiling);
+        const qp = this.#device.createQueuePair(
+          { cq, protection, sendDepth: depth, receiveDepth: depth, inline },
+          ceiling,
+        );
         this.#refusedInline = refused;
         return { qp, inline: Math.min(inline, qp.maxInline) };
       } catch (error) {

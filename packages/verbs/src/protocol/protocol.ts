@@ -1,6 +1,6 @@
 // What a wire protocol is, and all that it may call. It does no I/O of its own and reads no clock.
 import type { RdmaConnectionStats, RdmaCounts } from '@verbline/core';
-import type { ReceiveBuffer } from '@verbline/core/internal';
+import type { Carrier, ReceiveBuffer } from '@verbline/core/internal';
 import type { ExposedRegion, PoolRegion, ReadTarget, Region, RemoteRange, Slot } from '../device/device.js';
 
 /** A work request's id holds its kind, since a failed completion does not, and below that its number. */
@@ -17,6 +17,16 @@ export interface WorkQueues {
   receive(wrId: number, region: PoolRegion, offset: number, length: number): void;
   send(wrId: number, region: Region, offset: number, length: number, flags: number): void;
   read(wrId: number, target: Region, from: RemoteRange): void;
+  /** A signalled READ or WRITE, as `flags` says. */
+  transfer(
+    wrId: number,
+    flags: number,
+    region: Region,
+    offset: number,
+    length: number,
+    key: number,
+    address: number,
+  ): void;
   /** An empty READ, which the peer's device answers with no credit and no help from its process. */
   probe(wrId: number): void;
   requestFlush(): void;
@@ -79,6 +89,10 @@ export interface Protocol {
   readonly endsByReset: boolean;
   /** The likely causes of a reset, if they are not TCP's. */
   readonly resetHint?: string;
+
+  /** Whether it serves a region and carries no bytes. The dialling end then has a `carrier`. */
+  readonly isOneSided?: boolean;
+  readonly carrier?: Carrier;
 
   /** Our record for the set-up, followed by what the connector has to add. */
   handshake(kind: HandshakeKind, suffix?: Uint8Array): Buffer;

@@ -9,14 +9,14 @@ import { BASE_SLOTS, type NegotiatedLimits } from './message.js';
 const MAGIC = 'VBLN';
 const VERSION = 1;
 const OLDEST_VERSION = 1;
-const Kind = { request: 1, accept: 2, refuse: 3, redirect: 4 } as const;
+export const Kind = { request: 1, accept: 2, refuse: 3, redirect: 4, openRegion: 5, regionOpened: 6 } as const;
 const PREFIX_BYTES = 8;
 export const HANDSHAKE_BYTES = 24;
 /** What rdma-cm carries in a rejection on InfiniBand. */
 const MAX_REFUSAL_BYTES = 148;
 const MIN_BASE_SLOT_BYTES = 64;
 const DIRECT_SENDS = 1;
-const MTUS = [256, 512, 1024, 2048, 4096];
+export const MTUS = [256, 512, 1024, 2048, 4096];
 
 const FEATURES_OFFSET = 22;
 /** The feature bits in which a dialler describes its dial. The first release sends none, and ignores them. */
@@ -40,7 +40,7 @@ export interface Limits {
 /** The peer rejected the connection, and said why. */
 export class Refusal extends Error {}
 
-function withPrefix(kind: number, length: number): Buffer {
+export function withPrefix(kind: number, length: number): Buffer {
   const record = Buffer.alloc(length);
   record.write(MAGIC, 'latin1');
   record.set([VERSION, OLDEST_VERSION, kind, length], 4);
@@ -131,12 +131,17 @@ export function decodeRefusal(bytes: Buffer): string | undefined {
   return escapeText(bytes.toString('utf8', PREFIX_BYTES, bytes[7]));
 }
 
-/** Ignores bytes past the fields that it knows, which a later version may add. */
-export function decodeHandshake(kind: HandshakeKind, bytes: Buffer): Limits {
+/** Gives the length of a whole record of this kind and of a version that we speak, or throws. */
+export function checkRecord(kind: number, bytes: Buffer): number {
+  const isAnswer = kind === Kind.accept || kind === Kind.regionOpened;
   const length = recordLength(bytes);
   const reason = decodeRefusal(bytes);
-  if (reason !== undefined) throw kind === 'accept' ? new Refusal(reason) : protocolError('it began with a refusal');
-  if (length === undefined || bytes[6] !== Kind[kind]) throw notOurPeer(bytes);
+  if (reason !== undefined) throw isAnswer ? new Refusal(reason) : protocolError('it began with a refusal');
+  if (!isAnswer && bytes[6] === (kind === Kind.request ? Kind.openRegion : Kind.request)) {
+    const message = kind === Kind.request ? 'This port serves no regions' : 'This port serves only regions';
+    throw new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', message, { hint: 'Check the address, or the token.' });
+  }
+  if (length === undefined || bytes[6] !== kind) throw notOurPeer(bytes);
   const [newest, oldest] = bytes.subarray(4, 6) as unknown as [number, number];
   if (oldest > VERSION || newest < OLDEST_VERSION) {
     const message = `The peer speaks versions ${oldest} to ${newest} of the RDMA protocol, and this end ${OLDEST_VERSION} to ${VERSION}`;
@@ -145,6 +150,12 @@ export function decodeHandshake(kind: HandshakeKind, bytes: Buffer): Limits {
   if (length > bytes.length || length < HANDSHAKE_BYTES) {
     throw protocolError('its handshake was cut short');
   }
+  return length;
+}
+
+/** Ignores bytes past the fields that it knows, which a later version may add. */
+export function decodeHandshake(kind: HandshakeKind, bytes: Buffer): Limits {
+  checkRecord(Kind[kind], bytes);
   return decodeLimits(bytes);
 }
 

@@ -1,0 +1,108 @@
+// What verbline/rma promises besides on RDMA.
+import { once } from 'node:events';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { allocate } from 'verbline';
+import { exposeRegion, openRegion } from 'verbline/rma';
+import { DeviceContext } from '../../packages/verbs/dist/context.js';
+import { WrKind } from '../../packages/verbs/dist/protocol/protocol.js';
+import { exposeAndOpen, failureOf, isAll, KiB, MiB, transportFor, uncheckedPeer } from './support.js';
+
+function countProbes(t, provider) {
+  const { device } = DeviceContext.all(provider)[0].poller;
+  const probes = { count: 0 };
+  device.queueTransfer = (qp, wrId, ...rest) => {
+    if (wrId === WrKind.probe) probes.count++;
+    Object.getPrototypeOf(device).queueTransfer.call(device, qp, wrId, ...rest);
+  };
+  t.teardown(() => delete device.queueTransfer);
+  return probes;
+}
+
+/** @type {Record<string, (t: import('tap').Test, setup: import('./support.js').Setup & { provider: object }) => Promise<void>>} */
+export const rdmaCases = {
+  async 'a buffer from allocate is not copied, and the owner sends and receives nothing'(t, setup) {
+    const { owner, peer, remote } = await exposeAndOpen(t, setup);
+    const [own, ordinary] = [allocate(peer, 64 * KiB), Buffer.alloc(1000)];
+    await Promise.all([remote.read(own.subarray(0, 5000), 0), remote.write(own.subarray(5000, 5007), 0)]);
+    t.has(peer.stats().rdma, { zeroCopyBytesIn: 5000, zeroCopyBytesOut: 7, copiedBytesIn: 0, copiedBytesOut: 0 });
+    await Promise.all([remote.read(ordinary.subarray(0, 900), 0), remote.write(ordinary.subarray(900), 0)]);
+    t.has(peer.stats().rdma, { copiedBytesIn: 900, copiedBytesOut: 100 });
+    t.has(owner.stats(), { bytesRead: 0, bytesWritten: 0, rdma: { sends: 0 } });
+  },
+
+  async "with one token, the right key reaches neither another region nor a connection's write"(t, setup) {
+    const { owner, peer, region } = await exposeAndOpen(t, setup);
+    const other = await exposeRegion(owner, { size: 100, access: 'read-write', host: setup.host });
+    const { carrier: rightful } = await uncheckedPeer(peer, other.token);
+    // As a connection does with the bytes of a large write.
+    const advertised = DeviceContext.all(setup.provider)[0].poller.device.expose(Buffer.alloc(100), 2 ** 40);
+    for (const [what, { address, key }, isWrite] of [
+      ['reading another region', rightful.region, false],
+      ['writing another region', rightful.region, true],
+      ['reading advertised bytes', advertised, false],
+    ]) {
+      const { carrier, call } = await uncheckedPeer(peer, region.token);
+      Object.assign(carrier.region, { address: Number(address), key });
+      const bytes = Buffer.alloc(100, 7);
+      t.match(await call(isWrite, bytes, 0), { code: 'ECONNRESET' }, what);
+      t.ok(isAll(bytes, 7) && isAll(other.buffer, 0), 'no byte moved');
+    }
+    advertised.release();
+  },
+
+  async "an ordinary connection's queue pair cannot reach a region, and a region's port gives none"(t, setup) {
+    const { owner, peer, region } = await exposeAndOpen(t, setup);
+    const { carrier, addresses } = await uncheckedPeer(peer, region.token);
+    t.match(await failureOf(peer.connect(addresses)), { code: 'ECONNREFUSED', message: /serves only regions/ });
+
+    const listener = await owner.listen({ host: setup.host });
+    listener.on('connection', (connection) => connection.on('error', () => {}));
+    const connection = await peer.connect(listener.addresses());
+    const { device, targets } = DeviceContext.all(setup.provider)[0].poller;
+    const { qp } = [...targets.values()].at(-2);
+    const target = device.createReadTarget(100, 2 ** 40);
+    const { address, key } = carrier.region;
+    device.queueRead(qp, 0, target, { address: BigInt(address), key, length: 100 });
+    device.submit();
+    t.match(await once(connection, 'error'), [{ code: 'ECONNRESET' }]);
+    t.notOk(target.take().equals(region.buffer.subarray(0, 100)));
+  },
+
+  async 'a region past the limit on pinned memory is refused, and closing one makes room'(t, setup) {
+    const transport = await transportFor(t, setup, {
+      ms_async_rdma_max_pinned: setup.provider.pinnedBytes() * 2 + 4 * MiB,
+    });
+    const { pinnedLimit, pinnedBytes } = transport.stats().rdma;
+    const options = { size: Math.floor(((pinnedLimit * 7) / 8 - pinnedBytes) * 0.8), host: setup.host };
+    const refusal = {
+      code: 'ERR_VERBLINE_MEMORY_LIMIT',
+      message: /cannot be pinned: .* is [\d.]+ MiB/,
+      hint: /^Raise/,
+    };
+    t.match(await failureOf(exposeRegion(transport, { ...options, size: pinnedLimit })), refusal);
+    const first = await exposeRegion(transport, options);
+    t.match(await failureOf(exposeRegion(transport, { ...options, size: Math.floor((pinnedLimit * 7) / 8) })), refusal);
+    await first.close();
+    t.has(await openRegion(transport, (await exposeRegion(transport, options)).token), { size: options.size });
+  },
+
+  async 'keepalive probes from both ends do not disturb transfers'(t, setup) {
+    const settings = { ms_async_rdma_keepalive_interval: 0.25 };
+    const { peer, region, remote } = await exposeAndOpen(t, setup, { settings });
+    const [expected, idle] = [Buffer.from(region.buffer), await openRegion(peer, region.token)];
+    const probes = countProbes(t, setup.provider);
+    const bytes = Buffer.from(expected);
+    while (probes.count < 3) await Promise.all([remote.write(expected, 0), remote.read(bytes, 0), nextTurn()]);
+    await idle.read(bytes, 0);
+    t.ok(bytes.equals(expected));
+  },
+
+  async 'with no memory for copies, transfers still complete'(t, setup) {
+    const settings = { ms_async_rdma_send_buffers: 1, ms_async_rdma_buffer_size: 4096 };
+    const { peer, region, remote } = await exposeAndOpen(t, setup, { settings });
+    const remotes = [remote, await openRegion(peer, region.token)];
+    const targets = remotes.map(() => Buffer.alloc(region.size));
+    await Promise.all(remotes.map((each, index) => each.read(targets[index], 0)));
+    t.ok(targets.every((target) => target.equals(region.buffer)));
+  },
+};
