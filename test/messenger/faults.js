@@ -22,7 +22,7 @@ export function cutting(count, nextOffset) {
   return { tap, counters };
 }
 
-/** Lets `bytes` of the first connection's output through, and holds the rest until `resume`. */
+/** Lets `bytes` of the first connection's output through, and holds the rest until `pass` or `resume`. */
 export function stalling(bytes) {
   const stall = { hasStalled: false };
   stall.tap = (connection) => {
@@ -41,11 +41,12 @@ export function stalling(bytes) {
       stall.hasStalled = true;
       return false;
     };
-    stall.resume = () => {
-      left = Number.POSITIVE_INFINITY;
-      for (const chunk of held.splice(0)) write(chunk);
-      connection.emit('drain');
+    stall.pass = (count) => {
+      left = count;
+      for (const chunk of held.splice(0)) connection.write(chunk);
+      if (held.length === 0) connection.emit('drain');
     };
+    stall.resume = () => stall.pass(Number.POSITIVE_INFINITY);
   };
   return stall;
 }

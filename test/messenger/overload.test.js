@@ -172,3 +172,87 @@ t.test('peers that have left are forgotten, but not an idle one, nor one that we
   );
   t.equal(resting.stats().resets, 0);
 });
+
+t.test('senders that trickle take turns with a healthy one', async (t) => {
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '16M' });
+  const data = Buffer.alloc(16 * MiB, 1);
+  const stalls = [stalling(300 * KiB), stalling(300 * KiB)];
+  let finished = 0;
+  const slow = stalls.map(async ({ tap }, id) => {
+    const session = (await fixture.client(`client.${id}`, { tap, ms_path_timeout: 0 })).connect(server.address);
+    return (await session.request({ type: ECHO, data }).finally(() => finished++)).data.equals(data);
+  });
+  await eventually(() => server.stats().bytesReceived === 2 * 256 * KiB);
+  const trickle = setInterval(() => stalls.map((stall) => stall.pass(16 * KiB)), 50);
+  await (await fixture.client('client.b')).connect(server.address).request({ type: ECHO, data: blob });
+  clearInterval(trickle);
+  t.equal(finished, 0);
+  for (const stall of stalls) stall.resume();
+  t.strictSame(await Promise.all(slow), [true, true]);
+});
+
+t.test('peers that do not read share one overdraft, and a peer that reads is still served', async (t) => {
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ...tight, ms_dispatch_overdraft_bytes: '64M' });
+  server.handle(1, async () => ({ data: blob }));
+  const healthy = (await fixture.client('client.b')).connect(server.address);
+  await healthy.request({ type: 1 });
+  for (let id = 0; id < 6; id++) {
+    let socket;
+    const tap = (dialled) => (socket ??= dialled);
+    const session = (await fixture.client(`client.${id}`, { tap, ms_path_timeout: 0 })).connect(server.address);
+    await session.ping();
+    socket.pause();
+    for (let count = 0; count < 30; count++) session.request({ type: 1 }).catch(() => {});
+  }
+  await eventually(() => server.stats().messagesReceived === 1 + 6 * 30);
+  await times(10, () => healthy.request({ type: 1 }));
+  const queued = server.stats().sessions.reduce((total, { queuedBytes }) => total + queuedBytes, 0);
+  t.ok(queued <= 64 * MiB + 6 * blob.length, `${queued / MiB} MiB are queued`);
+});
+
+t.test('handlers that are known to be slow are still paced by their replies', async (t) => {
+  const { session, server, socket, queued } = await notReading(t, tight);
+  let [running, most] = [0, 0];
+  server.handle(1, () => {
+    most = Math.max(most, ++running);
+    return delay(400, { data: blob.subarray(0, MiB) }).finally(() => running--);
+  });
+  socket.resume();
+  await session.request({ type: 1 });
+  socket.pause();
+  for (let count = 0; count < 100; count++) session.request({ type: 1 }).catch(() => {});
+  await eventually(() => queued() > 0);
+  t.equal(most, 4);
+});
+
+t.test("one peer's stuck handlers leave room for another's", async (t) => {
+  const { session, server, fixture } = await pair(t, { ms_dispatch_throttle_bytes: '4M' });
+  server.handle(NOTE, () => new Promise(() => {}));
+  for (let count = 0; count < 600; count++) session.send({ type: NOTE, data: blob.subarray(0, 8 * KiB) });
+  await eventually(() => server.stats().throttleStalls > 0);
+  const other = (await fixture.client('client.b')).connect(server.address);
+  await other.request({ type: ECHO, data: blob.subarray(0, 64 * KiB) });
+  t.ok(server.stats().dispatchBytes <= 4 * MiB);
+});
+
+t.test('a long poll does not keep out a message that is larger than the throttle', async (t) => {
+  const { session, server } = await pair(t, { ms_dispatch_throttle_bytes: '1M' });
+  server.handle(NOTE, () => new Promise(() => {}));
+  await deliver(session, 'wait');
+  t.ok((await session.request({ type: ECHO, data: blob })).data.equals(blob));
+});
+
+t.test('handlers that outlive their streams count against the throttle', async (t) => {
+  const { session, server } = await pair(t, { ms_dispatch_throttle_bytes: '1M', ms_dispatch_overdraft_bytes: 0 });
+  const release = gate();
+  let started = 0;
+  server.handleStream(NOTE, () => release.opened.then(void started++));
+  const open = async () => (await session.openStream({ type: NOTE, data: blob.subarray(0, 200 * KiB) })).destroy();
+  const opened = times(20, open);
+  await eventually(() => server.stats().throttleStalls > 0 || started === 20);
+  t.equal(started, 5);
+  release.open();
+  await opened;
+});

@@ -66,7 +66,7 @@ export const messengerSettings = z.object({
   ms_dispatch_overdraft_bytes: setting.size({
     default: 256 * MiB,
     description:
-      'Bytes by which the throttle may be passed when handlers are stuck waiting for peers, and by which replies may pass the send queue.',
+      'Bytes by which the throttle may be passed when handlers are stuck waiting for peers, and by which the replies of all sessions may pass their send queues.',
   }),
   ms_max_streams: setting.integer({
     default: 128,

@@ -16,6 +16,8 @@ type Sizes = Record<(typeof SEGMENTS)[number], number>;
  * share of the budget. After `evictAfter` it gives up its memory too.
  */
 const STALL = { bytes: 16 * 1024, yieldAfter: 1000, evictAfter: 5000 };
+/** One that still moves gives up its share after this many milliseconds, and waits for another turn. */
+const TURN = 1000;
 
 /** A connection's next read cannot be called off, so it never goes into a caller's buffer. It goes into one of these. */
 const staging = new BlockCache();
@@ -41,6 +43,10 @@ class PartialMessage {
   /** Its progress when it last made some, and the milliseconds since. */
   mark = 0;
   stalled = 0;
+  /** Milliseconds for which it has kept others waiting. */
+  turn = 0;
+  /** Its part of its pool's `parked`. */
+  parked = 0;
 
   constructor({ header, lengths }: FrameReader) {
     this.tid = header.tid;
@@ -153,15 +159,11 @@ export class Assembler {
       const isCurrent = partial === this.#current;
       if (!isCurrent && this.#isUnwanted(partial)) continue;
       const progress = partial.received + (isCurrent && channel ? channel.bytesRead - this.#frameStart : 0);
-      partial.stalled += elapsed;
-      if (progress >= partial.mark + STALL.bytes || channel?.isPaused) {
-        partial.mark = progress;
-        partial.stalled = 0;
-      } else if (partial.isReserved) {
-        if (partial.stalled >= STALL.yieldAfter && this.#budget.poolFor(partial.size).hasWaiters) this.#yield(partial);
-      } else if (partial.hasYielded && partial.stalled >= STALL.evictAfter) {
-        this.#evict(partial);
-      }
+      const hasMoved = progress >= partial.mark + STALL.bytes || channel?.isPaused;
+      if (hasMoved) partial.mark = progress;
+      partial.stalled = hasMoved ? 0 : partial.stalled + elapsed;
+      if (partial.isReserved) this.#yieldIfSlow(partial, elapsed);
+      else if (partial.hasYielded && partial.stalled >= STALL.evictAfter) this.#evict(partial);
     }
   }
 
@@ -195,16 +197,32 @@ export class Assembler {
     // A session that waited while it held room could never finish the message that holds it.
     const mayWait = ![...this.#partials.values()].some(({ isReserved }) => isReserved);
     partial.isReserved = this.#budget.poolFor(partial.size).reserve(partial.size, mayWait ? this.#retry : undefined);
+    if (partial.isReserved) this.#park(partial, 0);
     return partial.isReserved;
   }
 
   #release(partial: PartialMessage): void {
     if (partial.isReserved) this.#budget.poolFor(partial.size).release(partial.size);
     partial.isReserved = false;
+    this.#park(partial, 0);
   }
 
-  #yield(partial: PartialMessage): void {
+  #park(partial: PartialMessage, bytes: number): void {
+    this.#budget.poolFor(partial.size).parked += bytes - partial.parked;
+    partial.parked = bytes;
+  }
+
+  #yieldIfSlow(partial: PartialMessage, elapsed: number): void {
+    const pool = this.#budget.poolFor(partial.size);
+    // A message that waits for the throttle is whole, and no fault of its sender's.
+    partial.turn = pool.hasWaiters && !this.#session.channel?.isPaused ? partial.turn + elapsed : 0;
+    const isStalled = pool.hasWaiters && partial.stalled >= STALL.yieldAfter;
+    // A message that comes whole has no next chunk at which to wait, and so goes on arriving.
+    const kept = partial.isChunked ? partial.mark : partial.size;
+    if (!isStalled && (partial.turn <= TURN || !pool.canPark(kept))) return;
     this.#release(partial);
+    this.#park(partial, kept);
+    partial.turn = 0;
     partial.hasYielded = true;
   }
 

@@ -5,8 +5,11 @@ import type { SessionMachine } from '../session/machine.js';
 import type { Call, Calls } from './calls.js';
 import type { Throttle, Throttled } from './throttle.js';
 
-/** Milliseconds after which running handlers stop holding back others, for which they may be waiting. */
-const SLOW_HANDLER = 100;
+/**
+ * Running handlers may be waiting for those that they hold back. So they stop counting after twice their usual time,
+ * within these bounds in milliseconds.
+ */
+const SLOW_HANDLER = { least: 100, most: 3000 };
 /** Milliseconds without any write, after which a peer is taken not to be reading. */
 const NOT_READING = 2000;
 /** Room for all that a peer with default settings sends after our acknowledgements stop. */
@@ -29,6 +32,10 @@ export class Backlog implements Throttled {
   readonly #waiting = new Map<number, Queue<Call>>();
   #timer: NodeJS.Timeout | undefined;
   #isStarting = false;
+  /** Milliseconds since running handlers last stopped counting. */
+  #counted = 0;
+  /** Our part of the throttle's `replyOverdraft`. */
+  #overdraft = 0;
   #lastSeq = 0;
   #unread = 0;
 
@@ -45,6 +52,10 @@ export class Backlog implements Throttled {
     return this.#machine.waits > 0;
   }
 
+  get hasHandlers(): boolean {
+    return this.#calls.running > 0;
+  }
+
   /** The peer should send no more for now. */
   get isLong(): boolean {
     return this.bytes > this.#settings.ms_send_queue_bytes;
@@ -59,6 +70,7 @@ export class Backlog implements Throttled {
     let queue = this.bytes > 0 ? this.#waiting.get(priority) : undefined;
     if (queue === undefined && this.#mayStart(call)) {
       this.#calls.start(call);
+      this.#countOverdraft();
       return;
     }
     if (queue === undefined) {
@@ -68,12 +80,16 @@ export class Backlog implements Throttled {
     queue.push(call);
     this.#calls.track(call);
     this.#count(call.cost);
-    this.#timer ??= setInterval(() => this.#discountSlowHandlers(), SLOW_HANDLER).unref();
+    this.#timer ??= setInterval(() => this.#discountSlowHandlers(SLOW_HANDLER.least), SLOW_HANDLER.least).unref();
   }
 
   /** Starts what may start now. */
   retry(): void {
-    if (this.bytes === 0 || this.#isStarting) return;
+    if (this.bytes > 0 && !this.#isStarting) this.#drain();
+    this.#countOverdraft();
+  }
+
+  #drain(): void {
     const { isLong, isFull } = this;
     this.#isStarting = true;
     const isThrottled = !this.#startCalls();
@@ -88,6 +104,7 @@ export class Backlog implements Throttled {
 
   /** The last resort, against a peer that has left more unread than pacing could foresee. */
   tick(elapsed: number): void {
+    if (this.bytes === 0) this.#discountSlowHandlers(elapsed);
     const { queue } = this.#machine;
     this.#unread = queue.lastSeq === this.#lastSeq && queue.replyBytes > 0 ? this.#unread + elapsed : 0;
     this.#lastSeq = queue.lastSeq;
@@ -97,6 +114,7 @@ export class Backlog implements Throttled {
       hint: 'Keep fewer requests in flight, or raise ms_dispatch_overdraft_bytes on the end that replies.',
     });
     this.#calls.shedReplies(this.#replyLimit, error);
+    this.#countOverdraft();
     // We have stopped reading, so only a new connection can bring acknowledgements.
     if (this.isFull && queue.unacknowledgedBytes >= this.#settings.ms_replay_buffer_bytes) this.#machine.fault(error);
   }
@@ -121,6 +139,13 @@ export class Backlog implements Throttled {
     this.#machine.queue.repliesFirst = this.isLong;
   }
 
+  #countOverdraft(): void {
+    const owed = this.#machine.state === 'closed' ? 0 : this.#machine.queue.replyBytes + this.#calls.expectedBytes;
+    const overdraft = Math.max(0, owed - this.#settings.ms_send_queue_bytes);
+    this.#throttle.replyOverdraft += overdraft - this.#overdraft;
+    this.#overdraft = overdraft;
+  }
+
   #mayStart(call: Call): boolean {
     const { queue } = this.#machine;
     const { expectedBytes } = this.#calls;
@@ -130,11 +155,18 @@ export class Backlog implements Throttled {
     const owed = queue.replyBytes + expectedBytes;
     // A request that outranks every queued reply is not kept waiting by them.
     if (ahead === 0 && queue.replyBytes > 0) return owed <= 2 * this.#replyLimit;
-    return owed + (this.#calls.routeOf(call)?.replySize ?? 0) <= this.#replyLimit;
+    const others = Math.min(
+      this.#throttle.replyOverdraft - this.#overdraft,
+      this.#settings.ms_dispatch_overdraft_bytes,
+    );
+    return owed + (this.#calls.routeOf(call)?.replySize ?? 0) <= this.#replyLimit - others;
   }
 
-  #discountSlowHandlers(): void {
-    if (this.#calls.expectedBytes === 0) return;
+  #discountSlowHandlers(elapsed: number): void {
+    const { expectedBytes, expectedTime } = this.#calls;
+    this.#counted = expectedBytes > 0 ? this.#counted + elapsed : 0;
+    if (this.#counted <= Math.min(2 * expectedTime, SLOW_HANDLER.most)) return;
+    this.#counted = 0;
     this.#calls.forgetExpected();
     for (const [priority, queue] of this.#waiting) {
       const route = this.#calls.routeOf(queue.at(0));

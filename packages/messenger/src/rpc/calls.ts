@@ -9,6 +9,9 @@ import { Request } from './request.js';
 import type { Streams } from './streams.js';
 import type { Throttle } from './throttle.js';
 
+/** Handlers are timed only if their replies have this many bytes, since smaller ones are not worth pacing by time. */
+const TIMED_FROM = 16 * 1024;
+
 /** A message from its arrival until its handler has finished. */
 export interface Call {
   readonly request: Request;
@@ -39,6 +42,10 @@ function checkReply(result: unknown): Payload {
 export class Calls implements FrameObserver {
   /** The size that the replies of running handlers are expected to have. */
   expectedBytes = 0;
+  /** Milliseconds that the slowest of those handlers is expected to take. */
+  expectedTime = 0;
+  /** Handlers of messages that have returned a promise, and have yet to settle it. */
+  running = 0;
   /** Called when a handler that did not finish at once has finished. */
   onFinished = (): void => {};
   readonly #machine: SessionMachine;
@@ -100,7 +107,7 @@ export class Calls implements FrameObserver {
 
   /** Stops counting the handlers that are running now. */
   forgetExpected(): void {
-    this.expectedBytes = 0;
+    this.expectedBytes = this.expectedTime = 0;
     this.#period++;
   }
 
@@ -136,7 +143,7 @@ export class Calls implements FrameObserver {
     const { request, mode } = call;
     const route = this.#dispatcher.messages.get(request.type);
     if (mode === 'stream') {
-      this.#startStream(request);
+      this.#startStream(call);
     } else if (route) {
       const result = route.handler(request, this.#session);
       const isAsync = typeof (result as Promise<unknown>)?.then === 'function';
@@ -156,24 +163,35 @@ export class Calls implements FrameObserver {
     call.expected = call.mode === 'request' ? route.replySize : 0;
     call.period = this.#period;
     this.expectedBytes += call.expected;
+    this.running++;
+    const began = call.expected >= TIMED_FROM ? performance.now() : undefined;
+    if (began !== undefined) this.expectedTime = Math.max(this.expectedTime, route.replyTime);
     try {
       this.#succeed(call, route, await result);
+      if (began !== undefined) route.replyTime = performance.now() - began;
     } catch (error) {
       this.#fail(call, error);
     }
     if (call.period === this.#period) this.expectedBytes -= call.expected;
+    if (--this.running === 0) this.expectedTime = 0;
     this.#throttle.release(call.cost);
     this.#untrack(call);
     this.onFinished();
   }
 
-  #startStream(request: Request): void {
+  #startStream({ request, cost }: Call): void {
     const route = this.#dispatcher.streams.get(request.type);
     if (!route) throw this.#dispatcher.noHandler('stream', request.type);
     const stream = this.#streams.accept(request);
     this.#queue(request.tid, new Outgoing(REPLY_TYPE, request.priority, NO_PAYLOAD));
     this.#dispatcher.begun();
-    void stream.serve(() => route.handler(stream, request, this.#session)).then(() => this.#dispatcher.finished());
+    this.#throttle.hold(cost);
+    void stream
+      .serve(() => route.handler(stream, request, this.#session))
+      .then(() => {
+        this.#throttle.release(cost);
+        this.#dispatcher.finished();
+      });
   }
 
   #succeed(call: Call, route: Route<Handler>, result: unknown): void {

@@ -12,6 +12,8 @@ export interface Route<Callback> {
   readonly handler: Callback;
   /** Bytes that its next reply is expected to have. */
   replySize: number;
+  /** Milliseconds that its last large reply took. */
+  replyTime: number;
   hasReplied: boolean;
 }
 
@@ -36,7 +38,7 @@ class Routes<Callback> {
         hint: `Call the function that the first \`${this.#method}\` gave, which removes that handler.`,
       });
     }
-    const route = { handler, replySize: UNKNOWN_REPLY_SIZE, hasReplied: false };
+    const route = { handler, replySize: UNKNOWN_REPLY_SIZE, replyTime: 0, hasReplied: false };
     this.#routes.set(type, route);
     return () => {
       if (this.#routes.get(type) === route) this.#routes.delete(type);

@@ -80,6 +80,10 @@ export class Inbound implements Receiver, Throttled {
     return this.#machine.waits > 0;
   }
 
+  get hasHandlers(): boolean {
+    return this.#calls.running > 0;
+  }
+
   retry(): void {
     this.#machine.channel?.resume();
   }

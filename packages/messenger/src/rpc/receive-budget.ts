@@ -2,6 +2,8 @@
 export class Pool {
   readonly #limit: number;
   #used = 0;
+  /** What has arrived of messages that have given up their room. */
+  parked = 0;
   readonly #waiting = new Set<() => void>();
 
   constructor(limit: number) {
@@ -10,6 +12,11 @@ export class Pool {
 
   get hasWaiters(): boolean {
     return this.#waiting.size > 0;
+  }
+
+  /** Whether a slow message of which so much has arrived may give up its room. If all did, nothing would be bounded. */
+  canPark(bytes: number): boolean {
+    return this.parked + bytes <= this.#limit;
   }
 
   /** If there is no room, `retry` is called when there may be. Without `retry` the room is given regardless. */

@@ -3,6 +3,8 @@ import { ReceiveBudget } from './receive-budget.js';
 
 /** Milliseconds without any handler finishing, after which the throttle asks whether it is the cause. */
 const STALL = 50;
+/** The part of the limit that is kept for sessions with no running handler, so that one peer cannot shut others out. */
+const RESERVE = 1 / 32;
 
 /** A connection that has stopped reading. */
 export interface Throttled {
@@ -10,6 +12,8 @@ export interface Throttled {
   retry(): void;
   /** Something that this end waits for may be behind that message. */
   readonly expectsAnswer: boolean;
+  /** Handlers of this session are running. */
+  readonly hasHandlers: boolean;
 }
 
 export interface ThrottleOptions {
@@ -29,10 +33,13 @@ export interface ThrottleOptions {
 export class Throttle {
   /** For messages that have yet to arrive whole, so that a slow sender holds none of the handlers' room. */
   readonly arriving: ReceiveBudget;
+  /** Bytes by which replies, queued or expected, pass their sessions' queues. All sessions share the overdraft. */
+  replyOverdraft = 0;
   held = 0;
   stalls = 0;
   readonly #options: ThrottleOptions;
   readonly #limit: number;
+  readonly #reserve: number;
   #holders = 0;
   #extra = 0;
   readonly #waiting = new Set<Throttled>();
@@ -46,12 +53,13 @@ export class Throttle {
     this.#options = options;
     this.arriving = new ReceiveBudget(options.limit);
     this.#limit = options.limit || Number.POSITIVE_INFINITY;
+    this.#reserve = options.limit * RESERVE;
   }
 
   /** Whether a whole message may go to its handler now. If not, `reader` is retried later. */
   admits(cost: number, reader: Throttled): boolean {
     const isTurn = this.#waiting.size === 0 || this.#isOvertaking || this.#isFirst(reader);
-    if (isTurn && (this.held === 0 || this.held + cost <= this.#limit + this.#extra)) {
+    if (isTurn && this.#hasRoom(cost, reader)) {
       if (this.#waiting.size > 0) this.#waiting.delete(reader);
       return true;
     }
@@ -75,6 +83,12 @@ export class Throttle {
     this.#holders--;
     if (this.held * 2 <= this.#limit) this.#extra = 0;
     this.#progress();
+  }
+
+  #hasRoom(cost: number, reader: Throttled): boolean {
+    const limit = this.#limit + this.#extra - (reader.hasHandlers ? this.#reserve : 0);
+    // A few long polls or streams must not keep out for ever a message that has to go alone.
+    return this.held === 0 || this.held + cost <= limit || (this.#isOvertaking && this.held <= this.#reserve);
   }
 
   #isFirst(reader: Throttled): boolean {
