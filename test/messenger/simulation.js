@@ -15,7 +15,9 @@ const bytesOf = (id, size) => pattern.subarray(id % 4096, (id % 4096) + size);
 export async function simulate(t, setup, { seed, steps }) {
   const random = seeded(seed);
   const anySize = () => random(random(4) === 0 ? MAX_SIZE : 2 ** random(17));
-  const { tap, counters } = cutting(Number.POSITIVE_INFINITY, () => random(random(10) === 0 ? 600 : 4_000_000));
+  // The number of cuts depends on timing, and must not change which steps a seed takes.
+  const forCuts = seeded(seed + 1000);
+  const { tap, counters } = cutting(Number.POSITIVE_INFINITY, () => forCuts(forCuts(10) === 0 ? 600 : 4_000_000));
   const fixture = await Fixture.open(t, setup);
   const limits = {
     ms_max_streams: 4,
