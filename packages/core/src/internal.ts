@@ -16,9 +16,10 @@ export {
   SECRET_BYTES,
   type Transfer,
 } from './backend/one-sided.js';
-export { parseSettings } from './backend/parse-settings.js';
+export { parseSettings, parseSpecs } from './backend/parse-settings.js';
 export { BackendRegistry } from './backend/registry.js';
 export { defaultsOf, type SettingSpec, spec, type ValuesOf } from './backend/setting-spec.js';
+export { lazySchemaOf } from './backend/spec-schema.js';
 export type { Pipe } from './socket/pipe.js';
 export { PipeSocket } from './socket/pipe-socket.js';
 export { ReceiveBuffer } from './socket/receive-buffer.js';
@@ -29,6 +30,7 @@ export { QueueingListener } from './transport/listener.js';
 export { dialWithRedirect, Redirect } from './transport/redirect.js';
 export { resolveHost } from './transport/resolve.js';
 export { listenShared } from './transport/shared-port.js';
+export { transportSpecs } from './transport/start-backend.js';
 export { dialTcp, listenTcp } from './transport/tcp.js';
 export { onAbort, waitAtMost, withDeadline } from './util/abort.js';
 export { addressInfo, isWildcard, LOOPBACK } from './util/address.js';

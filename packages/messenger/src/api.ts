@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import type { Emitter, TransportStats, Warning } from '@verbline/core';
 import type { z } from 'zod';
 import type { PolicyName } from './policy.js';
-import type { messengerSettings } from './settings.js';
+import type { messengerSettings } from './settings-schema.js';
 import type { EntityType } from './wire/entity.js';
 
 /** Text goes as UTF-8. Bytes are not copied, so leave them alone until `flush`, or until the request settles. */

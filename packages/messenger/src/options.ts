@@ -1,10 +1,15 @@
 import { VerblineError } from '@verbline/core';
-import { checkObject, invalidArgument, nearest, parseSettings } from '@verbline/core/internal';
-import { transportSettings } from '@verbline/core/schema';
-import type { z } from 'zod';
+import {
+  checkObject,
+  invalidArgument,
+  nearest,
+  parseSpecs,
+  transportSpecs,
+  type ValuesOf,
+} from '@verbline/core/internal';
 import type { CommonOptions, MessengerOptions } from './api.js';
 import { type Policy, policyNamed } from './policy.js';
-import { messengerSettings } from './settings.js';
+import { messengerSpecs } from './settings.js';
 import {
   type EntityName,
   type EntityType,
@@ -14,9 +19,9 @@ import {
   SUPPORTED_FEATURES,
 } from './wire/entity.js';
 
-const schema = messengerSettings.extend(transportSettings.shape);
+const specs = { ...messengerSpecs, ...transportSpecs };
 
-export type Settings = z.output<typeof schema>;
+export type Settings = ValuesOf<typeof specs>;
 
 /** A messenger's options, checked. */
 export interface Setup {
@@ -26,7 +31,7 @@ export interface Setup {
   features: { supported: bigint; required: bigint };
 }
 
-const COMMON_KEYS = ['name', 'settings', 'tls', 'onWarning', ...Object.keys(schema.shape)];
+const COMMON_KEYS = ['name', 'settings', 'tls', 'onWarning', ...Object.keys(specs)];
 
 export function checkKeys(what: string, options: object, known: readonly string[]): void {
   checkObject(what, options);
@@ -42,7 +47,7 @@ export function readSettings(what: string, options: CommonOptions, ownKeys: read
   checkKeys(what, options, [...ownKeys, ...COMMON_KEYS]);
   if (options.settings !== undefined) checkObject('settings', options.settings);
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  return parseSettings(schema, { ...options.settings, ...Object.fromEntries(given) });
+  return parseSpecs(specs, { ...options.settings, ...Object.fromEntries(given) });
 }
 
 export function checkEntityType(name: string, value: unknown): EntityType {

@@ -1,9 +1,12 @@
 import { createCatalog, monitorGroup, type SettingGroup } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
 import { type BackendRegistry, parseMsType } from '@verbline/core/internal';
-import { messengerSettings } from '@verbline/messenger/settings';
+import { schemaOf } from '@verbline/core/schema';
+import { messengerSpecs } from '@verbline/messenger/settings';
 import { createRegistry } from './built-in.js';
 import { addressSettings, bindSettings, choiceSettings } from './network-settings.js';
+
+const messengerSettings = schemaOf(messengerSpecs);
 
 /**
  * Every setting that verbline has. While `open`, an `ms_type` may name a backend that is not here yet, unless the

@@ -1,6 +1,7 @@
 import type { monitorSettings } from '@verbline/config/internal';
 import type { Backend } from '@verbline/core';
-import type { messengerSettings } from '@verbline/messenger/settings';
+import type { SchemaOf } from '@verbline/core/schema';
+import type { messengerSpecs } from '@verbline/messenger/settings';
 import type { z } from 'zod';
 import type { builtInBackends } from './built-in.js';
 import type { addressSettings, bindSettings, choiceSettings } from './network-settings.js';
@@ -16,7 +17,7 @@ type WithNetworkForms<Shape> = Shape & { [Key in keyof Shape as NetworkKey<Key>]
 type PerNetworkSchema<Outside extends readonly Backend[]> =
   typeof choiceSettings | typeof bindSettings | [...typeof builtInBackends, ...Outside][number]['settings'];
 
-type PlainSchema = typeof addressSettings | typeof messengerSettings | typeof monitorSettings;
+type PlainSchema = typeof addressSettings | SchemaOf<typeof messengerSpecs> | typeof monitorSettings;
 
 /** Settings as they may be given: typed, or as the text that a file would hold. `Outside` adds other backends' keys. */
 export type Settings<Outside extends readonly Backend[] = []> = Partial<

@@ -1,32 +1,14 @@
 import { z } from 'zod';
 import type { Backend, BuiltInBackend } from './backend.js';
 import { type Bounded, type Described, type SettingSpec, type SettingSpecs, spec } from './setting-spec.js';
+import { objectSchema, type SchemaOf, type Setting, settingSchema } from './spec-schema.js';
 
-/** The schema of one setting: it takes the typed value or its text, and has a default. */
-export type Setting<Value> = z.ZodType<Value, Value | string | undefined>;
+export type { SchemaOf, Setting };
 
-export type SchemaOf<Specs extends SettingSpecs> = z.ZodObject<{
-  [Key in keyof Specs]: Setting<Specs[Key]['default']>;
-}>;
-
-function toSetting<Value>({ read, ...meta }: SettingSpec<Value>): Setting<Value> {
-  const schema = z
-    .unknown()
-    .transform((input, context) => {
-      const value = read(input);
-      if (value !== undefined) return value;
-      context.issues.push({ code: 'custom', message: `must be ${meta.allowed}`, input });
-      return z.NEVER;
-    })
-    .optional()
-    .transform((value) => value ?? meta.default)
-    .meta(meta);
-  return schema as unknown as Setting<Value>;
-}
+const toSetting = <Value>(each: SettingSpec<Value>): Setting<Value> => settingSchema(z, each);
 
 export function schemaOf<Specs extends SettingSpecs>(specs: Specs): SchemaOf<Specs> {
-  const shape = Object.entries(specs).map(([key, each]) => [key, toSetting(each)]);
-  return z.object(Object.fromEntries(shape)) as SchemaOf<Specs>;
+  return objectSchema(z, specs);
 }
 
 export function withSchema<Specs extends SettingSpecs>(builtIn: BuiltInBackend<Specs>): Backend<SchemaOf<Specs>> {
