@@ -94,6 +94,7 @@ export interface Addon {
   takeReadTarget(target: Handle): Buffer;
   /** Has the allocator keep up to 62 MiB of freed memory for later use. */
   keepFreedMemory(): void;
+  prefaultHeap(length: number): void;
   /** Gives that back, and the memory that was kept for later read targets. */
   trim(device: Handle): void;
   /** Skips requests of queue pairs that are closed or whose post failed, and gives those failures. */

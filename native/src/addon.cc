@@ -32,6 +32,7 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["expose"] = Napi::Function::New<Expose>(env);
   exports["createReadTarget"] = Napi::Function::New<CreateReadTarget>(env);
   exports["takeReadTarget"] = Napi::Function::New<TakeReadTarget>(env);
+  exports["prefaultHeap"] = Napi::Function::New<PrefaultHeap>(env);
   exports["keepFreedMemory"] = Napi::Function::New<KeepFreedMemory>(env);
   exports["trim"] = Napi::Function::New<Trim>(env);
   exports["post"] = Napi::Function::New<Post>(env);

@@ -103,6 +103,15 @@ inline void KeepFreedMemory(Call) {
   free(block);
 }
 
+// Maps the heap's next bytes with one call, which costs a half to a sixth of a fault for each page. Linux before 5.14 refuses.
+inline void PrefaultHeap(Call call) {
+  constexpr int kPopulateWrite = 23;
+  size_t length = Word(call[0], "length", 16 << 20), page = sysconf(_SC_PAGESIZE);
+  void* block = aligned_alloc(page, (length + page - 1) / page * page);
+  if (block) madvise(block, length, kPopulateWrite);
+  free(block);
+}
+
 inline void TrimFreedMemory() {
 #ifdef __GLIBC__
   malloc_trim(0);

@@ -135,6 +135,8 @@ export class Device {
 
   keepFreedMemory() {}
 
+  prefaultHeap() {}
+
   trim() {
     this.host.counts.trims++;
   }

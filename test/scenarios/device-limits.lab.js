@@ -22,6 +22,7 @@ import {
   times,
   transportFor,
   whole,
+  withRead,
 } from './harness/scenario.js';
 
 /** Around each inline limit, with the header's 8 bytes, and on to zero copy. */
@@ -49,9 +50,14 @@ for (const [name, profile] of Object.entries(profiles)) {
   scenario(t, `the defaults fit the ${name} limits by themselves`, async (t, setup) => {
     clampDevices(profile);
     t.teardown(() => alterDevices());
-    const transport = await transportFor(t, setup);
-    const { inlineSends, zeroCopyBytesOut } = await echoEachSize(t, transport, setup.host);
-    t.same([inlineSends > 0, zeroCopyBytesOut, transport.warnings], [profile.inline > 0, MiB + 1, []]);
+    for (const [chosen, bytesByRead] of [
+      [setup, 0],
+      [withRead(setup), MiB + 1],
+    ]) {
+      const transport = await transportFor(t, chosen);
+      const { inlineSends, zeroCopyBytesOut } = await echoEachSize(t, transport, setup.host);
+      t.same([inlineSends > 0, zeroCopyBytesOut, transport.warnings], [profile.inline > 0, bytesByRead, []]);
+    }
   });
 }
 

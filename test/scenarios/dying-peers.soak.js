@@ -14,6 +14,7 @@ import {
   serve,
   startPeer,
   transportFor,
+  withRead,
   writePattern,
 } from './harness/scenario.js';
 
@@ -43,7 +44,7 @@ function keepWriting(connection, size, callbacks) {
 }
 
 scenario(t, `${DEATHS} deaths amid small and ${DEATHS} amid zero-copy writes leak nothing`, async (t, setup) => {
-  const transport = await transportFor(t, setup);
+  const transport = await transportFor(t, withRead(setup));
   const own = await serve(transport, setup.host, echo);
   // This keeps the device open, whose closing would free any leak.
   const survivor = await transport.connect(own.at);
@@ -52,7 +53,7 @@ scenario(t, `${DEATHS} deaths amid small and ${DEATHS} amid zero-copy writes lea
 
   const [callbacks, outcomes] = [[], []];
   for (let deaths = 0; deaths < DEATHS; deaths += EACH_KILL) {
-    const victim = await startPeer(t, setup);
+    const victim = await startPeer(t, deaths % (2 * EACH_KILL) === 0 ? withRead(setup) : setup);
     const at = await victim.run(floodAndRead);
     const connections = [];
     for (let count = 0; count < sizes.length * EACH_KILL; count++) connections.push(await transport.connect(at));

@@ -25,6 +25,7 @@ import {
   serve,
   transportFor,
   whole,
+  withRead,
   write,
 } from './harness/scenario.js';
 
@@ -166,7 +167,7 @@ const faults = {
 
 scenario(t, 'a faulty peer harms only its own connection', async (t, setup) => {
   const watch = watchDevices(t);
-  const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, setup);
+  const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, withRead(setup));
   for (const [fault, [length, send, expected]] of Object.entries(faults)) {
     const hooks = watch.nextDialler({});
     const [faulty, victim] = await connectedPair(transport, listener);
@@ -184,7 +185,7 @@ scenario(
   'a peer can read only what is in a zero-copy transfer at that moment',
   async (t, setup) => {
     const watch = watchDevices(t);
-    const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, setup);
+    const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, withRead(setup));
     /** Gets an advertisement of 1 MiB, and reads 100 bytes elsewhere instead. Gives whether the device allowed it. */
     const canRead = async ({ address, key }) => {
       watch.nextDialler({ read: () => ({ address, key, length: 100 }) });
@@ -220,7 +221,7 @@ scenario(
 
     // The client's own settings leave READ on.
     watch.nextDialler({});
-    const [client, server] = await connectedPair(await transportFor(t, setup), listener);
+    const [client, server] = await connectedPair(await transportFor(t, withRead(setup)), listener);
     const sent = [];
     watch.onSend = (message) => sent.push(Buffer.from(message));
     const reading = readPattern(server);

@@ -23,6 +23,7 @@ import {
   shell,
   startNode,
   startPeer,
+  withRead,
   write,
 } from './harness/scenario.js';
 
@@ -75,7 +76,7 @@ scenario(
   t,
   'a buffer that is transferred away in mid-write fails that write alone',
   async (t, setup) => {
-    const peer = await startPeer(t, setup, { env, flags: ['--expose-gc'] });
+    const peer = await startPeer(t, withRead(setup), { env, flags: ['--expose-gc'] });
     for (const transfer of [
       { length: 900_000, turns: 0, isFreed: true },
       { length: 10 * MiB, turns: 1, isFreed: false },

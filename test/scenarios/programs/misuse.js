@@ -58,6 +58,7 @@ function openEverything() {
     createReadTarget: [device, 100, ANY, true],
     takeReadTarget: [target],
     keepFreedMemory: [],
+    prefaultHeap: [4096],
     trim: [device],
     post: [device, 1],
     poll: [device, 1, 4],

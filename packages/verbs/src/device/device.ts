@@ -196,6 +196,8 @@ export interface Device {
   createReadTarget(length: number, ceiling: number): ReadTarget;
   /** Keeps the memory of collected chunks for later ones, since fresh pages cost more than the transfer. */
   keepFreedMemory(): void;
+  /** Maps the pages that the next `length` bytes of chunks will take. */
+  prefaultHeap(length: number): void;
   /** Gives back the memory of collected chunks and read targets. */
   trim(): void;
 

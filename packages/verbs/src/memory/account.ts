@@ -43,7 +43,7 @@ export class MemoryAccount {
   }
 
   takeReceive(size: number): Slot | undefined {
-    this.#domain.expectChunks();
+    this.#domain.expectChunks(size);
     const slot = this.#pool.take('receive', size, this.#budget);
     if (slot) this.receiveBytes += size;
     return slot;

@@ -6,6 +6,10 @@ import { SlotPool } from './pool.js';
 /** The memory of chunks is not pinned, and is expensive to map again, so it is kept through a pause. */
 const TRIM_AFTER_TICKS = ticksOf(10);
 
+/** V8 frees chunks only once they weigh 32 MiB, so about this much is new to the process before any is used again. */
+const FRESH_BYTES = 48 * 2 ** 20;
+const PREFAULT_BYTES = 2 ** 20;
+
 /** What `allocate` has given out. Only that is ever kept registered, since a program's other memory can be freed. */
 const allocations = new WeakSet<ArrayBufferLike>();
 
@@ -30,6 +34,7 @@ export class Domain {
   readonly #registered = new WeakMap<ArrayBufferLike, Region>();
   readonly #releaseWhenCollected = new FinalizationRegistry<Region>((region) => region.release());
   #readIsCheaper: boolean | undefined;
+  #expectedBytes = 0;
   #ticksSinceChunks = TRIM_AFTER_TICKS;
 
   constructor(device: Device, pinnedBytes: () => number, readIsCheaper: boolean | undefined, registrar?: Registrar) {
@@ -62,14 +67,20 @@ export class Domain {
   }
 
   createReadTarget(length: number, budget: Budget): ReadTarget | undefined {
-    this.expectChunks();
+    this.expectChunks(0);
     return this.#register(() => this.#device.createReadTarget(length, budget.readCeiling));
   }
 
   /** Large chunks are on their way to the program. Keepalives do not count, so an idle process gives the memory back. */
-  expectChunks(): void {
-    if (this.#ticksSinceChunks >= TRIM_AFTER_TICKS) this.#device.keepFreedMemory();
+  expectChunks(bytes: number): void {
+    if (this.#ticksSinceChunks >= TRIM_AFTER_TICKS) {
+      this.#device.keepFreedMemory();
+      this.#expectedBytes = 0;
+    }
     this.#ticksSinceChunks = 0;
+    if (this.#expectedBytes >= FRESH_BYTES) return;
+    if ((this.#expectedBytes % PREFAULT_BYTES) + bytes >= PREFAULT_BYTES) this.#device.prefaultHeap(2 * PREFAULT_BYTES);
+    this.#expectedBytes += bytes;
   }
 
   tick(): void {

@@ -181,6 +181,10 @@ export class NativeDevice implements Device {
     this.#addon.keepFreedMemory();
   }
 
+  prefaultHeap(length: number): void {
+    this.#addon.prefaultHeap(length);
+  }
+
   trim(): void {
     this.#addon.trim(this.#handle);
   }
