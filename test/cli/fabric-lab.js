@@ -31,6 +31,8 @@ export function buildFabric(type) {
       `${inHost(n)}sh -c 'echo 1 > /proc/sys/net/ipv4/conf/${name}/accept_local'`,
       `ip netns exec ${hub} sh -c 'ip address add ${subnet}.254 peer ${subnet}.${n} dev ${far}; ip link set ${far} up
         cd /proc/sys/net/ipv4; echo 1 > conf/${far}/proxy_arp; echo 0 > neigh/${far}/proxy_delay'`,
+      // A switch drops an oversize frame in silence, where a router would tell the sender.
+      `ip netns exec ${hub} ip route replace ${subnet}.${n} dev ${far} mtu lock 9000`,
     );
   };
   for (const n of NUMBERS) {

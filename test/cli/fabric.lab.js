@@ -1,10 +1,11 @@
-// One fault at a time, each of which must be named. By default each backend gets a sound run and one fault.
+// One fault at a time, each of which must be named. By default each backend gets one fault.
+// The arguments, if any, are a part of a backend's name and a part of a test's.
 import t from 'tap';
 import { buildFabric } from './fabric-lab.js';
 
 const isFull = process.env.VERBLINE_SCENARIOS === 'full';
-const SOUND_RUNS = isFull ? 20 : 1;
-const only = process.argv[2] ?? '';
+const SOUND_RUNS = 20;
+const [onlyType = '', onlyTest = ''] = process.argv.slice(2);
 
 const netem = (where, n, what) => (t, fabric) => {
   fabric[where](n, `tc qdisc add dev PORT root netem ${what}`);
@@ -41,23 +42,24 @@ const FAULTS = {
   },
   'a missing host': { plant: () => ({ on: [1, 2, 3], all: ['--wait', '15'] }), host: 4, finding: { kind: 'missing' } },
 };
+const SOUND = 'a sound fabric has no finding';
+const PING = 'ping and perf count retransmissions, and fail above --max-retries';
 const BY_DEFAULT = {
-  'async+posix': 'a rate limit in one direction',
-  'async+rdma': 'loss on one host',
-  'async+iwarp': 'a wrong ms_type',
+  'async+posix': ['a rate limit in one direction'],
+  'async+rdma': ['a small MTU on a host', PING],
+  'async+iwarp': ['a wrong ms_type'],
 };
 
-for (const [type, usual] of Object.entries(BY_DEFAULT).filter(([type]) => type.includes(only))) {
+for (const [type, usual] of Object.entries(BY_DEFAULT).filter(([type]) => type.includes(onlyType))) {
+  const isWanted = (name) => (isFull || usual.includes(name)) && name.includes(onlyTest);
   await t.test(type, async (t) => {
     const fabric = buildFabric(type);
-    for (let run = 0; run < Number(process.env.RUNS ?? SOUND_RUNS); run++) {
+    for (let run = 0; isWanted(SOUND) && run < SOUND_RUNS; run++) {
       const { findings, statuses, networks, seconds } = await fabric.check();
-      t.strictSame([findings, statuses], [[], [0, 0, 0, 0]], `a sound fabric has no finding (${seconds} s)`);
+      t.strictSame([findings, statuses], [[], [0, 0, 0, 0]], `${SOUND} (${seconds} s)`);
       t.match(networks[0], { type, links: Array(12).fill({ type, retransmissions: Number }), incast: { senders: 3 } });
     }
-    for (const [name, { plant, host, finding }] of Object.entries(FAULTS)) {
-      if (!isFull && name !== usual) continue;
-      if (!name.includes(process.argv[3] ?? '')) continue;
+    for (const [name, { plant, host, finding }] of Object.entries(FAULTS).filter(([name]) => isWanted(name))) {
       await t.test(name, async (t) => {
         const { findings, statuses, seconds } = await fabric.check(plant(t, fabric, type));
         t.comment(`${seconds} s: ${findings.map(({ message }) => message).join(' | ')}`);
@@ -70,8 +72,8 @@ for (const [type, usual] of Object.entries(BY_DEFAULT).filter(([type]) => type.i
         t.strictSame([...new Set(statuses)], [1]);
       });
     }
-    if (!isFull && type !== 'async+rdma') return;
-    await t.test('ping and perf count retransmissions, and fail above --max-retries', async (t) => {
+    if (!isWanted(PING)) return;
+    await t.test(PING, async (t) => {
       const server = fabric.start(1, ['perf', '--listen']);
       t.teardown(() => server.stop('SIGKILL'));
       await server.said(/listening/);

@@ -8,7 +8,7 @@ const MOST = 0.6;
 const REMEDIES: Record<Fault, string> = {
   corrupt: 'Stop using this path. Check memory and firmware, and replace the card or the switch that they share.',
   unreachable: 'Check the cable, VLAN, routes and firewall, and run `verbline doctor` there.',
-  mtu: "Set the MTU of every switch port on the path to the hosts' MTU or more.",
+  mtu: "Set the MTU of every switch port on the path to the hosts' MTU or more. If it is, look for heavy loss.",
   stall: 'Look for heavy loss or a flapping port, with `verbline counters --watch` and on the switch.',
   fallback: 'Run `verbline ping` with the first ms_type alone to see why it fails.',
   loss: "Reseat or replace the cable and the optics, and read the switch port's error and drop counters. A rate limit can drop packets too.",

@@ -55,8 +55,8 @@ function faultOf(link: Link, expected: Expectation): [Fault, string] | undefined
   const { failure, bytes, retransmissions, megabytesPerSecond = 0, latencyMs = 0, minLatencyMs = 0 } = link;
   if (failure?.code === 'ERR_VERBLINE_CORRUPT') return ['corrupt', 'bytes arrived changed'];
   if (failure?.step === 'connect') return ['unreachable', `no connection (${failure.message})`];
-  // Loss that is heavy enough stops any step, and its retransmissions look like those of a packet that never fits.
-  if (failure?.step === 'large' && failure.code === 'ETIMEDOUT') {
+  // TCP waits for a packet that never fits. A queue pair runs out of retries, which reads as a reset.
+  if (failure?.step === 'large' && ['ETIMEDOUT', 'ECONNRESET'].includes(failure.code)) {
     return ['mtu', 'small messages pass, and those larger than the MTU do not'];
   }
   if (failure) return ['stall', `the transfer broke off (${failure.message})`];
