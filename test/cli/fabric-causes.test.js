@@ -121,7 +121,10 @@ async function check(link, limits = {}) {
     const call = async (method, request) => {
       if (method === 'counters') return structuredClone(state);
       const sound = { type: 'async+rdma', bytes: 1e8, megabytesPerSecond: 1000, latencyMs: 0.01, minLatencyMs: 0.01 };
-      return { ...sound, ...link({ from: n, to: request.to + 1, isIncast: request.onlyThroughput, state }) };
+      return {
+        ...sound,
+        ...link({ from: n, to: request.to + 1, isIncast: request.onlyThroughput, duration: request.duration, state }),
+      };
     };
     const info = { type: 'async+rdma', addresses: [{}], port: 'card', isLossless: true, mtu: 4096, facts: {} };
     return { name: `${n}`, index, channel: { call }, info: { public: info } };
@@ -138,6 +141,8 @@ t.test('what the lab cannot plant', async (t) => {
     return isFirst && { megabytesPerSecond: 1 };
   };
   t.strictSame(await check(once), [], 'a slow moment that does not come again');
+  const stalls = ({ from, duration }) => from === 1 && { megabytesPerSecond: 1000 * (1 - 0.0009 / duration) };
+  t.strictSame(await check(stalls), [], 'a stall that fills most of one short test');
   const count = (when, raise) => (link) => void (when(link) && raise(link.state));
   t.strictSame(
     await check(

@@ -59,7 +59,8 @@ export const METHODS = {
       network,
       to: z.number().int().min(0).max(MAX_HOSTS),
       addresses,
-      duration: number.max(3600),
+      /** Up to the longest --duration, in its second repeat. */
+      duration: number.max(4 * 604_800),
       onlyThroughput: z.boolean(),
     }),
     reply: measurement,

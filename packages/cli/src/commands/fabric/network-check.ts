@@ -150,8 +150,8 @@ export class NetworkCheck {
     return [result, known.length > 0 ? known.reduce((sum, count) => sum + count) : null];
   }
 
-  #send(from: Member, to: Member, onlyThroughput: boolean): Promise<Measurement> {
-    const [network, { duration }] = [this.#network, this.#options];
+  #send(from: Member, to: Member, onlyThroughput: boolean, duration = this.#options.duration): Promise<Measurement> {
+    const network = this.#network;
     const request = { network, to: to.index, addresses: to.info[network].addresses, duration, onlyThroughput };
     return from.channel
       .call('measure', request)
@@ -159,29 +159,36 @@ export class NetworkCheck {
   }
 
   /** Undefined if either host has died. */
-  async #test(from: Member, to: Member): Promise<Link | undefined> {
+  async #test(from: Member, to: Member, duration?: number): Promise<Link | undefined> {
     if (from.channel.failure || to.channel.failure) return undefined;
-    const [measurement, retransmissions] = await this.#counting([from, to], () => this.#send(from, to, false));
+    const [measurement, retransmissions] = await this.#counting([from, to], () =>
+      this.#send(from, to, false, duration),
+    );
     return from.channel.failure || to.channel.failure
       ? undefined
       : { from: from.name, to: to.name, ...measurement, retransmissions };
   }
 
-  /** Tests doubtful links again, beside a sound one that shows whether the hosts have just become busy. */
+  /**
+   * Tests doubtful links again, beside a sound one that shows whether the hosts have just become busy. Each test is
+   * twice as long as the one before, so that a short stall counts for less.
+   */
   async #confirm(assessed: Link[], expected: Expectation): Promise<Link[]> {
     const links = new Map(assessed.map((link) => [`${link.from} ${link.to}`, link]));
+    let { duration } = this.#options;
     const retest = async ({ from, to, retransmissions }: Link): Promise<Link | undefined> => {
       const ends = [this.#named(from), this.#named(to)] as const;
-      const link = await this.#test(...ends);
+      const link = await this.#test(...ends, duration);
       if (!link?.retransmissions || !retransmissions) return link;
       // The counters include the hosts' other traffic, whose share shows while ours is idle.
-      const [, others] = await this.#counting([...ends], () => delay(this.#options.duration * 1000));
+      const [, others] = await this.#counting([...ends], () => delay(duration * 1000));
       return { ...link, retransmissions: Math.max(0, link.retransmissions - 2 * (others ?? 0)) };
     };
     const control = assessed.find(
       ({ fault, megabytesPerSecond }) => !fault && megabytesPerSecond === expected.megabytesPerSecond,
     );
     for (let pass = 0; pass < CONFIRMATIONS; pass++) {
+      duration *= 2;
       const rounds = intoRounds([...links.values()].filter(needsConfirming));
       for (const [index, suspects] of rounds.entries()) {
         this.#options.onProgress(
