@@ -33,7 +33,9 @@ async function fixture(t, settings = {}) {
   async function answer() {
     const ceph = new RawEnd(far, { depth: 16, cqEntries: 32 });
     const [lid, qpNumber, psn] = first.slice(1, 4).map((field) => Number.parseInt(field, 16));
-    const path = { port: 1, lid, serviceLevel: 0 };
+    // Ceph always sends a global routing header.
+    const global = { gid: Buffer.from(first[5], 'hex'), sourceGidIndex: 0, hopLimit: 6, trafficClass: 0, flowLabel: 0 };
+    const path = { port: 1, lid, serviceLevel: 0, global };
     const receiving = { path, mtu: 1024, remoteQpNumber: qpNumber, receivePsn: psn, readsServed: 1, minRnrTimer: 18 };
     ceph.qp.modify({ state: 'rtr', ...receiving });
     ceph.qp.modify({ state: 'rts', sendPsn: 7, readsIssued: 1, ackTimeout: 18, retryCount: 7, rnrRetry: 7 });
