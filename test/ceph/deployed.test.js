@@ -36,6 +36,8 @@ const FILES = {
   'a monmap file before mon_host': `monmap = ${cluster.monmap}\nmon host = v2:${closed}`,
   'mon_host_override before a monmap file': `monmap = /nonexistent\nmon host override = v2:${v2}`,
   'auth_supported before auth_client_required': `mon host = v2:${v2}\nauth supported = cephx\nauth client required = none`,
+  'vectors with nothing between them': `mon host = [v2:${v2}][v1:${v1}]`,
+  'a range of ports that no daemon could use': `mon host = v2:${v2}\nms bind port min = 7400\nms bind port max = 7300`,
   'no limit on the hunt': `mon host = v2:${v2}\nmon client hunt parallel = 0`,
 };
 
@@ -63,6 +65,15 @@ await t.test('a bad value is a warning, unless it says whom to dial or how', asy
   );
   const refused = await verbline(['ceph', 'status', '-c', save(`mon host = v2:${v2}\nms mon client mode = secrue`)]);
   t.match(refused, { status: 1, stderr: /error: .*conf:5: ms_mon_client_mode/ });
+});
+
+await t.test("what Ceph passes over in a type or a list is a warning, and Ceph's short flags work", async (t) => {
+  const file = save('ms type = async+other\nauth client required = cephx, other\nms mon client mode = other secure');
+  t.match(await verbline(['ceph', 'command', 'fsid', '-c', file, '-m', v2, '-k', cluster.keyring]), {
+    status: 0,
+    stdout: cluster.fsid,
+    stderr: /:4: .*async\+posix is used.*:5: .*cephx is used.*:6: .*secure is used/s,
+  });
 });
 
 await t.test('a source of monitors that is named but unusable is an error, and the next is not tried', async (t) => {

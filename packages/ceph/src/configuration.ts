@@ -1,5 +1,13 @@
 import type { LoadOptions } from '@verbline/config';
-import { createCatalog, formatOrigin, LayeredConfig, type Problem, readSources } from '@verbline/config/internal';
+import {
+  cephTransport,
+  createCatalog,
+  formatOrigin,
+  LayeredConfig,
+  type Problem,
+  readSources,
+  splitList,
+} from '@verbline/config/internal';
 import type { Warning } from '@verbline/core';
 import { escapeText, invalidArgument } from '@verbline/core/internal';
 import { type Configured, configure, createRegistry, settingGroups } from '@verbline/stack/internal';
@@ -24,22 +32,36 @@ export async function loadClientConfig(
       return new LayeredConfig(sources, catalog);
     } catch (error) {
       const { problems = [] } = error as { problems?: Problem[] };
-      const harmless = problems.filter(({ origin }) => origin.layer === 'file' && !ESSENTIAL.test(origin.key));
-      const others = sources.assignments.filter(({ origin: { layer, key } }) =>
-        harmless.every(({ origin }) => layer !== 'file' || key !== origin.key),
-      );
-      if (others.length === sources.assignments.length) throw error;
-      sources.assignments = others;
-      for (const { origin, message } of harmless) {
-        const text = escapeText(`${formatOrigin(origin)}: ${message}; the default is used`, 1000);
+      const before = sources.assignments;
+      for (const { origin, message } of problems.filter((problem) => problem.origin.layer === 'file')) {
+        const isSame = (other: Problem['origin']): boolean => other.layer === 'file' && other.key === origin.key;
+        const bad = sources.assignments.findLast((each) => isSame(each.origin));
+        const value = asCephReads(origin.key, String(bad?.value));
+        if (!bad || value === bad.value || (value === '' && ESSENTIAL.test(origin.key))) continue;
+        sources.assignments = sources.assignments.flatMap((each) => {
+          if (!isSame(each.origin)) return [each];
+          return each === bad && value !== '' ? [{ ...each, value }] : [];
+        });
+        const text = escapeText(`${formatOrigin(origin)}: ${message}; ${value || 'the default'} is used`, 1000);
         options.onWarning({ code: 'VERBLINE_BAD_VALUE', message: text, hint: 'Correct the value, or remove it.' });
       }
+      if (sources.assignments === before) throw error;
       return load();
     }
   };
   const config = load();
   for (const warning of config.warnings) options.onWarning(warning);
   return config;
+}
+
+/** What Ceph makes of a value that we refuse: TCP for a type that it does not know, and a list's known words. */
+function asCephReads(key: string, text: string): string {
+  if (/^ms_(public_)?type$/.test(key)) return cephTransport(text) === 'async+posix' ? 'async+posix' : '';
+  const known = /^auth_(supported|client_required)$/.test(key) ? ['cephx', 'none'] : [];
+  if (key === 'ms_mon_client_mode') known.push('secure', 'crc');
+  return splitList(text)
+    .filter((word) => known.includes(word))
+    .join(' ');
 }
 
 /** The caller's configuration, or else the one that `ceph` would read. */
@@ -54,10 +76,9 @@ export async function configureClient(
   const load = () =>
     loadClientConfig({ ...(given === undefined ? {} : { file: false, env: {}, settings: given }), name, onWarning });
   const { config, registry } = configure(given instanceof LayeredConfig ? given : await load(), undefined, onWarning);
-  const sources = {
-    ...config.sources,
-    assignments: [...monitorsGidIndex(config), ...config.sources.assignments, CEPH_WIRE],
-  };
+  // A client never listens, so the daemons' range of ports need not be usable.
+  const own = config.sources.assignments.filter(({ origin }) => !/_bind_port_(min|max)$/.test(origin.key));
+  const sources = { ...config.sources, assignments: [...monitorsGidIndex(config), ...own, CEPH_WIRE] };
   return { config: new LayeredConfig(sources, config.catalog), registry };
 }
 

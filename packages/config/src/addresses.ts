@@ -40,7 +40,7 @@ function parseCephAddress(text: string): CephAddress | undefined {
 export function parseAddressVectors(text: string): CephAddress[][] | undefined {
   const entries: string[][] = [];
   let depth = 0;
-  for (const word of splitList(text)) {
+  for (const word of splitList(text.replaceAll('][', '] ['))) {
     if (depth === 0) entries.push([]);
     entries.at(-1)?.push(word);
     depth += word.split('[').length - word.split(']').length;

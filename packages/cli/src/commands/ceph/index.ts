@@ -12,6 +12,9 @@ import { formatProblem, toWarning, usageError } from '../../shared/report.js';
 interface Options {
   timeout?: number;
   id?: string;
+  cluster?: string;
+  m?: string;
+  k?: string;
 }
 
 interface CommandOptions extends Options {
@@ -26,6 +29,9 @@ export function define(command: Command): void {
       .command(name)
       .description(description)
       .option('--id <id>', 'log in as client.<id>')
+      .option('--cluster <name>', 'the name of the cluster, which names its files (default: ceph)')
+      .option('-m <addresses>', 'the same as --mon-host')
+      .option('-k <file>', 'the same as --keyring')
       .option('--timeout <seconds>', 'how long to wait for each answer (default: 30)', parse.seconds(0.001));
 
   const status = subcommand('status', "Prints the cluster's status, as `ceph -s` does.");
@@ -57,10 +63,12 @@ export function define(command: Command): void {
 
 async function withMonitors(
   context: Context,
-  { timeout, id }: Options,
+  { timeout, id, cluster, m, k }: Options,
   use: (monitors: MonitorClient) => Promise<void>,
 ): Promise<void> {
-  const load = context.loadOptions();
+  const load = { ...context.loadOptions(), cluster };
+  if (m !== undefined) load.args.push(`--mon_host=${m}`);
+  if (k !== undefined) load.args.push(`--keyring=${k}`);
   const args = [...load.args];
   const given = context.settings.ms_public_type ?? context.settings.ms_type;
   // Whoever types --ms-type means the monitors' network, even if the file gives that one a type of its own.
