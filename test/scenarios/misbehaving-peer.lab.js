@@ -151,7 +151,7 @@ const faults = {
   'a huge advertisement': [
     MiB,
     inAdvertisement((advertisement) => advertisement.writeUInt32LE(2 ** 32 - 1, 12)),
-    /^EPROTO .*offered 4294967295/,
+    /^EPROTO .*advertised 4294967295/,
   ],
   'a bad remote key': [
     MiB,
