@@ -1,5 +1,6 @@
 // What each card does that rxe and siw do not, as its driver's source shows it.
 import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
 import t from 'tap';
 import { quirksOf as iwarpQuirks } from '../../packages/iwarp/dist/quirks.js';
 import { quirksOf as rdmaQuirks } from '../../packages/rdma/dist/quirks.js';
@@ -179,24 +180,63 @@ t.test('what has run out is named, and all works once it is back', async (t) => 
     const connection = await dial();
     t.equal(await echo(connection), 'echo');
     await once(connection.resume(), 'close');
-    await client.host.wire.settle();
+    await client.host.wire.advance(2000);
   }
 });
 
-t.test("a connection's statistics say how many of its like fit the locked-memory limit", async (t) => {
-  for (const pageBytes of [4 * KIB, 64 * KIB]) {
-    const { dial } = await twoNodes(
-      t,
-      { profile: 'connectx-roce', lockLimit: 8 * MIB, pageBytes },
-      { profile: 'connectx-roce' },
-    );
-    const { queueBytes } = (await dial()).stats().rdma;
-    const expected = (8 * MIB) / (queueBytes + pageBytes);
-    let count = 1;
-    const refusal = await (async () => {
-      for (; ; count++) await dial();
-    })().catch((error) => error);
-    t.match(refusal, { code: 'ERR_VERBLINE_MEMORY_LIMIT', message: /locked-memory limit is 8 MiB/ });
-    t.ok(Math.abs(count / expected - 1) < 0.1, `${count} connections, against ${expected}`);
-  }
+for (const pageBytes of [4 * KIB, 64 * KIB]) {
+  t.test(
+    `with pages of ${pageBytes} bytes, connections fill the locked-memory limit as their statistics say`,
+    async (t) => {
+      const warnings = [];
+      const node = { profile: 'connectx-roce', pageBytes };
+      const onWarning = (warning) => warnings.push(warning);
+      const { simulation, client, dial } = await twoNodes(t, { ...node, lockLimit: 8 * MIB, onWarning }, node);
+      const connections = [await dial()];
+      const expected = (8 * MIB) / (connections[0].stats().rdma.queueBytes + 4 * KIB);
+      while (connections.length < 0.8 * expected) connections.push(await dial());
+      const busy = await dial();
+      await once(busy.end(Buffer.alloc(MIB)).resume(), 'close');
+      t.ok(busy.stats().rdma.peakWindowBytes >= 64 * KIB, 'buffers get a share of what the queues leave');
+      t.strictSame(warnings, []);
+
+      const refusal = await (async () => {
+        for (;;) connections.push(await dial());
+      })().catch((error) => error);
+      t.match(refusal, { code: 'ERR_VERBLINE_MEMORY_LIMIT', message: /locked-memory limit is 8 MiB/ });
+      t.ok(Math.abs(connections.length / expected - 1) < 0.1, `${connections.length} connections, against ${expected}`);
+      t.match(warnings, [{ code: 'VERBLINE_LOW_MEMORY_LIMIT', message: /queues of \d+ connections leave little/ }]);
+
+      client.host.lockLimit = 16 * MIB;
+      connections.push(await dial());
+      const texts = connections.map((_, index) => `${index}`.repeat(200));
+      const answers = connections.map((connection, index) => text(connection.end(texts[index])));
+      t.strictSame(await Promise.all(answers), texts, 'each keeps its own bytes, and a raised limit counts at once');
+      simulation.checkVerbs();
+    },
+  );
+}
+
+t.test('completion queues grow, so that few must be polled', async (t) => {
+  const { client, dial } = await twoNodes(t, { profile: 'x722' });
+  for (let count = 0; count < 600; count++) await dial();
+  t.ok(client.host.live().cqs <= 20, `${client.host.live().cqs} queues, where those of the first size would be 40`);
 });
+
+t.test(
+  'connections that follow one another share one opening of the device, which pins nothing between them',
+  async (t) => {
+    const { simulation, client, dial } = await twoNodes(t, { profile: 'x722' });
+    const devices = new Set();
+    for (let count = 0; count < 3; count++) {
+      const connection = await dial();
+      devices.add([...client.host.devices][0]);
+      await once(connection.end(Buffer.alloc(100 * KIB)).resume(), 'close');
+      await simulation.wire.advance(1000);
+      t.equal(client.host.pinnedBytes, 0);
+    }
+    t.equal(devices.size, 1);
+    await simulation.wire.advance(1000);
+    t.equal(client.host.live().devices, 0);
+  },
+);

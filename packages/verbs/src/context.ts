@@ -1,8 +1,9 @@
-import { type PoolRegion, type ProtectionDomain, REMOTE_WRITE } from './device/device.js';
-import { type Provider, TICK_MILLISECONDS } from './device/provider.js';
+import { type ProtectionDomain, REMOTE_WRITE } from './device/device.js';
+import { type Provider, SPARE_TICKS, TICK_MILLISECONDS } from './device/provider.js';
 import type { DeviceIdentity, Quirks } from './device/quirks.js';
 import type { Budget } from './memory/budget.js';
 import { Domain, type Registrar } from './memory/domain.js';
+import { type OwnMemory, SharedPages, wholeOf } from './memory/own-memory.js';
 import type { QueuePairLease } from './poller/completion-queues.js';
 import { Poller } from './poller/poller.js';
 import { WindowShares } from './protocol/v1/window-shares.js';
@@ -10,7 +11,17 @@ import { WindowShares } from './protocol/v1/window-shares.js';
 /** What one connection holds for life: a queue pair, and pinned memory of its own. */
 export interface QpResources extends QueuePairLease {
   readonly depth: number;
-  readonly memory: PoolRegion;
+  readonly memory: OwnMemory;
+}
+
+export interface QpNeeds {
+  depth: number;
+  inline: number;
+  /** Pinned for the connection's life. */
+  memoryBytes: number;
+  /** Whether that is `MIN_SLOT_BYTES` in the shared domain, and may lie at any offset of its region. */
+  sharesPage?: boolean;
+  domain?: Domain;
 }
 
 export type OwnDomain = Domain & { readonly protection: ProtectionDomain };
@@ -24,18 +35,20 @@ function flushAll(): void {
   for (const { poller } of open) poller.flush();
 }
 
-/** One open device. A thread's transports share it, and it closes with its last connection or region. */
+/** One open device. A thread's transports share it, and it closes soon after its last connection or region. */
 export class DeviceContext {
   readonly quirks: Quirks;
-  readonly lockLimit: number;
+  lockLimit: number;
   readonly poller: Poller;
   readonly domain: Domain;
   readonly windows = new WindowShares();
   readonly #provider: Provider;
+  readonly #pages: SharedPages;
   readonly #stopTicking: () => void;
   readonly #ownDomains = new Set<OwnDomain>();
   readonly #watches = new Set<() => boolean>();
   #stopWatching: (() => void) | undefined;
+  #idleTicks = 0;
 
   /** The devices that are open now. */
   static all(provider: Provider): DeviceContext[] {
@@ -48,7 +61,8 @@ export class DeviceContext {
       const { poller } = context;
       // One that was opened under other credentials, or has been renamed, stays only for the connections that it has.
       if (context.#provider !== provider || poller.name !== name) continue;
-      if (poller.device.credentialsHold() && poller.device.keepsName()) return context;
+      if (poller.hasFailed) context.closeIfUnused();
+      else if (poller.device.credentialsHold() && poller.device.keepsName()) return context;
     }
     return new DeviceContext(provider, name, quirksOf(provider.identify(name)));
   }
@@ -65,10 +79,12 @@ export class DeviceContext {
       throw error;
     }
     this.domain = new Domain(this.poller.device, () => provider.pinnedBytes(), quirks.readIsCheaper);
+    this.#pages = new SharedPages(this.poller.device.pageBytes);
     this.#stopTicking = provider.every(TICK_MILLISECONDS, () => {
       this.poller.tick();
       if (!this.poller.isClosed) this.domain.tick();
       for (const { pool } of this.#ownDomains) pool.tick();
+      if (++this.#idleTicks > SPARE_TICKS) this.closeIfUnused();
     });
     if (open.size === 0) process.on('exit', flushAll);
     open.add(this);
@@ -97,10 +113,11 @@ export class DeviceContext {
     this.closeIfUnused();
   }
 
-  /** Pins `bytes` and makes a queue pair, or does neither. */
-  acquire(bytes: number, depth: number, inline: number, budget: Budget, domain = this.domain): QpResources {
+  /** Pins memory and makes a queue pair, or does neither. */
+  acquire({ depth, inline, memoryBytes, sharesPage, domain = this.domain }: QpNeeds, budget: Budget): QpResources {
     const { pool } = this.domain;
-    const memory = pool.orAfterTrimming(() => domain.pool.allocateOwn(bytes, budget));
+    const allocate = (bytes: number) => pool.orAfterTrimming(() => domain.pool.allocateOwn(bytes, budget));
+    const memory = sharesPage ? this.#pages.take(allocate) : wholeOf(allocate(memoryBytes));
     try {
       const lease = pool.orAfterTrimming(() =>
         this.poller.queues.create(depth, inline, budget.limit, domain.protection),
@@ -124,6 +141,13 @@ export class DeviceContext {
       this.#stopWatching?.();
       this.#stopWatching = undefined;
     });
+  }
+
+  /** Opening a device costs more than a connection, so one that works stays open a little for the next, pinning nothing. */
+  endpointReleased(expectsMore: boolean): void {
+    this.#idleTicks = 0;
+    if (!expectsMore || this.poller.hasFailed) this.closeIfUnused();
+    else if (this.poller.targets.size === 0) this.domain.pool.trim();
   }
 
   closeIfUnused(): void {

@@ -23,7 +23,8 @@ import {
 } from '@verbline/core/internal';
 import type { Connector, Ends, OpenEndpoint, PendingEndpoint } from './connect/connector.js';
 import { PendingAccepts } from './connect/pending-accepts.js';
-import { DeviceContext } from './context.js';
+import { DeviceContext, type QpResources } from './context.js';
+import { MIN_SLOT_BYTES } from './device/device.js';
 import { allocationFailed, callFailed, deviceFailed, LOCK_LIMIT_HINT, portIsDown, REMOVED } from './device/errors.js';
 import type { PortInfo, Provider } from './device/provider.js';
 import type { DeviceIdentity, Quirks } from './device/quirks.js';
@@ -67,6 +68,7 @@ export class VerbsDriver implements Driver {
   readonly #warned = new Set<string>();
   #refused = 0;
   #allocateFallbacks = 0;
+  #isClosed = false;
   #onIdle: (() => void) | undefined;
 
   constructor(backend: VerbsBackend, settings: VerbsSettings, context: BackendContext) {
@@ -168,6 +170,8 @@ export class VerbsDriver implements Driver {
 
   /** Waits for the endpoints that linger, each of which has its own deadline. */
   async close(): Promise<void> {
+    this.#isClosed = true;
+    for (const context of DeviceContext.all(this.#backend.provider)) context.closeIfUnused();
     if (this.#endpoints.size === 0) return;
     await new Promise<void>((resolve) => {
       this.#onIdle = resolve;
@@ -213,11 +217,15 @@ export class VerbsDriver implements Driver {
       portMtu: port.mtu,
       usesCm: this.#backend.connector.usesCm,
     });
-    let resources: ReturnType<DeviceContext['acquire']>;
+    let resources: QpResources;
     try {
-      resources = context.acquire(plan.memoryBytes, plan.depth, plan.inline, budget, plan.domain);
+      resources = context.acquire(plan, budget);
     } catch (error) {
       plan.release?.();
+      // An operator may have raised the limit since the device was opened.
+      const before = context.lockLimit;
+      context.lockLimit = this.#backend.provider.lockLimit();
+      if (context.lockLimit > before) return this.#open(info, ends, planner);
       const total = { ...budget, pinned: this.#backend.provider.pinnedBytes() };
       throw allocationFailed(
         { name: info.device, limits: context.poller.device.limits },
@@ -238,13 +246,14 @@ export class VerbsDriver implements Driver {
     if (plan.release) endpoint.onRelease(plan.release);
     this.#endpoints.add(endpoint);
     this.#noteUse(info);
+    endpoint.onGone = () => context.endpointReleased(endpoint.protocol.isEstablished && !this.#isClosed);
     endpoint.onAbort = () => {
       addCounts(this.#closedCounts, endpoint.protocol.counts);
       this.#endpoints.delete(endpoint);
       if (this.#endpoints.size === 0) this.#onIdle?.();
     };
     if (settings.ms_async_rdma_wire !== 'ceph' && !plan.attach)
-      this.#warnOfShortfalls(context, budget, resources.inline);
+      this.#warnOfShortfalls(context, budget, resources);
     return { endpoint, port, ends, quirks: context.quirks };
   }
 
@@ -282,7 +291,7 @@ export class VerbsDriver implements Driver {
     this.#context.warn({ code, message, hint });
   }
 
-  #warnOfShortfalls({ poller }: DeviceContext, budget: Budget, inline: number): void {
+  #warnOfShortfalls({ poller }: DeviceContext, budget: Budget, { inline, qp }: QpResources): void {
     const granted = { ms_async_rdma_max_inline: inline, ms_async_rdma_queue_depth: poller.queues.maxDepth };
     for (const [key, most] of Object.entries(granted)) {
       const asked = this.#settings[key as keyof typeof granted] ?? 0;
@@ -293,6 +302,15 @@ export class VerbsDriver implements Driver {
     if (budget.setByLockLimit && budget.limit < COMFORTABLE_LIMIT) {
       const message = `The locked-memory limit is ${formatBytes(budget.limit)}, so RDMA will be slow and have few connections`;
       this.#warnOnce('VERBLINE_LOW_MEMORY_LIMIT', message, LOCK_LIMIT_HINT);
+    }
+    const connections = poller.targets.size;
+    if (
+      budget.limit - connections * (qp.pinnedBytes + MIN_SLOT_BYTES) <
+      Math.min(COMFORTABLE_LIMIT, budget.limit / 4)
+    ) {
+      const message = `The queues of ${connections} connections leave little of the ${formatBytes(budget.limit)} that may be pinned for buffers, so large transfers will be slow`;
+      const hint = budget.setByLockLimit ? LOCK_LIMIT_HINT : 'Raise ms_async_rdma_max_pinned.';
+      this.#warnOnce('VERBLINE_LOW_MEMORY_LIMIT', message, hint);
     }
     if (!poller.device.canExpose && budget.readBytes > 0) {
       this.#warnOnce(

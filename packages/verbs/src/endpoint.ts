@@ -41,6 +41,8 @@ export class Endpoint implements Pipe, PollTarget {
   onChange: () => void = () => {};
   /** Called as it fails, which may be before its queue pair is destroyed. */
   onAbort: () => void = () => {};
+  /** Called once it holds nothing of the device. */
+  onGone: () => void = () => {};
   /** Lets a connector put off destroying the queue pair while that would block. */
   deferRelease: (release: () => void) => void = (release) => release();
   readonly #context: DeviceContext;
@@ -231,7 +233,7 @@ export class Endpoint implements Pipe, PollTarget {
       for (const action of this.#onRelease.splice(0)) action(error);
       this.#resources.memory.release();
       this.#poller.targets.delete(this.qp.id);
-      this.#context.closeIfUnused();
+      this.onGone();
     });
     this.onAbort();
     this.wake();
@@ -244,7 +246,8 @@ export class Endpoint implements Pipe, PollTarget {
     return {
       depth,
       inline,
-      memory,
+      memory: memory.region,
+      memoryOffset: memory.offset,
       receive: (wrId, region, offset, length) => device.queueReceive(qp, wrId, region, offset, length),
       send(wrId, region, offset, length, flags) {
         device.queueSend(qp, wrId, region, offset, length, length >= signalFromBytes ? flags | SIGNALLED : flags);
@@ -253,7 +256,7 @@ export class Endpoint implements Pipe, PollTarget {
       read: (wrId, target, from) => device.queueRead(qp, wrId, target, from),
       transfer: (wrId, flags, region, offset, length, key, address) =>
         device.queueTransfer(qp, wrId, flags, region, offset, length, key, address),
-      probe: (wrId) => device.queueRead(qp, wrId, memory, { address: 0n, key: probeKey, length: 0 }),
+      probe: (wrId) => device.queueRead(qp, wrId, memory.region, { address: 0n, key: probeKey, length: 0 }),
       requestFlush: () => this.#poller.requestFlush(this),
       disconnect: () => this.queuePairFailed('the peer closed the connection'),
     };

@@ -1,5 +1,5 @@
 // Turns the settings, and what a device can do, into a connection of either wire or to a region.
-import type { DeviceContext } from './context.js';
+import type { DeviceContext, QpNeeds } from './context.js';
 import type { Endpoint } from './endpoint.js';
 import { MemoryAccount } from './memory/account.js';
 import { type Budget, powerOfTwoBelow } from './memory/budget.js';
@@ -19,11 +19,7 @@ const REGION_READS_IN_FLIGHT = 16;
 /** A region's owner posts one receive, and one probe at a time. */
 const OWNER_DEPTH = 4;
 
-export interface ConnectionPlan {
-  depth: number;
-  inline: number;
-  /** Pinned for the connection's life. */
-  memoryBytes: number;
+export interface ConnectionPlan extends QpNeeds {
   /** The device's first by default. */
   domain?: Domain;
   createProtocol(queues: WorkQueues): Protocol;
@@ -94,6 +90,7 @@ export function planConnection(
     depth,
     inline: inlineFor(settings, context),
     memoryBytes: PAGE_BYTES,
+    sharesPage: true,
     createProtocol: (queues) => new ProtocolV1(queues, new MemoryAccount(domain, budget), windows, options),
   };
 }

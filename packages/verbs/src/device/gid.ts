@@ -1,12 +1,16 @@
 import { isIPv4, isIPv6, SocketAddress } from 'node:net';
 
+const IPV4_PREFIX = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff];
+
 /** The GID that RoCE gives an IP address. A GID's own text is an IPv6 address, so this reads that too. */
 export function gidOfAddress(address: string): Buffer | undefined {
   const plain = address.replace(/%.*/, '');
-  if (isIPv4(plain)) return gidOfAddress(`::ffff:${plain}`);
+  // Compiling the pattern of `isIPv6` would add milliseconds to a first connection.
+  const dotted = plain.replace(/^::ffff:/, '');
+  if (isIPv4(dotted)) return Buffer.from([...IPV4_PREFIX, ...dotted.split('.').map(Number)]);
   if (!isIPv6(plain)) return undefined;
-  const hex = plain.replace(/[\d.]+\.\d+$/, (dotted) => {
-    return Buffer.from(dotted.split('.').map(Number)).toString('hex').replace(/^..../, '$&:');
+  const hex = plain.replace(/[\d.]+\.\d+$/, (tail) => {
+    return Buffer.from(tail.split('.').map(Number)).toString('hex').replace(/^..../, '$&:');
   });
   const [head = [], tail = []] = hex.split('::').map((half) => (half === '' ? [] : half.split(':')));
   const groups = [...head, ...new Array<string>(8 - head.length - tail.length).fill('0'), ...tail];

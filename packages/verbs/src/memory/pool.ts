@@ -87,9 +87,14 @@ export class SlotPool {
       return pin();
     } catch (error) {
       if (this.#empty.length === 0) throw error;
-      this.#release(this.#empty.length);
+      this.trim();
       return pin();
     }
+  }
+
+  /** Releases every block that is not in use. */
+  trim(): void {
+    this.#release(this.#empty.length);
   }
 
   /** Releases the blocks that nobody needed since it last did so. */

@@ -19,7 +19,8 @@ function ifReadable<Result>(read: () => Result): Result | undefined {
 }
 
 export function readText(path: string): string | undefined {
-  return ifReadable(() => readFileSync(path, 'latin1').trim());
+  // Only for UTF-8 does Node read in one call, with no buffer and no stat.
+  return ifReadable(() => readFileSync(path, 'utf8').trim());
 }
 
 export function listFolder(path: string): string[] {

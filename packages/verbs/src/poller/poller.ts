@@ -39,6 +39,7 @@ export class Poller {
   readonly targets = new Map<number, PollTarget>();
   /** Set by a target when the program writes. */
   hasWrites = false;
+  hasFailed = false;
   readonly #policy = new SpinPolicy();
   readonly #toNotify = new Queue<PollTarget>();
   readonly #toFlush = new Queue<PollTarget>();
@@ -118,6 +119,7 @@ export class Poller {
   }
 
   #fail(error: Error): void {
+    this.hasFailed = true;
     for (const target of [...this.targets.values()]) target.abort(error);
   }
 

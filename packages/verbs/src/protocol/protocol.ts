@@ -14,6 +14,8 @@ export interface WorkQueues {
   readonly inline: number;
   /** Pinned for the life of the connection. */
   readonly memory: PoolRegion;
+  /** Where this connection's part begins: 0, unless its plan lets it share a page. */
+  readonly memoryOffset: number;
   receive(wrId: number, region: PoolRegion, offset: number, length: number): void;
   send(wrId: number, region: Region, offset: number, length: number, flags: number): void;
   read(wrId: number, target: Region, from: RemoteRange): void;

@@ -12,10 +12,10 @@ const ENOUGH_CONNECTIONS = 1000;
 export function checkCapacity(
   { provider }: Machine,
   view: NetworkView,
-  { pageBytes, limits }: { pageBytes: number; limits: DeviceLimits },
+  { limits }: { limits: DeviceLimits },
   { device, pinnedBytes, queueBytes = 0 }: NonNullable<ConnectionStats['rdma']>,
 ): Finding {
-  const each = Math.ceil(pinnedBytes / pageBytes) * pageBytes + queueBytes;
+  const each = pinnedBytes + queueBytes;
   const bounds: [count: number, cause: string, remedy?: string][] = [
     [provider.lockLimit() / each, 'the locked-memory limit', 'For more, raise `ulimit -l` or LimitMEMLOCK.'],
     [view.get('ms_async_rdma_max_pinned') / each, 'ms_async_rdma_max_pinned', 'For more, raise that setting.'],

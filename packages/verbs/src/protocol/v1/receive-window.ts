@@ -44,7 +44,8 @@ export class ReceiveWindow implements GrownWindow {
     this.#shares = shares;
     this.#limits = limits;
     this.#spareBase = Array.from({ length: BASE_SLOTS }, (_, index) => {
-      return { region: queues.memory, offset: index * BASE_SLOT_BYTES, size: BASE_SLOT_BYTES, block: undefined };
+      const offset = queues.memoryOffset + index * BASE_SLOT_BYTES;
+      return { region: queues.memory, offset, size: BASE_SLOT_BYTES, block: undefined };
     });
   }
 

@@ -39,7 +39,8 @@ export class SendQueue {
     this.#counts = counts;
     this.#free = queues.depth;
     this.#signalEvery = Math.max(1, queues.depth >> 2);
-    this.#ownSlot = { region: queues.memory, offset: OWN_SLOT_AT, size: PAGE_BYTES - OWN_SLOT_AT, block: undefined };
+    const offset = queues.memoryOffset + OWN_SLOT_AT;
+    this.#ownSlot = { region: queues.memory, offset, size: PAGE_BYTES - OWN_SLOT_AT, block: undefined };
   }
 
   hasRoom(forControl: boolean): boolean {
