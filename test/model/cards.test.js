@@ -1,6 +1,8 @@
 // What each card does that rxe and siw do not, as its driver's source shows it.
 import { once } from 'node:events';
+import os from 'node:os';
 import { text } from 'node:stream/consumers';
+import { mock } from 'node:test';
 import t from 'tap';
 import { quirksOf as iwarpQuirks } from '../../packages/iwarp/dist/quirks.js';
 import { quirksOf as rdmaQuirks } from '../../packages/rdma/dist/quirks.js';
@@ -240,3 +242,33 @@ t.test(
     t.equal(client.host.live().devices, 0);
   },
 );
+
+t.test('only the default deadline of a dial starts again, and only while the host is overloaded', async (t) => {
+  const secondsUntilTimeout = async (t, loadEachCpu, settings, options) => {
+    const { simulation, client, server } = await twoNodes(t, { profile: 'x722', settings });
+    const at = (await server.transport.listen()).addresses();
+    t.teardown(server.host.cutLink());
+    t.capture(os, 'loadavg', () => [loadEachCpu * os.cpus().length]);
+    mock.timers.enable({ apis: ['setTimeout'] });
+    let [error, seconds] = [undefined, 0];
+    client.transport.connect(at, options).catch((reason) => {
+      error = reason;
+    });
+    for (; !error && seconds < 100; seconds++) {
+      await simulation.wire.settle();
+      mock.timers.tick(1000);
+      await new Promise(setImmediate);
+    }
+    mock.timers.reset();
+    t.equal(error?.code, 'ETIMEDOUT');
+    return seconds;
+  };
+  for (const [name, expected, ...given] of [
+    ['busy', 10, 7],
+    ['overloaded', 60, 9],
+    ['by a setting', 10, 9, { ms_connection_ready_timeout: 10 }],
+    ['by an option', 10, 9, {}, { timeout: 10_000 }],
+  ]) {
+    await t.test(name, async (t) => t.equal(await secondsUntilTimeout(t, ...given), expected));
+  }
+});

@@ -1,6 +1,7 @@
-// From 40 clients up, readers get wrong checksums with no error, or hang, and the cure is an undocumented queue size.
+// A server restarts and all its clients return at once. None may time out, hang, or get wrong bytes.
 import { createHash } from 'node:crypto';
 import t from 'tap';
+import { createTransport } from 'verbline';
 import {
   asOrdinaryUser,
   checkNoRnr,
@@ -15,6 +16,7 @@ import {
   resourcesOf,
   scenario,
   serve,
+  serveEcho,
   startPeer,
   times,
   useSetup,
@@ -68,6 +70,19 @@ async function readTree({ connections }, fileCount) {
   return Buffer.from(await crypto.subtle.digest('SHA-256', Buffer.concat(files))).toString('hex');
 }
 
+/** A program's whole life, from making its transport. Gives how each connection ended. */
+async function dialAndEcho(_self, { type, settings }, at, count) {
+  const transport = await createTransport(type, settings);
+  const sent = patternAt(process.pid, 300_000);
+  const echoOnce = async () => {
+    const connection = await transport.connect(at);
+    return Buffer.concat(await connection.end(sent).toArray()).equals(sent) ? 'echoed' : 'changed';
+  };
+  const outcomes = await Promise.all(times(count, () => echoOnce().catch((error) => error.message)));
+  await transport.close();
+  return outcomes;
+}
+
 // The same processes serve every variant, since starting them costs more than the reading.
 const start = () => startPeer(t, undefined, { prefix: asOrdinaryUser, flags: ['--max-semi-space-size=1'] });
 const servers = await Promise.all(times(SERVERS, start));
@@ -81,8 +96,7 @@ const fanIn = (profile) => async (t, setup) => {
   if (profile) await runOn(everyone, (_, profile) => clampDevices(profile), profile);
   await Promise.all(everyone.map((peer) => useSetup(peer, setup)));
   const addresses = await runOn(servers, serveTree, tree);
-  // One client after another: the guest's one CPU stands in for 57 machines, and cannot make all dials within one deadline.
-  for (const client of clients) await client.run(connectToAll, addresses, CONNECTIONS_TO_EACH);
+  await runOn(clients, connectToAll, addresses, CONNECTIONS_TO_EACH);
   t.equal(resourcesOf(servers[0].pid, 'qp').length, 424, 'queue pairs at a server');
 
   t.same(await runOn(clients, readTree, tree.length), Array(CLIENTS).fill(digest), 'every client has the one digest');
@@ -100,9 +114,18 @@ const fanIn = (profile) => async (t, setup) => {
   await runOn(servers, ({ transport }) => transport.close());
 };
 
-// By default the lowered limits run on one device each.
+scenario(t, '53 clients dial 8 connections each at once, and echo 300 KB on each', async (t, setup) => {
+  const [server] = servers;
+  await useSetup(server, setup);
+  const at = await server.run(serveEcho);
+  const outcomes = (await runOn(clients, dialAndEcho, setup, at, CONNECTIONS_TO_EACH)).flat();
+  t.same(outcomes, Array(CLIENTS * CONNECTIONS_TO_EACH).fill('echoed'));
+  await server.run(({ transport }) => transport.close());
+});
+
+// By default each of these runs on one set-up.
 const [overTcp, byCm, siw] = rdmaSetups;
 const on = (...setups) => (isFull ? rdmaSetups : setups);
-scenario(t, '53 clients read one tree from 4 servers, with default settings', fanIn(), on(overTcp, siw));
+scenario(t, '53 clients read one tree from 4 servers, with default settings', fanIn(), on(overTcp));
 scenario(t, "and within the X722's limits", fanIn(profiles.X722), on(siw));
 scenario(t, 'and with one scatter entry, no inline and depth 4', fanIn(profiles.minimal), on(byCm));

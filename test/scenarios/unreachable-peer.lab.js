@@ -2,9 +2,11 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import t from 'tap';
 import {
+  alterDevices,
   echo,
   failureOf,
   leftSince,
+  rdmaSetups,
   resourceCounts,
   roundTrip,
   scenario,
@@ -70,3 +72,25 @@ scenario(t, 'and a program that gave up on such an address exits', async (t, set
   t.ok(performance.now() - startedAt < LONGEST_STALL, "without waiting for the kernel's own attempt");
   t.same(await leftSince(before), {});
 });
+
+scenario(
+  t,
+  "a dial outlasts the driver's patience with a stopped listener",
+  async (t, setup) => {
+    const server = await startPeer(t, setup);
+    const at = await server.run(serveEcho);
+    server.kill('SIGSTOP');
+    let queuePairs = 0;
+    alterDevices((device) => {
+      const create = device.createQueuePair.bind(device);
+      device.createQueuePair = (...args) => {
+        if (++queuePairs === 2) server.kill('SIGCONT');
+        return create(...args);
+      };
+    });
+    t.teardown(() => alterDevices());
+    const connection = await (await transportFor(t, setup)).connect({ ...at, timeout: 600_000 });
+    t.equal(await roundTrip(connection), 64);
+  },
+  rdmaSetups.filter(({ type }) => type === 'async+iwarp'),
+);

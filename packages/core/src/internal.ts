@@ -44,7 +44,7 @@ export {
   invalidArgument,
   MAX_TIMEOUT,
 } from './util/arguments.js';
-export { startDeadline, untilAborted } from './util/deadline.js';
+export { startDeadline, startSetupDeadline, untilAborted } from './util/deadline.js';
 export { diagnostic, warningSink } from './util/diagnostics.js';
 export { Emitter } from './util/emitter.js';
 export { abortError, addHint, closedError, errorCode, OtherHostError, socketError } from './util/errors.js';

@@ -21,6 +21,7 @@ export interface QpNeeds {
   memoryBytes: number;
   /** Whether that is `MIN_SLOT_BYTES` in the shared domain, and may lie at any offset of its region. */
   sharesPage?: boolean;
+  /** The device's first by default. */
   domain?: Domain;
 }
 

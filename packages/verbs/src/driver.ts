@@ -92,7 +92,10 @@ export class VerbsDriver implements Driver {
       });
     }
     const { connector, provider } = this.#backend;
-    const accepts = new PendingAccepts(this.#context.readyTimeout);
+    const accepts = new PendingAccepts(
+      this.#context.readyTimeout,
+      !this.#context.isSet?.('ms_connection_ready_timeout'),
+    );
     const regions = request.oneSided && new RegionTable(request.oneSided, provider, () => this.#regionLimits());
     const open: OpenEndpoint = (info, ends, record) =>
       this.#open(
@@ -252,8 +255,7 @@ export class VerbsDriver implements Driver {
       this.#endpoints.delete(endpoint);
       if (this.#endpoints.size === 0) this.#onIdle?.();
     };
-    if (settings.ms_async_rdma_wire !== 'ceph' && !plan.attach)
-      this.#warnOfShortfalls(context, budget, resources);
+    if (settings.ms_async_rdma_wire !== 'ceph' && !plan.attach) this.#warnOfShortfalls(context, budget, resources);
     return { endpoint, port, ends, quirks: context.quirks };
   }
 

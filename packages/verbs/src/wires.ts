@@ -3,7 +3,6 @@ import type { DeviceContext, QpNeeds } from './context.js';
 import type { Endpoint } from './endpoint.js';
 import { MemoryAccount } from './memory/account.js';
 import { type Budget, powerOfTwoBelow } from './memory/budget.js';
-import type { Domain } from './memory/domain.js';
 import { CEPH_DEFAULT_DEPTH, CephProtocol, cephMemoryBytes } from './protocol/ceph.js';
 import { DIALLER_MEMORY_BYTES } from './protocol/one-sided/carrier.js';
 import { DiallerProtocol, type OneSidedOptions, OwnerProtocol } from './protocol/one-sided/protocol.js';
@@ -20,8 +19,6 @@ const REGION_READS_IN_FLIGHT = 16;
 const OWNER_DEPTH = 4;
 
 export interface ConnectionPlan extends QpNeeds {
-  /** The device's first by default. */
-  domain?: Domain;
   createProtocol(queues: WorkQueues): Protocol;
   attach?(endpoint: Endpoint): void;
   /** Called once the queue pair is destroyed, or could not be made. */

@@ -15,7 +15,7 @@ import { type OneSidedListen, REGION_SETTINGS, type RegionSettings } from '../ba
 import { useOnRead } from '../socket/onread.js';
 import { formatAddress, LOOPBACK } from '../util/address.js';
 import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/arguments.js';
-import { startDeadline, untilAborted } from '../util/deadline.js';
+import { startDeadline, startSetupDeadline, untilAborted } from '../util/deadline.js';
 import { diagnostic } from '../util/diagnostics.js';
 import { abortError, addHint, closedError, OtherHostError, socketError } from '../util/errors.js';
 import { ALLOCATE } from './allocate.js';
@@ -45,6 +45,8 @@ const publishDialError = diagnostic<TransportAddress & { error: Error }>(
 /** In milliseconds. */
 export interface Timeouts {
   ready: number;
+  /** Whether `ready` is the default, which allows for an overloaded host. */
+  readyIsDefault?: boolean;
   close: number;
 }
 
@@ -127,7 +129,8 @@ export class DriverTransport implements Transport {
 
     const attempt = new AbortController();
     const abort = (): void => attempt.abort(abortError(signal as AbortSignal));
-    const cancelDeadline = startDeadline(timeout, () => {
+    const start = dial.timeout === undefined && this.#timeouts.readyIsDefault ? startSetupDeadline : startDeadline;
+    const cancelDeadline = start(timeout, () => {
       const detail = `no ${this.type} connection within ${timeout} ms`;
       attempt.abort(socketError('ETIMEDOUT', 'connect', peer, { detail, hint: this.#driver.timeoutHint }));
     });

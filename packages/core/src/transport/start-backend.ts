@@ -12,7 +12,7 @@ export const transportSpecs = {
     default: DEFAULT_TIMEOUTS.ready / 1000,
     min: 0.001,
     max: 86400,
-    description: 'Seconds that setting up a connection may take.',
+    description: 'Seconds that set-up may take. Unset, it starts again up to five times on an overloaded host.',
   }),
   ms_close_timeout: spec.number({
     default: DEFAULT_TIMEOUTS.close / 1000,
@@ -63,7 +63,12 @@ export async function startBackend(
     readyTimeout: ready,
     warn,
   };
-  return new DriverTransport(backend.name, driver, { ready, close: common.ms_close_timeout * 1000 }, regions);
+  const timeouts = {
+    ready,
+    readyIsDefault: !isSet('ms_connection_ready_timeout'),
+    close: common.ms_close_timeout * 1000,
+  };
+  return new DriverTransport(backend.name, driver, timeouts, regions);
 }
 
 export function startWithDefaults(backend: BuiltInBackend, options: OpenOptions): Promise<Transport> {

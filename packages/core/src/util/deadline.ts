@@ -1,3 +1,9 @@
+import os from 'node:os';
+
+/** Runnable processes for each CPU, above which a process may wait seconds for a few milliseconds of work. */
+const OVERLOADED = 8;
+const MAX_RESTARTS = 5;
+
 /** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
 export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
@@ -21,4 +27,19 @@ export function startDeadline(milliseconds: number, onExpiry: () => void): () =>
     clearTimeout(timer);
     clearImmediate(immediate);
   };
+}
+
+/**
+ * The default deadline of a connection's set-up, which starts again a few times while this host is overloaded. The kernel
+ * sets up TCP by itself, but other backends need the CPU, and dials that gave up would only add to the load.
+ */
+export function startSetupDeadline(milliseconds: number, onExpiry: () => void): () => void {
+  let restarts = 0;
+  const expire = (): void => {
+    const isOverloaded = (os.loadavg()[0] as number) > OVERLOADED * (os.cpus().length || 1);
+    if (isOverloaded && restarts++ < MAX_RESTARTS) cancel = startDeadline(milliseconds, expire);
+    else onExpiry();
+  };
+  let cancel = startDeadline(milliseconds, expire);
+  return () => cancel();
 }

@@ -1,15 +1,17 @@
 import type { AddressInfo } from 'node:net';
 import { VerblineError } from '@verbline/core';
-import { closedError, socketError, startDeadline } from '@verbline/core/internal';
+import { closedError, socketError, startDeadline, startSetupDeadline } from '@verbline/core/internal';
 
 const MAX_PENDING = 4096;
 
 /** The connections that one listener is setting up: bounded in number and time, and none the concern of another. */
 export class PendingAccepts {
   readonly #timeout: number;
+  readonly #startDeadline: typeof startDeadline;
   readonly #attempts = new Set<AbortController>();
 
-  constructor(timeout: number) {
+  constructor(timeout: number, isDefault: boolean) {
+    this.#startDeadline = isDefault ? startSetupDeadline : startDeadline;
     this.#timeout = timeout;
   }
 
@@ -25,7 +27,7 @@ export class PendingAccepts {
         new VerblineError('ERR_VERBLINE_CONNECTION_LIMIT', `${MAX_PENDING} connections are being set up`, { hint }),
       );
     }
-    const cancelDeadline = startDeadline(this.#timeout, () => {
+    const cancelDeadline = this.#startDeadline(this.#timeout, () => {
       attempt.abort(
         socketError('ETIMEDOUT', 'accept', { host, port }, { detail: 'the peer did not finish setting up' }),
       );
