@@ -14,6 +14,7 @@ t.test('alone, it tries each set-up of each device', async (t) => {
   t.strictSame([status, report.ok], [0, true], stdout);
   t.strictSame(namesOf(report), ['rxe0 async+rdma over TCP', 'rxe0 async+rdma by rdma-cm', 'siw0 async+iwarp']);
   for (const { results } of report.runs) {
+    t.match(results[0].detail, /^[1-9]\d* of \d+ SENDs were inline/);
     t.strictSame(
       [...new Set(results.map(({ name, status }) => `${name.split(':')[0]} ${status}`))],
       ['card passed', 'closing passed'],
