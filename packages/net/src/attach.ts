@@ -15,6 +15,8 @@ export interface ListenTarget extends ListenOptions {
   reusePort?: boolean;
 }
 
+const MAX_PORT_DRAWS = 8;
+
 const { _listen2: finishListening } = Server.prototype as unknown as { _listen2(...where: unknown[]): void };
 
 /** Makes the server's own `listen()` listen on `transport`. A path or a descriptor is still Node's to listen on. */
@@ -71,8 +73,9 @@ export function listenThrough<Kind extends Server>(
 async function bindAll(server: ServerInternals, target: ListenTarget, bindings: Binding[]): Promise<void> {
   const exclusive = Boolean(target.exclusive) && !target.reusePort;
   // With no host Node binds at once, and programs read `address()` in the next line. In a worker it does not.
-  const port = target.port || (target.host || (process.connected && !exclusive) ? 0 : freePort());
-  const handle = new ServerHandle(server, addressInfo(target.host ?? '::', port));
+  const isShared = process.connected && !exclusive;
+  const reserved = target.port || isShared || (target.host && bindings.length === 1) ? undefined : reservePort();
+  const handle = new ServerHandle(server, addressInfo(target.host ?? '::', reserved?.port ?? target.port));
   server._handle = handle;
   const listeners: Listener[] = [];
   let early: Socket[] | undefined = [];
@@ -114,9 +117,21 @@ async function bindAll(server: ServerInternals, target: ListenTarget, bindings: 
     server.emit('error', addHint(error));
   };
 
+  // A port that is free on TCP may be taken for the transport, or at a list's offset.
+  const bindEach = async (draws: number): Promise<void> => {
+    try {
+      for (const binding of bindings) await bind(binding);
+    } catch (error) {
+      if (target.port || draws === MAX_PORT_DRAWS || errorCode(error) !== 'EADDRINUSE') throw error;
+      handle.close();
+      listeners.length = handle.address.port = 0;
+      await bindEach(draws + 1);
+    }
+  };
+
   try {
-    if (port === 0) await bind(bindings[0] as Binding);
-    await Promise.all(bindings.slice(port === 0 ? 1 : 0).map(bind));
+    await reserved?.released;
+    await bindEach(1);
     if (!exclusive) await handle.joinCluster();
     process.nextTick(finish);
   } catch (error) {
@@ -134,13 +149,13 @@ async function listenOn(host: string | undefined, listen: (host: string) => Prom
   }
 }
 
-function freePort(): number {
+/** Picks a port that is free on every address, and holds it for this tick, so that a second call gets another. */
+function reservePort(): { port: number; released: Promise<unknown> } {
   const probe = createServer()
     .on('error', ignore)
     .listen({ port: 0, exclusive: true, [UNROUTED]: true } as ListenOptions);
   const { port = 0 } = (probe.address() ?? {}) as { port?: number };
-  probe.close();
-  return port;
+  return { port, released: Promise.resolve().then(() => probe.close()) };
 }
 
 function ignore(): void {}

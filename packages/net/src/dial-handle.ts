@@ -31,6 +31,7 @@ export class DialHandle extends StreamHandle {
 
   connect(request: ConnectRequest, address: string, port: number): number {
     if (this.#dial) return statusOf(this.connection ? 'EISCONN' : 'EALREADY');
+    if (port === 0) return statusOf('ECONNREFUSED');
     this.#dial = new AbortController();
     const socket = this.socket as Socket & SocketInternals & { _host: string | null };
     // A program may vet the addresses as they are announced, and destroy the socket.
