@@ -215,6 +215,8 @@ for (const misuse of [
   await misuse();
   await nextTurn(globalThis.gc());
 }
+// A collected buffer is freed only once the next collection has finished sweeping.
+for (let round = 0; round < 10 && addon.pinnedBytes() > 0; round++) await nextTurn(globalThis.gc());
 console.log(JSON.stringify({ ...counts, pinned: addon.pinnedBytes() }));
 // These are left for the addon to free at exit.
 openEverything();
