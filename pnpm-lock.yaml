@@ -94,6 +94,9 @@ importers:
       '@verbline/rdma':
         specifier: workspace:*
         version: link:../rdma
+      '@verbline/rma':
+        specifier: workspace:*
+        version: link:../rma
       '@verbline/stack':
         specifier: workspace:*
         version: link:../stack

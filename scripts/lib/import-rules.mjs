@@ -3,7 +3,7 @@ import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 
 const mayImport = {
-  cli: ['ceph', 'http', 'messenger', 'metrics', 'stack', 'config', 'conformance', 'rdma', 'iwarp', 'verbs'],
+  cli: ['ceph', 'http', 'messenger', 'metrics', 'rma', 'stack', 'config', 'conformance', 'rdma', 'iwarp', 'verbs'],
   ceph: ['messenger', 'stack', 'config', 'rdma', 'iwarp', 'verbs'],
   metrics: ['messenger'],
   // Of the messenger it takes the schema alone, so that one loadConfig checks every setting.

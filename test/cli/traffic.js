@@ -41,6 +41,21 @@ export function testTraffic(t, setup) {
     }
   });
 
+  t.test(`${setup.name}: perf reads and writes a region`, async (t) => {
+    const server = await listening(t, ['perf', ...flags, '--listen', `${host}:0`]);
+    for (const mode of ['read', 'write']) {
+      const workload = ['--mode', mode, '--size', '64,100K', '--connections', '2', '--duration', '0.05'];
+      const run = await verbline(['perf', '--json', ...flags, server.at, ...workload]);
+      t.match(run, { status: 0, stderr: /^$/ });
+      const { results } = JSON.parse(run.stdout);
+      t.match(
+        results,
+        [64, 102_400].map((size) => ({ type, mode, size })),
+      );
+      t.ok(results.every(({ messages }) => messages > 0));
+    }
+  });
+
   t.test(`${setup.name}: perf and ping reach a server, whose metrics count them`, async (t) => {
     const server = await listening(t, ['perf', ...flags, '--listen', `${host}:0`, '--metrics', '127.0.0.1:0']);
     const workload = ['--mode=stream', '--size=100K', '--connections=3', '--depth=2', '--duration=50ms'];

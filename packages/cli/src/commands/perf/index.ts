@@ -23,7 +23,10 @@ const PROGRESS_MS = 250;
 export function define(command: Command): void {
   const sizes = parse.list(parse.size(1, MAX_SIZE));
   const size = new Option('-s, --size <bytes,...>', 'message sizes, each measured in turn').argParser(sizes);
-  const mode = new Option('--mode <mode>', 'whether each message comes back, or only one byte for it');
+  const mode = new Option(
+    '--mode <mode>',
+    'each message comes back, or one byte does, or it is a read or write of a region',
+  );
   command
     .description(
       'Measures latency and throughput, and checks every byte. With no server named, it starts its ' +
@@ -38,12 +41,13 @@ export function define(command: Command): void {
     )
     .option('--connections <count>', 'connections used at once', parse.integer(1, 10_000), 1)
     .option('-t, --duration <seconds>', 'how long to measure each size', parse.seconds(0.01), 1)
-    .addOption(mode.choices(['echo', 'stream']).default('echo'))
+    .addOption(mode.choices(['echo', 'stream', 'read', 'write']).default('echo'))
     .option('--timeout <seconds>', 'how long the server may be silent', parse.seconds(0.001), 30)
     .addOption(new Option('--until-stdin-ends').hideHelp());
   examples(command, [
     ['TCP on loopback', 'verbline perf'],
     ["RoCE between two processes, on this host's address", 'verbline perf --ms-type async+rdma --host 192.0.2.1'],
+    ['RDMA READ, in which the server takes no part', 'verbline perf --ms-type async+rdma --host 192.0.2.1 --mode read'],
     ['A server', 'verbline perf --ms-type async+iwarp --listen --host 198.51.100.1'],
     [
       'Bulk transfer to it from another host',
@@ -61,7 +65,8 @@ export function define(command: Command): void {
       results.push(await measure(peer, { mode, size, depth, connections, duration }, serverCpu, progress));
     }
     const type = [...new Set(results.map((result) => result.type))].join(',');
-    const title = `${type} to ${formatAddress(peer.address)}, ${mode}, every byte checked`;
+    const checked = mode === 'write' ? 'the region checked afterwards' : 'every byte checked';
+    const title = `${type} to ${formatAddress(peer.address)}, ${mode}, ${checked}`;
     const counted = resent();
     const retransmissions = counted.count;
     const lines = [title, formatResults(results), formatRetransmissions(counted)];

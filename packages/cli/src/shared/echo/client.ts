@@ -19,7 +19,10 @@ export interface Peer {
 }
 
 /** Dials the server, and agrees on a mode. */
-async function handshake({ transport, target, timeout, dialTimeout }: Peer, header: Header): Promise<Connection> {
+export async function handshake(
+  { transport, target, timeout, dialTimeout }: Peer,
+  header: Header,
+): Promise<Connection> {
   const connection = await transport.connect(target, { timeout: dialTimeout && Math.ceil(dialTimeout * 1000) });
   // Each wait on the connection reports its failure.
   connection.on('error', () => {});
@@ -60,11 +63,13 @@ export async function openCpuMeter(peer: Peer): Promise<{ serverCpu(): Promise<n
   return { serverCpu, type: connection.type };
 }
 
+/** Takes each answer's round trip in milliseconds, and says whether to send another message. */
+export type OnAnswer = (milliseconds: number, now: number) => boolean;
+
 interface Run {
   /** When each message in flight was sent. */
   sentAt: number[];
-  /** Takes each answer's round trip in milliseconds, and says whether to send another message. */
-  onAnswer(milliseconds: number, now: number): boolean;
+  onAnswer: OnAnswer;
   resolve(): void;
   reject(error: Error): void;
 }
@@ -92,8 +97,16 @@ export class Flow {
     connection.on('close', () => this.#run?.reject(connection.errored ?? disconnected()));
   }
 
+  get type(): string {
+    return this.connection.type;
+  }
+
+  finish(): void {
+    this.connection.end();
+  }
+
   /** Keeps `depth` messages in flight for as long as `onAnswer` wants more, and resolves when all are answered. */
-  run(depth: number, onAnswer: Run['onAnswer']): Promise<void> {
+  run(depth: number, onAnswer: OnAnswer): Promise<void> {
     return new Promise((resolve, reject) => {
       if (!this.connection.writable) return reject(this.connection.errored ?? disconnected());
       this.#run = { sentAt: [], onAnswer, resolve, reject };

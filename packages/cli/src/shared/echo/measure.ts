@@ -1,9 +1,10 @@
 import { createHistogram } from 'node:perf_hooks';
 import { round } from '../format.js';
 import { Flow, type Peer } from './client.js';
+import { RegionFlow, requestRegion } from './region.js';
 
 export interface Workload {
-  mode: 'echo' | 'stream';
+  mode: 'echo' | 'stream' | 'read' | 'write';
   size: number;
   depth: number;
   connections: number;
@@ -38,10 +39,15 @@ export async function measure(
   serverCpu: () => Promise<number>,
   progress: { messages: number },
 ): Promise<Result> {
-  const flows: Flow[] = [];
+  const header = { ...workload, first: 0 };
+  const region = workload.mode === 'read' || workload.mode === 'write' ? await requestRegion(peer, header) : undefined;
+  const flows: (Flow | RegionFlow)[] = [];
   while (flows.length < workload.connections) {
     const length = Math.min(PARALLEL_DIALS, workload.connections - flows.length);
-    const open = (_: unknown, index: number) => Flow.open(peer, { ...workload, first: (flows.length + index) * 7919 });
+    const open = (_: unknown, index: number) =>
+      region
+        ? RegionFlow.open(peer, region.token, header)
+        : Flow.open(peer, { ...header, first: (flows.length + index) * 7919 });
     flows.push(...(await Promise.all(Array.from({ length }, open))));
   }
   const latency = createHistogram();
@@ -63,12 +69,13 @@ export async function measure(
   const seconds = await runFor(duration);
   const { user, system } = process.cpuUsage(clientBefore);
   const serverAfter = await serverCpu();
-  for (const { connection } of flows) connection.end();
+  await Promise.all(flows.map((flow) => flow.finish()));
+  region?.connection.end();
 
   const percent = (microseconds: number): number => round(microseconds / seconds / 1e4, 1);
   const messages = latency.count;
   return {
-    type: [...new Set(flows.map(({ connection }) => connection.type))].join(','),
+    type: [...new Set(flows.map(({ type }) => type))].join(','),
     ...workload,
     seconds: round(seconds, 3),
     messages,

@@ -11,8 +11,8 @@ export const CPU_BYTES = 8;
 
 const MAGIC = 'VLPERF';
 const VERSION = 1;
-/** `echo` sends each message back. `stream` checks it, and answers with one byte. */
-const MODES = ['echo', 'stream', 'cpu'] as const;
+/** `echo` sends each message back. `stream` checks it, and answers with one byte. `read` and `write` ask for a region. */
+const MODES = ['echo', 'stream', 'cpu', 'read', 'write'] as const;
 
 export interface Header {
   mode: (typeof MODES)[number];
@@ -38,7 +38,7 @@ export function decodeHeader(header: Buffer): Header | undefined {
 }
 
 /** A prime, so that a message that is lost, repeated or out of order differs from the one expected. */
-const OFFSETS = 65521;
+export const OFFSETS = 65521;
 const ZERO = Buffer.alloc(16);
 let pattern: Buffer = Buffer.alloc(0);
 

@@ -1,10 +1,11 @@
-import { type Connection, VerblineError } from '@verbline/core';
+import { type Connection, type Transport, VerblineError } from '@verbline/core';
 import { startDeadline } from '@verbline/core/internal';
 import type { Context } from '../context.js';
 import { type EndpointOptions, listenAddress } from '../endpoint.js';
 import { listenerService, serve } from '../serve.js';
 import { peerOf } from '../streams.js';
 import { CPU_BYTES, createChecker, DEFAULT_PORT, decodeHeader, HEADER_BYTES, readExactly } from './protocol.js';
+import { serveRegion } from './region.js';
 
 const HEADER_TIMEOUT_MS = 30_000;
 const LINGER_MS = 30_000;
@@ -18,7 +19,7 @@ export function runServer(context: Context, options: EndpointOptions & { untilSt
     listener.on('connection', (connection) => {
       const peer = peerOf(connection);
       connection.on('error', (error) => context.warnOfPeer(peer, error));
-      answer(connection).catch((error) => connection.destroy(error));
+      answer(connection, transport).catch((error) => connection.destroy(error));
     });
     const service = listenerService(listener, transport);
     if (!options.untilStdinEnds) return service;
@@ -28,14 +29,16 @@ export function runServer(context: Context, options: EndpointOptions & { untilSt
   });
 }
 
-/** Serves one client. */
-export async function answer(connection: Connection): Promise<void> {
+/** Serves one client, and with a transport also its regions. */
+export async function answer(connection: Connection, transport?: Transport): Promise<void> {
   const cancel = startDeadline(HEADER_TIMEOUT_MS, () => connection.destroy(notOurClient()));
   const bytes = await readExactly(connection, HEADER_BYTES).finally(cancel);
   if (!bytes) return;
   const header = decodeHeader(bytes);
-  if (!header) throw notOurClient();
+  const wantsRegion = header?.mode === 'read' || header?.mode === 'write';
+  if (!header || (wantsRegion && !transport)) throw notOurClient();
   connection.write(bytes);
+  if (wantsRegion && transport) return serveRegion(connection, transport, header);
   if (header.mode === 'echo') return reply(connection, (chunk) => chunk);
   if (header.mode === 'stream') {
     const check = createChecker(header);
