@@ -1,8 +1,9 @@
 // What plain C gets from an RDMA device, with no copies of its own.
 //
-//   baseline HOST request|stream SIZE WARM_UP_SECONDS SECONDS
+//   baseline HOST request|stream|read|write SIZE DEPTH WARM_UP_SECONDS SECONDS
 //
-// It forks its own server, and prints messages per second. A message goes as SENDs of at most 64 KiB, 32 in flight.
+// It forks its own server, and prints messages per second. A message goes as SENDs of at most 64 KiB, 32 in flight, or
+// as one READ or WRITE, DEPTH in flight.
 // With -DBYPASS it is for the stand-in, and spins. Otherwise it connects by rdma-cm, and sleeps on completion events.
 #include <infiniband/verbs.h>
 #include <netdb.h>
@@ -17,12 +18,17 @@
 #include <unistd.h>
 
 enum { WINDOW = 32, CREDIT_EVERY = 8, SIGNAL_EVERY = 16, QUEUE_DEPTH = 128, INLINE_BYTES = 64, LARGEST_SEND = 65536 };
+enum { READS_IN_FLIGHT = 16, FENCE_AFTER_BYTES = 256 << 10 };
 
 static struct ibv_comp_channel *channel;
 static struct ibv_cq *cq;
 static struct ibv_qp *qp;
 static struct ibv_mr *memory;
-static size_t piece_bytes;
+static size_t piece_bytes, slots = WINDOW + 1;
+static int access_flags = IBV_ACCESS_LOCAL_WRITE;
+static long depth;
+static uint64_t remote_address;
+static uint32_t remote_key;
 static long sends, receives;
 static int to_other_end;
 
@@ -51,19 +57,14 @@ static void post_send(size_t length) {
   require(ibv_post_send(qp, &request, &refused) == 0, "ibv_post_send");
 }
 
-// Returns once one more SEND has come, with its slot posted again.
-static void await_piece(void) {
+static struct ibv_wc await_completion(void) {
   static bool armed;
   for (;;) {
     struct ibv_wc done;
     int count = ibv_poll_cq(cq, 1, &done);
     require(count == 0 || (count == 1 && done.status == IBV_WC_SUCCESS), "ibv_poll_cq");
-    if (count == 1 && done.opcode == IBV_WC_RECV) {
-      post_receive(done.wr_id);
-      receives++;
-      return;
-    }
-    if (count == 1 || !channel) continue;
+    if (count == 1) return done;
+    if (!channel) continue;
     if (armed) {
       void *context;
       require(ibv_get_cq_event(channel, &cq, &context) == 0, "ibv_get_cq_event");
@@ -75,14 +76,23 @@ static void await_piece(void) {
   }
 }
 
+// Returns once one more SEND has come, with its slot posted again.
+static void await_piece(void) {
+  struct ibv_wc done;
+  do done = await_completion();
+  while (done.opcode != IBV_WC_RECV);
+  post_receive(done.wr_id);
+  receives++;
+}
+
 // Makes all that a queue pair needs, and gives its attributes.
 static struct ibv_qp_init_attr create_queues(struct ibv_context *context) {
   struct ibv_pd *domain = ibv_alloc_pd(context);
   cq = ibv_create_cq(context, 2 * QUEUE_DEPTH, NULL, channel, 0);
-  size_t bytes = (WINDOW + 1) * piece_bytes;
+  size_t bytes = slots * piece_bytes;
   void *buffer = NULL;
   require(domain && cq && posix_memalign(&buffer, 4096, bytes) == 0, "opening the device");
-  memory = (ibv_reg_mr)(domain, memset(buffer, 1, bytes), bytes, IBV_ACCESS_LOCAL_WRITE);
+  memory = (ibv_reg_mr)(domain, memset(buffer, 1, bytes), bytes, access_flags);
   require(memory, "ibv_reg_mr");
   return (struct ibv_qp_init_attr){
       .send_cq = cq, .recv_cq = cq, .qp_type = IBV_QPT_RC, .cap = {QUEUE_DEPTH, QUEUE_DEPTH, 1, 1, INLINE_BYTES}};
@@ -123,7 +133,7 @@ static void establish(bool is_server, const char *host) {
   struct ibv_qp_init_attr attributes = create_queues(id->verbs);
   require(channel && rdma_create_qp(id, memory->pd, &attributes) == 0, "rdma_create_qp");
   qp = id->qp;
-  struct rdma_conn_param limits = {.retry_count = 7, .responder_resources = 1, .initiator_depth = 1};
+  struct rdma_conn_param limits = {.retry_count = 7, .responder_resources = READS_IN_FLIGHT, .initiator_depth = READS_IN_FLIGHT};
   require((is_server ? rdma_accept : rdma_connect)(id, &limits) == 0, "connecting");
 }
 #endif
@@ -147,6 +157,38 @@ static void stream(bool is_server, long pieces) {
   }
 }
 
+// Its completion counts as that many messages.
+static void post_transfer(enum ibv_wr_opcode opcode, size_t length, long messages) {
+  struct ibv_sge piece = slot(0, length);
+  struct ibv_send_wr request = {.wr_id = messages, .sg_list = &piece, .num_sge = 1, .opcode = opcode}, *refused;
+  request.send_flags = IBV_SEND_SIGNALED | (opcode == IBV_WR_RDMA_WRITE && length <= INLINE_BYTES ? IBV_SEND_INLINE : 0);
+  request.wr.rdma.remote_addr = remote_address;
+  request.wr.rdma.rkey = remote_key;
+  require(ibv_post_send(qp, &request, &refused) == 0, "ibv_post_send");
+}
+
+// On iWARP a WRITE completes once TCP has it, so a READ behind it is what shows that it has arrived.
+static void transfer(enum ibv_wr_opcode opcode) {
+  static long unfenced;
+  bool needs_fence = opcode == IBV_WR_RDMA_WRITE && qp->context->device->transport_type == IBV_TRANSPORT_IWARP;
+  while (sends - receives == depth) receives += await_completion().wr_id;
+  post_transfer(opcode, piece_bytes, !needs_fence);
+  sends++;
+  if (!needs_fence || (++unfenced < depth && unfenced * piece_bytes < FENCE_AFTER_BYTES)) return;
+  post_transfer(IBV_WR_RDMA_READ, 1, unfenced);
+  unfenced = 0;
+}
+
+static void read_remote(bool is_server, long pieces) {
+  (void)pieces;
+  is_server ? (void)pause() : transfer(IBV_WR_RDMA_READ);
+}
+
+static void write_remote(bool is_server, long pieces) {
+  (void)pieces;
+  is_server ? (void)pause() : transfer(IBV_WR_RDMA_WRITE);
+}
+
 static double now(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
@@ -164,12 +206,18 @@ static double run(void (*work)(bool, long), long pieces, double seconds) {
 }
 
 int main(int argc, char **argv) {
-  long size = argc == 6 ? atol(argv[3]) : 0, pieces = (size + LARGEST_SEND - 1) / LARGEST_SEND;
-  if (size < 1 || pieces > WINDOW) {
-    fputs("usage: baseline HOST request|stream SIZE WARM_UP_SECONDS SECONDS, with a SIZE of up to 2 MiB\n", stderr);
+  long size = argc == 7 ? atol(argv[3]) : 0, pieces = (size + LARGEST_SEND - 1) / LARGEST_SEND;
+  if (size < 1 || pieces > WINDOW || (depth = atol(argv[4])) < 1 || depth > WINDOW) {
+    fputs("usage: baseline HOST PATTERN SIZE DEPTH WARM_UP_SECONDS SECONDS, with up to 2 MiB and 32\n", stderr);
     return 2;
   }
   void (*work)(bool, long) = strcmp(argv[2], "stream") == 0 ? stream : request;
+  bool is_one_sided = strcmp(argv[2], "read") == 0 || strcmp(argv[2], "write") == 0;
+  if (is_one_sided) {
+    work = argv[2][0] == 'r' ? read_remote : write_remote;
+    pieces = slots = 1;
+    access_flags |= IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE;
+  }
   piece_bytes = size / pieces;
   int ends[2];
   require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0, "socketpair");
@@ -180,11 +228,13 @@ int main(int argc, char **argv) {
   close(ends[!is_server]);
 
   establish(is_server, argv[1]);
-  for (size_t index = 0; index < WINDOW; index++) post_receive(index);
-  swap(0);
+  for (size_t index = 0; index + 1 < slots; index++) post_receive(index);
+  remote_address = (uint64_t)swap((uint64_t)(uintptr_t)memory->addr >> 32) << 32;
+  remote_address |= swap((uintptr_t)memory->addr);
+  remote_key = swap(memory->rkey);
   while (is_server) work(true, pieces);
-  run(work, pieces, atof(argv[4]));
-  printf("%f\n", run(work, pieces, atof(argv[5])));
+  run(work, pieces, atof(argv[5]));
+  printf("%f\n", run(work, pieces, atof(argv[6])));
   kill(server, SIGKILL);
   return 0;
 }

@@ -12,7 +12,7 @@ const rowsAt = {
   shm: isFull ? [] : ['request-64', 'http', 'loaded-request', 'one-core-stream', 'memory'],
   tcp: [],
   rxe: isFull ? [] : ['request-4k'],
-  siw: isFull ? [] : ['stream-1m', 'busy'],
+  siw: isFull ? [] : ['stream-1m', 'busy', 'region-write-64k'],
 };
 t.setTimeout(0);
 

@@ -14,7 +14,7 @@ import { compile } from '../bypass/compile.mjs';
  * @property {string} [build] The checkout that it imports verbline from.
  * @property {Record<string, string>} [settings]
  * @property {string} host
- * @property {'request' | 'stream' | 'connect' | 'idle'} pattern
+ * @property {'request' | 'stream' | 'connect' | 'idle' | 'read' | 'write'} pattern
  * @property {number} size
  * @property {number} [depth] Requests in flight.
  * @property {number} [connections]
@@ -90,7 +90,7 @@ function startProcess(role, job) {
  */
 export async function measure(job) {
   if (job.implementation === 'c') {
-    const args = [job.host, job.pattern, job.size, job.warmUpSeconds / 4, job.seconds].map(String);
+    const args = [job.host, job.pattern, job.size, job.depth ?? 1, job.warmUpSeconds / 4, job.seconds].map(String);
     const baseline = await buildBaseline(Boolean(process.env.BYPASS_DIR));
     return Number((await promisify(execFile)(baseline, args, { timeout: 1000 * DEADLINE_SECONDS })).stdout);
   }

@@ -42,7 +42,15 @@ function jobFor({ type, host }, { warmUpSeconds, seconds, settings }, row, { lab
   const { probe } = metrics[row.metric];
   const job = { implementation: 'sockets', type, host, probe, warmUpSeconds, seconds, ...row.work, ...changes };
   if (job.implementation === 'c')
-    return { implementation: 'c', host, pattern: job.pattern, size: job.size, warmUpSeconds, seconds };
+    return {
+      implementation: 'c',
+      host,
+      pattern: job.pattern,
+      size: job.size,
+      depth: job.depth,
+      warmUpSeconds,
+      seconds,
+    };
   const build = isReleased ? { build: releasedFolder } : { build: root, settings: job.type === type ? settings : {} };
   return { ...job, ...(job.type && build), ...(heap === 'heap' && { heapBytes: HEAP_BYTES }) };
 }

@@ -105,6 +105,20 @@ const largeValues = [
   row('messenger-stream', 'Messenger, a stream of 1 MiB writes', 'speed', messengerStream, atLeast(0.7, bare)),
 ];
 
+function region(pattern, size, depth, ...others) {
+  const title = `${sizeName(size)} ${pattern}s of a region, ${depth === 1 ? 'one at a time' : `${depth} outstanding`}`;
+  const work = { implementation: 'region', pattern, size, depth };
+  return {
+    ...row(`region-${pattern}-${sizeId(size)}`, title, depth === 1 ? 'time' : 'speed', work, ...others),
+    isNew: true,
+  };
+}
+
+const regionRows = [
+  region('read', 64, 1, atMost(2, c)),
+  ...['read', 'write'].flatMap((pattern) => [64 * KiB, MiB].map((size) => region(pattern, size, 16, atLeast(0.9, c)))),
+];
+
 const small = { pattern: 'request', size: 64 };
 const idle = { pattern: 'idle', size: 64 };
 
@@ -163,6 +177,7 @@ const bypassRows = [
   preloadedHttp(MiB, 1),
   messenger(64, 1, atMost(4, { ...c, depth: undefined })),
   ...largeValues,
+  ...regionRows,
 ];
 
 /** On RoCE a round trip is held to C, since rxe is slower than the guest's TCP even for C. */
@@ -179,6 +194,7 @@ const deviceRows = (type) => [
   ...connecting,
   ...fairness.slice(0, 2),
   ...largeValues,
+  ...regionRows,
 ];
 
 const tcpRows = [
