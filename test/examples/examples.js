@@ -23,11 +23,16 @@ export function testExamples(t, { name, type, host }, pathOf = example) {
     t.match(stdout, /^\+2 = 3 [\s\S]*^reconnecting[\s\S]*^\+3 = 6 [\s\S]*^\+4 = 10 /m);
   });
 
-  // The release has no such example.
+  // The release has no such examples.
   if (pathOf === example) {
     t.test(`${name}: a blob server`, async (t) => {
       const stdout = 'stored\nENOENT\nread 16777216 bytes, intact\nAbortError\n';
       t.has(await node([example('blob-server.js'), type, host]), { status: 0, stdout, stderr: '' });
+    });
+
+    t.test(`${name}: a key-value cache`, async (t) => {
+      const stdout = `colour = green, size = undefined, over ${type}\ntorn, so reading again\ncolour = ultramarine\n`;
+      t.has(await node([example('key-value.js'), type, host]), { status: 0, stdout, stderr: '' });
     });
   }
 
