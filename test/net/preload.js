@@ -19,3 +19,9 @@ export function checkCarried(t, { status, stderr, bytes }, type, mebibytes) {
   t.strictSame(Object.keys(bytes), [type]);
   t.equal(Math.floor(bytes[type] / MIB), mebibytes, `${type} carried it all`);
 }
+
+/** A clustered program works with its primary under the preload too, on a given port or on port 0. */
+export async function checkPrimary(t, env, host, port) {
+  const { printed, stderr } = await preloaded(['primary.cjs', host, port], { ...env, VERBLINE_MS_ROUTES: host });
+  t.equal(printed, `true 1 ${env.VERBLINE_MS_TYPE},2 ${env.VERBLINE_MS_TYPE}`, `port ${port}`, { stderr });
+}

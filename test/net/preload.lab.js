@@ -1,7 +1,7 @@
 import t from 'tap';
 import { certificateFor } from '../http/certificate.js';
 import { rdmaSetups } from '../lab/devices.js';
-import { checkCarried, preloaded } from './preload.js';
+import { checkCarried, checkPrimary, preloaded } from './preload.js';
 
 for (const { name, type, host } of rdmaSetups.filter(({ settings }) => !settings.ms_async_rdma_cm)) {
   const env = { VERBLINE_MS_TYPE: type, VERBLINE_MS_ROUTES: `${host}/24:7000-7009` };
@@ -14,6 +14,8 @@ for (const { name, type, host } of rdmaSetups.filter(({ settings }) => !settings
     const result = await preloaded(['node-modules.cjs', host, 7005], { ...env, PEM: certificateFor(host).ca });
     checkCarried(t, result, type, 14 * 4);
   });
+
+  t.test(`${name}: a clustered program`, (t) => checkPrimary(t, env, host, 0));
 
   t.test(`${name}: a wildcard is also served on loopback, and a routed dial never falls back`, async (t) => {
     const program = `

@@ -2,7 +2,7 @@ import t from 'tap';
 import { parseRoutes } from '../../packages/stack/dist/routes.js';
 import { certificateFor } from '../http/certificate.js';
 import { ownPorts } from '../ports.js';
-import { checkCarried, preloaded } from './preload.js';
+import { checkCarried, checkPrimary, preloaded } from './preload.js';
 
 const host = '127.0.0.1';
 const PEM = certificateFor(host).ca;
@@ -18,6 +18,11 @@ t.test("Node's own clients and servers go through a route, and are left alone wi
   });
   t.strictSame([other.status, other.bytes], [0, {}]);
   t.equal(other.stderr.match(new RegExp(`route connect ${host}:${port} not routed`, 'g')).length, 14);
+});
+
+t.test('a clustered program, whose workers get a message before they have started', async (t) => {
+  for (const port of [0, ...(await ownPorts(1))])
+    await checkPrimary(t, { VERBLINE_MS_TYPE: 'async+posix' }, host, port);
 });
 
 t.test('the most specific route chooses the network, and the debug log says which', async (t) => {

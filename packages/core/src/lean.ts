@@ -10,3 +10,4 @@ export { addressInfo, formatAddress, parseAddress } from './util/address.js';
 export { checkInteger, checkObject, invalidArgument, MAX_TIMEOUT } from './util/arguments.js';
 export { addHint, errorCode, socketError, VerblineError } from './util/errors.js';
 export { packageFolder, requireInstalled } from './util/package.js';
+export { setImmediate } from './util/timers.js';

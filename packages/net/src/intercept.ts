@@ -4,6 +4,7 @@ import { TLSSocket } from 'node:tls';
 import { UNROUTED } from '@verbline/core/lean';
 import { listenThrough, portToListenOn } from './attach.js';
 import { DialHandle } from './dial-handle.js';
+import { acceptsForWorkers } from './primary.js';
 import type { RouteTable } from './route-table.js';
 import { canTakeHandle, filterLookup, parseArguments, setHandle, takeFirst } from './socket.js';
 
@@ -19,7 +20,7 @@ export function intercept(routes: RouteTable): void {
   const { listen } = Server.prototype;
   Server.prototype.listen = function (this: Server, ...args: unknown[]) {
     const [options] = parseArguments<ListenOptions>(args);
-    const port = UNROUTED in options ? undefined : portToListenOn(options);
+    const port = UNROUTED in options || acceptsForWorkers(this) ? undefined : portToListenOn(options);
     if (port !== undefined && routes.hasPort(port))
       return listenThrough(this, listen, args, (to) => routes.bindings(to));
     if (port !== undefined) routes.pass('listen', String(options.host ?? '::'), port);

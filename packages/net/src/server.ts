@@ -1,7 +1,14 @@
 import { channel } from 'node:diagnostics_channel';
 import { type AddressInfo, type BlockList, Server, Socket } from 'node:net';
 import type { Connection, Listener, ListenOptions, Transport } from '@verbline/core';
-import { announceListening, checkObject, invalidArgument, isClusterWorker, joinCluster } from '@verbline/core/lean';
+import {
+  announceListening,
+  checkObject,
+  invalidArgument,
+  isClusterWorker,
+  joinCluster,
+  setImmediate,
+} from '@verbline/core/lean';
 import { wrapConnection } from '@verbline/core/net';
 import { checkTransport } from './check-transport.js';
 

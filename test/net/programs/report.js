@@ -1,4 +1,5 @@
 // Loaded beside the preload. At exit it prints the bytes that each backend carried.
+import cluster from 'node:cluster';
 import { subscribe } from 'node:diagnostics_channel';
 
 const connections = [];
@@ -7,5 +8,5 @@ process.on('exit', () => {
   const bytes = {};
   for (const { type, bytesWritten, bytesRead } of connections)
     bytes[type] = (bytes[type] ?? 0) + bytesWritten + bytesRead;
-  console.log(JSON.stringify(bytes));
+  if (cluster.isPrimary) console.log(JSON.stringify(bytes));
 });

@@ -1,4 +1,5 @@
 import { VerblineError } from '@verbline/core';
+import { clearInterval, setInterval } from '@verbline/core/internal';
 import type { Device, DeviceEvents } from '../device/device.js';
 import { isOutOfDescriptors } from '../device/errors.js';
 import type { Provider } from '../device/provider.js';
