@@ -1,4 +1,4 @@
-// npm start: shows that each backend works, on this machine's RDMA devices or else in the lab, and then how fast it is.
+// npm start: shows that each backend works, RDMA on this machine's devices or else in the lab, and how fast it is.
 import { existsSync, readdirSync } from 'node:fs';
 import { places } from '../test/bench/places.mjs';
 import { compare } from '../test/bench/report.mjs';
@@ -67,45 +67,75 @@ async function checkInLab() {
   await checkEchoes('async+iwarp', siw.host, `siw, the kernel's software iWARP device, in ${guest}`, run);
 }
 
-/** A guest's speed would be that of its emulation, so this uses the stand-in unless the machine has a device. */
-async function showSpeed(place) {
-  const printRow = (cells) =>
-    console.log(
-      `  ${cells[0].padEnd(26)}${cells
-        .slice(1)
-        .map((cell) => cell.padStart(13))
-        .join('')}`,
-    );
-  const link = await place.link();
+/** @param {keyof typeof places} name @param {string} heading */
+async function showSpeed(name, heading) {
+  const printRow = ([title, ...cells]) =>
+    console.log(`  ${title.padEnd(26)}${cells.map((cell) => cell.padStart(13)).join('')}`);
+  const link = await places[name].link();
   const only = ['request-64', 'request-64k', 'request-1m', 'stream-64k', 'stream-1m'];
-  console.log(`\nSpeed, in programs that have just started. ${place.title}.`);
-  printRow(['', link.type, 'node:net', 'ratio']);
-  await place.run(
-    link,
-    { only, beside: 'node:net', rounds: 1, warmUpSeconds: 0.45, seconds: 0.4, settings: {} },
-    (row) => {
-      const [title, ours, theirs, ratio] = compare(row)[0].cells;
-      printRow([title, ours, theirs.replace('node:net: ', ''), ratio]);
-      for (const failure of row.failures) console.log(failure);
-      if (row.failures.length > 0) process.exitCode = 1;
-    },
-  );
-  if (place === places.bypass)
-    console.log('The stand-in is shared memory with a 1 us delay, and is not a card. It needs two free cores.');
-  console.log('docs/performance.md has the method, and `npm run bench` has more rows.');
+  const plan = { only, beside: 'node:net', rounds: 1, warmUpSeconds: 0.45, seconds: 0.4, settings: {} };
+  console.log(`\n${heading}`);
+  printRow(['', link.type, 'node:net TCP', '']);
+  await places[name].run(link, plan, (row) => {
+    const [title, ours, theirs] = compare(row)[0].cells;
+    printRow([title, ours, theirs.replace('node:net: ', ''), row.failures.length > 0 ? '' : `  ${verdict(row)}`]);
+    for (const failure of row.failures) console.log(failure);
+    if (row.failures.length > 0) process.exitCode = 1;
+  });
 }
 
-const skipped = (print) => (error) =>
-  error instanceof Unavailable ? print(`skipped: ${error.message}`) : Promise.reject(error);
+/** In words, since less is better in some rows and more in others. */
+function verdict({ metric, figures }) {
+  const ratio = figures.fresh.verbline[0] / figures.fresh['node:net'][0];
+  const gain = metric === 'time' ? 1 / ratio : ratio;
+  const times = Math.max(gain, 1 / gain).toFixed(1);
+  return times === '1.0' ? 'the same' : `${times}x ${gain > 1 ? 'faster' : 'slower'}`;
+}
+
+async function showThisHost() {
+  const printSkipped = (text) => printCheck('async+shm', text);
+  console.log('On this machine. Echoes of 64 B, 64 KiB and 1 MiB between two processes, with every byte checked:');
+  await checkEchoes('async+posix', '127.0.0.1', 'loopback', execute);
+  await ifAvailable(printSkipped, async () => {
+    await setUp('shm');
+    await checkEchoes('async+shm', '127.0.0.1', 'shared memory', execute);
+    await showSpeed('shm', 'Speed of shared memory on this machine, in programs that have just started:');
+  });
+}
+
+/** A guest's speed would be that of its emulation, so speed comes from the stand-in unless the machine has a device. */
+async function showRdma() {
+  const printSkipped = (text) =>
+    rdmaTypes.map((type, index) => printCheck(type, index ? 'skipped: for the same reason' : text));
+  console.log('\nRDMA. The same echoes:');
+  const hasDevices = existsSync('/sys/class/infiniband') && readdirSync('/sys/class/infiniband').length > 0;
+  if (await ifAvailable(printSkipped, hasDevices ? checkOwnDevices : checkInLab)) {
+    return showSpeed('own', "Speed of this machine's first RDMA device, with both ends on it:");
+  }
+  await ifAvailable(
+    (text) => console.log(`\nThe stand-in for a card is ${text}`),
+    async () => {
+      await setUp('bypass');
+      await showSpeed('bypass', "Speed of verbline's RDMA code on a stand-in for a card's data path:");
+      console.log('The stand-in is memory with a 1 us delay. It shows what verbline costs, and not what a card does.');
+    },
+  );
+}
+
+/** @param {(text: string) => unknown} printSkipped @param {() => Promise<unknown>} work */
+async function ifAvailable(printSkipped, work) {
+  try {
+    return await work();
+  } catch (error) {
+    if (!(error instanceof Unavailable)) throw error;
+    printSkipped(`skipped: ${error.message}`);
+  }
+}
 
 exitOnSignals();
 await setUp('build');
-console.log('Echoes of 64 B, 64 KiB and 1 MiB between two processes, with every byte checked:');
-await checkEchoes('async+posix', '127.0.0.1', "this machine's loopback", execute);
-const hasDevices = existsSync('/sys/class/infiniband') && readdirSync('/sys/class/infiniband').length > 0;
-const hasOwnLink = await (hasDevices ? checkOwnDevices() : checkInLab()).catch(
-  skipped((text) =>
-    rdmaTypes.forEach((type, index) => void printCheck(type, index ? 'skipped: for the same reason' : text)),
-  ),
+await showThisHost();
+await showRdma();
+console.log(
+  '\nThese speeds need two free cores. docs/performance.md has the method, and `npm run bench` has more rows.',
 );
-await showSpeed(hasOwnLink ? places.own : places.bypass).catch(skipped((text) => console.log(`  ${text}`)));

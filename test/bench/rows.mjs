@@ -228,6 +228,7 @@ const shmRows = [
   ...[4 * KiB, 64 * KiB, MiB].map((size) => request(size, unix, net)),
   ...[64 * KiB, MiB].map((size) => stream(size, atLeast(1.3, unix), net)),
   ...[64 * KiB, MiB].map((size) => onread(size, atLeast(2, unix), net)),
+  preloadedHttp(100, 1.3),
   ...[request(64), stream(64 * KiB)].flatMap((plain) => [
     crowded('one-core', 'both ends on one core', plain, { onOneCore: true }),
     crowded('loaded', 'beside a busy process for each core', plain, { isLoaded: true }),

@@ -18,6 +18,8 @@ t.test('an install from git with no compiler has TCP, and says how to get the re
   writeFileSync(join(headers, 'infiniband/verbs.h'), '#error no RDMA headers\n');
   const withoutHeaders = await execute(remedy, { cwd, env: { CPATH: headers } });
   t.match(withoutHeaders, { status: 0, output: /not built.*no RDMA headers/s }, 'no RDMA headers is a warning too');
+  const shared = await execute(npx('doctor', '--ms-type', 'async+shm'), { cwd });
+  t.match(shared, { status: 0, output: /async\+shm carried/ }, 'and shared memory needs none');
 
   await succeed(remedy, { cwd });
   await checkRdma(t, cwd, (args) => npx(...args));

@@ -21,6 +21,7 @@ const on = (msType, common = {}) => ({
 const tcp = on('async+posix');
 
 testRegions(t, tcp);
+testRegions(t, on('async+shm'));
 testRegions(t, { ...on('async+memory'), stall: () => memory.stall() });
 testRegions(t, on('async+unix', { ms_async_unix_namespace: `rma-${process.pid}` }));
 

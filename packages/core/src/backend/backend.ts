@@ -29,7 +29,7 @@ export interface Backend<Schema extends z.ZodObject = z.ZodObject> {
   readonly settings: Schema;
   /** Added to the port when this backend is one of a list. 0 by default. */
   readonly portOffset?: number;
-  /** It reaches only this host, so in a list it does not count as the first member, and leaves the choice of a port to the others. */
+  /** It reaches only this host. In a list it does not count as the first member, and the others choose a free port. */
   readonly hostOnly?: boolean;
   /** Says whether the backend can run here. Opens nothing. */
   probe(settings: z.output<Schema>): ProbeResult | Promise<ProbeResult>;
