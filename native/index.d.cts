@@ -160,8 +160,8 @@ export interface ShmAddon {
   /** Gives the listener's status, if that has come. At 0 the memory is mapped. */
   receiveRings(socket: Handle): number | undefined;
 
-  /** Says how many bytes fitted. If not all did, an event comes once there is room. */
-  write(socket: Handle, bytes: Uint8Array, offset: number): number;
+  /** Says how many bytes fitted. If not all did, an event comes once there is room. `hasMore` lets them wait for the next. */
+  write(socket: Handle, bytes: Uint8Array, offset: number, hasMore: boolean): number;
   /** Says how many it copied, of the unread bytes that `poll` has reported. */
   read(socket: Handle, target: Uint8Array): number;
   addState(socket: Handle, state: number): void;

@@ -37,7 +37,7 @@ function openEverything() {
     sendRefusal: [unanswered, 1],
     sendRings: [unanswered, 65536],
     receiveRings: [waiting],
-    write: [client, Buffer.alloc(100), 0],
+    write: [client, Buffer.alloc(100), 0, true],
     read: [client, Buffer.alloc(100)],
     addState: [client, 1],
     trim: [server],

@@ -34,9 +34,9 @@ static Napi::Value Write(Call call) {
     uint32_t wanted = std::min(kPieceBytes, end - at), count = rings.Write(data + at, wanted);
     at += count;
     if (count < wanted) break;
-    if (at < end && !rings.PeerIsOn(cpu)) socket.WakePeer(Control::kForData);
+    if (rings.Unpublished() >= kPieceBytes && !rings.PeerIsOn(cpu)) socket.Publish();
   }
-  if (at > start) socket.WakePeer(Control::kForData);
+  if (at < end || !call[3].ToBoolean()) socket.Publish();
   socket.has_event |= rings.IsCorrupt();
   return Napi::Number::New(call.Env(), at - start);
 }

@@ -77,6 +77,12 @@ struct Socket : Resource {
     if (rings->TakeWaiter(event)) send(Fd(), "", 1, MSG_DONTWAIT | MSG_NOSIGNAL);
   }
 
+  void Publish() {
+    if (rings->Unpublished() == 0) return;
+    rings->Publish();
+    WakePeer(Control::kForData);
+  }
+
   // Each doorbell is an edge for epoll whether or not the last was read, so they are read in batches.
   void Signalled(uint32_t what) {
     char doorbells[256];

@@ -79,7 +79,7 @@ class Rings {
   bool IsCorrupt() const { return corrupt_; }
   bool PeerIsOn(int cpu) const { return peer_->cpu.load(std::memory_order_relaxed) == uint32_t(cpu) + 1; }
 
-  // Copies as much as fits, and says how much.
+  // Copies as much as fits, and says how much. The peer sees it after `Publish`.
   uint32_t Write(const uint8_t* data, uint32_t length) {
     // Reading the peer's tail costs a cache miss, so small writes do it once for each page.
     bool leaves_page = (head_ - base_) % kPageBytes + length >= kPageBytes;
@@ -91,9 +91,12 @@ class Rings {
     memcpy(out_ + offset, data, first);
     memcpy(out_, data + first, count - first);
     touched_ = std::max(touched_, offset + first);
-    own_->head.store(head_ += count, std::memory_order_release);
+    head_ += count;
     return count;
   }
+
+  uint32_t Unpublished() const { return head_ - published_; }
+  void Publish() { own_->head.store(published_ = head_, std::memory_order_release); }
 
   // Takes no more than `Refresh` has seen.
   uint32_t Read(uint8_t* target, size_t length) {
@@ -178,7 +181,7 @@ class Rings {
   uint8_t *memory_, *out_, *in_;
   Control *own_, *peer_;
   uint32_t size_;
-  uint32_t head_ = 0, base_ = 0, tail_ = 0, state_ = 0, touched_ = 0;
+  uint32_t head_ = 0, published_ = 0, base_ = 0, tail_ = 0, state_ = 0, touched_ = 0;
   uint32_t peer_head_ = 0, peer_base_ = 0, peer_tail_ = 0, peer_state_ = 0;
   int cpu_ = -1;
   bool wants_room_ = false, corrupt_ = false;

@@ -76,10 +76,9 @@ export class ShmPipe implements Pipe, PollTarget {
   /** Reading has already made the room. */
   consumed(): void {}
 
-  write(chunk: Buffer): void {
-    if (chunk.length === 0) return;
-    this.#writes.push(chunk);
-    if (this.#writes.length === 1) this.#send();
+  write(chunk: Buffer, hasMore = false): void {
+    if (chunk.length > 0) this.#writes.push(chunk);
+    if (!hasMore && this.#writes.length > 0) this.#send();
   }
 
   shutdown(): void {
@@ -146,7 +145,7 @@ export class ShmPipe implements Pipe, PollTarget {
     let hasTime = true;
     while (writes.length > 0 && !this.failure) {
       const chunk = writes.at(0);
-      const count = this.#native.write(this.#socket, chunk, this.#writeOffset);
+      const count = this.#native.write(this.#socket, chunk, this.#writeOffset, writes.length > 1);
       this.progress += count;
       this.#writeOffset += count;
       hasTime = poller.countWrite(count);

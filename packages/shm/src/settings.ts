@@ -12,7 +12,7 @@ export const shmSpecs = {
       "Unread bytes that each direction holds, rounded down to a power of two. The listener's value counts. Only pages in use take memory.",
   }),
   ms_async_shm_polling_us: spec.integer({
-    default: 50,
+    default: 200,
     max: 1_000_000,
     description: 'Microseconds for which a busy connection is polled before the process sleeps. 0 never polls.',
   }),

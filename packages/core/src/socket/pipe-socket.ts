@@ -18,6 +18,7 @@ export class PipeSocket extends BaseConnection {
   #onFinished: Callback | undefined;
   #onDestroyed: (() => void) | undefined;
   #reader: { buffer: Uint8Array; onread: OnRead; isPaused: boolean } | undefined;
+  #consumer: ((chunk: Buffer) => void) | undefined;
   /** Writes in Node's buffer that the pipe already has, and how many of those are not empty. */
   #ahead = 0;
   #aheadInPipe = 0;
@@ -71,6 +72,24 @@ export class PipeSocket extends BaseConnection {
     this.#reader = { buffer, onread, isPaused: false };
   }
 
+  /**
+   * For a `net.Socket` on top, which has streams of its own. While data flows and none is buffered, it goes to
+   * `consumer` in place of a `data` event.
+   */
+  consumeWith(consumer: (chunk: Buffer) => void): void {
+    this.#consumer = consumer;
+  }
+
+  /** Says whether the pipe is done with the chunks. If not, the caller must `write` the same ones at once, corked. */
+  tryWrite(chunks: Buffer[], bytes: number): boolean {
+    const pipe = this.#pipe;
+    if (this.#onWritten || pipe.failure || this.writableLength > 0 || this.writableCorked) return false;
+    this.#writeFrom(chunks, 0);
+    if (pipe.pendingWrites > 0) this.#ahead = chunks.length;
+    else this.countWritten(bytes);
+    return pipe.pendingWrites === 0;
+  }
+
   override pause(): this {
     if (this.#reader) this.#reader.isPaused = true;
     return super.pause();
@@ -119,7 +138,11 @@ export class PipeSocket extends BaseConnection {
     this.countWritten(chunks.reduce((total, { chunk }) => total + chunk.length, 0));
     const first = this.#ahead;
     this.#ahead = this.#aheadInPipe = 0;
-    if (first > 0 || !this.#dropsWrite()) for (const { chunk } of chunks.slice(first)) this.#pipe.write(chunk);
+    if (first > 0 || !this.#dropsWrite())
+      this.#writeFrom(
+        chunks.map(({ chunk }) => chunk),
+        first,
+      );
     this.#awaitWrites(callback);
   }
 
@@ -157,6 +180,10 @@ export class PipeSocket extends BaseConnection {
     if (!pipe.failure || !pipe.peerEnded || this.#droppedWrite) return false;
     this.#droppedWrite = this.writableLength > 0 && pipe.received.bytes + this.readableLength > 0;
     return this.#droppedWrite;
+  }
+
+  #writeFrom(chunks: Buffer[], first: number): void {
+    for (let at = first; at < chunks.length; at++) this.#pipe.write(chunks[at] as Buffer, at + 1 < chunks.length);
   }
 
   #writeAhead(): void {
@@ -240,6 +267,12 @@ export class PipeSocket extends BaseConnection {
       const chunk = received.take();
       pipe.consumed();
       delivered = true;
+      if (this.#consumer && this.readableFlowing && this.readableLength === 0) {
+        this.bytesRead += chunk.length;
+        this.countWritten(0);
+        this.#consumer(chunk);
+        continue;
+      }
       // A handler may ask for more from within `push`.
       this.#wantsData = this.#readCameShort = false;
       try {

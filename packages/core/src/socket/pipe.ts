@@ -25,7 +25,8 @@ export interface Pipe {
   wake(): void;
   /** Bytes were taken from `received`, so the peer may have room again. */
   consumed(): void;
-  write(chunk: Buffer): void;
+  /** With `hasMore`, another write follows at once, so the peer need not hear of this one yet. */
+  write(chunk: Buffer, hasMore?: boolean): void;
   /** Ends our stream. No write is pending. */
   shutdown(): void;
   /** Drops pending writes and unread bytes, and still delivers the writes that completed. */

@@ -6,6 +6,7 @@ import { TLSSocket } from 'node:tls';
 import type { Connection } from '../api/contract.js';
 import { errorCode, socketError } from '../util/errors.js';
 import { setImmediate } from '../util/timers.js';
+import { PipeSocket } from './pipe-socket.js';
 
 /** Node's native stream whose I/O is done in JavaScript. TLS, HTTP/2 and the HTTP parser attach to it as to TCP. */
 interface JsStream {
@@ -18,7 +19,7 @@ interface JsStream {
 }
 
 export type WriteCallback = (error?: Error | null) => void;
-export type Chunk = { chunk: Uint8Array | string; encoding?: BufferEncoding };
+export type Chunk = { chunk: Buffer | string; encoding?: BufferEncoding };
 
 /** Node does not export the class, so this has TLS make an instance. */
 function findJsStream(): new () => JsStream {
@@ -30,6 +31,10 @@ function findJsStream(): new () => JsStream {
 
 /** What libuv reads at a time. A paused HTTP parser must not be given more. */
 const NATIVE_READ_SIZE = 65536;
+
+function toBuffer({ chunk, encoding }: Chunk): Buffer {
+  return typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
+}
 
 /** libuv's number for an error code. */
 export function statusOf(code: string | undefined, otherwise: 'EPIPE' | 'EIO' = 'EPIPE'): number {
@@ -78,6 +83,7 @@ export class StreamHandle extends findJsStream() {
     Object.assign(connection, { allowHalfOpen: true, destroySoon: () => this.socket.destroySoon() });
     if (!this.#hasRef) connection.unref();
     connection.on('data', (chunk) => this.#receive(chunk)).on('error', () => {});
+    if (connection instanceof PipeSocket) connection.consumeWith((chunk) => this.#receive(chunk));
     if (connection.readableEnded) this.#unread.push(null);
     else connection.on('end', () => this.#receive(null));
     if (connection.closed) process.nextTick(() => this.#onClose(connection));
@@ -93,15 +99,24 @@ export class StreamHandle extends findJsStream() {
       callback(connection.errored ?? socketError('EPIPE', 'write', peer));
       return;
     }
+    const buffers: Buffer[] = [];
+    let bytes = 0;
+    for (let index = 0; index < chunks.length; index++) {
+      const buffer = toBuffer(chunks[index] as Chunk);
+      buffers.push(buffer);
+      bytes += buffer.length;
+    }
+    this.bytesWritten += bytes;
+    // A second stream's bookkeeping would cost a program that has just started more than TCP does.
+    if (connection instanceof PipeSocket && connection.tryWrite(buffers, bytes)) {
+      callback();
+      return;
+    }
     let isTaken = false;
     const done: WriteCallback = (error) => isTaken || callback(error && (connection.errored ?? error));
-    const last = chunks.length - 1;
+    const last = buffers.length - 1;
     if (last > 0) connection.cork();
-    for (let index = 0; index <= last; index++) {
-      const { chunk, encoding } = chunks[index] as Chunk;
-      this.bytesWritten += typeof chunk === 'string' ? Buffer.byteLength(chunk, encoding) : chunk.length;
-      connection.write(chunk, encoding as BufferEncoding, index === last ? done : undefined);
-    }
+    for (let index = 0; index <= last; index++) connection.write(buffers[index], index === last ? done : undefined);
     if (last > 0) connection.uncork();
     isTaken = connection.writableLength === 0 && !connection.errored;
     if (isTaken) callback();
