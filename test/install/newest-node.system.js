@@ -10,3 +10,8 @@ t.test('the same addon echoes over RDMA on the newest long-term Node', async (t)
   t.equal((await succeed([node, '--version'])).split('.')[0], `v${newestLongTermNode}`);
   await checkRdma(t, root, (args) => [node, verbline[1], ...args]);
 });
+
+t.test("the preload, which relies on Node's internals, works there too", async (t) => {
+  const node = join(await setUp('newest-node'), 'node');
+  for (const file of ['preload', 'sockets']) await t.resolves(succeed([node, `test/net/${file}.test.js`]), file);
+});
