@@ -6,9 +6,17 @@ import { VerblineError } from './errors.js';
 
 const OWN_PATH = join('packages', 'core', 'dist', 'util', 'package.js');
 
+function thisFile(): string {
+  try {
+    return fileURLToPath(import.meta.url);
+  } catch {
+    // A CommonJS bundle has no `import.meta`, and bundlers warn of one that is outside a `try`.
+    return __filename;
+  }
+}
+
 export function packageFolder(): string {
-  // A CommonJS bundle has no `import.meta`.
-  const file = import.meta.url ? fileURLToPath(import.meta.url) : __filename;
+  const file = thisFile();
   if (file.endsWith(OWN_PATH)) return file.slice(0, -OWN_PATH.length - 1);
   try {
     return dirname(createRequire(file).resolve('verbline/package.json'));
