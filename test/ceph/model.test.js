@@ -5,6 +5,7 @@ import t from 'tap';
 import { openBackend } from 'verbline/core';
 import { backendOn, Wire } from '../model/index.js';
 import { RawEnd } from '../model/raw-end.js';
+import { eventually } from '../wait.js';
 
 const RECORD = /^([\da-f]{4}):([\da-f]{8}):([\da-f]{8}):([\da-f]{8}):([\da-f]{32})\0$/;
 const hex = (value, digits = 8) => value.toString(16).padStart(digits, '0');
@@ -27,6 +28,8 @@ async function fixture(t, settings = {}) {
   });
   const leftOpen = async () => {
     await wire.settle();
+    // An idle device stays open for a moment, and closes only once nothing is left on it.
+    await eventually(() => near.live().devices === 0, 'the device closes');
     return Object.entries(near.live()).filter(([, count]) => count > 0);
   };
 

@@ -21,6 +21,7 @@ class End {
   callbacks = [];
   listeners = {};
   count = 0;
+  tickets = 0;
   hash = createHash('md5');
 
   constructor(socket) {
@@ -31,6 +32,8 @@ class End {
       this.listeners[name] = (value) => this.events.push(`${name} ${value?.code ?? value ?? ''}`);
       socket.on(name, this.listeners[name]);
     }
+    // While TLS's session tickets are on their way, a `destroy` is a reset and not an end.
+    socket.on('session', () => this.tickets++);
     socket.on('data', (chunk) => {
       this.count += chunk.length;
       this.hash.update(chunk);
@@ -41,8 +44,8 @@ class End {
 
   record() {
     const states = Object.fromEntries(STATES.map((name) => [name, this.socket[name]]));
-    const { events, callbacks, count } = this;
-    return structuredClone({ events, callbacks, count, digest: this.hash.copy().digest('hex'), ...states });
+    const { events, callbacks, count, tickets } = this;
+    return structuredClone({ events, callbacks, count, tickets, digest: this.hash.copy().digest('hex'), ...states });
   }
 }
 

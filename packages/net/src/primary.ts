@@ -8,7 +8,7 @@ import { packageFolder } from '@verbline/core/lean';
 /** Whether Node made this server to accept for the workers, which have routed the call already. */
 export function acceptsForWorkers(server: Server): boolean {
   const [listener] = server.listeners('connection');
-  return listener?.name === 'fail' && String(listener).includes('ERR_INTERNAL_ASSERTION');
+  return listener?.name === 'fail' && /ERR_INTERNAL_ASSERTION/.test(String(listener));
 }
 
 /** Has each worker load hold-messages.cts. Only `--require` runs before the event loop does. */
