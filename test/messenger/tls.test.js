@@ -13,12 +13,20 @@ t.test('over the model device', (t) => talksInPrivate(t, model, issue));
 t.test('nothing readable is written', async (t) => {
   const memory = await Fixture.open(t, model);
   const written = [];
-  const tap = (connection) => {
-    const write = connection.write.bind(connection);
-    connection.write = (chunk, ...rest) => written.push(Buffer.from(chunk)) && write(chunk, ...rest);
+  // TLS writes to a socket's handle, past any tap, so each dial goes through a relay.
+  const { transport } = memory;
+  const connect = transport.connect.bind(transport);
+  transport.connect = async (...args) => {
+    const far = await connect(...args);
+    const relay = await transport.listen({ host: model.host });
+    relay.once('connection', (near) => {
+      for (const end of [near, far]) end.on('data', (chunk) => written.push(chunk)).on('error', () => {});
+      near.pipe(far).pipe(near);
+    });
+    return connect(relay.addresses());
   };
-  const server = await memory.server('osd.0', { tls: issue('osd.0'), tap });
-  await echo((await memory.client('osd.1', { tls: issue('osd.1'), tap })).connect(server.address), 'top secret');
+  const server = await memory.server('osd.0', { tls: issue('osd.0') });
+  await echo((await memory.client('osd.1', { tls: issue('osd.1') })).connect(server.address), 'top secret');
   t.ok(written.length > 0);
   t.notMatch(Buffer.concat(written).toString('latin1'), /top secret|ceph v2/);
 });

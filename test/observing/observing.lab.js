@@ -1,5 +1,5 @@
 import t from 'tap';
-import { rdmaSetups } from '../lab/devices.js';
+import { rdmaSetups, withRead } from '../scenarios/harness/scenario.js';
 import { testObserving } from './observing.js';
 
-for (const setup of rdmaSetups) testObserving(t, setup);
+for (const setup of rdmaSetups) testObserving(t, withRead(setup));

@@ -76,7 +76,7 @@ scenario(t, 'past a limit only the new connection is refused, with a reason', as
       { code: 'ECONNREFUSED', message },
       `${limit}: the dialler gets the reason`,
     );
-    t.match(await server.run(({ warnings }) => warnings), [{ message }], 'and so does the operator');
+    t.match(await server.run(({ warnings }) => warnings.at(-1)), { message }, 'and so does the operator');
     const own = await failureOf(server.run(async ({ transport }, at) => void (await transport.connect(at)), at));
     t.match(own, { code: /^ERR_VERBLINE_\w+_LIMIT$/, message, hint: /Raise/ }, 'its own dial is refused too');
     const echoed = await Promise.all(open.map((connection) => roundTrip(connection, 50_000)));

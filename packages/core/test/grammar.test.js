@@ -1,7 +1,7 @@
 import t from 'tap';
 import { z } from 'zod';
-import { formatAddress, parseAddress, setting } from '../dist/index.js';
 import { BackendRegistry, escapeText, parseMsType, parseSettings } from '../dist/internal.js';
+import { formatAddress, parseAddress, setting } from '../dist/public.js';
 
 t.test('ms_type', async (t) => {
   for (const text of [undefined, '', ' ', 'async', 'ASYNC + Posix']) t.same(parseMsType(text), ['async+posix']);

@@ -1,7 +1,8 @@
 import t from 'tap';
+import { schemaOf } from '../../core/dist/schema.js';
 import { gidOfAddress, PortResolver } from '../../verbs/dist/index.js';
 import { cephGidChooser } from '../dist/ceph-gid.js';
-import { rdmaSettings } from '../dist/settings.js';
+import { rdmaSpecs } from '../dist/settings.js';
 
 function chooser(versionAtZero, given = {}) {
   const entry = (address, roceVersion, index) => ({ index, raw: gidOfAddress(address), roceVersion, netdev: 'eth0' });
@@ -16,7 +17,7 @@ function chooser(versionAtZero, given = {}) {
       { netdev: 'eth1', address: '203.0.113.1', prefix: 24 },
     ],
   };
-  const settings = rdmaSettings.parse(given);
+  const settings = schemaOf(rdmaSpecs).parse(given);
   const choose = cephGidChooser(provider, settings, new PortResolver(provider, settings, 'async+rdma'));
   return (local, remote) => choose(local, remote).gid.index;
 }

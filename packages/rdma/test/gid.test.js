@@ -1,8 +1,9 @@
 // GID tables as cards lay them out, which the lab's devices cannot show.
 import t from 'tap';
+import { schemaOf } from '../../core/dist/schema.js';
 import { formatGid, gidOfAddress, PortResolver } from '../../verbs/dist/index.js';
 import { GidChooser } from '../dist/gid.js';
-import { rdmaSettings } from '../dist/settings.js';
+import { rdmaSpecs } from '../dist/settings.js';
 
 const entry = (address, roceVersion, netdev) => ({ raw: gidOfAddress(address), roceVersion, netdev });
 const bothVersions = (address, netdev) => [entry(address, 1, netdev), entry(address, 2, netdev)];
@@ -37,7 +38,7 @@ function createHost() {
     gid: (device, _port, index) => gids(device).find((gid) => gid.index === index),
   };
   const chooser = (given = {}) => {
-    const settings = rdmaSettings.parse(given);
+    const settings = schemaOf(rdmaSpecs).parse(given);
     const chosen = new GidChooser(provider, settings, new PortResolver(provider, settings, 'async+rdma'));
     return (address) => {
       const { port, gid } = chosen.choose(address);

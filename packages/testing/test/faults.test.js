@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import t from 'tap';
-import { openBackend } from '../../core/dist/index.js';
+import { openBackend } from '../../core/dist/public.js';
 import { createMemoryBackend } from '../dist/index.js';
 
 async function setUp(t, options, settings) {
