@@ -1,4 +1,5 @@
 // With one node down, setting up a connection to it blocks the event thread, and every other connection times out.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import t from 'tap';
 import {
@@ -75,8 +76,12 @@ scenario(t, 'and a program that gave up on such an address exits', async (t, set
 
 scenario(
   t,
-  "a dial outlasts the driver's patience with a stopped listener",
+  "a dial outlasts the driver's patience with a stopped listener, and the backlog that its first try fills",
   async (t, setup) => {
+    const backlogLimit = '/proc/sys/net/rdma_ucm/max_backlog';
+    const usual = readFileSync(backlogLimit);
+    writeFileSync(backlogLimit, '1');
+    t.teardown(() => writeFileSync(backlogLimit, usual));
     const server = await startPeer(t, setup);
     const at = await server.run(serveEcho);
     server.kill('SIGSTOP');
@@ -84,7 +89,7 @@ scenario(
     alterDevices((device) => {
       const create = device.createQueuePair.bind(device);
       device.createQueuePair = (...args) => {
-        if (++queuePairs === 2) server.kill('SIGCONT');
+        if (++queuePairs === 3) server.kill('SIGCONT');
         return create(...args);
       };
     });

@@ -18,6 +18,6 @@ export function cmRules(marking: Marking): CmRules {
       if (isDialler) id.establish();
     },
     whenReleasable: (_id, release) => release(),
-    shouldRetry: () => false,
+    retryPolicy: () => () => undefined,
   };
 }

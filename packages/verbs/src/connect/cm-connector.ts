@@ -1,4 +1,5 @@
 import type { AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConnectRequest, ListenRequest } from '@verbline/core';
 import { dialWithRedirect, listenShared } from '@verbline/core/internal';
 import type { CmEvent, CmId, CmParameters } from '../device/cm.js';
@@ -66,11 +67,14 @@ export class CmConnector implements Connector {
   }
 
   async #withRetries<Result>(attempt: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    for (let tries = 1; ; tries++) {
+    const delayAfter = this.#rules.retryPolicy();
+    for (;;) {
       try {
         return await attempt();
       } catch (error) {
-        if (signal?.aborted || !this.#rules.shouldRetry(error as Error, tries)) throw error;
+        const delay = signal?.aborted ? undefined : delayAfter(error as Error);
+        if (delay === undefined) throw error;
+        if (delay > 0) await sleep(delay, undefined, { signal }).catch(() => signal?.throwIfAborted());
       }
     }
   }

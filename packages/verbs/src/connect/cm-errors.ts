@@ -56,7 +56,7 @@ export function cmEventError({ kind, status, data }: CmEvent, peer: Peer, noList
   if (kind === 'rejected' || errno === 'ECONNREFUSED') {
     const nobody = status === noListenerStatus;
     const detail = nobody ? undefined : `the peer rejected the request (${errno || `reason ${status}`})`;
-    return socketError('ECONNREFUSED', 'connect', peer, { detail, hint: CM_PEER_HINT });
+    return socketError('ECONNREFUSED', 'connect', peer, { detail, hint: CM_PEER_HINT, cause: { kind, status } });
   }
   const detail = `rdma-cm reported ${kind}${errno ? ` (${errno})` : ''}`;
   if (kind === 'address-error' || kind === 'route-error')

@@ -18,6 +18,9 @@ export interface CmRules {
   ready(id: CmId, endpoint: Endpoint, isDialler: boolean): void;
   /** Calls `release` once the id and its queue pair can be destroyed without blocking. */
   whenReleasable(id: CmId, release: () => void, quirks: Quirks): void;
-  /** Whether a dial, or a listen on any free port, should be made again after its `tries`th failure. */
-  shouldRetry(error: Error, tries: number): boolean;
+  /**
+   * For one dial, or one listen on any free port. The function hears each failure, and gives the milliseconds to wait
+   * before the next try, or nothing to give up.
+   */
+  retryPolicy(): (error: Error) => number | undefined;
 }
