@@ -1,5 +1,5 @@
 // This shows only that the benchmark still runs. Its figures need a quiet machine.
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { execute, root } from '../../scripts/lib/processes.mjs';
@@ -37,3 +37,10 @@ for (const [place, rows] of Object.entries(rowsAt)) {
     t.match(fillPage(readFileSync(join(root, 'docs/performance.md'), 'utf8'), section, ''), section.rows[0].title);
   });
 }
+
+t.test('--profile writes a profile for each end', async (t) => {
+  const folder = t.testdir();
+  const options = ['--quick', '--on', 'tcp', '--profile', folder, 'request-64'];
+  t.match(await execute([process.execPath, 'test/bench/run.mjs', ...options]), { status: 0 });
+  t.equal(readdirSync(join(folder, 'request-64/verbline')).filter((name) => name.endsWith('.cpuprofile')).length, 2);
+});

@@ -29,6 +29,7 @@ import { compile } from '../bypass/compile.mjs';
  * @property {boolean} [onOneCore] Both ends share one core.
  * @property {boolean} [isLoaded] Each core also has a process that never sleeps.
  * @property {number} [heapBytes]
+ * @property {string} [profileFolder] Where both processes write their CPU profiles.
  * @property {string} probe What process-main.mjs measures.
  * @property {number} warmUpSeconds
  * @property {number} seconds
@@ -60,7 +61,8 @@ function preloadVariables({ type, routes, settings }) {
 /** @param {'serve' | 'measure'} role @param {Job} job */
 function startProcess(role, job) {
   const preload = job.routes ? ['--import', import.meta.resolve('verbline/register')] : [];
-  const command = [process.execPath, ...preload, processMain, role, JSON.stringify(job)];
+  const profile = job.profileFolder ? ['--cpu-prof', `--cpu-prof-dir=${job.profileFolder}`] : [];
+  const command = [process.execPath, ...profile, ...preload, processMain, role, JSON.stringify(job)];
   const [program, ...args] = [
     ...(job.lowLockLimit ? underLowLockLimit : []),
     ...(job.onOneCore ? onFirstCore() : []),
@@ -110,7 +112,7 @@ export async function measure(job) {
     for (const busy of load) busy.kill('SIGKILL');
     // The client goes first, so that it does not report the loss of its server.
     for (const { child, ended } of both.toReversed()) {
-      child.kill(process.env.NODE_OPTIONS?.includes('-prof') ? 'SIGTERM' : 'SIGKILL');
+      child.kill(job.profileFolder ? 'SIGTERM' : 'SIGKILL');
       await ended;
     }
   }

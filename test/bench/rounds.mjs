@@ -1,4 +1,5 @@
 // Measures the rows of one link. As a program it does that under the stand-in or in a guest, and prints JSON lines.
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { root } from '../../scripts/lib/processes.mjs';
 import { releasedFolder } from '../release/released-build.mjs';
@@ -17,6 +18,7 @@ import { metrics, released, rowsFor } from './rows.mjs';
  * @property {boolean} heap Take each figure with a large heap too.
  * @property {boolean} released Set every row beside the release.
  * @property {Record<string, string>} settings For the working tree's transports.
+ * @property {string} [profileFolder]
  *
  * @typedef {object} Result
  * @property {Record<'fresh' | 'heap', Record<string, number[]>>} figures Each round's, by label. Ours is `verbline`.
@@ -73,6 +75,7 @@ export async function* measureRows(link, plan) {
         for (const index of contenders.keys()) {
           const contender = contenders[(index + round) % contenders.length];
           const job = jobFor(link, plan, row, contender, heap);
+          if (plan.profileFolder) job.profileFolder = join(plan.profileFolder, row.id, contender.label);
           const key = JSON.stringify([round, job]);
           if (!taken.has(key)) taken.set(key, measure(job));
           result.figures[heap][contender.label] ??= [];

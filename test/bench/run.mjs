@@ -1,7 +1,7 @@
 // npm run bench [-- OPTION... ROW...]
 import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { exitOnSignals, root } from '../../scripts/lib/processes.mjs';
 import { Unavailable } from '../../scripts/lib/system-packages.mjs';
@@ -25,6 +25,7 @@ ${Object.entries(places)
   --set KEY=VALUE  a setting for our transport; may be repeated
   --quick          no warm-up and hardly any time, which shows only that the rows run
   --json FILE      keep every round's figures
+  --profile DIR    write each Node process's CPU profile under DIR/ROW/CONTENDER
   --write-docs     write the tables of docs/performance.md
   --list           name the rows, and run nothing
 
@@ -38,7 +39,7 @@ function refuse(message) {
 function parseCommandLine() {
   const typed = (type, ...names) => Object.fromEntries(names.map((name) => [name, { type }]));
   const options = {
-    ...typed('string', 'on', 'rounds', 'seconds', 'json'),
+    ...typed('string', 'on', 'rounds', 'seconds', 'json', 'profile'),
     ...typed('boolean', 'released', 'heap', 'no-heap', 'quick', 'write-docs', 'list', 'help'),
     set: { type: 'string', multiple: true, default: [] },
   };
@@ -59,7 +60,7 @@ const chosen = options.on?.split(',') ?? usualPlaces;
 for (const name of chosen) if (!Object.hasOwn(places, name)) refuse(`there is no place "${name}"; see --help`);
 if (!/^[1-9]\d*$/.test(rounds)) refuse(`--rounds takes a whole number from 1 up, not "${rounds}"`);
 if (!(seconds > 0 && seconds <= 60)) refuse(`--seconds takes a number above 0 and up to 60, not "${seconds}"`);
-if (writesDocs && (only.length > 0 || quick || set.length > 0 || chosen.includes('own'))) {
+if (writesDocs && (only.length > 0 || quick || set.length > 0 || options.profile || chosen.includes('own'))) {
   refuse(`--write-docs takes all rows at full length with default settings, on ${usualPlaces.join(', ')}`);
 }
 const pairs = set.map((pair) => /^(\w+)=(.*)$/.exec(pair)?.slice(1) ?? refuse(`--set takes KEY=VALUE, not "${pair}"`));
@@ -73,6 +74,7 @@ const planFor = (name) => ({
   heap: options.heap || (!options['no-heap'] && !quick && name === 'bypass'),
   released: Boolean(options.released),
   settings: Object.fromEntries(pairs),
+  profileFolder: options.profile && resolve(options.profile),
 });
 
 const links = Object.fromEntries(
