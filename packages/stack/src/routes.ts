@@ -9,6 +9,8 @@ export class Route {
   readonly lastPort: number;
   readonly #family: 'ipv4' | 'ipv6';
   readonly #subnet = new BlockList();
+  /** A check makes a native object, which costs some percent of a connection, and programs dial one host many times. */
+  #last = { address: '', isInSubnet: false };
 
   constructor(network: string, bits: number, firstPort: number, lastPort: number) {
     this.bits = bits;
@@ -23,8 +25,11 @@ export class Route {
   }
 
   hasAddress(address: string): boolean {
+    if (address === this.#last.address) return this.#last.isInSubnet;
     const plain = withoutZone(unmapped(address));
-    return familyOf(plain) === this.#family && this.#subnet.check(plain, this.#family);
+    const isInSubnet = familyOf(plain) === this.#family && this.#subnet.check(plain, this.#family);
+    this.#last = { address, isInSubnet };
+    return isInSubnet;
   }
 }
 
