@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { root, succeed } from '../../scripts/lib/processes.mjs';
@@ -17,7 +17,7 @@ export async function compile(name, sources, flags) {
   const output = join(folder, name);
   if (existsSync(output)) return output;
   mkdirSync(folder, { recursive: true });
-  const [units, fresh] = [sources.filter((source) => source.endsWith('.c')), `${output}.${process.pid}`];
+  const [units, fresh] = [sources.filter((source) => source.endsWith('.c')), `${output}.${randomUUID()}`];
   await succeed(['cc', '-O2', '-Wall', '-Wextra', '-Werror', ...units, '-o', fresh, ...flags]);
   renameSync(fresh, output);
   return output;
