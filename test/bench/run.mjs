@@ -63,6 +63,9 @@ if (!(seconds > 0 && seconds <= 60)) refuse(`--seconds takes a number above 0 an
 if (writesDocs && (only.length > 0 || quick || set.length > 0 || options.profile || chosen.includes('own'))) {
   refuse(`--write-docs takes all rows at full length with default settings, on ${usualPlaces.join(', ')}`);
 }
+if (options.profile && chosen.some((name) => places[name].isGuest)) {
+  refuse("a guest's files are lost when it stops; give --profile with --on bypass, shm, tcp or own");
+}
 const pairs = set.map((pair) => /^(\w+)=(.*)$/.exec(pair)?.slice(1) ?? refuse(`--set takes KEY=VALUE, not "${pair}"`));
 
 /** @returns {import('./rounds.mjs').Plan} */
