@@ -96,7 +96,8 @@ const fanIn = (profile) => async (t, setup) => {
   if (profile) await runOn(everyone, (_, profile) => clampDevices(profile), profile);
   await Promise.all(everyone.map((peer) => useSetup(peer, setup)));
   const addresses = await runOn(servers, serveTree, tree);
-  await runOn(clients, connectToAll, addresses, CONNECTIONS_TO_EACH);
+  // One client after another: the guest's one CPU stands in for 57 machines, and cannot make all dials within one deadline.
+  for (const client of clients) await client.run(connectToAll, addresses, CONNECTIONS_TO_EACH);
   t.equal(resourcesOf(servers[0].pid, 'qp').length, 424, 'queue pairs at a server');
 
   t.same(await runOn(clients, readTree, tree.length), Array(CLIENTS).fill(digest), 'every client has the one digest');

@@ -22,6 +22,7 @@ import { listenByCm } from './cm-listener.js';
 import type { CmRules } from './cm-rules.js';
 import { type Connector, type OnRequest, type OpenEndpoint, type PendingEndpoint, RETRY_COUNT } from './connector.js';
 import type { PortResolver } from './port-resolver.js';
+import { RedialQueue, type Turn } from './redial-queue.js';
 
 const abandonedDials = new WeakMap<Provider, AbandonedDials>();
 
@@ -34,6 +35,7 @@ export class CmConnector implements Connector {
   readonly #rules: CmRules;
   readonly #trafficClass: number;
   readonly #abandoned: AbandonedDials;
+  readonly #redials = new RedialQueue();
 
   constructor(provider: Provider, resolver: PortResolver, rules: CmRules, trafficClass: number) {
     this.#provider = provider;
@@ -47,7 +49,7 @@ export class CmConnector implements Connector {
 
   connect(request: ConnectRequest, open: OpenEndpoint): Promise<PendingEndpoint> {
     return dialWithRedirect('rdma-cm', request, async (to, followsRedirect) => {
-      const pending = await this.#withRetries(() => this.#dial(to, open, followsRedirect), request.signal);
+      const pending = await this.#withRetries(() => this.#dial(to, open, followsRedirect), to);
       pending.ends.remote.port = request.port;
       return pending;
     });
@@ -66,16 +68,25 @@ export class CmConnector implements Connector {
     return acceptor;
   }
 
-  async #withRetries<Result>(attempt: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  async #withRetries<Result>(attempt: () => Promise<Result>, dial?: ConnectRequest): Promise<Result> {
     const delayAfter = this.#rules.retryPolicy();
-    for (;;) {
-      try {
-        return await attempt();
-      } catch (error) {
-        const delay = signal?.aborted ? undefined : delayAfter(error as Error);
-        if (delay === undefined) throw error;
-        if (delay > 0) await sleep(delay, undefined, { signal }).catch(() => signal?.throwIfAborted());
+    const signal = dial?.signal;
+    let turn: Turn | undefined;
+    try {
+      for (;;) {
+        try {
+          return await attempt();
+        } catch (error) {
+          const delay = signal?.aborted ? undefined : delayAfter(error as Error);
+          if (delay === undefined) throw error;
+          if (delay === 0) continue;
+          const joined = dial && !turn ? this.#redials.join(dial) : undefined;
+          turn ??= joined;
+          await (joined?.ready ?? sleep(delay, undefined, { signal }).catch(() => signal?.throwIfAborted()));
+        }
       }
+    } finally {
+      turn?.leave();
     }
   }
 
