@@ -48,6 +48,7 @@ export { startDeadline, startSetupDeadline, untilAborted } from './util/deadline
 export { diagnostic, warningSink } from './util/diagnostics.js';
 export { Emitter } from './util/emitter.js';
 export { abortError, addHint, closedError, errorCode, OtherHostError, socketError } from './util/errors.js';
+export { type Notified, NotifyQueue } from './util/notify-queue.js';
 export { Queue } from './util/queue.js';
 export { SpinPolicy } from './util/spin-policy.js';
 export { escapeText, formatBytes, nearest } from './util/text.js';

@@ -31,7 +31,7 @@ const OF_A_BACKEND: Row<TransportStats>[] = [
   ['rdma_sends_total', 'SENDs posted.', (s) => s.rdma?.sends],
   ['rdma_credit_stalls_total', "Times that a write waited for the peer's credit.", (s) => s.rdma?.creditStalls],
   ['rdma_zero_copy_in_bytes_total', 'Bytes taken from peers by RDMA READ.', (s) => s.rdma?.zeroCopyBytesIn],
-  ['rdma_zero_copy_out_bytes_total', 'Bytes that peers took by RDMA READ.', (s) => s.rdma?.zeroCopyBytesOut],
+  ['rdma_zero_copy_out_bytes_total', 'Bytes sent with no copy.', (s) => s.rdma?.zeroCopyBytesOut],
   ['rdma_zero_copy_fallbacks_total', 'Pieces of large writes that were copied.', (s) => s.rdma?.zeroCopyFallbacks],
   ['rdma_refused_total', 'Peers turned away during set-up.', (s) => s.rdma?.refused],
 ];

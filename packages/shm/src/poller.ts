@@ -1,4 +1,4 @@
-import { Queue, SpinPolicy } from '@verbline/core/internal';
+import { type Notified, NotifyQueue, Queue, SpinPolicy } from '@verbline/core/internal';
 import type { Handle, ShmAddon } from '@verbline/native';
 import { addon } from './addon.js';
 
@@ -11,18 +11,15 @@ const WRITE_OVERHEAD_BYTES = 1024;
 const resolved = Promise.resolve();
 
 /** The owner of one socket, as the poller sees it. Only `notify` may run a program's code. */
-export interface PollTarget {
-  /** The poller's mark that the target is in its queue. */
-  awaitsNotify: boolean;
+export interface PollTarget extends Notified {
   update?(flags: number, unread: number): void;
-  notify(): void;
 }
 
 /** Drives the sockets of this thread from the event loop. It holds a descriptor only while there are any. */
 class Poller {
   readonly #targets = new Map<Handle, PollTarget>();
   readonly #policy = new SpinPolicy();
-  readonly #toNotify = new Queue<PollTarget>();
+  readonly #toNotify = new NotifyQueue<PollTarget>();
   readonly #atNextTurn = new Queue<() => void>();
   #native!: ShmAddon;
   #set: Handle = 0;
@@ -82,10 +79,7 @@ class Poller {
   }
 
   requestNotify(target: PollTarget): void {
-    if (target.awaitsNotify) return;
-    target.awaitsNotify = true;
-    this.#toNotify.push(target);
-    if (this.#mode !== 'polling') this.#scheduleNotify();
+    if (this.#toNotify.add(target) && this.#mode !== 'polling') this.#scheduleNotify();
   }
 
   #open(): void {
@@ -166,20 +160,14 @@ class Poller {
   }
 
   #notify(): void {
-    for (let left = this.#toNotify.length; left > 0; left--) {
-      const target = this.#toNotify.shift();
-      target.awaitsNotify = false;
-      try {
-        target.notify();
-      } catch (error) {
-        // A handler threw. If the program survives that, the next step must go on from here.
-        if (this.#mode === 'polling') this.#yield();
-        this.requestNotify(target);
-        throw error;
-      }
-    }
+    this.#toNotify.run(this.#resumeAt);
     if (this.#toNotify.length > 0 && this.#mode !== 'polling') this.#scheduleNotify();
   }
+
+  readonly #resumeAt = (target: PollTarget): void => {
+    if (this.#mode === 'polling') this.#yield();
+    this.requestNotify(target);
+  };
 }
 
 export const poller = new Poller();

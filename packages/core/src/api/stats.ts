@@ -16,9 +16,9 @@ export interface RdmaCounts {
   copiedBytesOut: number;
   /** Bytes copied out of receive buffers. */
   copiedBytesIn: number;
-  /** Bytes that the peer took by RDMA READ. */
+  /** Bytes that went with no copy: by RDMA READ, or straight from an `allocate` buffer. */
   zeroCopyBytesOut: number;
-  /** Bytes taken from the peer by RDMA READ. */
+  /** Bytes that came with no copy, by RDMA READ. */
   zeroCopyBytesIn: number;
   /** Pieces of large writes that were copied, since one end had no memory to pin or no room for them. */
   zeroCopyFallbacks: number;

@@ -1,4 +1,4 @@
-import { Queue, ReceiveBuffer, SpinPolicy } from '@verbline/core/internal';
+import { type Notified, NotifyQueue, Queue, ReceiveBuffer, SpinPolicy } from '@verbline/core/internal';
 import { COMPLETION_WORDS, type Device, type DeviceEvents } from '../device/device.js';
 import { callFailed, deviceFailed } from '../device/errors.js';
 import { CompletionQueues } from './completion-queues.js';
@@ -9,14 +9,12 @@ const BYTES_EACH_WORK_UNIT_LOG2 = 15;
 const resolved = Promise.resolve();
 
 /** The owner of one queue pair, as the poller sees it. Only `notify` may run a program's code. */
-export interface PollTarget {
+export interface PollTarget extends Notified {
   readonly pollingMicroseconds: number;
-  /** The poller's marks that the target is in its queues. */
-  awaitsNotify: boolean;
+  /** The poller's mark that the target waits for a flush. */
   awaitsFlush: boolean;
   /** Gives the bytes that the completion moved. */
   complete(wrId: number, status: number, length: number): number;
-  notify(): void;
   /** Queues all that should be sent now. */
   flush(): void;
   /** What `flush` queued has been posted. */
@@ -41,7 +39,7 @@ export class Poller {
   hasWrites = false;
   hasFailed = false;
   readonly #policy = new SpinPolicy();
-  readonly #toNotify = new Queue<PollTarget>();
+  readonly #toNotify = new NotifyQueue<PollTarget>();
   readonly #toFlush = new Queue<PollTarget>();
   readonly #flushed = new Queue<PollTarget>();
   readonly #afterDrain: (() => void)[] = [];
@@ -79,10 +77,7 @@ export class Poller {
   }
 
   requestNotify(target: PollTarget): void {
-    if (target.awaitsNotify) return;
-    target.awaitsNotify = true;
-    this.#toNotify.push(target);
-    this.#schedule();
+    if (this.#toNotify.add(target)) this.#schedule();
   }
 
   requestFlush(target: PollTarget): void {
@@ -159,7 +154,7 @@ export class Poller {
       this.#fail(callFailed(this.name, error));
     }
     this.hasWrites = false;
-    this.#notify();
+    this.#toNotify.run(this.#resumeAt);
     // A reply that a handler wrote need not wait for ticks and promises.
     if (this.hasWrites) this.#flushOrFail();
     if (this.#hasWork) this.#schedule();
@@ -231,18 +226,8 @@ export class Poller {
     for (const action of this.#afterDrain.splice(0)) action();
   }
 
-  #notify(): void {
-    for (let left = this.#toNotify.length; left > 0; left--) {
-      const target = this.#toNotify.shift();
-      target.awaitsNotify = false;
-      try {
-        target.notify();
-      } catch (error) {
-        // A handler threw. If the program survives that, the next step must go on from here.
-        if (this.#mode === 'polling') this.#yield();
-        this.requestNotify(target);
-        throw error;
-      }
-    }
-  }
+  readonly #resumeAt = (target: PollTarget): void => {
+    if (this.#mode === 'polling') this.#yield();
+    this.requestNotify(target);
+  };
 }
