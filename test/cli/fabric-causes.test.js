@@ -115,7 +115,7 @@ t.test('the host that differs is the one named', async (t) => {
 });
 
 /** Four hosts on RoCE that are only described. `link` may spoil a transfer, or raise the sender's counters. */
-async function check(link, limits = {}) {
+async function findingsOf(link, limits = {}) {
   const members = numbers(4).map((n, index) => {
     const state = { retransmissions: 0, errors: { symbol_error: 7 } };
     const call = async (method, request) => {
@@ -130,8 +130,27 @@ async function check(link, limits = {}) {
     return { name: `${n}`, index, channel: { call }, info: { public: info } };
   });
   const { findings } = await new NetworkCheck('public', members, { duration: 0.001, onProgress() {}, ...limits }).run();
-  return findings.map(({ kind, scope, hosts }) => `${kind} ${scope} ${hosts}`);
+  return findings;
 }
+
+const check = async (...args) =>
+  (await findingsOf(...args)).map(({ kind, scope, hosts }) => `${kind} ${scope} ${hosts}`);
+
+t.test('a rate limit in one direction also slows the acknowledgements of the other', async (t) => {
+  const rates = (into, outOf) => (link) => ({
+    megabytesPerSecond: link.to === 2 ? into : link.from === 2 ? (outOf[link.to] ?? 1000) : 1000,
+  });
+  t.strictSame(await check(rates(10, { 3: 350 })), ['slow receive 2'], 'on one link');
+  t.strictSame(await check(rates(10, { 1: 350, 3: 350, 4: 350 })), ['slow receive 2'], 'or on all');
+  t.strictSame(await check(rates(350, { 1: 10, 3: 10, 4: 10 })), ['slow send 2']);
+  t.strictSame(await check(rates(200, { 1: 350, 3: 350, 4: 350 })), ['slow host 2'], 'like rates blame both');
+  t.strictSame(await check(rates(200, { 3: 10 })), ['slow receive 2', 'slow link 2,3'], 'a slower link stands alone');
+});
+
+t.test('a broken limit is named beside any other fault of its link', async (t) => {
+  const [finding] = await findingsOf(({ from }) => from === 1 && { megabytesPerSecond: 10 }, { minRate: 500 });
+  t.match(finding, { kind: 'slow', message: /slow, at 10\.0 MB.*below --min-rate 500/ });
+});
 
 t.test('what the lab cannot plant', async (t) => {
   let first = true;

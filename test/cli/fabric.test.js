@@ -99,9 +99,8 @@ await t.test('a host takes orders only from a host with the same list', async (t
     await ask('measure', { network: 'public', to: 0, addresses, duration: 1, onlyThroughput: false }),
     /has not joined/,
   );
-  t.strictSame((await reportOf(launch(1, '--json', '--max-latency', '1ns'))).named, [
-    `limit ${address(1)},${address(2)}`,
-  ]);
+  const { findings } = await reportOf(launch(1, '--json', '--max-latency', '1ns'));
+  t.match(findings, { length: 1, 0: { hosts: [address(1), address(2)], message: /above --max-latency/ } });
 });
 
 await t.test('a host that is not on the list says so', async (t) => {

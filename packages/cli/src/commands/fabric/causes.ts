@@ -4,6 +4,8 @@ import { FAULTS, type Fault, type Finding, type Link, listOf } from './report.js
 
 /** A host is the cause if this share of its links in one direction is bad. Loss is random, so some may pass. */
 const MOST = 0.6;
+/** A link that is this many times faster than the opposite direction is held back only by its acknowledgements. */
+const FAR_FASTER = 4;
 
 const REMEDIES: Record<Fault, string> = {
   corrupt: 'Stop using this path. Check memory and firmware, and replace the card or the switch that they share.',
@@ -80,10 +82,11 @@ function worstHost(links: Link[], network: NetworkName, portOf: (host: string) =
   const count = (some: Link[]): number => some.filter(isBad).length;
   const isMostlyBad = (some: Link[]): boolean => count(some) >= Math.max(2, some.length * MOST);
   const causes = [...byHost].flatMap(([host, { out, into }]): Cause[] => {
-    const [sends, receives] = [isMostlyBad(out), isMostlyBad(into)];
+    const sends = isMostlyBad(out.filter((link) => !waitsForAcknowledgements(link, into)));
+    const receives = isMostlyBad(into.filter((link) => !waitsForAcknowledgements(link, out)));
     const cause = { hosts: [host], subject: `${host}'s ${network} port, ${portOf(host)}` };
     if (sends && receives) return [{ ...cause, scope: 'host', links: [...out, ...into] }];
-    // Lost acknowledgements spoil a few links in the other direction too, and those need no cause of their own.
+    // Lost or late acknowledgements spoil a few links in the other direction too, and those need no cause of their own.
     if (sends)
       return [
         { ...cause, scope: 'send', subject: `${cause.subject}, when it sends`, links: [...out, ...alike(into, out)] },
@@ -104,7 +107,14 @@ function worstHost(links: Link[], network: NetworkName, portOf: (host: string) =
 /** The bad ones among `links`, if the fault in `main` could have caused them. */
 function alike(links: Link[], main: Link[]): Link[] {
   const losesPackets = main.some(({ fault }) => fault === 'loss' || fault === 'stall');
-  return losesPackets ? links.filter(isBad) : [];
+  return links.filter((link) => (losesPackets ? isBad(link) : waitsForAcknowledgements(link, main)));
+}
+
+/** Whether `link` is slow or late, and its opposite among `opposites` is far slower still. */
+function waitsForAcknowledgements(link: Link, opposites: Link[]): boolean {
+  if (link.fault !== 'slow' && link.fault !== 'latency') return false;
+  const back = opposites.find(({ from, to }) => from === link.to && to === link.from);
+  return back?.fault === 'slow' && (back.megabytesPerSecond ?? Infinity) * FAR_FASTER < (link.megabytesPerSecond ?? 0);
 }
 
 function firstPair(links: Link[]): Cause {

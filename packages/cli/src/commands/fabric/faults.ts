@@ -47,12 +47,15 @@ export function needsConfirming({ fault }: Link): boolean {
 
 /** Gives the link with its fault, if it has one. */
 export function assess(link: Link, expected: Expectation): Link {
+  const { failure, retransmissions, megabytesPerSecond = 0, latencyMs = 0 } = link;
   const [fault, symptom] = faultOf(link, expected) ?? [];
-  return { ...link, fault, symptom };
+  const broken = failure ? [] : violations({ latencyMs, megabytesPerSecond, retransmissions }, expected.limits);
+  if (broken.length === 0) return { ...link, fault, symptom };
+  return { ...link, fault: fault ?? 'limit', symptom: (symptom ? [symptom, ...broken] : broken).join('; ') };
 }
 
 function faultOf(link: Link, expected: Expectation): [Fault, string] | undefined {
-  const { failure, bytes, retransmissions, megabytesPerSecond = 0, latencyMs = 0, minLatencyMs = 0 } = link;
+  const { failure, bytes, retransmissions, megabytesPerSecond = 0, minLatencyMs = 0 } = link;
   if (failure?.code === 'ERR_VERBLINE_CORRUPT') return ['corrupt', 'bytes arrived changed'];
   if (failure?.step === 'connect') return ['unreachable', `no connection (${failure.message})`];
   // TCP waits for a packet that never fits. A queue pair runs out of retries, which reads as a reset.
@@ -75,6 +78,5 @@ function faultOf(link: Link, expected: Expectation): [Fault, string] | undefined
       `a round trip takes ${formatMs(minLatencyMs)} where others take ${formatMs(expected.minLatencyMs)}`,
     ];
   }
-  const broken = violations({ latencyMs, megabytesPerSecond, retransmissions }, expected.limits);
-  return broken.length > 0 ? ['limit', broken.join('; ')] : undefined;
+  return undefined;
 }
