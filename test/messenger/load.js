@@ -68,13 +68,16 @@ export async function reportsStoppedDaemons(t, setup, flags, grace) {
 
 /** The load under which a Ceph cluster of 24 daemons fell apart on RDMA. */
 export async function soak(t, setup) {
-  const [steadySeconds, cutSeconds] = process.env.VERBLINE_SCENARIOS === 'full' ? [120, 120] : [20, 10];
+  const isFull = process.env.VERBLINE_SCENARIOS === 'full';
+  const [steadySeconds, cutSeconds] = isFull ? [120, 120] : [20, 10];
   await t.test(`${setup.name}: no reconnect, missed heartbeat or wrong block`, (t) =>
     holdsSteady(t, setup, `${REPORTED_LOAD} --runtime ${steadySeconds}`),
   );
   await t.test(`${setup.name}: a cut every 100 ms loses nothing`, (t) =>
     survivesCuts(t, setup, `${REPORTED_LOAD} --runtime ${cutSeconds}`),
   );
+  // Heartbeats decide this, whatever carries them, so by default one device is enough.
+  if (!isFull && setup.type !== 'async+iwarp') return;
   await t.test(`${setup.name}: stopped daemons are reported`, (t) =>
     reportsStoppedDaemons(t, setup, REPORTED_LOAD, 20),
   );

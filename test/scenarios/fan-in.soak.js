@@ -124,9 +124,9 @@ scenario(t, '53 clients dial 8 connections each at once, and echo 300 KB on each
   await server.run(({ transport }) => transport.close());
 });
 
-// By default each of these runs on one set-up.
-const [overTcp, byCm, siw] = rdmaSetups;
+// By default the first two run on one set-up each. The last takes as long as both, and is left to a full run.
+const [overTcp, , siw] = rdmaSetups;
 const on = (...setups) => (isFull ? rdmaSetups : setups);
 scenario(t, '53 clients read one tree from 4 servers, with default settings', fanIn(), on(overTcp));
 scenario(t, "and within the X722's limits", fanIn(profiles.X722), on(siw));
-scenario(t, 'and with one scatter entry, no inline and depth 4', fanIn(profiles.minimal), on(byCm));
+scenario(t, 'and with one scatter entry, no inline and depth 4', fanIn(profiles.minimal), on());
