@@ -24,7 +24,8 @@ export function compare({ title, metric, comparisons, figures, failures }) {
   const amount = (value) => (byDifference ? `${value < 0 ? '' : '+'}${withUnit(value, unit)}` : `${number(value)}x`);
   const describe = (values) => {
     if (values.length < 2) return values.map(amount).join();
-    return `${amount(median(values))} (${number(Math.min(...values))} to ${number(Math.max(...values))})`;
+    const [least, most] = [Math.min(...values), Math.max(...values)];
+    return `${amount(median(values))} (${number(least)}${least < 0 ? ' to ' : '–'}${number(most)})`;
   };
   return comparisons.map(({ beside: { label }, atMost, atLeast }, index) => {
     const results = [figures.fresh, figures.heap].map(({ verbline = [], [label]: theirs }) =>
@@ -33,7 +34,7 @@ export function compare({ title, metric, comparisons, figures, failures }) {
     const medians = results.filter((values) => values.length > 0).map(median);
     const bound = atMost ?? atLeast;
     const met = bound && medians.every((value) => (atMost ? value <= bound : value >= bound));
-    const target = bound ? `at ${atMost ? 'most' : 'least'} ${amount(bound)}: ${met ? 'met' : 'missed'}` : '';
+    const target = bound ? `${atMost ? '≤' : '≥'}${amount(bound)}: ${met ? 'met' : 'missed'}` : '';
     const figure = (name) => withUnit(median(figures.fresh[name]), unit);
     const ours = index === 0 ? [title, figure('verbline')] : ['', ''];
     return { cells: [...ours, `${label}: ${figure(label)}`, ...results.map(describe), target], met };
@@ -55,6 +56,17 @@ export function terminalLines(row) {
   return [...lines, ...new Set(row.failures)].join('\n');
 }
 
+/** A row's comparisons share one line of the page, and the one that has a target comes first. */
+function pageCells(row) {
+  const lines = compare(row).map(({ cells }, index) => {
+    const [title, ours, , fresh, heap, target] = cells;
+    return { title, ours, fresh: fresh && `${row.comparisons[index].beside.label}: ${fresh}`, heap, target };
+  });
+  const ordered = lines.toSorted((one, other) => Boolean(other.target) - Boolean(one.target));
+  const joined = (name) => ordered.flatMap((line) => line[name] || []).join('; ');
+  return ['title', 'ours', 'fresh', 'heap', 'target'].map(joined);
+}
+
 /**
  * Replaces the table between `<!-- bench:NAME -->` and the next `<!-- /bench -->`.
  * @param {string} page
@@ -62,11 +74,10 @@ export function terminalLines(row) {
  * @param {string} note How it was measured.
  */
 export function fillPage(page, { name, rows }, note) {
-  const lines = rows.flatMap(compare).map(({ cells }) => cells);
+  const lines = rows.map(pageCells);
+  const titles = headings.filter((heading) => heading !== 'Comparison');
   const isUsed = (_, column) => lines.some((cells) => cells[column]);
-  const table = [headings, headings.map(() => '---'), ...lines].map(
-    (cells) => `| ${cells.filter(isUsed).join(' | ')} |`,
-  );
+  const table = [titles, titles.map(() => '---'), ...lines].map((cells) => `| ${cells.filter(isUsed).join(' | ')} |`);
   const marked = new RegExp(`(<!-- bench:${name} -->).*?(<!-- /bench -->)`, 's');
   if (!marked.test(page)) throw new Error(`The page has no <!-- bench:${name} --> marker`);
   return page.replace(marked, (_, start, end) => [start, ...table, '', note, end].join('\n'));
