@@ -12,17 +12,24 @@ function shownDefault({ default: value, allowed }) {
   return allowed.startsWith('a size') && value % 1024 === 0 && value > 0 ? formatBytes(value) : `\`${value}\``;
 }
 
-function row([key, schema]) {
-  const meta = schema.meta();
-  return [`\`${key}\``, shownDefault(meta), meta.allowed, meta.description];
+/** An error says "an integer from 1 to 255", which a table can say more briefly. */
+function shownAllowed(allowed) {
+  return allowed
+    .replace(/^an? (integer|number|size) from /, (_, kind) => (kind === 'integer' ? 'integer ' : ''))
+    .replace(/(?<=\d|B) to (?=\d)/, '–')
+    .replace(/(\d.*) up$/, 'from $1')
+    .replace(/^one of |^a (?=list)/, '')
+    .replace('true or false', 'switch');
 }
 
-/** Padded as the formatter pads it. */
+function row([key, schema]) {
+  const meta = schema.meta();
+  return [`\`${key}\``, shownDefault(meta), shownAllowed(meta.allowed), meta.description];
+}
+
 function table(rows) {
   const heading = ['Setting', 'Default', 'Allowed', 'Meaning'];
-  const widths = heading.map((title, column) => Math.max(title.length, ...rows.map((cells) => cells[column].length)));
-  const line = (cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |\n`;
-  return [heading, widths.map((width) => '-'.repeat(width)), ...rows].map(line).join('');
+  return [heading, heading.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |\n`).join('');
 }
 
 function tables() {
@@ -38,7 +45,7 @@ function tables() {
     sections.get(title).rows.push(row([key, schema]));
   }
   return [...sections].map(([title, { perNetwork, rows }]) => {
-    const forms = perNetwork ? 'Each also has a [form for one network](#the-two-networks).\n\n' : '';
+    const forms = perNetwork ? 'Also [per network](#the-two-networks).\n\n' : '';
     return `### ${title}\n\n${forms}${table(rows)}`;
   });
 }
