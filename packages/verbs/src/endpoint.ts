@@ -5,7 +5,7 @@ import { type QpAttributes, type QueuePair, SIGNALLED, Status } from './device/d
 import { callFailed } from './device/errors.js';
 import { ticksOf } from './device/provider.js';
 import type { Poller, PollTarget } from './poller/poller.js';
-import type { Protocol, WorkQueues } from './protocol/protocol.js';
+import { type Protocol, type WorkQueues, WR_NUMBER, WrKind } from './protocol/protocol.js';
 
 const LOST_PATH_HINT =
   'Check that the peer is up and the RDMA path works: link state, GIDs, MTU, and firewalls (RoCE uses UDP port 4791).';
@@ -52,6 +52,8 @@ export class Endpoint implements Pipe, PollTarget {
   readonly #onRelease: ((failure: Error) => void)[] = [];
   /** The failure that takes effect once the completion queues are empty. */
   #cause: { error: Error; isVague: boolean } | undefined;
+  /** False once it has failed, or is about to. */
+  #isWorking = true;
   #lingerTicks: number;
   #wantsRef = true;
   #refed = false;
@@ -95,11 +97,6 @@ export class Endpoint implements Pipe, PollTarget {
     return this.protocol.holdsBuffers;
   }
 
-  /** False once it has failed, or is about to. */
-  get #isWorking(): boolean {
-    return this.failure === undefined && this.#cause === undefined;
-  }
-
   /** Moves the queue pair to INIT and posts its first receives, before the peer can know of it. */
   initialize(attributes: Omit<QpAttributes, 'state'>): void {
     this.qp.modify({ ...attributes, state: 'init', remoteAccess: this.protocol.parameters.reads > 0 });
@@ -112,11 +109,15 @@ export class Endpoint implements Pipe, PollTarget {
   }
 
   consumed(): void {
-    this.#poller.requestFlush(this);
+    if (!this.awaitsFlush) this.#poller.requestFlush(this);
   }
 
   write(chunk: Buffer): void {
     this.#poller.hasWrites = true;
+    if (this.#isWorking && this.protocol.tryWrite?.(chunk)) {
+      if (!this.awaitsFlush) this.#poller.requestFlush(this);
+      return;
+    }
     this.protocol.write(chunk);
     this.#advance();
     if (!this.#refed) this.setRef(this.#wantsRef);
@@ -166,10 +167,13 @@ export class Endpoint implements Pipe, PollTarget {
       this.#completionFailed(status);
       return 0;
     }
-    this.#poller.requestNotify(this);
+    const { protocol } = this;
+    // A SEND's completion only frees a buffer, which matters to the program if a write waits.
+    const isSend = (wrId & ~WR_NUMBER) === WrKind.send;
+    if (!isSend || protocol.hasUnsent || !protocol.isEstablished) this.#poller.requestNotify(this);
     this.#poller.requestFlush(this);
     try {
-      return this.protocol.complete(wrId, length);
+      return protocol.complete(wrId, length);
     } catch (error) {
       this.abort(callFailed(this.device, error));
       return 0;
@@ -227,6 +231,7 @@ export class Endpoint implements Pipe, PollTarget {
     if (this.failure) return;
     this.#updateRef(false);
     this.failure = error;
+    this.#isWorking = false;
     this.deferRelease(() => {
       this.#resources.release();
       this.protocol.release();
@@ -284,6 +289,7 @@ export class Endpoint implements Pipe, PollTarget {
   /** Aborts once the completions that came before have been taken. A precise cause replaces a vague one meanwhile. */
   #failAfterDrain(error: Error, isVague = false): void {
     if (this.failure) return;
+    this.#isWorking = false;
     const earlier = this.#cause;
     if (!earlier || (earlier.isVague && !isVague)) this.#cause = { error, isVague };
     if (!earlier) this.#poller.afterDrain(() => this.abort(this.#cause?.error ?? error));

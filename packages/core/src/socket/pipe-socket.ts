@@ -85,9 +85,10 @@ export class PipeSocket extends BaseConnection {
     const pipe = this.#pipe;
     if (this.#onWritten || pipe.failure || this.writableLength > 0 || this.writableCorked) return false;
     this.#writeFrom(chunks, 0);
-    if (pipe.pendingWrites > 0) this.#ahead = chunks.length;
-    else this.countWritten(bytes);
-    return pipe.pendingWrites === 0;
+    const isTaken = pipe.pendingWrites === 0;
+    if (isTaken) this.countWritten(bytes);
+    else this.#ahead = chunks.length;
+    return isTaken;
   }
 
   override pause(): this {
@@ -214,7 +215,7 @@ export class PipeSocket extends BaseConnection {
       return;
     }
     // As on TCP, `finish` comes before whatever the peer sent in answer to our end.
-    this.#completeWrites();
+    if (this.#onWritten || this.#onFinished) this.#completeWrites();
     const delivered = this.#deliver();
     if (!pipe.failure || this.destroyed) return;
     // What has arrived gets a turn to be read before the failure, which would discard it.

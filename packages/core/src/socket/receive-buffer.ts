@@ -8,6 +8,14 @@ const SMALL_BYTES = 4096;
 /** Node's pool serves smaller chunks, and for larger ones allocating is little beside copying. */
 const SPARE_BYTES = { least: 4096, most: 16 * 1024 };
 
+const NOTHING = Buffer.alloc(0);
+
+interface Range {
+  source: Buffer;
+  start: number;
+  end: number;
+}
+
 let unreadOnThisThread = 0;
 let lastChunkBytes = 0;
 let spare: Buffer | undefined;
@@ -25,14 +33,15 @@ function newChunk(size: number): Buffer {
  */
 export class ReceiveBuffer {
   bytes = 0;
+  /** Ranges that are still borrowed. They are given up in order. */
+  borrowed = 0;
   readonly #chunks = new Queue<Buffer>();
-  readonly #sources = new Queue<Buffer>();
-  readonly #starts = new Queue<number>();
-  readonly #ends = new Queue<number>();
+  /** What is left of the oldest borrowed range, which is usually the only one. */
+  #oldest: Range = { source: NOTHING, start: 0, end: 0 };
+  readonly #later = new Queue<Range>();
   #borrowedBytes = 0;
-  /** Bytes already copied from the oldest chunk, and from the oldest borrowed range. */
+  /** Bytes already copied from the oldest chunk. */
   #chunkOffset = 0;
-  #skipped = 0;
 
   /** Unread bytes in all buffers of this thread. */
   static get total(): number {
@@ -46,16 +55,16 @@ export class ReceiveBuffer {
     if (size >= SPARE_BYTES.least && size <= SPARE_BYTES.most) spare = Buffer.allocUnsafeSlow(size).fill(0);
   }
 
-  /** Ranges that are still borrowed. They are given up in order. */
-  get borrowed(): number {
-    return this.#sources.length;
-  }
-
   /** The range must stay as it is until it has been read, or until `retain`. */
   borrow(source: Buffer, start: number, end: number): void {
-    this.#sources.push(source);
-    this.#starts.push(start);
-    this.#ends.push(end);
+    if (this.borrowed++ > 0) {
+      this.#later.push({ source, start, end });
+    } else {
+      const oldest = this.#oldest;
+      oldest.source = source;
+      oldest.start = start;
+      oldest.end = end;
+    }
     this.#borrowedBytes += end - start;
     this.#count(end - start);
   }
@@ -111,8 +120,10 @@ export class ReceiveBuffer {
   }
 
   clear(): void {
-    for (const queue of [this.#chunks, this.#sources, this.#starts, this.#ends]) queue.clear();
-    this.#borrowedBytes = this.#chunkOffset = this.#skipped = 0;
+    this.#chunks.clear();
+    this.#later.clear();
+    this.#oldest.source = NOTHING;
+    this.borrowed = this.#borrowedBytes = this.#chunkOffset = 0;
     this.#count(-this.bytes);
   }
 
@@ -124,17 +135,14 @@ export class ReceiveBuffer {
   /** Fills `target` from `from` on, as far as there are bytes. Gives the place that it reached. */
   #copyBorrowed(target: Uint8Array, from: number): number {
     let at = from;
-    while (at < target.length && this.#sources.length > 0) {
-      const start = this.#starts.at(0) + this.#skipped;
-      const end = this.#ends.at(0);
-      const copied = this.#sources.at(0).copy(target, at, start, end);
+    while (this.borrowed > 0 && at < target.length) {
+      const range = this.#oldest;
+      const copied = range.source.copy(target, at, range.start, range.end);
       at += copied;
-      this.#skipped += copied;
-      if (start + copied < end) break;
-      this.#skipped = 0;
-      this.#sources.shift();
-      this.#starts.shift();
-      this.#ends.shift();
+      range.start += copied;
+      if (range.start < range.end) break;
+      if (--this.borrowed > 0) this.#oldest = this.#later.shift();
+      else range.source = NOTHING;
     }
     this.#borrowedBytes -= at - from;
     return at;

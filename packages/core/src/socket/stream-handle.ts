@@ -32,10 +32,6 @@ function findJsStream(): new () => JsStream {
 /** What libuv reads at a time. A paused HTTP parser must not be given more. */
 const NATIVE_READ_SIZE = 65536;
 
-function toBuffer({ chunk, encoding }: Chunk): Buffer {
-  return typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
-}
-
 /** libuv's number for an error code. */
 export function statusOf(code: string | undefined, otherwise: 'EPIPE' | 'EIO' = 'EPIPE'): number {
   return -(constants.errno[code as 'EPIPE'] ?? constants.errno[otherwise]);
@@ -102,7 +98,10 @@ export class StreamHandle extends findJsStream() {
     const buffers: Buffer[] = [];
     let bytes = 0;
     for (let index = 0; index < chunks.length; index++) {
-      const buffer = toBuffer(chunks[index] as Chunk);
+      const { chunk, encoding } = chunks[index] as Chunk;
+      // HTTP ends each response with an empty string.
+      if (chunk === '' && index > 0) continue;
+      const buffer = typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
       buffers.push(buffer);
       bytes += buffer.length;
     }

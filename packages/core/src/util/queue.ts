@@ -2,30 +2,34 @@
 export class Queue<Item> {
   length = 0;
   #items: (Item | undefined)[] = new Array(4).fill(undefined);
+  #mask = 3;
   #head = 0;
 
   /** `index` must be below `length`. */
   at(index: number): Item {
-    return this.#items[(this.#head + index) & (this.#items.length - 1)] as Item;
+    return this.#items[(this.#head + index) & this.#mask] as Item;
   }
 
   push(item: Item): void {
-    if (this.length === this.#items.length) this.#grow();
-    this.#items[(this.#head + this.length++) & (this.#items.length - 1)] = item;
+    const index = this.length++;
+    if (index > this.#mask) this.#grow();
+    this.#items[(this.#head + index) & this.#mask] = item;
   }
 
   /** The queue must not be empty. */
   shift(): Item {
-    const item = this.#items[this.#head] as Item;
-    this.#items[this.#head] = undefined;
-    this.#head = (this.#head + 1) & (this.#items.length - 1);
+    const items = this.#items;
+    const head = this.#head;
+    const item = items[head] as Item;
+    items[head] = undefined;
+    this.#head = (head + 1) & this.#mask;
     this.length--;
     return item;
   }
 
   /** Takes the newest item. The queue must not be empty. */
   pop(): Item {
-    const index = (this.#head + --this.length) & (this.#items.length - 1);
+    const index = (this.#head + --this.length) & this.#mask;
     const item = this.#items[index] as Item;
     this.#items[index] = undefined;
     return item;
@@ -36,9 +40,11 @@ export class Queue<Item> {
   }
 
   #grow(): void {
-    const items = new Array(2 * this.length).fill(undefined);
-    for (let index = 0; index < this.length; index++) items[index] = this.at(index);
+    const size = this.#items.length;
+    const items = new Array(2 * size).fill(undefined);
+    for (let index = 0; index < size; index++) items[index] = this.at(index);
     this.#items = items;
+    this.#mask = 2 * size - 1;
     this.#head = 0;
   }
 }

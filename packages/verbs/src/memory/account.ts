@@ -8,12 +8,14 @@ export class MemoryAccount {
   sendBytes = 0;
   receiveBytes = 0;
   readonly maxWindow: number;
+  readonly readFromBytes: number;
   readonly #domain: Domain;
   readonly #pool: SlotPool;
   readonly #budget: Budget;
 
   constructor(domain: Domain, budget: Budget) {
     this.maxWindow = budget.maxWindow;
+    this.readFromBytes = budget.readFromBytes;
     this.#domain = domain;
     this.#pool = domain.pool;
     this.#budget = budget;

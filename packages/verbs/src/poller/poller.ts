@@ -41,7 +41,6 @@ export class Poller {
   readonly #policy = new SpinPolicy();
   readonly #toNotify = new NotifyQueue<PollTarget>();
   readonly #toFlush = new Queue<PollTarget>();
-  readonly #flushed = new Queue<PollTarget>();
   readonly #afterDrain: (() => void)[] = [];
   #mode: 'asleep' | 'polling' | 'yielded' | 'closed' = 'asleep';
   #stepScheduled = false;
@@ -77,14 +76,14 @@ export class Poller {
   }
 
   requestNotify(target: PollTarget): void {
-    if (this.#toNotify.add(target)) this.#schedule();
+    if (this.#toNotify.add(target) && this.#mode !== 'polling') this.#schedule();
   }
 
   requestFlush(target: PollTarget): void {
     if (target.awaitsFlush) return;
     target.awaitsFlush = true;
     this.#toFlush.push(target);
-    this.#schedule();
+    if (this.#mode !== 'polling') this.#schedule();
   }
 
   /** A disconnect or an error can overtake the last data, so it is acted on only once the queues are empty. */
@@ -94,14 +93,16 @@ export class Poller {
   }
 
   flush(): void {
-    for (let left = this.#toFlush.length; left > 0; left--) {
-      const target = this.#toFlush.shift();
+    const targets = this.#toFlush;
+    const count = targets.length;
+    if (count === 0) return;
+    for (let index = 0; index < count; index++) {
+      const target = targets.at(index);
       target.awaitsFlush = false;
       target.flush();
-      this.#flushed.push(target);
     }
-    if (this.#flushed.length > 0 && !this.isClosed) this.device.submit();
-    while (this.#flushed.length > 0) this.#flushed.shift().submitted();
+    if (this.#mode !== 'closed') this.device.submit();
+    for (let left = count; left > 0; left--) targets.shift().submitted();
   }
 
   tick(): void {
@@ -137,7 +138,7 @@ export class Poller {
 
   /** Says whether to be called again. */
   #pollStep(): boolean {
-    if (this.isClosed) return false;
+    if (this.#mode === 'closed') return false;
     if (this.#mode !== 'polling') this.#policy.beginTurn();
     this.#mode = 'polling';
     // Two steps in a row could fail a new connection before the promises that hand it over have run.
@@ -147,8 +148,9 @@ export class Poller {
 
   #step(polls: boolean): void {
     try {
-      this.flush();
-      if (polls && this.#mode === 'polling') this.#pollRound();
+      // Until there is somebody to notify, the program has no ticks to run.
+      do this.flush();
+      while (polls && this.#mode === 'polling' && this.#pollRound());
       if (this.#afterDrain.length > 0) this.#runAfterDrain();
     } catch (error) {
       this.#fail(callFailed(this.name, error));
@@ -157,7 +159,7 @@ export class Poller {
     this.#toNotify.run(this.#resumeAt);
     // A reply that a handler wrote need not wait for ticks and promises.
     if (this.hasWrites) this.#flushOrFail();
-    if (this.#hasWork) this.#schedule();
+    if (this.#mode !== 'polling' && this.#hasWork) this.#schedule();
   }
 
   #flushOrFail(): void {
@@ -177,25 +179,29 @@ export class Poller {
     this.device.wake();
   }
 
-  #pollRound(): void {
-    if (this.#policy.turnIsOver()) {
-      this.#yield();
-      return;
-    }
+  /** Says whether another round may follow at once. */
+  #pollRound(): boolean {
+    if (this.#policy.turnIsOver()) this.#yield();
+    else if (this.#awaitCompletions()) return this.#toNotify.length + this.#afterDrain.length === 0;
+    else this.#mode = 'asleep';
+    return false;
+  }
+
+  /** If none come, the queues are left armed. */
+  #awaitCompletions(): boolean {
     // Spinning would hold up targets that still have work.
     const spin = this.#hasWork ? 0 : this.#spinMicroseconds;
     const burst = this.#policy.burst(spin);
     if (burst > 0 && this.hasWrites) ReceiveBuffer.prepare();
-    if (this.#poll(burst, 0)) return;
+    if (this.#poll(burst, 0)) return true;
     if (spin > 0 && this.#policy.shouldSpin(spin)) {
       const found = this.#poll(0, spin);
       this.#policy.spun(found);
-      if (found) return;
+      if (found) return true;
     }
     this.device.arm();
-    if (this.#poll(0, 0)) return;
-    this.#mode = 'asleep';
     this.#spinMicroseconds = 0;
+    return this.#poll(0, 0);
   }
 
   /** Says whether there were completions. */

@@ -41,6 +41,8 @@ export interface SharedMemory {
   /** The most that this connection may hold in receive slots, and that all connections together may. */
   readonly maxWindow: number;
   readonly receiveLimit: number;
+  /** No write below this size goes by READ. */
+  readonly readFromBytes: number;
   /** What this connection holds now. */
   readonly sendBytes: number;
   readonly receiveBytes: number;
@@ -105,6 +107,8 @@ export interface Protocol {
   /** At the dialling end, once the queue pair can send. */
   start(): void;
 
+  /** Copies a small chunk into a message, if nothing waits ahead of it. Says whether it did. */
+  tryWrite?(chunk: Buffer): boolean;
   /** Only queues the chunk. */
   write(chunk: Buffer): void;
   /** Sends as much of the queued writes as it can. */

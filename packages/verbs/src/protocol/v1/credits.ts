@@ -5,24 +5,22 @@ import { Field, Flag, type NegotiatedLimits } from './message.js';
 
 /** The receives that the peer has posted for us, oldest first, by size. */
 export class Credits {
+  count = 0;
   /** Credits to spend, used or not, because the peer wants their slots back. */
   reclaimed = 0;
   readonly #sizes = new Queue<number>();
-
-  get count(): number {
-    return this.#sizes.length;
-  }
 
   sizeAt(index: number): number {
     return this.#sizes.at(index);
   }
 
   begin({ peerBaseSlots, peerBaseSlotBytes }: NegotiatedLimits): void {
-    for (let count = 0; count < peerBaseSlots; count++) this.#sizes.push(peerBaseSlotBytes);
+    for (; this.count < peerBaseSlots; this.count++) this.#sizes.push(peerBaseSlotBytes);
   }
 
   spend(): void {
     this.#sizes.shift();
+    this.count--;
     if (this.reclaimed > 0) this.reclaimed--;
   }
 
@@ -43,5 +41,6 @@ export class Credits {
       for (let count = 0; count < large; count++) sizes.push(size);
     }
     for (let count = 0; count < base; count++) sizes.push(limits.peerBaseSlotBytes);
+    this.count = sizes.length;
   }
 }

@@ -32,8 +32,8 @@ export class Keepalive {
   }
 
   processAnswered(): void {
-    this.deviceAnswered();
-    this.#processSilence = 0;
+    this.#deviceSilence = this.#processSilence = 0;
+    this.#probeAge = undefined;
   }
 
   /** Gives the reason once the peer counts as gone. */

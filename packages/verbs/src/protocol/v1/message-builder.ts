@@ -44,14 +44,24 @@ export class MessageBuilder {
     return this.#credits.count > count;
   }
 
+  /** Copies all of a chunk if one message has room for it. Otherwise `copy` must follow. */
+  append(chunk: Buffer, length: number): boolean {
+    if ((this.#space === 0 && !this.#beginData()) || length > this.#space) return false;
+    const slot = this.#slot as Slot;
+    slot.region.bytes.set(chunk, slot.offset + this.#length);
+    this.#length += length;
+    this.#space -= length;
+    this.#counts.copiedBytesOut += length;
+    return true;
+  }
+
   /** Copies as much of `chunk` from `start` to `end` as can be sent now, and says how many bytes that was. */
   copy(chunk: Buffer, start: number, end: number): number {
     let at = start;
     while (at < end && (this.#space > 0 || this.#beginData())) {
       const slot = this.#slot as Slot;
       const length = Math.min(this.#space, end - at);
-      if (length === chunk.length) slot.region.bytes.set(chunk, slot.offset + this.#length);
-      else chunk.copy(slot.region.bytes, slot.offset + this.#length, at, at + length);
+      chunk.copy(slot.region.bytes, slot.offset + this.#length, at, at + length);
       this.#length += length;
       this.#space -= length;
       at += length;
@@ -119,7 +129,7 @@ export class MessageBuilder {
   }
 
   #checkCredits(count: number): boolean {
-    const lacks = !this.hasCredits(count);
+    const lacks = this.#credits.count <= count;
     if (lacks && !this.#waitsForCredit) {
       this.#stalled = true;
       this.#counts.creditStalls++;
@@ -142,10 +152,11 @@ export class MessageBuilder {
       this.lackedRoom = true;
       return undefined;
     }
-    this.post(false);
+    if (this.#slot) this.post(false);
     this.#credits.spend();
-    slot.region.bytes[slot.offset + Field.type] = type;
-    slot.region.bytes[slot.offset + Field.directCount] = 0;
+    const { region, offset } = slot;
+    region.bytes[offset + Field.type] = type;
+    region.bytes[offset + Field.directCount] = 0;
     this.#slot = slot;
     this.#length = HEADER_BYTES;
     return slot;

@@ -46,6 +46,7 @@ export class ProtocolV1 implements Protocol {
   readonly counts = zeroCounts();
   readonly parameters: QpParameters;
   readonly endsByReset = false;
+  isClosing = false;
   /** Once any message has come, which at the dialling end completes a round trip. */
   isEstablished = false;
   peerEnded = false;
@@ -111,10 +112,6 @@ export class ProtocolV1 implements Protocol {
     this.#keepalive = new Keepalive(options.keepalive);
   }
 
-  get isClosing(): boolean {
-    return this.#closeMessage !== undefined;
-  }
-
   get pendingWrites(): number {
     return this.#sender.pending;
   }
@@ -159,6 +156,10 @@ export class ProtocolV1 implements Protocol {
     this.#queues.requestFlush();
   }
 
+  tryWrite(chunk: Buffer): boolean {
+    return this.#sender.tryWrite(chunk);
+  }
+
   write(chunk: Buffer): void {
     this.#sender.write(chunk);
   }
@@ -172,6 +173,7 @@ export class ProtocolV1 implements Protocol {
   }
 
   close(): void {
+    this.isClosing = true;
     // As on TCP, dropping bytes that were not read is not a clean end.
     this.#closeMessage = this.received.bytes > 0 || this.#reads.busy ? Type.reset : Type.close;
     this.received.clear();
@@ -188,7 +190,7 @@ export class ProtocolV1 implements Protocol {
       return length;
     }
     this.#sendQueue.complete(wrId);
-    this.#sender.sendsCompleted();
+    if (this.#sender.pending > 0) this.#sender.sendsCompleted();
     const kind = wrId & ~WR_NUMBER;
     // On iWARP a SEND completes before the peer has it, so only a READ proves that the peer is there.
     if (kind !== WrKind.send) this.#keepalive.deviceAnswered();
@@ -203,10 +205,10 @@ export class ProtocolV1 implements Protocol {
 
   flush(): void {
     const builder = this.#builder;
-    this.received.retain();
+    if (this.received.borrowed > 0) this.received.retain();
     this.#window.freeAllBut(0);
     if (!this.#maySend || this.#closeMessage === 'sent') return;
-    this.#reads.start();
+    if (!this.#reads.isIdle) this.#reads.start();
     if (this.#keepalive.wantsProbe && this.#sendQueue.hasRoom(true)) {
       this.#keepalive.wantsProbe = false;
       this.#sendQueue.probe();
@@ -263,12 +265,14 @@ export class ProtocolV1 implements Protocol {
 
   /** Whether the peer should stop. Once it has, it goes on at half the limit. */
   #checkFull(): boolean {
-    this.#isFull = !this.#hasRoomBeyond(this.#isFull ? this.received.bytes : 0);
+    const { bytes } = this.received;
+    this.#isFull = bytes > 0 && !this.#hasRoomBeyond(this.#isFull ? bytes : 0);
     return this.#isFull;
   }
 
   #updateIsDue(): boolean {
-    if (this.#mustSend || this.#window.due || this.#reads.due || this.#keepalive.wantsPing) return true;
+    if (this.#mustSend || this.#window.due || this.#keepalive.wantsPing) return true;
+    if (!this.#reads.isIdle && this.#reads.due) return true;
     return this.#messagesUntilStop !== undefined && !this.#checkFull();
   }
 
@@ -288,7 +292,8 @@ export class ProtocolV1 implements Protocol {
   #writeHeader(header: Buffer, at: number): number {
     const isFull = this.#checkFull();
     this.#messagesUntilStop = isFull ? (this.#messagesUntilStop ?? this.#window.count) : undefined;
-    this.#reads.answer(header, at);
+    if (this.#reads.isIdle) header[at + Field.readsCompleted] = header[at + Field.readsRejected] = 0;
+    else this.#reads.answer(header, at);
     const ping = this.#keepalive.wantsPing ? Flag.ping : 0;
     this.#mustSend = this.#keepalive.wantsPing = false;
     this.#window.freeAllBut(this.received.borrowed);
@@ -327,7 +332,7 @@ export class ProtocolV1 implements Protocol {
   #receivePayload(type: number, bytes: Buffer, at: number, length: number): void {
     if (type === Type.data && length > 0) {
       this.#admit();
-      this.#reads.expectNone();
+      if (!this.#reads.isIdle) this.#reads.expectNone();
       if (this.isClosing) return;
       this.received.borrow(bytes, at, at + length);
       this.#receivedCount = (this.#receivedCount + length) | 0;

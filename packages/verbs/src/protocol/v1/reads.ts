@@ -11,6 +11,8 @@ export type CreateTarget = (length: number, bytesInFlight: number) => ReadTarget
  * memory is exposed and pinned only briefly.
  */
 export class Reads {
+  /** Nothing is advertised or owed, so the other members need not be asked. */
+  isIdle = true;
   readonly #queue: SendQueue;
   readonly #limits: NegotiatedLimits;
   readonly #createTarget: CreateTarget;
@@ -45,6 +47,7 @@ export class Reads {
     if (this.#waiting.length + this.#targets.length + this.#completed + this.#rejected >= advertisements) {
       throw protocolError('it made too many advertisements at once');
     }
+    this.isIdle = false;
     this.#waiting.push({ address: payload.readBigUInt64LE(at), key: payload.readUInt32LE(at + 8), length });
   }
 
@@ -52,6 +55,7 @@ export class Reads {
   expectNone(): void {
     if (this.busy) throw protocolError('it went on before its advertisements were answered');
     this.#rejecting = false;
+    this.isIdle = this.#completed + this.#rejected === 0;
   }
 
   start(): void {
@@ -83,6 +87,7 @@ export class Reads {
     header[at + Field.readsRejected] = rejected;
     this.#completed = 0;
     this.#rejected -= rejected;
+    this.isIdle = !this.busy && !this.#rejecting && this.#rejected === 0;
   }
 
   /** After the queue pair is destroyed. */

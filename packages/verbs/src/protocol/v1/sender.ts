@@ -26,6 +26,8 @@ export interface SenderParts {
 export class Sender {
   /** Bytes that were handed to the device or read by the peer, modulo 2^32. */
   sent = 0;
+  /** Writes that have not completed. */
+  pending = 0;
   /** The peer's reader is behind. */
   peerIsFull = false;
   /** The peer's process has stopped answering, so writes go to the send buffer. */
@@ -36,6 +38,8 @@ export class Sender {
   readonly #buffer: SendBuffer;
   readonly #memory: SharedMemory;
   readonly #limits: NegotiatedLimits;
+  /** Writes below this size are always copied. */
+  readonly #smallBytes: number;
   readonly #writes = new Queue<Buffer>();
   /** As they were when written, since a buffer can be transferred away. */
   readonly #lengths = new Queue<number>();
@@ -52,6 +56,7 @@ export class Sender {
     this.#buffer = buffer;
     this.#memory = memory;
     this.#limits = limits;
+    this.#smallBytes = Math.min(DIRECT_FROM_BYTES, memory.readFromBytes);
   }
 
   /** Whether a device may still be reading a buffer of the program's. */
@@ -59,17 +64,22 @@ export class Sender {
     return this.#advertisements.bytes > 0 || this.#queue.directPosted !== this.#queue.directDone;
   }
 
-  get pending(): number {
-    return this.#writes.length + this.#inFlight.length;
-  }
-
   /** Whether a write waits, and would not if the peer's process took its turn. */
   get waitsForPeer(): boolean {
     return this.#writes.length > 0 && !this.peerIsFull && !this.peerIsBusy && !this.#builder.hasCredits(2);
   }
 
+  tryWrite(chunk: Buffer): boolean {
+    const { length } = chunk;
+    if (length === 0 || length >= this.#smallBytes || this.peerIsFull) return false;
+    if (this.pending + this.#buffer.bytes > 0 || !this.#builder.append(chunk, length)) return false;
+    this.sent = (this.sent + length) | 0;
+    return true;
+  }
+
   write(chunk: Buffer): void {
     if (chunk.length === 0 && !isDetached(chunk)) return;
+    this.pending++;
     this.#writes.push(chunk);
     // A detached buffer looks empty, and skipping it would leave a gap.
     this.#lengths.push(chunk.length || 1);
@@ -91,6 +101,7 @@ export class Sender {
     while (this.#doneAt.length > 0 && (all || ((this.#queue.directDone - this.#doneAt.at(0)) | 0) >= 0)) {
       this.#doneAt.shift();
       this.#inFlight.shift();
+      this.pending--;
     }
   }
 
@@ -99,6 +110,7 @@ export class Sender {
     if (this.#writes.length > 0) this.#moveOn(this.#lengths.at(0) - this.#offset);
     this.#writes.clear();
     this.#lengths.clear();
+    this.pending = this.#inFlight.length;
   }
 
   #chunkAt(index: number): Buffer {
@@ -167,9 +179,12 @@ export class Sender {
     while (this.#writes.length > 0 && this.#offset >= this.#lengths.at(0)) {
       this.#offset -= this.#lengths.shift();
       const chunk = this.#writes.shift();
-      if (this.#queue.directPosted === this.#queue.directDone) continue;
-      this.#inFlight.push(chunk);
-      this.#doneAt.push(this.#queue.directPosted);
+      if (this.#queue.directPosted === this.#queue.directDone) {
+        this.pending--;
+      } else {
+        this.#inFlight.push(chunk);
+        this.#doneAt.push(this.#queue.directPosted);
+      }
     }
   }
 }
