@@ -214,7 +214,7 @@ export class VerbsDriver implements Driver {
     const settings = this.#settings;
     const port = context.poller.device.port(info.port);
     if (!port.active) throw portIsDown(info);
-    const budget = planBudget(settings, context.lockLimit, this.#context.isSet?.('ms_async_rdma_zero_copy_threshold'));
+    const budget = planBudget(settings, context.lockLimit, (key) => this.#context.isSet?.(key) === true);
     const plan = planner(settings, context, {
       budget,
       portMtu: port.mtu,

@@ -54,7 +54,7 @@ export const verbsSpecs = {
   ms_async_rdma_buffer_size: spec.size({
     default: 64 * KiB,
     min: 4 * KiB,
-    description: 'A ceiling on one SEND, and so on how many small writes share it. Above 64 KiB it changes nothing.',
+    description: 'A ceiling on one SEND, of at most 256 KiB. Unset, bulk traffic may use all of that.',
   }),
   ms_async_rdma_send_buffers: spec.integer({
     default: undefined,

@@ -1,5 +1,7 @@
 // Turns the settings, and what a device can do, into a connection of either wire or to a region.
+
 import type { DeviceContext, QpNeeds } from './context.js';
+import { USUAL_SLOT_BYTES } from './device/device.js';
 import type { Endpoint } from './endpoint.js';
 import { MemoryAccount } from './memory/account.js';
 import { type Budget, powerOfTwoBelow } from './memory/budget.js';
@@ -108,7 +110,8 @@ export function planRegionDialler(secret: Buffer): Planner {
     // Targets that the owner can write must be out of every other peer's reach.
     const own = readTargetsAreWritten ? context.openDomain(true, budget) : undefined;
     const memory = new MemoryAccount(own ?? context.domain, budget);
-    const options = { ...oneSidedOptions(settings, context, portMtu), slotBytes: budget.slotBytes, needsFence };
+    const slotBytes = Math.min(budget.slotBytes, USUAL_SLOT_BYTES);
+    const options = { ...oneSidedOptions(settings, context, portMtu), slotBytes, needsFence };
     return {
       depth: depthFor(settings, context, DEFAULT_DEPTH),
       inline: inlineFor(settings, context),

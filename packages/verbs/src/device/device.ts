@@ -95,6 +95,8 @@ export interface PoolRegion extends Region {
 }
 
 export const MIN_SLOT_BYTES = 4096;
+/** Larger slots mean fewer SENDs, and are used only by bulk traffic with memory to spare. */
+export const USUAL_SLOT_BYTES = 64 * 1024;
 
 /** Room for one message. */
 export interface Slot {

@@ -1,4 +1,4 @@
-import type { ExposedRegion, ReadTarget, Region, Slot } from '../device/device.js';
+import { type ExposedRegion, type ReadTarget, type Region, type Slot, USUAL_SLOT_BYTES } from '../device/device.js';
 import type { Budget } from './budget.js';
 import type { Domain } from './domain.js';
 import type { SlotPool } from './pool.js';
@@ -25,12 +25,15 @@ export class MemoryAccount {
     return this.#pool.allowed('receive', this.#budget);
   }
 
-  takeSend(size: number): Slot | undefined {
+  takeSend(wanted: number): Slot | undefined {
     const pool = this.#pool;
-    if (this.sendBytes > 0) {
+    let size = wanted;
+    if (this.sendBytes > 0 || size > USUAL_SLOT_BYTES) {
       // A quarter is left for connections that are not sending yet.
-      const share = (0.75 * pool.allowed('send', this.#budget)) / pool.senders;
-      if (this.sendBytes + size > Math.min(share, this.maxWindow)) return undefined;
+      const share = (0.75 * pool.allowed('send', this.#budget)) / (pool.senders + (this.sendBytes > 0 ? 0 : 1));
+      // One buffer must not be the whole share, or copying and sending could not overlap.
+      if (4 * size > share) size = Math.min(size, USUAL_SLOT_BYTES);
+      if (this.sendBytes > 0 && this.sendBytes + size > Math.min(share, this.maxWindow)) return undefined;
     }
     const slot = pool.take('send', size, this.#budget);
     if (slot && this.sendBytes === 0) pool.senders++;

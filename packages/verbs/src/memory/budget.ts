@@ -1,6 +1,7 @@
+import { USUAL_SLOT_BYTES } from '../device/device.js';
 import type { VerbsSettings } from '../settings.js';
 
-export const MAX_SLOT_BYTES = 64 * 1024;
+const MAX_SLOT_BYTES = 256 * 1024;
 const MAX_READ_BYTES = 1024 * 1024;
 
 /**
@@ -29,10 +30,16 @@ export function powerOfTwoBelow(value: number): number {
   return 2 ** Math.floor(Math.log2(value));
 }
 
-export function planBudget(settings: VerbsSettings, lockLimit: number, thresholdIsSet = false): Budget {
+export function planBudget(
+  settings: VerbsSettings,
+  lockLimit: number,
+  isSet?: (key: keyof VerbsSettings) => boolean,
+): Budget {
   const limit = Math.min(settings.ms_async_rdma_max_pinned, lockLimit);
   const { ms_async_rdma_buffer_size: bufferSize, ms_async_rdma_zero_copy_threshold: threshold } = settings;
-  const readBytes = Math.min(MAX_READ_BYTES, Math.max(MAX_SLOT_BYTES, powerOfTwoBelow(limit / 16)));
+  const readBytes = Math.min(MAX_READ_BYTES, Math.max(USUAL_SLOT_BYTES, powerOfTwoBelow(limit / 16)));
+  const largestSend = isSet?.('ms_async_rdma_buffer_size') ? Math.min(MAX_SLOT_BYTES, bufferSize) : MAX_SLOT_BYTES;
+  const thresholdIsSet = isSet?.('ms_async_rdma_zero_copy_threshold');
   return {
     limit,
     setByLockLimit: limit === lockLimit,
@@ -40,7 +47,7 @@ export function planBudget(settings: VerbsSettings, lockLimit: number, threshold
     sendCap: (settings.ms_async_rdma_send_buffers ?? Number.POSITIVE_INFINITY) * bufferSize,
     receiveCap: (settings.ms_async_rdma_receive_buffers || Number.POSITIVE_INFINITY) * bufferSize,
     maxWindow: settings.ms_async_rdma_max_window,
-    slotBytes: powerOfTwoBelow(Math.min(MAX_SLOT_BYTES, bufferSize, settings.ms_async_rdma_max_window / 4)),
+    slotBytes: powerOfTwoBelow(Math.min(largestSend, settings.ms_async_rdma_max_window / 4)),
     readBytes: threshold > 0 ? readBytes : 0,
     // A READ waits for the peer's process, and a write within the allowance must not.
     readFromBytes: thresholdIsSet ? threshold : Math.max(threshold, settings.ms_async_rdma_allowance + 1),

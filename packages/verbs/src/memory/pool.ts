@@ -1,20 +1,26 @@
-import type { Device, PoolRegion, Slot } from '../device/device.js';
+import { type Device, type PoolRegion, type Slot, USUAL_SLOT_BYTES } from '../device/device.js';
 import { SPARE_TICKS } from '../device/provider.js';
-import { type Budget, MAX_SLOT_BYTES } from './budget.js';
+import type { Budget } from './budget.js';
 
-const BLOCK_BYTES = MAX_SLOT_BYTES;
 const POOL_SHARE = 5 / 8;
 const RECEIVE_SHARE = 0.6;
 
 interface Block {
   readonly region: PoolRegion;
+  readonly bytes: number;
   slotSize: number;
   free: Slot[];
 }
 
+/** The empty blocks of one size, oldest first, and the fewest that there have been since some were last released. */
+interface Spares {
+  readonly blocks: Block[];
+  fewest: number;
+}
+
 export type PoolUse = 'send' | 'receive';
 
-/** One device's registered blocks, cut into slots whose sizes are powers of two. */
+/** One device's registered blocks, cut into slots whose sizes are powers of two. A slot above the usual size is a block. */
 export class SlotPool {
   /** Connections that hold a send buffer. */
   senders = 0;
@@ -26,8 +32,8 @@ export class SlotPool {
   #otherBytes = 0;
   /** Blocks that have both used and free slots, by the leading zeros of their slot size. */
   readonly #partial: Block[][] = Array.from({ length: 32 }, () => []);
-  readonly #empty: Block[] = [];
-  #fewestEmpty = 0;
+  /** By the leading zeros of their blocks' size. */
+  readonly #spares: Spares[] = Array.from({ length: 32 }, () => ({ blocks: [], fewest: 0 }));
   #ticks = 0;
   /** Takes to refuse before registering is tried again, since each failure costs a system call and an exception. */
   #refusals = 0;
@@ -49,7 +55,7 @@ export class SlotPool {
     if (this.#used[use] + size > this.allowed(use, budget)) return undefined;
     const partial = this.#partial[Math.clz32(size)] as Block[];
     if (partial.length === 0) {
-      const block = this.#emptyBlock(budget);
+      const block = this.#emptyBlock(Math.max(size, USUAL_SLOT_BYTES), budget);
       if (!block) return undefined;
       if (block.slotSize !== size) cut(block, size);
       partial.push(block);
@@ -65,10 +71,10 @@ export class SlotPool {
     const partial = this.#partial[Math.clz32(slot.size)] as Block[];
     this.#used[use] -= slot.size;
     if (block.free.push(slot) === 1) partial.push(block);
-    if (block.free.length * slot.size < BLOCK_BYTES) return;
+    if (block.free.length * slot.size < block.bytes) return;
     const last = partial.pop() as Block;
     if (last !== block) partial[partial.lastIndexOf(block)] = last;
-    this.#empty.push(block);
+    (this.#spares[Math.clz32(block.bytes)] as Spares).blocks.push(block);
   }
 
   /** Memory that a connection keeps for life. It comes before any buffer, and is registered alone to pin no more. */
@@ -86,7 +92,7 @@ export class SlotPool {
     try {
       return pin();
     } catch (error) {
-      if (this.#empty.length === 0) throw error;
+      if (this.#spares.every(({ blocks }) => blocks.length === 0)) throw error;
       this.trim();
       return pin();
     }
@@ -94,32 +100,35 @@ export class SlotPool {
 
   /** Releases every block that is not in use. */
   trim(): void {
-    this.#release(this.#empty.length);
+    for (const spares of this.#spares) this.#release(spares, spares.blocks.length);
   }
 
   /** Releases the blocks that nobody needed since it last did so. */
   tick(): void {
-    if (++this.#ticks % SPARE_TICKS === 0) this.#release(this.#fewestEmpty);
+    if (++this.#ticks % SPARE_TICKS === 0) for (const spares of this.#spares) this.#release(spares, spares.fewest);
     this.#refusals = 0;
     this.recount();
   }
 
-  #release(count: number): void {
-    this.#blockBytes -= count * BLOCK_BYTES;
-    for (const block of this.#empty.splice(0, count)) block.region.release();
-    this.#fewestEmpty = this.#empty.length;
+  #release(spares: Spares, count: number): void {
+    for (const block of spares.blocks.splice(0, count)) {
+      this.#blockBytes -= block.bytes;
+      block.region.release();
+    }
+    spares.fewest = spares.blocks.length;
   }
 
-  #emptyBlock(budget: Budget): Block | undefined {
-    const spare = this.#empty.pop();
-    this.#fewestEmpty = Math.min(this.#fewestEmpty, this.#empty.length);
+  #emptyBlock(bytes: number, budget: Budget): Block | undefined {
+    const spares = this.#spares[Math.clz32(bytes)] as Spares;
+    const spare = spares.blocks.pop();
+    spares.fewest = Math.min(spares.fewest, spares.blocks.length);
     if (spare || this.#refusals-- > 0) return spare;
     this.#refusals = 0;
     try {
       const ceiling = Math.floor(this.#otherBytes + (budget.limit - this.#otherBytes) * POOL_SHARE);
-      const region = this.#device.allocate(BLOCK_BYTES, Math.min(ceiling, budget.limit));
-      this.#blockBytes += BLOCK_BYTES;
-      return { region, slotSize: 0, free: [] };
+      const region = this.orAfterTrimming(() => this.#device.allocate(bytes, Math.min(ceiling, budget.limit)));
+      this.#blockBytes += bytes;
+      return { region, bytes, slotSize: 0, free: [] };
     } catch {
       this.#refusals = 64;
       return undefined;
@@ -129,7 +138,7 @@ export class SlotPool {
 
 function cut(block: Block, size: number): void {
   block.slotSize = size;
-  block.free = Array.from({ length: BLOCK_BYTES / size }, (_, index) => {
+  block.free = Array.from({ length: block.bytes / size }, (_, index) => {
     return { region: block.region, offset: index * size, size, block };
   });
 }

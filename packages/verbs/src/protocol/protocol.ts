@@ -46,6 +46,7 @@ export interface SharedMemory {
   /** What this connection holds now. */
   readonly sendBytes: number;
   readonly receiveBytes: number;
+  /** Above `USUAL_SLOT_BYTES`, the slot may be of that size. */
   takeSend(size: number): Slot | undefined;
   giveSend(slot: Slot): void;
   takeReceive(size: number): Slot | undefined;

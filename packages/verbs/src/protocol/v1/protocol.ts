@@ -309,7 +309,7 @@ export class ProtocolV1 implements Protocol {
     if (this.#directLeft > 0) {
       this.#directLeft--;
       this.#receivePayload(Type.data, bytes, at, length);
-      this.#window.consume(length, this.#directFlags, !this.isClosing);
+      this.#window.consume(length, this.#directFlags, !this.isClosing, true);
       return;
     }
     if (length < HEADER_BYTES) throw protocolError(`it sent a message of ${length} bytes`);

@@ -1,5 +1,5 @@
 import { Queue } from '@verbline/core/internal';
-import type { Slot } from '../../device/device.js';
+import { type Slot, USUAL_SLOT_BYTES } from '../../device/device.js';
 import { SPARE_TICKS } from '../../device/provider.js';
 import { type SharedMemory, type WorkQueues, WrKind } from '../protocol.js';
 import { BASE_SLOT_BYTES, BASE_SLOTS, Field, Flag, type NegotiatedLimits } from './message.js';
@@ -69,7 +69,7 @@ export class ReceiveWindow implements GrownWindow {
   }
 
   /** Takes the oldest slot out of the window. One that holds unread bytes stays until `freeAllBut`. */
-  consume(length: number, flags: number, isBorrowed: boolean): void {
+  consume(length: number, flags: number, isBorrowed: boolean, isDirect = false): void {
     const slot = this.#posted.shift();
     this.bytes -= slot.size;
     if (isBorrowed) this.#borrowed.push(slot);
@@ -80,7 +80,9 @@ export class ReceiveWindow implements GrownWindow {
     this.#quietTicks = 0;
     this.#messagesSinceGrowth++;
     // Only a slot of the present size says anything about that size.
-    if (slot.size >= this.#slotBytes) this.#grow(length === slot.size, stalled);
+    if (slot.size < this.#slotBytes) return;
+    // Direct writes share no SEND, so they need many slots more than large ones.
+    this.#grow(length === slot.size && !(isDirect && length >= USUAL_SLOT_BYTES), stalled);
   }
 
   /** Posts receives, and writes their credits into a header. Gives the flags that belong in it. */
@@ -138,7 +140,7 @@ export class ReceiveWindow implements GrownWindow {
       this.#lastRefillAt = this.#refillBeforeAt = 0;
       this.#shares.grown.add(this);
     } else if (filled && this.#slotBytes < limits.slotBytes) {
-      this.#slotBytes = limits.slotBytes;
+      this.#slotBytes = Math.min(limits.slotBytes, this.#slotBytes < USUAL_SLOT_BYTES ? USUAL_SLOT_BYTES : Infinity);
       this.#slotCount = Math.max(this.#slotCount, FULL_SIZE_SLOT_COUNT);
     } else if (stalled && this.#slotCount < limits.depth && this.#messagesSinceGrowth >= this.#posted.length) {
       this.#slotCount *= 2;
@@ -153,11 +155,12 @@ export class ReceiveWindow implements GrownWindow {
     return Math.min(this.#memory.maxWindow, this.#shares.shareOf(this.#memory.receiveLimit));
   }
 
-  /** A share too small for four slots of the wanted size is better spent on smaller ones. */
+  /** A share too small for four slots of the wanted size, or eight of the largest, is better spent on smaller ones. */
   #affordableSlotBytes(): number {
     if (this.#posted.length <= this.#lowWater) this.#makeRoom();
     const share = this.#share();
     let size = this.#slotBytes;
+    if (size * FULL_SIZE_SLOT_COUNT > share) size = Math.min(size, USUAL_SLOT_BYTES);
     while (size > FIRST_SLOT_BYTES && size * BASE_SLOTS > share) size /= 2;
     return size;
   }

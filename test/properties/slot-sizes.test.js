@@ -1,0 +1,54 @@
+// How large SENDs become. Fewer of them cost less, but large slots must not crowd out other traffic.
+import { once } from 'node:events';
+import t from 'tap';
+import { connectedPair, KIB, MIB } from './simulation.js';
+
+const profile = 'connectx-roce';
+
+async function pour(end, count, length, isAllocated) {
+  for (let left = count; left > 0; left--) if (!end.write(length, isAllocated)) await once(end.connection, 'drain');
+}
+
+/** The sizes of the SENDs that the host posts from now on. */
+function watchSends(host) {
+  const sizes = [];
+  for (const device of host.devices) {
+    const queueSend = device.queueSend.bind(device);
+    device.queueSend = (...args) => {
+      sizes.push(args[4]);
+      queueSend(...args);
+    };
+  }
+  return sizes;
+}
+
+async function finish(simulation, ends) {
+  await simulation.finish(ends);
+  for (const end of ends) end.checkComplete();
+  await simulation.close();
+}
+
+for (const [what, options, largest] of [
+  ['by default', {}, 256 * KIB],
+  ['under a lock limit of 8 MiB', { lockLimit: 8 * MIB }, 256 * KIB],
+  ['under a lock limit of 2 MiB', { lockLimit: 2 * MIB }, 64 * KIB],
+  ['with a window of 1 MiB', { settings: { ms_async_rdma_max_window: MIB } }, 64 * KIB],
+  ["with Ceph's buffer size", { settings: { ms_async_rdma_buffer_size: 128 * KIB } }, 128 * KIB],
+  ['with the default buffer size given', { settings: { ms_async_rdma_buffer_size: 64 * KIB } }, 64 * KIB],
+]) {
+  t.test(`a stream's SENDs grow to ${largest / KIB} KiB ${what}`, async (t) => {
+    const { simulation, client, server } = await connectedPair({ profile, ...options });
+    const sizes = watchSends(client.host);
+    await simulation.until(pour(client, 8, MIB));
+    await finish(simulation, [client, server]);
+    t.equal(Math.max(...sizes), largest);
+  });
+}
+
+t.test('writes from allocate, which share no SEND, keep a window of many slots', async (t) => {
+  const { simulation, client, server } = await connectedPair({ profile });
+  const sizes = watchSends(client.host);
+  await simulation.until(pour(client, 8, MIB, true));
+  await finish(simulation, [client, server]);
+  t.equal(Math.max(...sizes), 64 * KIB);
+});
