@@ -22,9 +22,8 @@ function shownAllowed(allowed) {
     .replace('true or false', 'switch');
 }
 
-function row([key, schema]) {
-  const meta = schema.meta();
-  return [`\`${key}\``, shownDefault(meta), shownAllowed(meta.allowed), meta.description];
+function row([key, spec]) {
+  return [`\`${key}\``, shownDefault(spec), shownAllowed(spec.allowed), spec.description];
 }
 
 function table(rows) {
@@ -35,14 +34,14 @@ function table(rows) {
 function tables() {
   const groups = settingGroups(createRegistry(), { open: false }).map((group) => ({
     ...group,
-    entries: Object.entries(group.schema.shape),
+    entries: Object.entries(group.settings),
   }));
   const sections = new Map();
-  for (const [key, schema] of new Map(groups.flatMap(({ entries }) => entries))) {
+  for (const [key, spec] of new Map(groups.flatMap(({ entries }) => entries))) {
     const owners = groups.filter(({ entries }) => entries.some(([other]) => other === key));
     const title = owners.map((group) => group.title).join(' and ');
     if (!sections.has(title)) sections.set(title, { perNetwork: owners[0].perNetwork, rows: [] });
-    sections.get(title).rows.push(row([key, schema]));
+    sections.get(title).rows.push(row([key, spec]));
   }
   return [...sections].map(([title, { perNetwork, rows }]) => {
     const forms = perNetwork ? 'Also [per network](#the-two-networks).\n\n' : '';

@@ -178,16 +178,22 @@ t.test('plain TCP loads neither zod, the reader nor RDMA', async (t) => {
 });
 
 // With zod loaded the heap is past the size from which V8 answers large chunks with full collections.
-t.test('RDMA with no settings loads no zod, whether or not it can run', async (t) => {
-  const hook = `export function resolve(specifier, context, next) {
-    if (specifier === 'zod') throw new Error('loaded zod');
-    return next(specifier, context);
-  }`;
-  for (const type of ['async+rdma', 'async+iwarp']) {
-    const program = `(await import('node:module')).register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(hook)}`)});
-      const outcome = await (await import('verbline')).createTransport('${type}').catch((error) => error);
-      console.log(outcome.type ?? outcome.message);`;
-    const { stdout } = await run(process.execPath, ['--input-type=module', '-e', program]);
-    t.ok(stdout.startsWith(type), stdout);
+t.test("zod is loaded only for a program's own schemas", async (t) => {
+  const report = 'data:text/javascript,process.on("exit", () => console.log("__zod_globalConfig" in globalThis))';
+  const loadsZod = async (args, env = {}) => {
+    const { status, stdout, stderr } = await run(process.execPath, ['--import', report, ...args], { env });
+    t.equal(status, 0, stderr);
+    return JSON.parse(stdout.trim().split('\n').at(-1));
+  };
+  const program = (text) => ['--input-type=module', '-e', `import * as verbline from 'verbline'; ${text}`];
+  for (const type of ['async+posix', 'async+shm', 'async+rdma', 'async+iwarp']) {
+    const open = `await verbline.createTransport('${type}', settings).catch(({ message }) => assert(/cannot run/.test(message)))`;
+    const text = `import assert from 'node:assert'; for (const settings of [{}, { ms_close_timeout: 1 }]) ${open};`;
+    t.equal(await loadsZod(program(text)), false, type);
   }
+  t.equal(await loadsZod(program('await verbline.createStack(await verbline.loadConfig({ file: false }));')), false);
+  const routed = { VERBLINE_MS_ROUTES: '127.0.0.1' };
+  t.equal(await loadsZod(['--import', 'verbline/register', '-e', ''], routed), false, 'the preload');
+  t.equal(await loadsZod(['packages/cli/dist/bin.js', 'config', 'show']), false, 'a command');
+  t.equal(await loadsZod(program("await import('verbline/core');")), true, 'the builders of schemas do load it');
 });

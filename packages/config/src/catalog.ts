@@ -1,20 +1,20 @@
-import type { z } from 'zod';
+import type { AnySetting } from '@verbline/core/internal';
 import { NETWORKS, networkKey } from './keys.js';
 import type { Problem } from './problems.js';
 
 /** Settings that belong together, such as one backend's. */
 export interface SettingGroup {
   title: string;
-  schema: z.ZodObject;
+  settings: Record<string, AnySetting>;
   /** Whether each setting also has a form for one network. */
   perNetwork?: boolean;
-  /** A further check of a value that its schema took. */
+  /** A further check of a value that its setting took. */
   check?(key: string, value: unknown): Omit<Problem, 'origin'> | undefined;
 }
 
 export interface Definition {
   group: SettingGroup;
-  schema: z.ZodType;
+  setting: AnySetting;
   /** For the form for one network: the setting that holds where this one is not set. */
   inherits?: string;
 }
@@ -25,9 +25,9 @@ export type Catalog = ReadonlyMap<string, Definition>;
 export function createCatalog(groups: readonly SettingGroup[]): Catalog {
   const catalog = new Map<string, Definition>();
   for (const group of groups) {
-    for (const [key, schema] of Object.entries(group.schema.shape)) {
+    for (const [key, setting] of Object.entries(group.settings)) {
       for (const form of [key, ...(group.perNetwork ? NETWORKS.map((network) => networkKey(key, network)) : [])]) {
-        if (!catalog.has(form)) catalog.set(form, { group, schema, inherits: form === key ? undefined : key });
+        if (!catalog.has(form)) catalog.set(form, { group, setting, inherits: form === key ? undefined : key });
       }
     }
   }

@@ -3,7 +3,7 @@ import { checkObject, invalidArgument, nearest, warningSink } from '@verbline/co
 import type { z } from 'zod';
 import { createCatalog, type SettingGroup } from './catalog.js';
 import { type Config, LayeredConfig } from './config.js';
-import { monitorSettings } from './monitor-settings.js';
+import { monitorSpecs } from './monitor-settings.js';
 import { readSources, type SourceOptions } from './sources.js';
 
 export interface LoadOptions extends SourceOptions, OpenOptions {
@@ -11,7 +11,7 @@ export interface LoadOptions extends SourceOptions, OpenOptions {
   schemas?: readonly z.ZodObject[];
 }
 
-export const monitorGroup: SettingGroup = { title: 'Ceph monitors', schema: monitorSettings };
+export const monitorGroup: SettingGroup = { title: 'Ceph monitors', settings: monitorSpecs };
 
 const OPTIONS = ['file', 'name', 'cluster', 'env', 'args', 'settings', 'schemas', 'backends', 'onWarning'];
 
@@ -35,7 +35,7 @@ export function checkLoadOptions(options: LoadOptions): void {
 
 /** Reads every layer, and checks it against `groups` and the caller's own schemas. */
 export async function loadWithGroups(options: LoadOptions, groups: readonly SettingGroup[]): Promise<LayeredConfig> {
-  const own = (options.schemas ?? []).map((schema) => ({ title: 'Program', schema }));
+  const own = (options.schemas ?? []).map(({ shape }) => ({ title: 'Program', settings: shape }));
   const catalog = createCatalog([...groups, ...own]);
   const config = new LayeredConfig(await readSources(options, catalog), catalog);
   const warn = warningSink(options.onWarning);

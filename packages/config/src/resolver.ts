@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { readSetting } from '@verbline/core/internal';
 import type { Catalog, Definition } from './catalog.js';
 import { expand } from './identity.js';
 import { isSecret, withoutOwnPrefix } from './keys.js';
@@ -7,7 +8,7 @@ import type { Problem } from './problems.js';
 import type { Sources } from './sources.js';
 
 export interface Resolved {
-  /** As its schema gives it; for a key with no schema, as `input`. */
+  /** As its setting reads it; for an unknown key, as `input`. */
   value: unknown;
   /** As it was written, with metavariables expanded. Undefined for a default. */
   input: unknown;
@@ -70,7 +71,7 @@ export class Resolver {
 
   #fallBack(key: string, definition: Definition | undefined): Resolved | undefined {
     if (definition?.inherits) return this.resolve(definition.inherits);
-    const value = this.#expand(definition?.schema.safeParse(undefined).data);
+    const value = this.#expand(definition && readSetting(definition.setting, undefined).value);
     return { value, input: undefined, origin: { layer: 'default', key } };
   }
 
@@ -79,7 +80,7 @@ export class Resolver {
     if (!definition) return { value: input, input, origin };
     if (
       Array.isArray(input) &&
-      !definition.schema.safeParse(input).success &&
+      readSetting(definition.setting, input).problem !== undefined &&
       input.every((item) => typeof item === 'string')
     ) {
       input = input.join(',');
@@ -88,14 +89,13 @@ export class Resolver {
       this.problems.push({ origin, message: `${origin.key}: the value is longer than the limit of 16 KiB` });
       return { value: undefined, input, origin };
     }
-    const result = definition.schema.safeParse(input);
-    const message = result.error?.issues.map((issue) => issue.message).join('; ');
-    const fault = message === undefined ? definition.group.check?.(key, result.data) : { message };
+    const { value, problem: message } = readSetting(definition.setting, input);
+    const fault = message === undefined ? definition.group.check?.(key, value) : { message };
     if (fault) {
       const shown = isSecret(key) ? '' : ` = ${inspect(input, { maxStringLength: 80, depth: 0, compact: true })}`;
       this.problems.push({ ...fault, origin, message: `${origin.key}${shown}: ${fault.message}` });
     }
-    return { value: result.data, input, origin };
+    return { value, input, origin };
   }
 
   #expand(value: unknown): unknown {

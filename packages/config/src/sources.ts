@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { checkObject, invalidArgument } from '@verbline/core/internal';
+import { checkObject, invalidArgument, readSetting } from '@verbline/core/internal';
 import { parseArguments } from './arguments.js';
 import type { Catalog } from './catalog.js';
 import { type ConfigFile, fileAssignments, fileProblems, readFirstFile, SEARCH_PATH } from './config-file.js';
@@ -50,7 +50,10 @@ export function codeSources(settings: object): Sources {
 export async function readSources(options: SourceOptions, catalog: Catalog): Promise<Sources> {
   checkOptions(options);
   const { env = process.env, args = [], settings = {} } = options;
-  const takesText = (key: string) => typeof catalog.get(withoutOwnPrefix(key))?.schema.safeParse('1').data === 'string';
+  const takesText = (key: string): boolean => {
+    const definition = catalog.get(withoutOwnPrefix(key));
+    return definition !== undefined && typeof readSetting(definition.setting, '1').value === 'string';
+  };
   const words = env.CEPH_ARGS?.split(/\s+/).filter(Boolean) ?? [];
   const cephArgs = parseArguments(words, { layer: 'environment', variable: 'CEPH_ARGS' }, takesText);
   const commandLine = parseArguments(args, { layer: 'command line' }, takesText);

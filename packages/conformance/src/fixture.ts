@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { inspect } from 'node:util';
 import type { Backend, Connection, DialOptions, Listener, ListenOptions, Transport } from '@verbline/core';
-import { openBackend } from '@verbline/core/schema';
+import { openBackend } from '@verbline/core';
 import type { ConformanceOptions } from './options.js';
 import { pattern } from './pattern.js';
 import { closed, PatternReader } from './streams.js';

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { readSync, writeSync } from 'node:fs';
 import type { Backend, Listener } from '@verbline/core';
-import { openBackend } from '@verbline/core/schema';
+import { openBackend } from '@verbline/core';
 import { pattern } from './pattern.js';
 import { write } from './streams.js';
 

@@ -29,7 +29,7 @@ export type {
 } from './backend/backend.js';
 export type { Setting } from './backend/setting.js';
 export { BaseConnection, type BaseConnectionOptions } from './socket/base-connection.js';
-export type { OpenOptions } from './transport/start-backend.js';
+export { type OpenOptions, openBackend } from './transport/open-backend.js';
 export { formatAddress, parseAddress } from './util/address.js';
 export type { Emitter } from './util/emitter.js';
 export { type ErrorDetails, VerblineError } from './util/errors.js';

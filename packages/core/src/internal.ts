@@ -1,7 +1,7 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
 
 export { isFaultCounter } from './api/stats.js';
-export type { BuiltInBackend } from './backend/backend.js';
+export type { AnyBackend, BuiltInBackend } from './backend/backend.js';
 export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
 export {
   CARRIER,
@@ -16,7 +16,7 @@ export {
   SECRET_BYTES,
   type Transfer,
 } from './backend/one-sided.js';
-export { parseSettings, parseSpecs } from './backend/parse-settings.js';
+export { type AnySetting, parseSettings, parseSpecs, readSetting, settingsOf } from './backend/parse-settings.js';
 export { BackendRegistry } from './backend/registry.js';
 export { defaultsOf, type SettingSpec, spec, type ValuesOf } from './backend/setting-spec.js';
 export { lazySchemaOf } from './backend/spec-schema.js';
@@ -27,10 +27,10 @@ export { ALLOCATE, allocate, allocateOwn } from './transport/allocate.js';
 export { isClusterWorker } from './transport/cluster.js';
 export { checkDial, type Dial, noCommonType } from './transport/dial.js';
 export { QueueingListener } from './transport/listener.js';
+export { openAnyBackend, transportSpecs } from './transport/open-backend.js';
 export { dialWithRedirect, Redirect } from './transport/redirect.js';
 export { resolveHost } from './transport/resolve.js';
 export { listenShared } from './transport/shared-port.js';
-export { transportSpecs } from './transport/start-backend.js';
 export { dialTcp, listenTcp } from './transport/tcp.js';
 export { onAbort, waitAtMost, withDeadline } from './util/abort.js';
 export { addressInfo, isWildcard, LOOPBACK } from './util/address.js';

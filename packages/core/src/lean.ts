@@ -4,7 +4,7 @@ export { DEFAULT_MS_TYPE } from './backend/ms-type.js';
 export { allocate } from './transport/allocate.js';
 export { announceListening, isClusterWorker, joinCluster, unsupportedNode } from './transport/cluster.js';
 export { DEFAULT_TIMEOUTS, DriverTransport, transportsInUse } from './transport/driver-transport.js';
-export { startWithDefaults } from './transport/start-backend.js';
+export { openAnyBackend } from './transport/open-backend.js';
 export { dialTcp, listenTcp, UNROUTED } from './transport/tcp.js';
 export { addressInfo, formatAddress, parseAddress } from './util/address.js';
 export { checkInteger, checkObject, invalidArgument, MAX_TIMEOUT } from './util/arguments.js';

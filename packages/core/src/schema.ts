@@ -1,3 +1,2 @@
 // For sibling packages: the part of core that loads zod.
 export { type SchemaOf, schemaOf, setting, withSchema } from './backend/setting.js';
-export { openBackend, transportSettings } from './transport/open-backend.js';

@@ -1,25 +1,22 @@
-import type { Backend } from '@verbline/core';
-import { setting } from '@verbline/core/schema';
-import { z } from 'zod';
+import { type BuiltInBackend, spec } from '@verbline/core/internal';
 import { createPosixDriver, POSIX_DEFAULTS, POSIX_TYPE } from './driver.js';
 
-const settings = z.object({
-  ms_tcp_nodelay: setting.boolean({
+const specs = {
+  ms_tcp_nodelay: spec.boolean({
     default: POSIX_DEFAULTS.ms_tcp_nodelay,
     description: "Sends small writes at once, without Nagle's delay.",
   }),
-  ms_tcp_listen_backlog: setting.integer({
+  ms_tcp_listen_backlog: spec.integer({
     default: POSIX_DEFAULTS.ms_tcp_listen_backlog,
     min: 1,
     max: 65535,
     description: 'TCP connections that the kernel holds until they are accepted.',
   }),
-});
+};
 
-/** `async+posix`: TCP on `node:net`. */
-export const posix: Backend<typeof settings> = {
+export const posixBackend: BuiltInBackend<typeof specs> = {
   name: POSIX_TYPE,
-  settings,
+  specs,
   probe: () => ({ usable: true }),
   create: createPosixDriver,
 };

@@ -1,4 +1,4 @@
-// Apart from the schema, so that a program with no settings reaches TCP without loading zod.
+// Apart from the settings, so that a program with none loads only this.
 import { Socket } from 'node:net';
 import type { Connection, ConnectionStats, Driver } from '@verbline/core';
 import { dialTcp, listenTcp } from '@verbline/core/lean';

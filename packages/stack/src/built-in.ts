@@ -1,13 +1,13 @@
 import type { Backend } from '@verbline/core';
 import { BackendRegistry, invalidArgument } from '@verbline/core/internal';
-import { iwarp } from '@verbline/iwarp';
-import { posix } from '@verbline/posix';
-import { rdma } from '@verbline/rdma';
-import { shm } from '@verbline/shm';
+import { createIwarpBackend } from '@verbline/iwarp/backend';
+import { posixBackend } from '@verbline/posix/backend';
+import { createRdmaBackend } from '@verbline/rdma/backend';
+import { shmBackend } from '@verbline/shm/backend';
 
-export const builtInBackends = [posix, rdma, iwarp, shm] as const;
+export const builtInBackends = [posixBackend, createRdmaBackend(), createIwarpBackend(), shmBackend] as const;
 
 export function createRegistry(outside: readonly Backend[] = []): BackendRegistry {
   if (!Array.isArray(outside)) throw invalidArgument('backends', 'an array of backends', outside);
-  return new BackendRegistry([...builtInBackends, ...outside]);
+  return new BackendRegistry(outside, builtInBackends);
 }

@@ -27,7 +27,7 @@ export function configure(
   warn: (warning: Warning) => void,
 ): Configured {
   const loaded = given instanceof LayeredConfig ? given : undefined;
-  const known = (loaded && registries.get(loaded)?.backends) ?? [];
+  const known = (loaded && registries.get(loaded)?.outside) ?? [];
   const registry = createRegistry(known.length > 0 ? [...known, ...(backends ?? [])] : backends);
   const own = settingGroups(registry, { open: false });
   const callers = new Set([...(loaded?.catalog.values() ?? [])].map(({ group }) => group));

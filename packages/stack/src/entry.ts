@@ -1,14 +1,8 @@
-// Each function loads what it needs when it is called, so that a program with no settings loads no schema.
+// Each function loads what it needs when it is called, so that a program with no settings loads no reader of them.
 import type { Config, LoadOptions } from '@verbline/config';
 import type { Backend, Transport } from '@verbline/core';
 import type { BuiltInBackend } from '@verbline/core/internal';
-import {
-  checkObject,
-  DEFAULT_MS_TYPE,
-  DEFAULT_TIMEOUTS,
-  DriverTransport,
-  startWithDefaults,
-} from '@verbline/core/lean';
+import { checkObject, DEFAULT_MS_TYPE, DEFAULT_TIMEOUTS, DriverTransport, openAnyBackend } from '@verbline/core/lean';
 import { createPosixDriver, POSIX_TYPE } from '@verbline/posix/driver';
 import type { Settings, SettingValues } from './settings.js';
 import type { Stack, StackOptions, TransportOptions } from './stack.js';
@@ -41,7 +35,7 @@ export async function createTransport<const Outside extends readonly Backend[] =
     return new DriverTransport(POSIX_TYPE, createPosixDriver(), DEFAULT_TIMEOUTS);
   }
   const load = isPlain && builtIn.get(msType);
-  if (load) return startWithDefaults(await load(), options);
+  if (load) return openAnyBackend(await load(), {}, options);
   const { openTransport } = await import('./stack.js');
   return openTransport(msType, settings, options);
 }

@@ -1,61 +1,57 @@
 import { isIP } from 'node:net';
-import { checkedText, parseAddressVectors } from '@verbline/config/internal';
-import { DEFAULT_MS_TYPE } from '@verbline/core/internal';
-import { setting, transportSettings } from '@verbline/core/schema';
-import { z } from 'zod';
+import { parseAddressVectors } from '@verbline/config/internal';
+import { DEFAULT_MS_TYPE, type SettingSpec, spec, transportSpecs } from '@verbline/core/internal';
 import { parseRoutes } from './routes.js';
 import { parseSubnets } from './subnets.js';
 
 function subnets(description: string) {
   const allowed = 'a list of subnets, such as 192.0.2.0/24';
-  return checkedText({ description, allowed, accepts: (text) => parseSubnets(text) !== undefined });
+  return spec.text({ default: '', description }, { allowed, accepts: (text) => parseSubnets(text) !== undefined });
 }
 
 function address(description: string) {
-  return checkedText({
-    description,
-    allowed: 'an IP address, with or without a port',
-    accepts(text) {
-      // Ceph prints an address that is not set as a dash.
-      if (text === '-') return true;
-      const [vector, another] = parseAddressVectors(text) ?? [];
-      return vector !== undefined && another === undefined && vector.every(({ host }) => isIP(host));
-    },
-  });
+  const accepts = (text: string): boolean => {
+    // Ceph prints an address that is not set as a dash.
+    if (text === '-') return true;
+    const [vector, another] = parseAddressVectors(text) ?? [];
+    return vector !== undefined && another === undefined && vector.every(({ host }) => isIP(host));
+  };
+  return spec.text({ default: '', description }, { allowed: 'an IP address, with or without a port', accepts });
 }
 
 function routes(description: string) {
   const allowed =
     'a list of subnets or addresses with optional ports, such as 192.0.2.0/24:5432 or [2001:db8::/64]:80-89';
-  return checkedText({ description, allowed, accepts: (text) => parseRoutes(text) !== undefined });
+  return spec.text({ default: '', description }, { allowed, accepts: (text) => parseRoutes(text) !== undefined });
 }
 
 function interfaces(network: string) {
-  return setting.text({ default: '', description: `Interfaces to which the choice within ${network} is limited.` });
+  return spec.text({ default: '', description: `Interfaces to which the choice within ${network} is limited.` });
 }
 
 function port(fallback: number, description: string) {
-  return setting.integer({ default: fallback, min: 1, max: 65535, description });
+  return spec.integer({ default: fallback, min: 1, max: 65535, description });
 }
 
-const MS_TYPE = { allowed: 'a backend, or a list of backends by preference', default: DEFAULT_MS_TYPE };
+const msType: SettingSpec<string> = {
+  default: DEFAULT_MS_TYPE,
+  description: 'The transport: async+posix, async+shm, async+rdma, async+iwarp, or a list of these.',
+  allowed: 'a backend, or a list of backends by preference',
+  read(input) {
+    if (typeof input !== 'string') return undefined;
+    return input.replace(/[^,+]+/g, (word) => word.trim().toLowerCase()) || DEFAULT_MS_TYPE;
+  },
+};
 
 /** What chooses a transport and holds for any backend. Each also has a form for one network. */
-export const choiceSettings = z.object({
-  ms_type: z
-    .string({ error: `must be ${MS_TYPE.allowed}` })
-    .transform((text) => text.replace(/[^,+]+/g, (word) => word.trim().toLowerCase()) || MS_TYPE.default)
-    .default(MS_TYPE.default)
-    .meta({
-      ...MS_TYPE,
-      description: 'The transport: async+posix, async+shm, async+rdma, async+iwarp, or a list of these.',
-    }),
+export const choiceSpecs = {
+  ms_type: msType,
   ms_fallback_network: subnets('Where the members of a list after the first listen. By default, beside the first.'),
-  ...transportSettings.shape,
-});
+  ...transportSpecs,
+};
 
 /** Where a stack's networks listen. */
-export const addressSettings = z.object({
+export const addressSpecs = {
   public_network: subnets("The public network listens on this host's address in the first of these that has one."),
   public_network_interface: interfaces('public_network'),
   public_addr: address("The public network's address, which beats public_network."),
@@ -68,24 +64,24 @@ export const addressSettings = z.object({
   cluster_addr: address("The cluster network's address, which beats cluster_network."),
   ms_routes: routes('What verbline/register sends through the public network.'),
   ms_cluster_routes: routes('What it sends through the cluster network.'),
-});
+};
 
 /** How a stack's networks bind. Each also has a form for one network. */
-export const bindSettings = z.object({
+export const bindSpecs = {
   ms_bind_port_min: port(6800, 'The first port to try when none is given.'),
   ms_bind_port_max: port(7300, 'The last port to try.'),
-  ms_bind_ipv4: setting.boolean({ default: true, description: 'Whether an IPv4 address may be chosen.' }),
-  ms_bind_ipv6: setting.boolean({
+  ms_bind_ipv4: spec.boolean({ default: true, description: 'Whether an IPv4 address may be chosen.' }),
+  ms_bind_ipv6: spec.boolean({
     default: false,
     description: 'Whether an IPv6 address may be chosen. Left unset, one is chosen where no IPv4 address matches.',
   }),
-  ms_bind_prefer_ipv4: setting.boolean({ default: false, description: 'Chooses IPv4 where both are allowed.' }),
-  ms_bind_retry_count: setting.integer({
+  ms_bind_prefer_ipv4: spec.boolean({ default: false, description: 'Chooses IPv4 where both are allowed.' }),
+  ms_bind_retry_count: spec.integer({
     default: 1,
     min: 1,
     max: 1000,
     description: 'Attempts to bind, while the port is taken or the address is not there yet.',
   }),
-  ms_bind_retry_delay: setting.number({ default: 5, max: 3600, description: 'Seconds between those attempts.' }),
-  ms_bind_before_connect: setting.boolean({ default: false, description: "Dials from the network's own address." }),
-});
+  ms_bind_retry_delay: spec.number({ default: 5, max: 3600, description: 'Seconds between those attempts.' }),
+  ms_bind_before_connect: spec.boolean({ default: false, description: "Dials from the network's own address." }),
+};

@@ -1,6 +1,11 @@
-import { type Backend, type Transport, VerblineError, type Warning } from '@verbline/core';
-import type { BackendRegistry } from '@verbline/core/internal';
-import { openBackend, transportSettings } from '@verbline/core/schema';
+import { type Transport, VerblineError, type Warning } from '@verbline/core';
+import {
+  type AnyBackend,
+  type BackendRegistry,
+  openAnyBackend,
+  settingsOf,
+  transportSpecs,
+} from '@verbline/core/internal';
 import { joinFailures } from './failures.js';
 import { ListTransport } from './list-transport.js';
 import { fallbackHosts } from './network-address.js';
@@ -13,7 +18,7 @@ export async function openNetwork(
   warn: (warning: Warning) => void,
 ): Promise<Transport> {
   const backends = view.types().map((type) => registry.get(type));
-  if (backends.length === 1) return openMember(backends[0] as Backend, view, warn);
+  if (backends.length === 1) return openMember(backends[0] as AnyBackend, view, warn);
 
   const members = await Promise.all(
     backends.map(async (backend) => ({
@@ -34,13 +39,13 @@ export async function openNetwork(
 
 /** A refusal gains the lines that caused it, since a backend knows its settings but not where they stand. */
 export async function openMember(
-  backend: Backend,
+  backend: AnyBackend,
   view: NetworkView,
   onWarning: (warning: Warning) => void,
 ): Promise<Transport> {
-  const keys = [...Object.keys(transportSettings.shape), ...Object.keys(backend.settings.shape)];
+  const keys = Object.keys({ ...transportSpecs, ...settingsOf(backend) });
   try {
-    return await openBackend(backend, view.inputs(keys), { onWarning });
+    return await openAnyBackend(backend, view.inputs(keys), { onWarning });
   } catch (error) {
     if (!(error instanceof VerblineError) || view.config.sources.identity === undefined) throw error;
     const words = new Set(`${error.message} ${error.hint}`.match(/\w+/g));

@@ -1,12 +1,9 @@
 import { createCatalog, monitorGroup, type SettingGroup } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
-import { type BackendRegistry, parseMsType } from '@verbline/core/internal';
-import { schemaOf } from '@verbline/core/schema';
+import { type BackendRegistry, parseMsType, readSetting, settingsOf } from '@verbline/core/internal';
 import { messengerSpecs } from '@verbline/messenger/settings';
 import { createRegistry } from './built-in.js';
-import { addressSettings, bindSettings, choiceSettings } from './network-settings.js';
-
-const messengerSettings = schemaOf(messengerSpecs);
+import { addressSpecs, bindSpecs, choiceSpecs } from './network-settings.js';
 
 /**
  * Every setting that verbline has. While `open`, an `ms_type` may name a backend that is not here yet, unless the
@@ -16,11 +13,11 @@ export function settingGroups(registry: BackendRegistry, { open }: { open: boole
   const check = (key: string, value: unknown) =>
     /^ms_(public_|cluster_)?type$/.test(key) ? faultOfType(value as string, registry, open) : undefined;
   return [
-    { title: 'Transport', schema: choiceSettings, perNetwork: true, check },
-    { title: 'Addresses', schema: addressSettings },
-    { title: 'Binding', schema: bindSettings, perNetwork: true },
-    ...registry.backends.map(({ name, settings }) => ({ title: name, schema: settings, perNetwork: true })),
-    { title: 'Messenger and heartbeats', schema: messengerSettings },
+    { title: 'Transport', settings: choiceSpecs, perNetwork: true, check },
+    { title: 'Addresses', settings: addressSpecs },
+    { title: 'Binding', settings: bindSpecs, perNetwork: true },
+    ...registry.backends.map((backend) => ({ title: backend.name, settings: settingsOf(backend), perNetwork: true })),
+    { title: 'Messenger and heartbeats', settings: messengerSpecs },
     monitorGroup,
   ];
 }
@@ -28,7 +25,9 @@ export function settingGroups(registry: BackendRegistry, { open }: { open: boole
 /** Every built-in setting, and whether it is a switch, which as a flag needs no value. */
 export function settingKinds(): Map<string, 'boolean' | 'value'> {
   const catalog = [...createCatalog(settingGroups(createRegistry(), { open: false }))];
-  return new Map(catalog.map(([key, { schema }]) => [key, schema.safeParse('on').data === true ? 'boolean' : 'value']));
+  return new Map(
+    catalog.map(([key, { setting }]) => [key, readSetting(setting, 'on').value === true ? 'boolean' : 'value']),
+  );
 }
 
 function faultOfType(msType: string, registry: BackendRegistry, open: boolean) {

@@ -1,10 +1,10 @@
-import type { monitorSettings } from '@verbline/config/internal';
+import type { monitorSpecs } from '@verbline/config/internal';
 import type { Backend } from '@verbline/core';
 import type { SchemaOf } from '@verbline/core/schema';
 import type { messengerSpecs } from '@verbline/messenger/settings';
 import type { z } from 'zod';
 import type { builtInBackends } from './built-in.js';
-import type { addressSettings, bindSettings, choiceSettings } from './network-settings.js';
+import type { addressSpecs, bindSpecs, choiceSpecs } from './network-settings.js';
 
 type Intersection<Union> = (Union extends unknown ? (each: Union) => void : never) extends (all: infer All) => void
   ? All
@@ -15,17 +15,18 @@ type NetworkKey<Key> = Key extends `ms_${infer Rest}` ? `ms_${Network}_${Rest}` 
 type WithNetworkForms<Shape> = Shape & { [Key in keyof Shape as NetworkKey<Key>]: Shape[Key] };
 
 type PerNetworkSchema<Outside extends readonly Backend[]> =
-  typeof choiceSettings | typeof bindSettings | [...typeof builtInBackends, ...Outside][number]['settings'];
+  | SchemaOf<typeof choiceSpecs & typeof bindSpecs & Intersection<(typeof builtInBackends)[number]['specs']>>
+  | Outside[number]['settings'];
 
-type PlainSchema = typeof addressSettings | SchemaOf<typeof messengerSpecs> | typeof monitorSettings;
+type PlainSchema = SchemaOf<typeof addressSpecs & typeof messengerSpecs & typeof monitorSpecs>;
 
 /** Settings as they may be given: typed, or as the text that a file would hold. `Outside` adds other backends' keys. */
 export type Settings<Outside extends readonly Backend[] = []> = Partial<
-  WithNetworkForms<Intersection<z.input<PerNetworkSchema<Outside>>>> & Intersection<z.input<PlainSchema>>
+  WithNetworkForms<Intersection<z.input<PerNetworkSchema<Outside>>>> & z.input<PlainSchema>
 >;
 
 /** Settings as a `Config` gives them. */
 export type SettingValues<Outside extends readonly Backend[] = []> = WithNetworkForms<
   Intersection<z.output<PerNetworkSchema<Outside>>>
 > &
-  Intersection<z.output<PlainSchema>>;
+  z.output<PlainSchema>;

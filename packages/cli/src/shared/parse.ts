@@ -1,20 +1,20 @@
 // Readers of option values, for commander. Sizes and counts are read as ceph.conf reads them.
-import { formatAddress, parseAddress, type Setting } from '@verbline/core';
-import { setting } from '@verbline/core/schema';
+import { formatAddress, parseAddress } from '@verbline/core';
+import { type SettingSpec, spec } from '@verbline/core/internal';
 import { InvalidArgumentError } from 'commander';
 
-function reader(schema: Setting<number | undefined>): (text: string) => number {
+function reader({ read, allowed }: SettingSpec<number | undefined>): (text: string) => number {
   return (text) => {
-    const { data, error } = schema.safeParse(text);
-    if (data === undefined) throw new InvalidArgumentError(`It ${error?.issues[0]?.message}.`);
-    return data;
+    const value = read(text);
+    if (value === undefined) throw new InvalidArgumentError(`It must be ${allowed}.`);
+    return value;
   };
 }
 
 const plain = { default: undefined, description: '' };
 
-export const integer = (min: number, max?: number) => reader(setting.integer({ ...plain, min, max }));
-export const size = (min: number, max?: number) => reader(setting.size({ ...plain, min, max }));
+export const integer = (min: number, max?: number) => reader(spec.integer({ ...plain, min, max }));
+export const size = (min: number, max?: number) => reader(spec.size({ ...plain, min, max }));
 export const port = integer(0, 65535);
 
 /** Takes `5`, `0.5`, `5s`, `200ms` or `2m`, up to a week. */

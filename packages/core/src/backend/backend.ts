@@ -37,13 +37,15 @@ export interface Backend<Schema extends z.ZodObject = z.ZodObject> {
   create(settings: z.output<Schema>, context: BackendContext): Driver;
 }
 
-/** A backend before its settings become a schema. A program that sets nothing can use it without loading zod. */
+/** A backend before its settings become a schema, which a program can use without loading zod. */
 export interface BuiltInBackend<Specs extends SettingSpecs = SettingSpecs>
   extends Pick<Backend, 'name' | 'portOffset' | 'hostOnly'> {
   readonly specs: Specs;
   probe(settings: ValuesOf<Specs>): ProbeResult | Promise<ProbeResult>;
   create(settings: ValuesOf<Specs>, context: BackendContext): Driver;
 }
+
+export type AnyBackend = Backend | BuiltInBackend;
 
 /**
  * What a backend implements. The `Transport` around it checks arguments, resolves names, keeps deadlines, holds early

@@ -1,7 +1,26 @@
 import { inspect } from 'node:util';
 import type { z } from 'zod';
 import { VerblineError } from '../util/errors.js';
-import type { SettingSpecs, ValuesOf } from './setting-spec.js';
+import type { AnyBackend } from './backend.js';
+import type { SettingSpec, SettingSpecs, ValuesOf } from './setting-spec.js';
+
+/** One of ours, or one of a user's schema. */
+export type AnySetting = SettingSpec<unknown> | z.ZodType;
+
+export function settingsOf(backend: AnyBackend): Record<string, AnySetting> {
+  return 'settings' in backend ? backend.settings.shape : backend.specs;
+}
+
+/** The value of `input`, or else what is wrong with it. No input gives the default. */
+export function readSetting(setting: AnySetting, input: unknown): { value?: unknown; problem?: string } {
+  if ('safeParse' in setting) {
+    const { data, error } = setting.safeParse(input);
+    return { value: data, problem: error?.issues.map(({ message }) => message).join('; ') };
+  }
+  if (input === undefined) return { value: setting.default };
+  const value = setting.read(input);
+  return value === undefined ? { problem: `must be ${setting.allowed}` } : { value };
+}
 
 function configError(settings: object, problems: [key: string, problem: string][]): VerblineError {
   const lines = problems.map(([key, problem]) => {
@@ -25,10 +44,9 @@ export function parseSettings<Schema extends z.ZodObject>(schema: Schema, settin
 /** As `parseSettings`, without zod. */
 export function parseSpecs<Specs extends SettingSpecs>(specs: Specs, settings: object): ValuesOf<Specs> {
   const problems: [string, string][] = [];
-  const values = Object.entries(specs).map(([key, { read, allowed, default: otherwise }]) => {
-    const given = (settings as Record<string, unknown>)[key];
-    const value = given === undefined ? otherwise : read(given);
-    if (given !== undefined && value === undefined) problems.push([key, `must be ${allowed}`]);
+  const values = Object.entries(specs).map(([key, each]) => {
+    const { value, problem } = readSetting(each, (settings as Record<string, unknown>)[key]);
+    if (problem) problems.push([key, problem]);
     return [key, value];
   });
   if (problems.length > 0) throw configError(settings, problems);

@@ -1,7 +1,7 @@
 import { invalidArgument } from '../util/arguments.js';
 import { VerblineError } from '../util/errors.js';
 import { escapeText, nearest } from '../util/text.js';
-import type { Backend } from './backend.js';
+import type { AnyBackend, Backend, BuiltInBackend } from './backend.js';
 
 const BACKEND_NAME = /^async\+[a-z0-9_-]+$/;
 const USE_TCP = 'Use async+posix for TCP.';
@@ -17,10 +17,13 @@ const ADVICE = new Map([
 
 /** The backends that an `ms_type` may name. A later backend replaces an earlier one of the same name. */
 export class BackendRegistry {
-  readonly #byName = new Map<string, Backend>();
+  readonly outside: readonly Backend[];
+  readonly #byName: Map<string, AnyBackend>;
 
-  constructor(backends: Iterable<Backend>) {
-    for (const backend of backends) {
+  constructor(outside: readonly Backend[], builtIn: readonly BuiltInBackend[] = []) {
+    this.outside = [...outside];
+    this.#byName = new Map(builtIn.map((backend) => [backend.name, backend]));
+    for (const backend of outside) {
       const complete = typeof backend?.probe === 'function' && typeof backend.create === 'function';
       if (!complete || !backend.settings?.shape) {
         throw invalidArgument('a backend', 'an object with name, settings (a zod object), probe and create', backend);
@@ -32,7 +35,7 @@ export class BackendRegistry {
     }
   }
 
-  get backends(): Backend[] {
+  get backends(): AnyBackend[] {
     return [...this.#byName.values()];
   }
 
@@ -41,7 +44,7 @@ export class BackendRegistry {
     return BACKEND_NAME.test(name) && !ADVICE.has(name) && nearest(name, this.#byName.keys()) === undefined;
   }
 
-  get(name: string): Backend {
+  get(name: string): AnyBackend {
     const backend = this.#byName.get(name);
     if (backend) return backend;
     const known = [...this.#byName.keys()];

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Backend, ConnectionStats, Warning } from '@verbline/core';
-import { formatBytes, isWildcard, LOOPBACK } from '@verbline/core/internal';
+import type { ConnectionStats, Warning } from '@verbline/core';
+import { type AnyBackend, formatBytes, isWildcard, LOOPBACK } from '@verbline/core/internal';
 import { checkPortMapper } from '@verbline/iwarp/checks';
 import { mustHaveAddress, type NetworkView, openMember } from '@verbline/stack/internal';
 import { checkHost, type PortInfo } from '@verbline/verbs';
@@ -17,7 +17,7 @@ const COUNTER_INTERVAL = 500;
 
 /** One backend of one network. `address` is absent where the configuration gives none. */
 export interface Subject {
-  backend: Backend;
+  backend: AnyBackend;
   view: NetworkView;
   address: string | undefined;
 }
