@@ -30,6 +30,9 @@ export class ReceiveWindow implements GrownWindow {
   /** The window that the traffic calls for; 0 slots while the base slots are enough. */
   #slotBytes = BASE_SLOT_BYTES;
   #slotCount = 0;
+  /** Large slots in a row whose messages a slot of the usual size would have held. */
+  #underfilled = 0;
+  #peerWastesLargeSlots = false;
   #lowWater = LOW_CREDITS;
   #hasGrown = false;
   #reclaiming = false;
@@ -81,8 +84,14 @@ export class ReceiveWindow implements GrownWindow {
     this.#messagesSinceGrowth++;
     // Only a slot of the present size says anything about that size.
     if (slot.size < this.#slotBytes) return;
-    // Direct writes share no SEND, so they need many slots more than large ones.
-    this.#grow(length === slot.size && !(isDirect && length >= USUAL_SLOT_BYTES), stalled);
+    this.#underfilled = this.#slotBytes > USUAL_SLOT_BYTES && length <= USUAL_SLOT_BYTES ? this.#underfilled + 1 : 0;
+    if (stalled && this.#underfilled >= FULL_SIZE_SLOT_COUNT) {
+      this.#peerWastesLargeSlots = true;
+      this.#splitSlots();
+    } else {
+      // Direct writes share no SEND, so they need many slots more than large ones.
+      this.#grow(length === slot.size && !(isDirect && length >= USUAL_SLOT_BYTES), stalled);
+    }
   }
 
   /** Posts receives, and writes their credits into a header. Gives the flags that belong in it. */
@@ -110,6 +119,7 @@ export class ReceiveWindow implements GrownWindow {
     this.#shares.grown.delete(this);
     this.#slotBytes = BASE_SLOT_BYTES;
     this.#slotCount = 0;
+    this.#peerWastesLargeSlots = false;
     this.#lowWater = LOW_CREDITS;
     this.#reclaiming = this.#memory.receiveBytes > 0;
     this.#queues.requestFlush();
@@ -139,8 +149,8 @@ export class ReceiveWindow implements GrownWindow {
       this.#reclaiming = false;
       this.#lastRefillAt = this.#refillBeforeAt = 0;
       this.#shares.grown.add(this);
-    } else if (filled && this.#slotBytes < limits.slotBytes) {
-      this.#slotBytes = Math.min(limits.slotBytes, this.#slotBytes < USUAL_SLOT_BYTES ? USUAL_SLOT_BYTES : Infinity);
+    } else if (filled && this.#slotBytes < this.#nextSlotBytes()) {
+      this.#slotBytes = this.#nextSlotBytes();
       this.#slotCount = Math.max(this.#slotCount, FULL_SIZE_SLOT_COUNT);
     } else if (stalled && this.#slotCount < limits.depth && this.#messagesSinceGrowth >= this.#posted.length) {
       this.#slotCount *= 2;
@@ -151,6 +161,19 @@ export class ReceiveWindow implements GrownWindow {
     this.#hasGrown = true;
   }
 
+  #nextSlotBytes(): number {
+    const largest = this.#limits.slotBytes;
+    const isAffordable = largest * FULL_SIZE_SLOT_COUNT <= this.#share();
+    if (this.#slotBytes >= USUAL_SLOT_BYTES && isAffordable && !this.#peerWastesLargeSlots) return largest;
+    return Math.min(largest, USUAL_SLOT_BYTES);
+  }
+
+  /** Goes back to slots of the usual size, in a window of as many bytes. */
+  #splitSlots(): void {
+    this.#slotCount *= this.#slotBytes / USUAL_SLOT_BYTES;
+    this.#slotBytes = USUAL_SLOT_BYTES;
+  }
+
   #share(): number {
     return Math.min(this.#memory.maxWindow, this.#shares.shareOf(this.#memory.receiveLimit));
   }
@@ -159,8 +182,8 @@ export class ReceiveWindow implements GrownWindow {
   #affordableSlotBytes(): number {
     if (this.#posted.length <= this.#lowWater) this.#makeRoom();
     const share = this.#share();
+    if (this.#slotBytes > USUAL_SLOT_BYTES && this.#slotBytes * FULL_SIZE_SLOT_COUNT > share) this.#splitSlots();
     let size = this.#slotBytes;
-    if (size * FULL_SIZE_SLOT_COUNT > share) size = Math.min(size, USUAL_SLOT_BYTES);
     while (size > FIRST_SLOT_BYTES && size * BASE_SLOTS > share) size /= 2;
     return size;
   }
