@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { prepareBypass } from '../../test/bypass/bypass.mjs';
 import { bestAccelerator } from '../../test/lab/guest.mjs';
 import { cacheFolder, prepareImage } from '../../test/lab/images.mjs';
-import { buildRelease } from '../../test/release/released-build.mjs';
 import { execute, root, succeed } from './processes.mjs';
 import { isDebian, packagesFor, requirePackages, Unavailable } from './system-packages.mjs';
 
@@ -56,12 +55,6 @@ async function newestNode() {
   return join(prefix, 'bin');
 }
 
-async function released() {
-  // Ours comes first, since it installs the compiler that the release's addon needs too.
-  await setUp('addon').catch((error) => error instanceof Unavailable || Promise.reject(error));
-  return buildRelease();
-}
-
 export const steps = {
   dependencies: { purpose: "the workspace's npm packages", run: dependencies },
   build: { purpose: 'the compiled TypeScript, which is all that TCP needs', run: build },
@@ -77,7 +70,6 @@ export const steps = {
   uml: { purpose: "the lab's User-Mode Linux guest", run: () => prepareImage('uml') },
   peers: { purpose: 'programs that tests run beside ours', run: () => requirePackages(packagesFor.peers, 'the tests') },
   ceph: { purpose: "Ceph's monitor and tools", run: () => requirePackages(packagesFor.ceph, 'the Ceph tests') },
-  released: { purpose: 'the last release, built from git, as a peer for tests', run: released },
   databases: {
     purpose: 'PostgreSQL and Redis',
     run: () => requirePackages(packagesFor.databases, 'the database tests'),

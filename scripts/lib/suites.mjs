@@ -114,7 +114,6 @@ export const suites = {
 const extraNeeds = [
   [/^test\/net\/databases/, 'databases'],
   [/^test\/ceph\//, 'ceph'],
-  [/^test\/release\/(peer|examples)|^test\/bench\/.*system/, 'released'],
 ];
 
 const checks = {

@@ -2,9 +2,8 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { root } from '../../scripts/lib/processes.mjs';
-import { releasedFolder } from '../release/released-build.mjs';
 import { measure } from './measure.mjs';
-import { metrics, released, rowsFor } from './rows.mjs';
+import { metrics, rowsFor } from './rows.mjs';
 
 /**
  * @typedef {{ type: string, host: string, device?: string }} Link
@@ -16,7 +15,7 @@ import { metrics, released, rowsFor } from './rows.mjs';
  * @property {number} warmUpSeconds
  * @property {number} seconds
  * @property {boolean} heap Take each figure with a large heap too.
- * @property {boolean} released Set every row beside the release.
+ * @property {string} [against] Another built checkout, to set every row beside.
  * @property {Record<string, string>} settings For the working tree's transports.
  * @property {string} [profileFolder]
  *
@@ -29,10 +28,9 @@ const HEAP_BYTES = 300e6;
 
 /** @param {Link} link @param {Plan} plan */
 export function chosenRows(link, plan) {
-  const comparisonsOf = ({ comparisons, isNew }) => {
+  const comparisonsOf = ({ comparisons }) => {
     if (plan.beside) return comparisons.filter(({ beside }) => beside.label === plan.beside);
-    const lacksRelease = plan.released && !isNew && !comparisons.some(({ beside }) => beside === released);
-    return lacksRelease ? [...comparisons, { beside: released }] : comparisons;
+    return plan.against ? [...comparisons, { beside: { label: 'the other build', build: plan.against } }] : comparisons;
   };
   return rowsFor(link)
     .filter(({ id }) => plan.only.length === 0 || plan.only.some((name) => id === name || id.startsWith(`${name}-`)))
@@ -40,7 +38,7 @@ export function chosenRows(link, plan) {
 }
 
 /** @returns {import('./measure.mjs').Job} */
-function jobFor({ type, host }, { warmUpSeconds, seconds, settings }, row, { label, isReleased, ...changes }, heap) {
+function jobFor({ type, host }, { warmUpSeconds, seconds, settings }, row, { label, build, ...changes }, heap) {
   const { probe } = metrics[row.metric];
   const job = { implementation: 'sockets', type, host, probe, warmUpSeconds, seconds, ...row.work, ...changes };
   if (job.implementation === 'c')
@@ -53,8 +51,8 @@ function jobFor({ type, host }, { warmUpSeconds, seconds, settings }, row, { lab
       warmUpSeconds,
       seconds,
     };
-  const build = isReleased ? { build: releasedFolder } : { build: root, settings: job.type === type ? settings : {} };
-  return { ...job, ...(job.type && build), ...(heap === 'heap' && { heapBytes: HEAP_BYTES }) };
+  const ours = build ? { build } : { build: root, settings: job.type === type ? settings : {} };
+  return { ...job, ...(job.type && ours), ...(heap === 'heap' && { heapBytes: HEAP_BYTES }) };
 }
 
 /**

@@ -10,7 +10,6 @@
  * @property {keyof typeof metrics} metric
  * @property {Partial<import('./measure.mjs').Job>} work Ours, over the sockets of the device in use unless it says so.
  * @property {Comparison[]} comparisons
- * @property {boolean} [isNew] The release cannot do it.
  */
 
 const [KiB, MiB] = [2 ** 10, 2 ** 20];
@@ -33,7 +32,6 @@ const net = { label: 'node:net', implementation: 'sockets', type: undefined };
 const unix = { ...net, label: 'Unix socket', overUnixSocket: true };
 const zeromq = { label: 'zeromq', implementation: 'zeromq', type: undefined };
 const onTcp = { label: 'async+posix', type: 'async+posix' };
-export const released = { label: 'the release', isReleased: true };
 
 const atMost = (bound, beside) => ({ beside, atMost: bound });
 const atLeast = (bound, beside) => ({ beside, atLeast: bound });
@@ -43,18 +41,7 @@ const sizeId = (size) => sizeName(size).replace(/ |i?B/g, '').toLowerCase();
 /** @returns {Row} */
 function row(id, title, metric, work, ...others) {
   const comparisons = others.map((other) => (other.beside ? other : { beside: other }));
-  return {
-    id,
-    title,
-    metric,
-    work,
-    comparisons,
-    isNew:
-      Boolean(work.routes) ||
-      work.onread ||
-      work.into ||
-      (work.implementation === 'messenger' && work.pattern === 'stream'),
-  };
+  return { id, title, metric, work, comparisons };
 }
 
 const request = (size, ...others) =>
@@ -100,7 +87,7 @@ const largeValues = [
     'Messenger, 99th percentile of 64 B requests beside 64 MiB replies',
     'latency99',
     { ...messenger(64, 1).work, backgroundBytes: 64 * MiB },
-    atMost(0.1, released),
+    { label: 'alone', backgroundBytes: undefined },
   ),
   row('messenger-stream', 'Messenger, a stream of 1 MiB writes', 'speed', messengerStream, atLeast(0.7, bare)),
 ];
@@ -108,10 +95,7 @@ const largeValues = [
 function region(pattern, size, depth, ...others) {
   const title = `${sizeName(size)} ${pattern}s of a region, ${depth === 1 ? 'one at a time' : `${depth} outstanding`}`;
   const work = { implementation: 'region', pattern, size, depth };
-  return {
-    ...row(`region-${pattern}-${sizeId(size)}`, title, depth === 1 ? 'time' : 'speed', work, ...others),
-    isNew: true,
-  };
+  return row(`region-${pattern}-${sizeId(size)}`, title, depth === 1 ? 'time' : 'speed', work, ...others);
 }
 
 const regionRows = [
@@ -201,8 +185,8 @@ const tcpRows = [
   request(64, net),
   row('import', 'Import and first connection', 'start', idle, atMost(60, net)),
   unrouted,
-  messenger(64, 1, zeromq, atMost(1, released)),
-  messenger(64, 128, zeromq, atLeast(1, released)),
+  messenger(64, 1, zeromq),
+  messenger(64, 128, zeromq),
   messenger(4 * KiB, 128, atLeast(2, zeromq)),
   messenger(64 * KiB, 4, atLeast(1, zeromq)),
   messenger(MiB, 4, atLeast(1, zeromq)),
@@ -239,7 +223,7 @@ const shmRows = [
   row('connect-later', 'Each later connection', 'time', { pattern: 'connect', size: 64 }, onTcp),
   ...fairness.slice(0, 2),
   messenger(64, 1, onTcp),
-].map((each) => ({ ...each, isNew: true }));
+];
 
 /**
  * @param {{ type: string, device?: string }} link

@@ -18,7 +18,7 @@ A ROW is an id such as request-64k, or its first words, such as request. With no
 ${Object.entries(places)
   .map(([name, { title }]) => `      ${name.padEnd(13)}${title}`)
   .join('\n')}
-  --released       set each row beside the last release too
+  --against DIR    set each row beside another built checkout too
   --rounds N       fresh processes for each figure; default 1, or 3 with --write-docs
   --seconds S      the length of each measurement; default 0.4
   --heap, --no-heap  whether to repeat each figure with a 300 MB heap; by default only on the stand-in
@@ -39,8 +39,8 @@ function refuse(message) {
 function parseCommandLine() {
   const typed = (type, ...names) => Object.fromEntries(names.map((name) => [name, { type }]));
   const options = {
-    ...typed('string', 'on', 'rounds', 'seconds', 'json', 'profile'),
-    ...typed('boolean', 'released', 'heap', 'no-heap', 'quick', 'write-docs', 'list', 'help'),
+    ...typed('string', 'on', 'rounds', 'seconds', 'json', 'profile', 'against'),
+    ...typed('boolean', 'heap', 'no-heap', 'quick', 'write-docs', 'list', 'help'),
     set: { type: 'string', multiple: true, default: [] },
   };
   try {
@@ -75,7 +75,7 @@ const planFor = (name) => ({
   seconds: Number(seconds),
   warmUpSeconds: quick ? 0 : 0.45,
   heap: options.heap || (!options['no-heap'] && !quick && name === 'bypass'),
-  released: Boolean(options.released),
+  against: options.against && resolve(options.against),
   settings: Object.fromEntries(pairs),
   profileFolder: options.profile && resolve(options.profile),
 });

@@ -5,40 +5,37 @@ import { node, scratch, stopDaemon, verbline } from '../cli/processes.js';
 
 export const example = (name) => fileURLToPath(new URL(`../../examples/${name}`, import.meta.url));
 
-export function testExamples(t, { name, type, host }, pathOf = example) {
+export function testExamples(t, { name, type, host }) {
   const literal = type.replace('+', '\\+');
 
   t.test(`${name}: echo`, async (t) => {
     const stdout = new RegExp(`^8 MiB over ${literal}\\nsent +(\\w{64})\\nreceived \\1\\n$`);
-    t.match(await node([pathOf('echo.js'), type, host, 8]), { status: 0, stdout, stderr: /^$/ });
+    t.match(await node([example('echo.js'), type, host, 8]), { status: 0, stdout, stderr: /^$/ });
   });
 
   t.test(`${name}: HTTP`, async (t) => {
-    t.has(await node([pathOf('http.js'), type, host]), { status: 0, stdout: `Hello, ${host}, over ${type}\n` });
+    t.has(await node([example('http.js'), type, host]), { status: 0, stdout: `Hello, ${host}, over ${type}\n` });
   });
 
   t.test(`${name}: failover`, async (t) => {
-    const { status, stdout } = await node([pathOf('failover.js'), type, host]);
+    const { status, stdout } = await node([example('failover.js'), type, host]);
     t.equal(status, 0);
     t.match(stdout, /^\+2 = 3 [\s\S]*^reconnecting[\s\S]*^\+3 = 6 [\s\S]*^\+4 = 10 /m);
   });
 
-  // The release has no such examples.
-  if (pathOf === example) {
-    t.test(`${name}: a blob server`, async (t) => {
-      const stdout = 'stored\nENOENT\nread 16777216 bytes, intact\nAbortError\n';
-      t.has(await node([example('blob-server.js'), type, host]), { status: 0, stdout, stderr: '' });
-    });
+  t.test(`${name}: a blob server`, async (t) => {
+    const stdout = 'stored\nENOENT\nread 16777216 bytes, intact\nAbortError\n';
+    t.has(await node([example('blob-server.js'), type, host]), { status: 0, stdout, stderr: '' });
+  });
 
-    t.test(`${name}: a key-value cache`, async (t) => {
-      const stdout = `colour = green, size = undefined, over ${type}\ntorn, so reading again\ncolour = ultramarine\n`;
-      t.has(await node([example('key-value.js'), type, host]), { status: 0, stdout, stderr: '' });
-    });
-  }
+  t.test(`${name}: a key-value cache`, async (t) => {
+    const stdout = `colour = green, size = undefined, over ${type}\ntorn, so reading again\ncolour = ultramarine\n`;
+    t.has(await node([example('key-value.js'), type, host]), { status: 0, stdout, stderr: '' });
+  });
 
   t.test(`${name}: a daemon`, async (t) => {
     const user = process.getuid() === 0 ? ['--user=nobody', '--group=daemon'] : [];
-    const run = await node([pathOf('daemon.js'), '--host', host, ...user], { env: { VERBLINE_MS_TYPE: type } });
+    const run = await node([example('daemon.js'), '--host', host, ...user], { env: { VERBLINE_MS_TYPE: type } });
     t.match(run, { status: 0, stderr: /^$/ });
     const [, pid, uid, address] = /process (\d+), user (\d+), listens on (\S+)/.exec(run.stdout);
     t.teardown(() => stopDaemon(Number(pid), 'SIGKILL'));
@@ -48,11 +45,11 @@ export function testExamples(t, { name, type, host }, pathOf = example) {
   });
 }
 
-export function testNetworksOnLoopback(t, pathOf = example) {
+export function testNetworksOnLoopback(t) {
   t.test('two networks', async (t) => {
     const file = join(scratch(), 'ceph.conf');
     writeFileSync(file, '[osd.3]\npublic_addr = 127.0.0.1\ncluster_addr = 127.0.0.2\n');
     const stdout = /^public: hello from osd.3 at 127.0.0.1:.*\ncluster: hello from osd.3 at 127.0.0.2:/;
-    t.match(await node([pathOf('networks.js'), file]), { status: 0, stdout });
+    t.match(await node([example('networks.js'), file]), { status: 0, stdout });
   });
 }

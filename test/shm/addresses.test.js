@@ -3,11 +3,9 @@ import { once } from 'node:events';
 import t from 'tap';
 import { createMemoryBackend } from 'verbline/testing';
 import { tcpServer } from '../cli/traffic.js';
-import { ECHO, Fixture, tapped, until } from '../messenger/fixture.js';
+import { Fixture, tapped, until } from '../messenger/fixture.js';
 import { receiveNumbered, sendNumbered } from '../messenger/numbered.js';
 import { ownPorts } from '../ports.js';
-import { importFromBuild } from '../release/import-from-build.mjs';
-import { releasedFolder, skipWithoutRelease } from '../release/released-build.mjs';
 import { eventually } from '../wait.js';
 import { echo, echoes, failureOf, host, open, serve } from './support.js';
 
@@ -104,16 +102,4 @@ t.test('a session goes to TCP while shared memory is gone, and comes back with n
   await flowsOver('async+shm');
   const received = await sender.stop();
   t.same(counter, { received, misplaced: 0 });
-});
-
-t.test('a released peer that is given such an address uses TCP', { skip: await skipWithoutRelease() }, async (t) => {
-  const fixture = await Fixture.open(t, { host, open: async () => (await open(t, {}, LIST)).transport });
-  const server = await fixture.server('osd.0');
-  const transport = await (await importFromBuild(releasedFolder, 'verbline')).createTransport();
-  const { createMessenger } = await importFromBuild(releasedFolder, 'verbline/messenger');
-  const released = await createMessenger(transport, { name: 'client.a', ms_close_timeout: 0 });
-  t.teardown(() => released.close().then(() => transport.close()));
-  const session = released.connect(server.address);
-  const { data } = await session.request({ type: ECHO, data: Buffer.from('hello') });
-  t.same([server.address.startsWith('async+shm://'), session.type, String(data)], [true, 'async+posix', 'hello']);
 });

@@ -1,5 +1,5 @@
 // Echoes and streams through the messenger, with its default settings, so with CRCs.
-import { importFromBuild } from '../../release/import-from-build.mjs';
+import { importFromBuild } from '../import-from-build.mjs';
 import { flood } from './sockets.mjs';
 
 const [ECHO, FETCH, DOWNLOAD] = [0x1001, 0x1002, 0x1003];

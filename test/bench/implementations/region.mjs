@@ -1,5 +1,5 @@
 // Reads or writes of a region, with `depth` in flight. As in the C, they all use one buffer.
-import { importFromBuild } from '../../release/import-from-build.mjs';
+import { importFromBuild } from '../import-from-build.mjs';
 
 /** @param {import('../measure.mjs').Job} job */
 async function open({ type, settings, build }) {

@@ -1,7 +1,7 @@
 // Requests and streams over node:net, or with `type` over a transport of ours. Both run the very same code.
 import { once } from 'node:events';
 import net from 'node:net';
-import { importFromBuild } from '../../release/import-from-build.mjs';
+import { importFromBuild } from '../import-from-build.mjs';
 
 const ONREAD_BYTES = 1 << 20;
 
