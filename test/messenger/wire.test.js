@@ -39,13 +39,13 @@ function encode(frames, mode = 'crc') {
 }
 
 /** Gives the frames in the chunks, and then the error, if there is one. */
-function decode(chunks, mode = 'crc') {
+function decode(chunks, mode = 'crc', allowsZeroCrc = false) {
   const codec = new Codec();
   codec.push(BANNER);
   codec.read();
   if (mode === 'secure') codec.secure(SECRET, 'server');
   const { reader } = codec;
-  reader.maxMessageSize = 1024 * 1024;
+  Object.assign(reader, { maxMessageSize: 1024 * 1024, allowsZeroCrc });
   const frames = [];
   try {
     for (const chunk of chunks) {
@@ -217,6 +217,21 @@ t.test('an oversized frame is refused on its preamble, and an aborted one is ski
   const aborted = encode([message({ data: Buffer.of(1) })]);
   aborted[aborted.length - 13] = 0x01;
   t.same(decode([aborted, encode([message({ seq: 2 })])]), { frames: [message({ seq: 2 })] });
+});
+
+t.test('checksums of 0 pass only where ms_crc_data is off, and any other is still checked', async (t) => {
+  const frames = [{ kind: 'ACK', received: 1 }, message({ front: SECRET, middle: SECRET, data: SECRET })];
+  const [control, whole] = frames.map((frame) => encode([frame]));
+  const zeroed = [
+    Buffer.from(control).fill(0, 40),
+    Buffer.from(whole)
+      .fill(0, 73, 77)
+      .fill(0, whole.length - 12),
+  ];
+  t.same(decode(zeroed, 'crc', true), { frames });
+  for (const bytes of zeroed) t.match(decode([bytes]).error, { code: 'ERR_VERBLINE_CORRUPT', hint: /ms_crc_data/ });
+  whole[100] ^= 1;
+  t.match(decode([whole], 'crc', true).error, { code: 'ERR_VERBLINE_CORRUPT', hint: /error counters/ });
 });
 
 t.test("a banner that is not msgr2's is explained at once", async (t) => {

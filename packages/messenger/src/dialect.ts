@@ -3,6 +3,7 @@ import { VerblineError } from '@verbline/core';
 import { errorCode, escapeText } from '@verbline/core/internal';
 import type { Message, Payload } from './api.js';
 import { asError } from './errors.js';
+import type { AuthClient } from './wire/auth.js';
 
 /** The two highest types are kept for replies: one for a result, and one for what a handler threw. */
 export const REPLY_TYPE = 0xfffe;
@@ -21,17 +22,14 @@ export const FROM_OPENER = 0x80;
 export const CHUNK_SIZE = 256 * 1024;
 export const MAX_PARTIAL_MESSAGES = 4;
 
-/** How a peer's requests and replies are told from other messages. */
-export interface Dialect {
-  marksRequests: boolean;
-  isReply(type: number): boolean;
-}
-
-export const VERBLINE_DIALECT: Dialect = { marksRequests: true, isReply: (type) => type >= REPLY_TYPE };
-
-/** A Ceph daemon answers in ordinary messages of certain types, which bear the request's tid. */
-export function cephDialect(replyTypes: readonly number[]): Dialect {
-  return { marksRequests: false, isReply: (type) => replyTypes.includes(type) };
+/** What a messenger must know whose peers are Ceph's own daemons. */
+export interface CephDialect {
+  /** Makes the authentication of one connection. */
+  authenticate(): AuthClient;
+  /** A daemon answers in ordinary messages of these types, which bear the request's tid. */
+  replyTypes: readonly number[];
+  /** `ms_crc_data`. If false, a segment may have 0 for its checksum. Ours are still written, since Ceph 16 checks them. */
+  crcData?: boolean;
 }
 
 /** So that the three texts of a failure fit the smallest message size, even in JSON's longest escapes. */

@@ -11,10 +11,11 @@ export function protocolError(what: string): VerblineError {
   });
 }
 
-export function corruptionError(part: string): VerblineError {
-  return new VerblineError('ERR_VERBLINE_CORRUPT', `A frame's ${part} failed its integrity check`, {
-    hint: "Look at the link's error counters, and check that the sender leaves a buffer alone until it is flushed.",
-  });
+export function corruptionError(part: string, isZero = false): VerblineError {
+  const hint = isZero
+    ? "Its checksum is 0, as Ceph writes with `ms_crc_data = false`. Give this end the cluster's value of that option."
+    : "Look at the link's error counters, and check that the sender leaves a buffer alone until it is flushed.";
+  return new VerblineError('ERR_VERBLINE_CORRUPT', `A frame's ${part} failed its integrity check`, { hint });
 }
 
 export function tooLargeError(size: number | undefined, limit: number, whose = 'the session'): VerblineError {

@@ -8,7 +8,7 @@ import { Dialer } from './connection/dialer.js';
 import { Handshaker } from './connection/handshaker.js';
 import { Tls } from './connection/tls.js';
 import { relayEvents, reportRefusal } from './diagnostics.js';
-import { cephDialect, type Dialect, VERBLINE_DIALECT } from './dialect.js';
+import type { CephDialect } from './dialect.js';
 import { ignore } from './errors.js';
 import { EventQueue } from './event-queue.js';
 import { checkEntityType, checkKeys, milliseconds, readOptions, type Settings, type Setup } from './options.js';
@@ -23,7 +23,6 @@ import { SessionMachine } from './session/machine.js';
 import { type LocalEntity, type PeerOptions, randomNonce, SessionPeer } from './session/peer.js';
 import { SessionTable } from './session/table.js';
 import { SessionHandle } from './session-handle.js';
-import type { Authentication } from './wire/auth.js';
 import { type EntityType, formatEntityName, parseEntityName } from './wire/entity.js';
 import type { EntityAddress } from './wire/entity-address.js';
 import { wrongPeer } from './wire/handshake.js';
@@ -33,23 +32,21 @@ const TICKS_PER_TIMEOUT = 8;
 
 /** Makes a messenger on any transport. It opens nothing until `bind` or `connect`. */
 export function createMessenger(transport: Transport, options: api.MessengerOptions): Promise<api.Messenger> {
-  return openMessenger(transport, options, {});
+  return openMessenger(transport, options);
 }
 
-/** As `createMessenger`, with other authentication than none. `replyTypes` says that the peers are Ceph's. */
+/** As `createMessenger`, and with `ceph` for peers that are Ceph's own daemons. */
 export async function openMessenger(
   transport: Transport,
   options: api.MessengerOptions,
-  authentication: Authentication,
-  replyTypes?: number[],
+  ceph?: CephDialect,
 ): Promise<api.Messenger> {
   if (typeof transport?.connect !== 'function' || typeof transport.type !== 'string') {
     throw invalidArgument('transport', 'a Transport, such as `await createTransport()` or `stack.cluster`', transport);
   }
   const setup = readOptions(options);
   const tls = options.tls === undefined ? undefined : await Tls.create(options.tls);
-  const dialect = replyTypes ? cephDialect(replyTypes) : VERBLINE_DIALECT;
-  return new SessionMessenger(transport, setup, authentication, tls, dialect, warningSink(options.onWarning));
+  return new SessionMessenger(transport, setup, tls, ceph, warningSink(options.onWarning));
 }
 
 class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messenger {
@@ -57,7 +54,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
   readonly #transport: Transport;
   readonly #settings: Settings;
   readonly #policyFor: Setup['policyFor'];
-  readonly #dialect: Dialect;
+  readonly #ceph: CephDialect | undefined;
   readonly #warn: (warning: Warning) => void;
   readonly #local: LocalEntity;
   readonly #table = new SessionTable();
@@ -75,9 +72,8 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
   constructor(
     transport: Transport,
     { name, features, settings, policyFor }: Setup,
-    authentication: Authentication,
     tls: Tls | undefined,
-    dialect: Dialect,
+    ceph: CephDialect | undefined,
     warn: (warning: Warning) => void,
   ) {
     super();
@@ -85,7 +81,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
     this.#transport = transport;
     this.#settings = settings;
     this.#policyFor = policyFor;
-    this.#dialect = dialect;
+    this.#ceph = ceph;
     this.#warn = warn;
     this.#local = { name, features, usesTls: tls !== undefined, addresses: [], nonce: randomNonce(), globalSeq: 0 };
     this.#throttle = new Throttle({
@@ -94,7 +90,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
       countWaits: () => this.#table.all().reduce((total, session) => total + session.waits, 0),
     });
     this.#dispatcher = new Dispatcher(this, this.#events, warn);
-    this.#handshaker = new Handshaker(transport, settings, this.#local, authentication, tls);
+    this.#handshaker = new Handshaker(transport, settings, this.#local, ceph, tls);
     this.#acceptor = new SessionAcceptor(this.#local, this.#handshaker, settings, {
       find: (key) => this.#table.find(key),
       create: (type, addresses) => this.#accept(type, addresses),
@@ -205,7 +201,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
   #create(policy: Policy, peer: PeerOptions): SessionMachine {
     const settings = this.#settings;
     const machine = new SessionMachine(settings, this.#handshaker.types, policy, new SessionPeer(this.#local, peer));
-    const requests = new Requests(machine, this.#dialect);
+    const requests = new Requests(machine, this.#ceph?.replyTypes);
     const streams = new Streams(machine, requests, settings);
     const session = new SessionHandle(machine, requests, streams, settings);
     this.#table.add(machine);

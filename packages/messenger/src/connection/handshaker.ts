@@ -2,10 +2,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Connection, Listener, ListenOptions, Transport, TransportAddress } from '@verbline/core';
 import { untilAborted, withDeadline } from '@verbline/core/internal';
 import { canBeDialled, formatAddresses, forWire, fromWire } from '../address.js';
+import type { CephDialect } from '../dialect.js';
 import { handshakeTimeout, ignore } from '../errors.js';
 import { milliseconds, type Settings } from '../options.js';
 import type { LocalEntity, SessionPeer } from '../session/peer.js';
-import type { Authentication, Greeting } from '../wire/auth.js';
+import type { Greeting } from '../wire/auth.js';
 import { noneClient, noneServer } from '../wire/auth-none.js';
 import { formatEntityName } from '../wire/entity.js';
 import { ClientHandshake, type Handshake, type Peer, ServerHandshake } from '../wire/handshake.js';
@@ -29,19 +30,19 @@ export class Handshaker {
   readonly #transport: Transport;
   readonly #settings: Settings;
   readonly #local: LocalEntity;
-  readonly #authentication: Authentication;
+  readonly #ceph: CephDialect | undefined;
   readonly #tls: Tls | undefined;
   readonly #output: Output;
   /** Sockets that are reading already, and have yet to be established. */
   readonly #framed = new WeakMap<Connection, FramedConnection>();
   #lastGlobalId = 0n;
 
-  constructor(transport: Transport, settings: Settings, local: LocalEntity, authentication: Authentication, tls?: Tls) {
+  constructor(transport: Transport, settings: Settings, local: LocalEntity, ceph?: CephDialect, tls?: Tls) {
     this.types = transport.type.split(',');
     this.#transport = transport;
     this.#settings = settings;
     this.#local = local;
-    this.#authentication = authentication;
+    this.#ceph = ceph;
     this.#tls = tls;
     this.#output = outputs.get(transport) ?? new Output();
     outputs.set(transport, this.#output);
@@ -107,7 +108,9 @@ export class Handshaker {
   }
 
   #newConnection(): FramedConnection {
-    return new FramedConnection(this.#output, this.#settings.ms_inject_socket_failures);
+    const connection = new FramedConnection(this.#output, this.#settings.ms_inject_socket_failures);
+    connection.codec.reader.allowsZeroCrc = this.#ceph?.crcData === false;
+    return connection;
   }
 
   #authenticate(connection: FramedConnection, dialled: SessionPeer | undefined): Promise<Peer> {
@@ -130,7 +133,6 @@ export class Handshaker {
 
   #handshakeFor(connection: FramedConnection, dialled: SessionPeer | undefined): Handshake {
     const { name, addresses, usesTls } = this.#local;
-    const { client } = this.#authentication;
     const { ms_max_message_size: maxMessageSize, ms_max_streams, ms_stream_window_bytes } = this.#settings;
     const extensions = { maxStreams: ms_max_streams, streamWindow: ms_stream_window_bytes };
     const own: Greeting = { name, maxMessageSize, addresses: forWire(addresses), extensions };
@@ -141,7 +143,8 @@ export class Handshaker {
       ownType: name.type,
       peerAddress,
     };
-    if (dialled) return new ClientHandshake(options, client?.() ?? noneClient(own, usesTls), dialled.type);
+    if (dialled)
+      return new ClientHandshake(options, this.#ceph?.authenticate() ?? noneClient(own, usesTls), dialled.type);
     return new ServerHandshake(
       options,
       noneServer(own, () => ++this.#lastGlobalId),

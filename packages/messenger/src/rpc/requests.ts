@@ -1,7 +1,7 @@
 import { VerblineError } from '@verbline/core';
 import { abortError, onAbort } from '@verbline/core/internal';
 import type { Message } from '../api.js';
-import { type Dialect, decodeFailure, FAILURE_TYPE, Kind } from '../dialect.js';
+import { decodeFailure, FAILURE_TYPE, Kind, REPLY_TYPE } from '../dialect.js';
 import { hex, timeoutError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';
 import { Outgoing } from '../session/outgoing.js';
@@ -24,12 +24,12 @@ export class Requests {
   readonly pings = new Set<number>();
   readonly #pending = new TidTable<Pending>();
   readonly #session: SessionMachine;
-  readonly #dialect: Dialect;
+  readonly #cephReplyTypes: readonly number[] | undefined;
   readonly #deadlines = new Deadlines((deadline) => this.#expire(deadline));
 
-  constructor(session: SessionMachine, dialect: Dialect) {
+  constructor(session: SessionMachine, cephReplyTypes: readonly number[] | undefined) {
     this.#session = session;
-    this.#dialect = dialect;
+    this.#cephReplyTypes = cephReplyTypes;
   }
 
   get size(): number {
@@ -41,7 +41,7 @@ export class Requests {
     const tid = this.#pending.nextTid();
     if (message) {
       message.tid = tid;
-      message.isRequest = this.#dialect.marksRequests;
+      message.isRequest = this.#cephReplyTypes === undefined;
       this.#session.queue.add(message);
     } else {
       this.pings.add(tid);
@@ -56,7 +56,7 @@ export class Requests {
   }
 
   isReply(type: number): boolean {
-    return this.#dialect.isReply(type);
+    return this.#cephReplyTypes?.includes(type) ?? type >= REPLY_TYPE;
   }
 
   has(tid: number): boolean {

@@ -68,8 +68,3 @@ export interface AuthServer {
   /** Answers AUTH_REQUEST_MORE. */
   more(payload: Buffer): AuthDecision;
 }
-
-/** Without `client`, a dialled connection uses auth none, as every accepted one does. */
-export interface Authentication {
-  client?(): AuthClient;
-}

@@ -74,7 +74,7 @@ export class CrcReader extends FrameReader {
     if (!input.take(this.headLength + 4)) return 'more';
     const { buffer, at } = input;
     const end = at + this.headLength;
-    if (crc(SEGMENT_SEED, buffer, at, end) !== get32(buffer, end)) throw corruptionError('first segment');
+    this.#check('first', crc(SEGMENT_SEED, buffer, at, end), get32(buffer, end));
     if (this.tag !== MESSAGE_TAG) {
       this.payload = Buffer.from(input.view(this.headLength));
       this.#awaiting = 'preamble';
@@ -108,11 +108,14 @@ export class CrcReader extends FrameReader {
     const { buffer, at } = input;
     if (this.isAborted(buffer[at] as number)) return 'aborted';
     const isIeee = (this.header.flags & IEEE_CRC) !== 0;
-    if (segmentCrc(this.front, isIeee) !== get32(buffer, at + 1)) throw corruptionError('front segment');
-    if (this.count > 2 && segmentCrc(this.middle, isIeee) !== get32(buffer, at + 5))
-      throw corruptionError('middle segment');
-    if (this.count > 3 && segmentCrc(this.data, isIeee) !== get32(buffer, at + 9))
-      throw corruptionError('data segment');
+    this.#check('front', segmentCrc(this.front, isIeee), get32(buffer, at + 1));
+    if (this.count > 2) this.#check('middle', segmentCrc(this.middle, isIeee), get32(buffer, at + 5));
+    if (this.count > 3) this.#check('data', segmentCrc(this.data, isIeee), get32(buffer, at + 9));
     return 'message';
+  }
+
+  #check(segment: string, computed: number, given: number): void {
+    if (computed === given || (given === 0 && this.allowsZeroCrc)) return;
+    throw corruptionError(`${segment} segment`, given === 0);
   }
 }

@@ -33,6 +33,8 @@ export abstract class FrameReader {
   maxMessageSize = 0;
   /** Whether the peer has announced the extensions that use the header's flags. */
   isExtended = false;
+  /** Whether a segment may have 0 for its checksum, as Ceph's have with `ms_crc_data = false`. */
+  allowsZeroCrc = false;
   tag = 0;
   payload = EMPTY;
   readonly header = new Header();
