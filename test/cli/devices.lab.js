@@ -1,4 +1,5 @@
 import t from 'tap';
+import { sh } from '../config/lab-support.js';
 import { rxe, siw } from '../lab/devices.js';
 import { bin, start, verbline } from './processes.js';
 
@@ -16,6 +17,21 @@ t.test('devices', async (t) => {
   const { stdout } = await verbline(['devices']);
   t.match(stdout, /^rxe0 port 1: RoCE, ACTIVE, MTU \d+\n +ms_type +async\+rdma$/m);
   t.match(stdout, /^ +GID \d +::ffff:192\.0\.2\.1 +RoCE v2 +roce0$/m);
+});
+
+t.test("a container's interface that has the name of the host's is on no card", async (t) => {
+  sh(`ip netns add pod
+    for name in ${rxe.netdev} ${siw.netdev}; do ip link add to-$name up type veth peer $name netns pod; done
+    ip -n pod address add 203.0.113.9/32 dev ${rxe.netdev}; ip -n pod link set ${rxe.netdev} up
+    ip -n pod address add 203.0.113.10/32 dev ${siw.netdev}; ip -n pod link set ${siw.netdev} up`);
+  const inPod = (...args) => start('ip', ['netns', 'exec', 'pod', process.execPath, bin, ...args]).ended;
+  const { devices } = JSON.parse((await inPod('devices', '--json')).stdout);
+  t.strictSame(
+    devices.map(({ ports }) => ports[0].addresses),
+    [[], []],
+  );
+  const listened = await inPod('ping', '--listen', '--ms-type=async+rdma', '--host=203.0.113.9');
+  t.match(listened, { status: 1, stderr: /203\.0\.113\.9 .* has no RDMA device/ });
 });
 
 t.test('counters', async (t) => {

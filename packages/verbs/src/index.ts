@@ -16,7 +16,7 @@ export { sourceAddressFor } from './connect/source-address.js';
 export type { CmEvent } from './device/cm.js';
 export type { DeviceLimits, Path, QpAttributes } from './device/device.js';
 export { callFailed, portIsDown, protocolError } from './device/errors.js';
-export { formatGid, gidOfAddress } from './device/gid.js';
+export { carries, formatGid, gidOfAddress } from './device/gid.js';
 export type { Gid, PortInfo, Provider } from './device/provider.js';
 export { DEFAULT_QUIRKS, type DeviceIdentity, NO_BUFFERS, powerOfTwoAbove, type Quirks } from './device/quirks.js';
 export { VerbsDriver } from './driver.js';

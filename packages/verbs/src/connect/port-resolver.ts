@@ -1,6 +1,6 @@
 import { VerblineError } from '@verbline/core';
 import { escapeText, nearest } from '@verbline/core/internal';
-import { gidOfAddress } from '../device/gid.js';
+import { carries, gidOfAddress } from '../device/gid.js';
 import type { DeviceKind, Gid, PortInfo, Provider } from '../device/provider.js';
 import type { VerbsSettings } from '../settings.js';
 
@@ -73,12 +73,7 @@ export class PortResolver {
   portBehind(address: string): PortInfo | undefined {
     const raw = gidOfAddress(address) as Buffer;
     const own = this.#provider.addresses().find((entry) => gidOfAddress(entry.address)?.equals(raw));
-    const gids = this.scan();
-    const found =
-      gids.find(({ gid }) => gid.raw.equals(raw)) ??
-      gids.find(({ gid }) => own !== undefined && gid.netdev === own.netdev) ??
-      gids.find(({ gid }) => own?.portGid?.equals(gid.raw));
-    return found?.port;
+    return this.scan().find(({ gid }) => gid.raw.equals(raw) || (own && carries(gid, own)))?.port;
   }
 
   isOwnAddress(address: string): boolean {
@@ -113,7 +108,7 @@ export class PortResolver {
     const own = this.#provider.addresses();
     const gids = this.scan().filter(({ port }) => typeForKind(port.kind) === this.#type);
     const usable = own.flatMap((entry) => {
-      const found = gids.find(({ gid }) => gid.netdev === entry.netdev || entry.portGid?.equals(gid.raw));
+      const found = gids.find(({ gid }) => carries(gid, entry));
       return found && !entry.address.startsWith('fe80') ? [`${entry.address} (${found.port.device})`] : [];
     });
     const netdev = own.find((entry) => entry.address === address)?.netdev;

@@ -1,4 +1,5 @@
 import { isIPv4, isIPv6, SocketAddress } from 'node:net';
+import type { Gid, HostAddress } from './provider.js';
 
 const IPV4_PREFIX = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff];
 
@@ -15,6 +16,13 @@ export function gidOfAddress(address: string): Buffer | undefined {
   const [head = [], tail = []] = hex.split('::').map((half) => (half === '' ? [] : half.split(':')));
   const groups = [...head, ...new Array<string>(8 - head.length - tail.length).fill('0'), ...tail];
   return Buffer.from(groups.map((group) => group.padStart(4, '0')).join(''), 'hex');
+}
+
+/** Whether a GID's port carries an address. A table shows the host's interface names in a container too. */
+export function carries({ raw, roceVersion, netdev }: Gid, own: HostAddress): boolean {
+  if (roceVersion !== undefined) return raw.equals(gidOfAddress(own.address) as Buffer);
+  // siw also runs on loopback and tunnels, which have no hardware address.
+  return own.portGid?.some(Boolean) ? raw.equals(own.portGid) : netdev === own.netdev;
 }
 
 export function formatGid(raw: Buffer): string {

@@ -1,4 +1,5 @@
 import {
+  carries,
   type DeviceLimits,
   formatGid,
   nativeProvider,
@@ -60,9 +61,7 @@ function describeDevice(context: Context, provider: Provider, name: string, all:
 
 function describePort(provider: Provider, { device, port, kind, state }: PortInfo) {
   const gids = [...provider.gids(device, port)];
-  const own = provider
-    .addresses()
-    .filter((each) => gids.some(({ netdev, raw }) => netdev === each.netdev || each.portGid?.equals(raw)));
+  const own = provider.addresses().filter((each) => gids.some((gid) => carries(gid, each)));
   return {
     port,
     kind,

@@ -130,8 +130,8 @@ class CephRdmaCheck {
     }
     for (const address of addresses) {
       const netdev = netdevOf(machine, address);
-      if (isOnPort(machine, netdev, port)) continue;
-      const right = machine.provider.ports().find((each) => isOnPort(machine, netdev, each));
+      if (isOnPort(machine, address, port)) continue;
+      const right = machine.provider.ports().find((each) => isOnPort(machine, address, each));
       const fault = `Ceph opens ${device} port ${port.port} alone, and ${address} is on ${right?.device ?? netdev ?? 'no interface'}`;
       let remedy = right
         ? `Set ${rdma('device_name')} = ${right.device}.`

@@ -48,7 +48,7 @@ async function checkRdma(machine: Machine, subject: Subject): Promise<Finding[]>
   const used = ofKind.find((info) =>
     stats?.rdma
       ? info.device === stats.rdma.device && info.port === stats.rdma.port
-      : ports.includes(info) && isOnPort(machine, netdev, info),
+      : ports.includes(info) && isOnPort(machine, address, info),
   );
   // A port that is down is no fault while another one carries the connection.
   findings.push(...(used ? [used] : ports).map((info) => checkState(machine, info)));

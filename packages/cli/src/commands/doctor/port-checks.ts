@@ -1,6 +1,6 @@
 import { isIPv4 } from 'node:net';
 import { withoutZone } from '@verbline/stack/internal';
-import { formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
+import { carries, formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
 import { error, type Finding, note, ok } from './finding.js';
 import type { Machine } from './machine.js';
 
@@ -13,13 +13,9 @@ export function netdevsOf({ provider }: Machine, { device, port }: PortInfo): st
   return [...new Set([...provider.gids(device, port)].flatMap(({ netdev }) => netdev ?? []))];
 }
 
-/** Whether an interface is on a port. InfiniBand's table names none, but IPoIB's hardware address holds the GID. */
-export function isOnPort({ provider }: Machine, netdev: string | undefined, { device, port }: PortInfo): boolean {
-  const portGid = provider.addresses().find((entry) => entry.netdev === netdev)?.portGid;
-  return (
-    netdev !== undefined &&
-    [...provider.gids(device, port)].some((gid) => gid.netdev === netdev || portGid?.equals(gid.raw))
-  );
+export function isOnPort({ provider }: Machine, host: string | undefined, { device, port }: PortInfo): boolean {
+  const own = provider.addresses().find(({ address }) => address === withoutZone(host ?? ''));
+  return own !== undefined && [...provider.gids(device, port)].some((gid) => carries(gid, own));
 }
 
 /** An address from which these ports can be used, for a network that is configured with none. */
@@ -27,7 +23,7 @@ export function addressOnPorts(machine: Machine, ports: PortInfo[]): string | un
   const all = machine.provider
     .addresses()
     .filter(({ netdev, address }) => netdev !== 'lo' && !address.startsWith('fe80:'));
-  const onPorts = all.filter(({ netdev }) => ports.some((port) => isOnPort(machine, netdev, port)));
+  const onPorts = all.filter(({ address }) => ports.some((port) => isOnPort(machine, address, port)));
   // Without IPoIB, InfiniBand is set up over any TCP network.
   const usable = onPorts.length === 0 && ports.some(({ kind }) => kind === 'infiniband') ? all : onPorts;
   return (usable.find(({ address }) => isIPv4(address)) ?? usable[0])?.address;
