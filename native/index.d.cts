@@ -11,6 +11,7 @@ export interface OpenedDevice {
     maxScatter: number;
     maxReadsIssued: number;
     maxReadsServed: number;
+    maxReadsServedInAll: number;
   };
   pageBytes: number;
   /** Whether registering memory hides its pages from child processes. */

@@ -129,6 +129,7 @@ inline Napi::Object LimitsOf(Napi::Env env, ibv_context* context) {
   limits["maxScatter"] = attributes.max_sge;
   limits["maxReadsIssued"] = attributes.max_qp_init_rd_atom;
   limits["maxReadsServed"] = attributes.max_qp_rd_atom;
+  limits["maxReadsServedInAll"] = attributes.max_res_rd_atom;
   return limits;
 }
 

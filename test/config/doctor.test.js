@@ -1,9 +1,11 @@
 // The checks that need a card run here on a machine that is only described; doctor.lab.js runs on real devices.
 import t from 'tap';
+import { checkCapacity } from '../../packages/cli/dist/commands/doctor/capacity.js';
 import { checkCephUnits } from '../../packages/cli/dist/commands/doctor/ceph-units.js';
 import * as host from '../../packages/cli/dist/commands/doctor/host-checks.js';
 import { checkGid, checkMtu, checkState } from '../../packages/cli/dist/commands/doctor/port-checks.js';
 import { checkPortMapper } from '../../packages/iwarp/dist/checks.js';
+import { READS_IN_FLIGHT } from '../../packages/verbs/dist/index.js';
 import { save, verbline } from './support.js';
 
 const card = { device: 'mlx5_0', port: 1, kind: 'roce', state: 'ACTIVE' };
@@ -52,6 +54,14 @@ t.test('locked memory, fork, port and MTU', async (t) => {
   t.match(host.checkForkSafety(machine(), false), { status: 'warning', remedy: /5.13/ });
   t.match(checkState(machine(), { ...card, kind: 'infiniband', state: 'INIT' }), { status: 'error', remedy: /opensm/ });
   t.match(checkMtu(machine({ files }), card, 1024, 'ens1'), { message: /1024.*1500/, remedy: /ens1 mtu 4200/ });
+});
+
+t.test('a budget of incoming READs bounds the connections, where the driver gives one', async (t) => {
+  const [view, stats] = [{ get: () => 2 ** 30 }, { device: 'cxgb4_0', pinnedBytes: 4096 }];
+  const check = (maxReadsServedInAll) =>
+    checkCapacity(machine(), view, { limits: { maxQueuePairs: 16384, maxReadsServedInAll } }, stats);
+  t.match(check(500 * READS_IN_FLIGHT), { status: 'note', message: /incoming READs allows about 500 connections/ });
+  t.match(check(0), { status: 'ok', message: /queue pairs allows about 16384/ });
 });
 
 t.test("a GID, and a pod's address that has none", async (t) => {

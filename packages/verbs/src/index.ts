@@ -35,3 +35,4 @@ export {
   withDialFlags,
 } from './protocol/v1/handshake.js';
 export { type VerbsSettings, verbsSpecs } from './settings.js';
+export { READS_IN_FLIGHT } from './wires.js';

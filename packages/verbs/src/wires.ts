@@ -15,7 +15,7 @@ import type { Grant } from './regions.js';
 import type { VerbsSettings } from './settings.js';
 
 const DEFAULT_DEPTH = 64;
-const READS_IN_FLIGHT = 4;
+export const READS_IN_FLIGHT = 4;
 const REGION_READS_IN_FLIGHT = 16;
 /** A region's owner posts one receive, and one probe at a time. */
 const OWNER_DEPTH = 4;

@@ -11,6 +11,8 @@ export interface DeviceLimits {
   maxScatter: number;
   maxReadsIssued: number;
   maxReadsServed: number;
+  /** What all queue pairs together may reserve, as on Chelsio cards. Absent or 0 if the driver does not say. */
+  maxReadsServedInAll?: number;
 }
 
 export interface PortAttributes {

@@ -1,7 +1,7 @@
 import type { ConnectionStats } from '@verbline/core';
 import { formatBytes } from '@verbline/core/internal';
 import type { NetworkView } from '@verbline/stack/internal';
-import type { DeviceLimits } from '@verbline/verbs';
+import { type DeviceLimits, READS_IN_FLIGHT } from '@verbline/verbs';
 import { type Finding, note, ok } from './finding.js';
 import type { Machine } from './machine.js';
 
@@ -21,6 +21,7 @@ export function checkCapacity(
     [view.get('ms_async_rdma_max_pinned') / each, 'ms_async_rdma_max_pinned', 'For more, raise that setting.'],
     [view.get('ms_async_rdma_max_connections'), 'ms_async_rdma_max_connections', 'For more, raise that setting.'],
     [limits.maxQueuePairs, "the device's number of queue pairs"],
+    [(limits.maxReadsServedInAll || Infinity) / READS_IN_FLIGHT, "the device's budget of incoming READs"],
   ];
   const [count, cause, remedy] = bounds.reduce((least, bound) => (bound[0] < least[0] ? bound : least));
   const message = `${cause} allows about ${Math.floor(count)} connections on ${device}, where an idle one pins ${formatBytes(each)}`;
