@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import t from 'tap';
-import { bytesPerUnit, compareCounters } from '../../packages/cli/dist/shared/counters.js';
+import { bytesPerUnit, compareCounters } from '../../packages/cli/dist/commands/counters/index.js';
 import { verbline } from './processes.js';
 
 t.test('with no RDMA', { skip: existsSync('/sys/class/infiniband') && 'this host has RDMA' }, async (t) => {

@@ -44,8 +44,10 @@ t.test('iwpmd', async (t) => {
 
 t.test('only error counters that rise count', async (t) => {
   const before = { port_rcv_errors: 9, out_of_buffer: 1, port_xmit_data: 0, req_cqe_flush_error: 0 };
-  t.equal(host.checkCounters(card, before, { ...before, port_xmit_data: 5, req_cqe_flush_error: 3 }).status, 'ok');
-  t.match(host.checkCounters(card, before, { ...before, out_of_buffer: 4 }), { message: /rising: out_of_buffer \+3$/ });
+  const check = (changes) =>
+    host.checkCounters({ ...card, counters: before }, { ...card, counters: { ...before, ...changes } });
+  t.equal(check({ port_xmit_data: 5, req_cqe_flush_error: 3 }).status, 'ok');
+  t.match(check({ out_of_buffer: 4 }), { message: /rising: out_of_buffer \+3$/ });
 });
 
 t.test('locked memory, fork, port and MTU', async (t) => {

@@ -226,7 +226,9 @@ export class Host {
       gids,
       gid: (device, port, index) => gids(device, port).find((gid) => gid.index === index),
       pkeys: () => this.pkeys,
-      counters: () => ({ port_xmit_packets: this.counts.sends + this.counts.reads }),
+      portStats: ({ device, port }) => {
+        return { device, port, counters: { port_xmit_packets: this.counts.sends + this.counts.reads } };
+      },
       addresses: () =>
         this.addresses.map((address) => ({
           netdev: NETDEV,

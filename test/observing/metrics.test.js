@@ -1,4 +1,4 @@
-import { Registry } from 'prom-client';
+import { AggregatorRegistry, Registry } from 'prom-client';
 import t from 'tap';
 import { createTransport } from 'verbline';
 import { createMessenger } from 'verbline/messenger';
@@ -44,6 +44,19 @@ t.test('a registry gets the figures of transports and messengers, anew at each s
   }
   remove();
   t.strictSame(registry.getMetricsAsArray(), []);
+});
+
+t.test("a port is counted once for a cluster's workers, in bytes too, and apart from its gauges", async (t) => {
+  const ports = [{ device: 'bnxt_re0', port: 1, counters: { port_xmit_data: 1000, active_qps: 3 } }];
+  const [registry, stats] = [new Registry(), () => ({ type: 'async+rdma', listeners: 1, ports })];
+  registerMetrics(registry, { transports: [{ stats }] });
+  const joined = AggregatorRegistry.aggregate(Array(4).fill(await registry.getMetricsAsJSON()));
+  t.strictSame(samplesIn(await joined.metrics()), {
+    'listeners{type="async+rdma"}': 4,
+    'port_sent_bytes_total{device="bnxt_re0",port="1"}': 4000,
+    'port_counter_total{device="bnxt_re0",port="1",counter="port_xmit_data"}': 1000,
+    'port_gauge{device="bnxt_re0",port="1",counter="active_qps"}': 3,
+  });
 });
 
 t.test('bad arguments are named at once', async (t) => {

@@ -1,6 +1,6 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
 
-export { isFaultCounter } from './api/stats.js';
+export { type CounterRise, fetchPorts, isFaultCounter, lazyPort, risenCounters } from './api/port-counters.js';
 export type { AnyBackend, BuiltInBackend } from './backend/backend.js';
 export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
 export {

@@ -1,10 +1,12 @@
 // Each metric's name and help, and where its samples come from.
-import type { TransportStats } from '@verbline/core';
+import type { PortStats, TransportStats } from '@verbline/core';
 import type { MessengerStats } from '@verbline/messenger';
 
 export interface Snapshot {
   transports: TransportStats[];
   messengers: MessengerStats[];
+  /** Each port once. */
+  ports: PortStats[];
 }
 
 /** Samples with the same labels are summed, and one with no value is left out. */
@@ -14,7 +16,8 @@ export interface Figure {
   /** Without the prefix. One that ends in `_total` is a counter. */
   name: string;
   help: string;
-  labelNames: string[];
+  /** How a cluster's workers are joined. Each of them reads the same port. */
+  aggregator: 'sum' | 'first';
   samples(snapshot: Snapshot): Sample[];
 }
 
@@ -61,6 +64,31 @@ const OF_A_MESSENGER: Row<MessengerStats>[] = [
   ['messenger_throttle_stalls_total', 'Times that handlers held too much to read on.', (s) => s.throttleStalls],
 ];
 
+const OF_A_LIST: Row<TransportStats>[] = [
+  ['fallbacks_total', 'Dials carried by a later member of a list.', (s) => s.fallbacks],
+];
+
+/** The standard data counters count words of four bytes. */
+const OF_A_PORT: Row<PortStats['counters']>[] = [
+  ['port_sent_bytes_total', 'Bytes that a port sent.', (s) => s.port_xmit_data && s.port_xmit_data * 4],
+  ['port_received_bytes_total', 'Bytes that it received.', (s) => s.port_rcv_data && s.port_rcv_data * 4],
+];
+
+/** Broadcom's driver lists its resources in use among the counters. */
+const GAUGE = /^(active|watermark)_/;
+const OF_A_COUNTER: Row<[name: string, value: number]>[] = [
+  [
+    'port_counter_total',
+    "A port's counters, by their names and in their units in sysfs.",
+    ([name, value]) => (GAUGE.test(name) ? undefined : value),
+  ],
+  ['port_gauge', 'Those of them that can fall.', ([name, value]) => (GAUGE.test(name) ? value : undefined)],
+];
+
+function countersOf({ counters, ...labels }: PortStats): [Sample[0], [string, number]][] {
+  return Object.entries(counters).map((entry) => [{ ...labels, counter: entry[0] }, entry]);
+}
+
 function isOpen({ state }: MessengerStats['sessions'][number]): boolean {
   return state === 'open';
 }
@@ -69,46 +97,31 @@ function backendsOf({ transports }: Snapshot): TransportStats[] {
   return transports.flatMap((stats) => stats.members ?? [stats]);
 }
 
-function portSamples(snapshot: Snapshot): Sample[] {
-  const all = backendsOf(snapshot).flatMap(({ ports }) => ports);
-  const distinct = new Map(all.map((each) => [`${each.device}/${each.port}`, each]));
-  return [...distinct.values()].flatMap(({ device, port, counters }) =>
-    Object.entries(counters).map(([counter, value]): Sample => [{ device, port, counter }, value]),
-  );
-}
-
 function figuresOf<Stats>(
   rows: Row<Stats>[],
-  labelNames: string[],
   subjects: (snapshot: Snapshot) => [labels: Sample[0], stats: Stats][],
+  aggregator: Figure['aggregator'] = 'sum',
 ): Figure[] {
   return rows.map(([name, help, read]) => ({
     name,
     help,
-    labelNames,
+    aggregator,
     samples: (snapshot) => subjects(snapshot).map(([labels, stats]) => [labels, read(stats)]),
   }));
 }
 
+const byType = (all: TransportStats[]) => all.map((s): [Sample[0], TransportStats] => [{ type: s.type }, s]);
+
 export const FIGURES: Figure[] = [
-  ...figuresOf(OF_A_BACKEND, ['type'], (snapshot) => backendsOf(snapshot).map((s) => [{ type: s.type }, s])),
-  ...figuresOf(OF_THE_PROCESS, [], (snapshot) => {
+  ...figuresOf(OF_A_BACKEND, (snapshot) => byType(backendsOf(snapshot))),
+  ...figuresOf(OF_A_LIST, ({ transports }) => byType(transports)),
+  ...figuresOf(OF_THE_PROCESS, (snapshot) => {
     const onRdma = backendsOf(snapshot).find(({ rdma }) => rdma);
     return onRdma ? [[{}, onRdma]] : [];
   }),
-  ...figuresOf(OF_A_MESSENGER, ['name', 'type'], ({ messengers }) =>
+  ...figuresOf(OF_A_MESSENGER, ({ messengers }) =>
     messengers.map((s) => [{ name: s.name, type: s.transport.type }, s]),
   ),
-  {
-    name: 'fallbacks_total',
-    help: 'Dials carried by a later member of a list.',
-    labelNames: ['type'],
-    samples: ({ transports }) => transports.map(({ type, fallbacks }) => [{ type }, fallbacks]),
-  },
-  {
-    name: 'port_counter_total',
-    help: "An RDMA port's counters, by their names in sysfs.",
-    labelNames: ['device', 'port', 'counter'],
-    samples: portSamples,
-  },
+  ...figuresOf(OF_A_PORT, ({ ports }) => ports.map(({ counters, ...labels }) => [labels, counters]), 'first'),
+  ...figuresOf(OF_A_COUNTER, ({ ports }) => ports.flatMap(countersOf), 'first'),
 ];

@@ -1,5 +1,5 @@
 import type { Transport } from '@verbline/core';
-import { invalidArgument } from '@verbline/core/lean';
+import { fetchPorts, invalidArgument } from '@verbline/core/internal';
 import type { Messenger } from '@verbline/messenger';
 import type { Metric, Registry, RegistryContentType } from 'prom-client';
 import { FIGURES, type Snapshot } from './figures.js';
@@ -22,33 +22,31 @@ export function registerMetrics(registry: Registry<RegistryContentType>, sources
   checkSources('transports', transports);
   checkSources('messengers', messengers);
 
-  // A scrape collects every metric in one turn, and a port's counters are read from sysfs.
-  let current: Snapshot | undefined;
-  const snapshot = (): Snapshot => {
-    if (current) return current;
-    queueMicrotask(() => {
+  // The metrics of one scrape share a snapshot.
+  let current: Promise<Snapshot> | undefined;
+  const snapshot = (): Promise<Snapshot> => {
+    current ??= takeSnapshot(statsOf(transports), statsOf(messengers)).finally(() => {
       current = undefined;
     });
-    current = { transports: statsOf(transports), messengers: statsOf(messengers) };
     return current;
   };
 
   // Plain objects, since prom-client's classes cannot be loaded from an ES module bundle.
-  const names = FIGURES.map(({ name: short, help, samples }) => {
+  const names = FIGURES.map(({ name: short, help, aggregator, samples }) => {
     const name = `verbline_${short}`;
     const metric: { name: string; type: string } & Record<string, unknown> = {
       name,
       help,
       type: name.endsWith('_total') ? 'counter' : 'gauge',
-      aggregator: 'sum',
+      aggregator,
       reset() {},
       // For OpenMetrics the registry changes the name.
       get: async () => ({
         name: metric.name,
         help,
         type: metric.type,
-        aggregator: 'sum',
-        values: sum(samples(snapshot())),
+        aggregator,
+        values: sum(samples(await snapshot())),
       }),
     };
     registry.registerMetric(metric as unknown as Metric);
@@ -57,6 +55,13 @@ export function registerMetrics(registry: Registry<RegistryContentType>, sources
   return () => {
     for (const name of names.splice(0)) registry.removeSingleMetric(name);
   };
+}
+
+async function takeSnapshot(transports: Snapshot['transports'], messengers: Snapshot['messengers']): Promise<Snapshot> {
+  const distinct = new Map(
+    transports.flatMap(({ ports }) => ports).map((each) => [`${each.device}/${each.port}`, each]),
+  );
+  return { transports, messengers, ports: await fetchPorts([...distinct.values()]) };
 }
 
 /** One value for each set of labels. */

@@ -156,11 +156,7 @@ export class VerbsDriver implements Driver {
     for (const { protocol } of this.#endpoints) addCounts(counts, protocol.counts);
     const pinnedLimit = planBudget(this.#settings, provider.lockLimit()).limit;
     return {
-      ports: [...this.#portsUsed.values()].map(({ device, port }) => ({
-        device,
-        port,
-        counters: provider.counters(device, port),
-      })),
+      ports: [...this.#portsUsed.values()].map((port) => provider.portStats(port)),
       rdma: {
         ...counts,
         pinnedBytes: provider.pinnedBytes(),

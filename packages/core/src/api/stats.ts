@@ -2,6 +2,7 @@
 export interface PortStats {
   device: string;
   port: number;
+  /** Read when it is first looked at, since a card's firmware may take milliseconds to answer. */
   counters: Record<string, number>;
 }
 
@@ -73,14 +74,4 @@ export interface TransportStats {
   rdma?: RdmaTransportStats;
   /** For a list: each member's own figures. */
   members?: TransportStats[];
-}
-
-/** Drivers name their counters freely, but these words mark faults in the standard ones, and in rxe, mlx5 and irdma. */
-const FAULT =
-  /(^|_)(err|discard|drop|rnr|retry|retrans|timeout|link_downed|out_of_|duplicate|nak|invalid|overrun|truncated|no_route)/;
-
-export function isFaultCounter(name: string): boolean {
-  const words = name.replace(/(?<=[a-z\d])(?=[A-Z])/g, '_').toLowerCase();
-  // Flushes are how every connection ends.
-  return FAULT.test(words) && !words.includes('flush');
 }

@@ -1,4 +1,5 @@
 import type { Emitter, Transport } from '@verbline/core';
+import type { CounterRise } from '@verbline/core/internal';
 import type { BindOptions, CommonOptions } from '../api.js';
 
 /** `front` is the public network and `back` the cluster's. */
@@ -17,15 +18,7 @@ export interface HeartbeatOptions extends CommonOptions {
   bind?: Partial<Record<HeartbeatNetwork, BindOptions>>;
 }
 
-export interface CounterRise {
-  device: string;
-  port: number;
-  /** Its name in `counters/` or `hw_counters/`. */
-  counter: string;
-  rise: number;
-  /** It counts faults, and not traffic. */
-  isError: boolean;
-}
+export type { CounterRise };
 
 export interface HeartbeatReport {
   peer: string;

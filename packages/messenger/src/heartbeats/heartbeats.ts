@@ -1,5 +1,13 @@
 import { type PortStats, type Transport, VerblineError, type Warning } from '@verbline/core';
-import { checkObject, closedError, diagnostic, Emitter, setImmediate, warningSink } from '@verbline/core/internal';
+import {
+  checkObject,
+  closedError,
+  diagnostic,
+  Emitter,
+  fetchPorts,
+  setImmediate,
+  warningSink,
+} from '@verbline/core/internal';
 import { parseAddresses } from '../address.js';
 import type { Messenger } from '../api.js';
 import { rethrowLater } from '../errors.js';
@@ -61,16 +69,16 @@ export async function createHeartbeats(options: HeartbeatOptions): Promise<Heart
   return new Watcher(sides, settings, warningSink(onWarning));
 }
 
-/** Reading sysfs is slow, so all the watches of a network share each reading. */
+/** Counters are slow to read, so a network's watches share each reading, and only a report waits for one. */
 function portReader(transport: Transport, maxAge: number): Network['readPorts'] {
-  let ports: PortStats[] = [];
-  let readAt = Number.NEGATIVE_INFINITY;
+  const routine = { ports: [] as PortStats[], at: Number.NEGATIVE_INFINITY };
+  const latest = { ...routine };
   return (fresh) => {
-    const now = performance.now();
-    if (now - readAt < (fresh ? 1 : maxAge)) return ports;
-    ports = transport.stats().ports;
-    readAt = performance.now();
-    return ports;
+    const reading = fresh ? latest : routine;
+    if (performance.now() - reading.at < (fresh ? 1 : maxAge)) return reading.ports;
+    const ports = fresh ? structuredClone(transport.stats().ports) : [];
+    if (!fresh) void fetchPorts(transport.stats().ports).then((fetched) => ports.push(...fetched));
+    return Object.assign(reading, { ports, at: performance.now() }).ports;
   };
 }
 

@@ -1,7 +1,7 @@
 import type { PortStats } from '@verbline/core';
+import { type CounterRise, risenCounters } from '@verbline/core/internal';
 import type { Messenger, Session } from '../api.js';
 import type { HeartbeatNetwork, HeartbeatReport, HeartbeatStatus } from './api.js';
-import { describeRises, risenCounters } from './counters.js';
 
 /** Ceph's number for a ping between OSDs, though the payload is only padding. */
 export const HEARTBEAT_TYPE = 70;
@@ -124,4 +124,10 @@ export class Watch {
     const message = `${peer} ${what} ${since.toISOString()}${describeRises(counters)}${why}`;
     this.#network.report(event, { peer, network, address, since, counters, error, message });
   }
+}
+
+function describeRises(rises: CounterRise[]): string {
+  const errors = rises.filter(({ isError }) => isError);
+  const list = errors.map(({ device, port, counter, rise }) => `${device}/${port} ${counter} +${rise}`).join(', ');
+  return list && `; error counters rose: ${list}`;
 }

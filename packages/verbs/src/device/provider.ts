@@ -1,5 +1,5 @@
 // A host's RDMA as a whole. Only `open` and `openCm` open anything.
-import type { ProbeResult } from '@verbline/core';
+import type { PortStats, ProbeResult } from '@verbline/core';
 import type { CmChannel } from './cm.js';
 import type { Device, DeviceEvents } from './device.js';
 import type { DeviceIdentity, Quirks } from './quirks.js';
@@ -53,7 +53,8 @@ export interface Provider {
   gid(device: string, port: number, index: number): Gid | undefined;
   /** An InfiniBand port's partition keys, by index. */
   pkeys(device: string, port: number): number[];
-  counters(device: string, port: number): Record<string, number>;
+  /** Reads the counters when they are first looked at. */
+  portStats(port: PortInfo): PortStats;
   addresses(): HostAddress[];
 
   /** RLIMIT_MEMLOCK in bytes; Infinity where it does not apply. */

@@ -10,7 +10,7 @@ import { NativeDevice } from './device.js';
 import { readLockLimit } from './lock-limit.js';
 import { checkDevice, probeHost } from './probe.js';
 import { watchRemoval } from './removal.js';
-import { identify, readAddresses, readCounters, readGid, readGids, readPkeys, readPorts, tryRead } from './sysfs.js';
+import { identify, portStats, readAddresses, readGid, readGids, readPkeys, readPorts } from './sysfs.js';
 
 function open(name: string, events: DeviceEvents, quirks = DEFAULT_QUIRKS): Device {
   try {
@@ -32,7 +32,7 @@ const provider: Provider = {
   gids: readGids,
   gid: readGid,
   pkeys: readPkeys,
-  counters: (device, port) => tryRead(() => readCounters(device, port)) ?? {},
+  portStats,
   addresses: readAddresses,
   lockLimit: readLockLimit,
   pinnedBytes: () => addon().pinnedBytes(),

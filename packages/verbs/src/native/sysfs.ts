@@ -1,6 +1,10 @@
 // What the kernel says of its RDMA devices. Reading it opens none of them.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { networkInterfaces } from 'node:os';
+import { basename } from 'node:path';
+import type { PortStats } from '@verbline/core';
+import { lazyPort } from '@verbline/core/internal';
 import { isOutOfDescriptors, outOfDescriptors } from '../device/errors.js';
 import type { DeviceKind, Gid, HostAddress, PortInfo } from '../device/provider.js';
 import type { DeviceIdentity } from '../device/quirks.js';
@@ -106,16 +110,22 @@ export function readPkeys(device: string, port: number): number[] {
   return listFolder(folder).map((_, index) => Number(readText(`${folder}/${index}`) ?? 0));
 }
 
-export function readCounters(device: string, port: number): Record<string, number> {
-  const counters: Record<string, number> = {};
-  for (const group of ['counters', 'hw_counters']) {
-    const folder = `${ROOT}/${device}/ports/${port}/${group}`;
-    for (const name of listFolder(folder)) {
-      const value = Number(readText(`${folder}/${name}`));
-      if (name !== 'lifespan' && Number.isFinite(value)) counters[name] = value;
-    }
-  }
-  return counters;
+/** Statistics must not fail for want of a descriptor, and so go without the counters then. */
+export function portStats({ device, port }: PortInfo): PortStats {
+  const files = (): string[] =>
+    ['counters', 'hw_counters'].flatMap((group) => {
+      const folder = `${ROOT}/${device}/ports/${port}/${group}`;
+      return listFolder(folder).flatMap((name) => (name === 'lifespan' ? [] : `${folder}/${name}`));
+    });
+  const parse = (texts: (readonly [file: string, text: unknown])[] = []): PortStats['counters'] =>
+    Object.fromEntries(texts.flatMap(([file, text]) => (Number(text) >= 0 ? [[basename(file), Number(text)]] : [])));
+  const fetch = async (): Promise<PortStats['counters']> => {
+    const texts: [string, unknown][] = [];
+    // In turn, so that slow firmware holds one thread of the pool and not all.
+    for (const file of tryRead(files) ?? []) texts.push([file, await readFile(file, 'utf8').catch(() => undefined)]);
+    return parse(texts);
+  };
+  return lazyPort(device, port, () => parse(tryRead(() => files().map((file) => [file, readText(file)]))), fetch);
 }
 
 export function readAddresses(): HostAddress[] {

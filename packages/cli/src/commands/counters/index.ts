@@ -1,10 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type PortStats, VerblineError } from '@verbline/core';
+import { risenCounters } from '@verbline/core/internal';
 import { nativeProvider } from '@verbline/verbs';
 import type { Command } from 'commander';
 import { action, examples } from '../../shared/context.js';
-import { bytesPerUnit, compareCounters, type PortChange } from '../../shared/counters.js';
-import { formatTable } from '../../shared/format.js';
+import { formatTable, round } from '../../shared/format.js';
 import * as parse from '../../shared/parse.js';
 
 interface Options {
@@ -12,6 +12,8 @@ interface Options {
   interval: number;
   count?: number;
 }
+
+type PortChange = ReturnType<typeof compareCounters>[number];
 
 export function define(command: Command): void {
   command
@@ -46,7 +48,7 @@ export function define(command: Command): void {
 function readPorts(only: string | undefined): PortStats[] {
   const provider = nativeProvider();
   const ports = provider.ports().filter(({ device }) => only === undefined || device === only);
-  return ports.map(({ device, port }) => ({ device, port, counters: provider.counters(device, port) }));
+  return structuredClone(ports.map(provider.portStats));
 }
 
 function noPorts(device: string | undefined): VerblineError {
@@ -54,6 +56,24 @@ function noPorts(device: string | undefined): VerblineError {
   const message =
     names.size > 0 ? `${device} is not here; there is ${[...names].join(', ')}` : 'There is no RDMA device';
   return new VerblineError('ERR_VERBLINE_UNAVAILABLE', message, { hint: '`verbline devices` says more.' });
+}
+
+/** `perSecond` is in the counter's own unit. */
+export function compareCounters(before: PortStats[], after: PortStats[], seconds: number) {
+  return after.map((now) => {
+    const rises = risenCounters(before, [now]);
+    const changes = Object.entries(now.counters).map(([name, value]) => {
+      const { rise = 0, isError = false } = rises.find(({ counter }) => counter === name) ?? {};
+      return [name, { value, perSecond: round(rise / seconds, 2), risingError: isError }] as const;
+    });
+    return { ...now, counters: Object.fromEntries(changes) };
+  });
+}
+
+/** The standard data counters count words of four bytes. */
+export function bytesPerUnit(name: string): number | undefined {
+  if (/^port_(rcv|xmit)_data$/.test(name)) return 4;
+  return /bytes|octets/i.test(name) ? 1 : undefined;
 }
 
 function formatRates({ device, port, counters }: PortChange): string {

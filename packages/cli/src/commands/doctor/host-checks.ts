@@ -1,5 +1,5 @@
-import { formatBytes, isFaultCounter } from '@verbline/core/internal';
-import type { PortInfo } from '@verbline/verbs';
+import type { PortStats } from '@verbline/core';
+import { formatBytes, isFaultCounter, risenCounters } from '@verbline/core/internal';
 import { type Finding, note, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
 
@@ -57,14 +57,12 @@ export function checkFlowControl({ run }: Machine, netdev: string, trafficClass:
   );
 }
 
-type Counters = Record<string, number>;
-
-export function checkCounters({ device, port }: PortInfo, before: Counters, after: Counters): Finding {
-  const watched = Object.entries(after).filter(([name]) => isFaultCounter(name));
-  if (watched.length === 0) return ok('counters', `${device} keeps no error counters`);
-  const rising = watched.filter(([name, count]) => count > (before[name] ?? count));
+export function checkCounters(before: PortStats, after: PortStats): Finding {
+  const { device, port, counters } = after;
+  if (!Object.keys(counters).some(isFaultCounter)) return ok('counters', `${device} keeps no error counters`);
+  const rising = risenCounters([before], [after]).filter(({ isError }) => isError);
   if (rising.length === 0) return ok('counters', `no error counter of ${device} port ${port} is rising`);
-  const steps = rising.map(([name, count]) => `${name} +${count - (before[name] as number)}`);
+  const steps = rising.map(({ counter, rise }) => `${counter} +${rise}`);
   return warning(
     'counters',
     `error counters of ${device} port ${port} are rising: ${steps.join(', ')}`,

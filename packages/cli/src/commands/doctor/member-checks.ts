@@ -80,9 +80,9 @@ async function checkPort(
   if (info.kind === 'roce' && ownNetdev !== undefined) {
     findings.push(host.checkFlowControl(machine, ownNetdev, view.get('ms_async_rdma_dscp')));
   }
-  const before = machine.provider.counters(info.device, info.port);
-  if (Object.keys(before).length > 0) await delay(COUNTER_INTERVAL);
-  return [...findings, host.checkCounters(info, before, machine.provider.counters(info.device, info.port))];
+  const before = machine.provider.portStats(info);
+  if (Object.keys(before.counters).length > 0) await delay(COUNTER_INTERVAL);
+  return [...findings, host.checkCounters(before, machine.provider.portStats(info))];
 }
 
 function checkOpenDevice(
