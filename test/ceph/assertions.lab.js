@@ -25,6 +25,20 @@ await t.test("with Ceph's default GID", async (t) => {
     ms_async_rdma_roce_ver: 1,
   });
 
+  const shared = readFileSync(cluster.conf, 'utf8');
+  const ignored = ['verbline_ms_async_rdma_gid_idx', 'ms_public_async_rdma_gid_idx', 'ms-async-rdma-gid-idx'];
+  const ours = [
+    'verbline_ms_type = async+iwarp',
+    'verbline_ms_async_rdma_cm = true',
+    '[MON]',
+    'ms_async_rdma_gid_idx = 1',
+  ];
+  writeFileSync(cluster.conf, `${shared}${[...ignored.map((key) => `${key} = 1`), ...ours].join('\n')}\n`);
+  const env = { VERBLINE_MS_ASYNC_RDMA_GID_IDX: '1', VERBLINE_MS_ASYNC_RDMA_DEVICE_NAME: 'siw0' };
+  const asked = await cluster.verbline(['command', 'fsid', '--timeout=20'], { env });
+  t.match(asked, { status: 0, stdout: cluster.fsid }, "with keys that are for verbline's own connections");
+  writeFileSync(cluster.conf, shared);
+
   const ownWire = await createTransport('async+rdma');
   await t.rejects(
     ownWire.connect({ ...address, timeout: 2000 }),

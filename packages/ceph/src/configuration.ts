@@ -1,11 +1,14 @@
 import type { LoadOptions } from '@verbline/config';
 import {
+  type Assignment,
+  CephValues,
   cephTransport,
   createCatalog,
   formatOrigin,
   LayeredConfig,
   type Problem,
   readSources,
+  type Sources,
   splitList,
 } from '@verbline/config/internal';
 import type { Warning } from '@verbline/core';
@@ -14,6 +17,11 @@ import { type Configured, configure, createRegistry, settingGroups } from '@verb
 
 /** Monitors are on the public network, and on RDMA they speak Ceph's wire whatever our own connections speak. */
 const CEPH_WIRE = { value: 'ceph', origin: { layer: 'code', key: 'ms_public_async_rdma_wire' } } as const;
+
+/** A monitor aborts on a GID that does not fit its own, and resets at a SEND that is larger than its buffers. */
+const OF_THE_PATH = /_async_rdma_(gid_idx|local_gid|roce_ver|device_name|port_num|pkey|mtu|buffer_size)$/;
+/** These tell our own connections to differ from Ceph's. And a client never listens, so it needs no usable ports. */
+const NOT_FOR_MONITORS = /^verbline_ms_(public_)?(type|async_rdma_cm)$|_bind_port_(min|max)$/;
 
 /** Whom to dial, how and as whom. To guess at one of these could reach the wrong cluster, or weaken the login. */
 const ESSENTIAL = /^(verbline_.*|ms_(public_)?type|ms_mon_client_mode|mon_host.*|monmap|key.*|auth_.*|)$/;
@@ -76,18 +84,23 @@ export async function configureClient(
   const load = () =>
     loadClientConfig({ ...(given === undefined ? {} : { file: false, env: {}, settings: given }), name, onWarning });
   const { config, registry } = configure(given instanceof LayeredConfig ? given : await load(), undefined, onWarning);
-  // A client never listens, so the daemons' range of ports need not be usable.
-  const own = config.sources.assignments.filter(({ origin }) => !/_bind_port_(min|max)$/.test(origin.key));
-  const sources = { ...config.sources, assignments: [...monitorsGidIndex(config), ...own, CEPH_WIRE] };
+  const sources = { ...config.sources, assignments: [...forMonitors(config.sources), CEPH_WIRE] };
   return { config: new LayeredConfig(sources, config.catalog), registry };
 }
 
-/** A monitor aborts on a GID that does not match its own, so an index that is set for monitors alone is our default. */
-function monitorsGidIndex({ sources: { file } }: LayeredConfig): LayeredConfig['sources']['assignments'] {
-  const entry = file?.entries.findLast(
-    ({ section, key }) => /^mon($|\.)/.test(section) && key === 'ms_async_rdma_gid_idx',
+/** The path to a monitor comes only from what Ceph's own client would read, or from plain keys given to this client. */
+function forMonitors(sources: Sources): Assignment[] {
+  const ceph = new CephValues(sources);
+  const isGiven = ({ origin }: Assignment): boolean =>
+    ['code', 'command line'].includes(origin.layer) && origin.key.startsWith('ms_async_');
+  const own = sources.assignments
+    .filter(({ origin }) => !NOT_FOR_MONITORS.test(origin.key))
+    .filter((each) => !OF_THE_PATH.test(each.origin.key) || ceph.takes(each) || isGiven(each));
+  // An index that is set for the monitors alone is our default.
+  const index = sources.file?.entries.findLast(
+    ({ section, key, notAsCeph }) => /^mon($|\.)/.test(section) && key === 'ms_async_rdma_gid_idx' && !notAsCeph,
   );
-  if (!file || !entry) return [];
-  const { key, value, line, section } = entry;
-  return [{ value, origin: { layer: 'file', key, file: file.path, line, section } }];
+  if (!index) return own;
+  const { key, value, line, section } = index;
+  return [{ value, origin: { layer: 'file', key, file: sources.file?.path, line, section } }, ...own];
 }

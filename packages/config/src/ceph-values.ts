@@ -55,6 +55,11 @@ export class CephValues {
     for (const [key, { value }] of this.#assigned) if (!acceptedByCeph(key)?.test(value)) this.#assigned.delete(key);
   }
 
+  /** Whether this is the assignment that Ceph goes by. */
+  takes({ origin }: Assignment): boolean {
+    return this.#assigned.get(origin.key)?.origin === origin;
+  }
+
   has(key: string): boolean {
     return this.text(key) !== '';
   }

@@ -10,7 +10,7 @@ export { parseIni } from './ini.js';
 export { isSecret, NETWORKS, type NetworkName, networkKey, normalizeKey } from './keys.js';
 export { checkLoadOptions, loadWithGroups, monitorGroup } from './load-config.js';
 export { monitorSpecs } from './monitor-settings.js';
-export { formatOrigin } from './origin.js';
+export { type Assignment, formatOrigin } from './origin.js';
 export type { Problem } from './problems.js';
 export { codeSources, readSources, type Sources } from './sources.js';
 export { readTextFile } from './text-file.js';
