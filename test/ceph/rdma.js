@@ -12,6 +12,8 @@ import { asOrdinaryUser } from '../lab/devices.js';
 import { losesNothing, sameStatus, sameValues } from './agreement.js';
 import { startCluster } from './cluster.js';
 
+const fewReceives = { ms_async_rdma_queue_depth: 16 };
+const wireAlone = { ...fewReceives, ms_async_rdma_wire: 'ceph', ms_connection_ready_timeout: 120 };
 const dropPrivileges = fileURLToPath(new URL('fixtures/drop-privileges.js', import.meta.url));
 
 export async function testOnDevice(t, { type, host, settings }) {
@@ -39,7 +41,7 @@ export async function testOnDevice(t, { type, host, settings }) {
   await t.test(
     'replies that outrun the receives wait on RoCE, cost a reconnect on iWARP, and all arrive',
     async (t) => {
-      const client = await cluster.connect(t);
+      const client = await cluster.connect(t, fewReceives);
       const losses = [];
       client.on('disconnect', (error) => losses.push(error.code));
       const replies = Array.from({ length: 3 }, () => client.command({ prefix: 'config-key get', key: 'large' }));
@@ -50,6 +52,21 @@ export async function testOnDevice(t, { type, host, settings }) {
       t.strictSame([...new Set(losses)], type === 'async+iwarp' ? ['ECONNRESET'] : []);
     },
   );
+
+  await t.test('a reply of 6 MiB arrives by default, and on iWARP fails soon where it cannot', async (t) => {
+    const [client, short] = [await cluster.connect(t), await cluster.connect(t, fewReceives)];
+    client.on('disconnect', (error) => t.error(error));
+    const input = Buffer.alloc(6 * value.length, value);
+    await client.command({ prefix: 'config-key set', key: 'huge' }, { input });
+    const get = (from) => from.command({ prefix: 'config-key get', key: 'huge' });
+    t.ok((await get(client)).output.equals(input));
+    if (type !== 'async+iwarp') return;
+    const [refused, behind] = await Promise.allSettled([get(short), short.command({ prefix: 'fsid' })]);
+    // It may also get through, if this process happens to keep up.
+    if (refused.value) t.ok(refused.value.output.equals(input));
+    else t.match(refused.reason, { code: 'ERR_VERBLINE_MESSAGE_TOO_LARGE', hint: /locked memory/ });
+    t.match(String(behind.value?.output), cluster.fsid, 'the command behind it is answered');
+  });
 
   await t.test('a hunt and a ping fit the 8 MiB of an ordinary user', async (t) => {
     const thrice = Array(3).fill(`v2:${host}:${cluster.ports[0]}`).join(',');
@@ -72,7 +89,7 @@ export async function testOnDevice(t, { type, host, settings }) {
   await t.test(
     'the wire alone: it dials, ends both directions at once, frees its memory, and cannot listen',
     async (t) => {
-      const transport = await createTransport(type, { ms_async_rdma_wire: 'ceph', ms_connection_ready_timeout: 120 });
+      const transport = await createTransport(type, wireAlone);
       t.teardown(() => transport.close());
       await t.rejects(transport.listen({ host }), { code: 'ERR_VERBLINE_DIAL_ONLY' });
       const connection = await transport.connect({ host, port: cluster.ports[0] });
@@ -92,7 +109,7 @@ export async function testOnDevice(t, { type, host, settings }) {
   );
 
   await t.test("every dial gets Ceph's banner, though Ceph speaks first", async (t) => {
-    const transport = await createTransport(type, { ms_async_rdma_wire: 'ceph', ms_connection_ready_timeout: 120 });
+    const transport = await createTransport(type, wireAlone);
     t.teardown(() => transport.close());
     for (let dial = 0; dial < 20; dial++) {
       const connection = await transport.connect({ host, port: cluster.ports[0] });

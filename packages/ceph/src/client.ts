@@ -33,6 +33,8 @@ import type { MonitorConnection } from './monitor-connection.js';
 import { Semaphore } from './semaphore.js';
 
 const MAX_PENDING = 16384;
+/** A command whose reply breaks so many connections, each after this many bytes, would break every other one too. */
+const OVERRUN = { times: 2, bytes: 512 * 1024 };
 
 const publishSession = diagnostic<MonitorSession>('ceph:session', (session) => JSON.stringify(session));
 const publishLoss = diagnostic<{ error: Error }>('ceph:disconnect', ({ error }) => error.message);
@@ -46,6 +48,8 @@ export interface ClientOptions {
   pause: number;
   pingInterval: number;
   pingTimeout: number;
+  /** For iWARP, where a large reply can break the connection: the bytes read so far. */
+  bytesRead?(): number;
   warn(warning: Warning): void;
   release(): Promise<void>;
 }
@@ -150,12 +154,16 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
   }
 
   async #askUntilAnswered(order: number, message: OutgoingMessage, signal: AbortSignal): Promise<Message> {
-    for (;;) {
+    for (let [isResent, overruns] = [false, 0]; ; isResent = true) {
       const reply = await this.#permits.run(order, signal, () => {
         const connection = this.#connection;
-        return connection
-          .request(message, signal)
-          .catch((error) => (error === connection.failure ? undefined : Promise.reject(error)));
+        // A resend goes alone at first, so what arrives meanwhile is its own reply.
+        const bytesRead = (): number => (isResent && this.#options.bytesRead?.()) || 0;
+        const before = bytesRead();
+        return connection.request(message, signal).catch((error) => {
+          if (error !== connection.failure) throw error;
+          if (bytesRead() - before >= OVERRUN.bytes && ++overruns === OVERRUN.times) throw replyTooLarge(error);
+        });
       });
       if (reply) return reply;
     }
@@ -228,6 +236,14 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
   #whyHunting(): Error | undefined {
     return this.session ? undefined : (this.#options.hunter.lastError ?? this.#connection.failure);
   }
+}
+
+function replyTooLarge(cause: Error): VerblineError {
+  const message =
+    "The command ran, but its reply outran this end's receive buffers, which on iWARP breaks the connection";
+  const hint =
+    'Allow 128 MiB of locked memory, remove any ms_async_rdma_queue_depth or _receive_queue_len, or ask for less.';
+  return new VerblineError('ERR_VERBLINE_MESSAGE_TOO_LARGE', message, { hint, cause });
 }
 
 function tooLate(what: string, timeout: number, monitor: MonitorInfo | undefined, cause?: Error): VerblineError {

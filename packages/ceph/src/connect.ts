@@ -76,7 +76,8 @@ export async function connectMonitors(
     const pingInterval = milliseconds('mon_client_ping_interval');
     const pingTimeout = milliseconds('mon_client_ping_timeout') || DAY;
     const times = { timeout: defaultTimeout, pause, pingInterval, pingTimeout };
-    return new Client(connection, { dial, hunter, inFlight, warn, release, ...times });
+    const bytesRead = transport.type.includes('iwarp') ? () => transport.stats().bytesRead : undefined;
+    return new Client(connection, { dial, hunter, inFlight, bytesRead, warn, release, ...times });
   } catch (error) {
     await release();
     throw error;

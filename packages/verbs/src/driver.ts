@@ -213,6 +213,7 @@ export class VerbsDriver implements Driver {
     const budget = planBudget(settings, context.lockLimit, (key) => this.#context.isSet?.(key) === true);
     const plan = planner(settings, context, {
       budget,
+      freeBytes: budget.limit - this.#backend.provider.pinnedBytes(),
       portMtu: port.mtu,
       usesCm: this.#backend.connector.usesCm,
     });

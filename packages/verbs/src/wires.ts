@@ -5,7 +5,7 @@ import { USUAL_SLOT_BYTES } from './device/device.js';
 import type { Endpoint } from './endpoint.js';
 import { MemoryAccount } from './memory/account.js';
 import { type Budget, powerOfTwoBelow } from './memory/budget.js';
-import { CEPH_DEFAULT_DEPTH, CephProtocol, cephMemoryBytes } from './protocol/ceph.js';
+import { CephProtocol, cephDepth, cephMemoryBytes } from './protocol/ceph.js';
 import { DIALLER_MEMORY_BYTES } from './protocol/one-sided/carrier.js';
 import { DiallerProtocol, type OneSidedOptions, OwnerProtocol } from './protocol/one-sided/protocol.js';
 import type { Protocol, WorkQueues } from './protocol/protocol.js';
@@ -29,6 +29,8 @@ export interface ConnectionPlan extends QpNeeds {
 
 export interface PathFacts {
   budget: Budget;
+  /** What the process may still pin. */
+  freeBytes: number;
   portMtu: number;
   usesCm: boolean;
 }
@@ -51,19 +53,19 @@ function inlineFor(settings: VerbsSettings, { quirks }: DeviceContext): number {
 export function planConnection(
   settings: VerbsSettings,
   context: DeviceContext,
-  { budget, portMtu, usesCm }: PathFacts,
+  { budget, freeBytes, portMtu, usesCm }: PathFacts,
 ): ConnectionPlan {
   const { poller, domain, windows } = context;
-  const isCeph = settings.ms_async_rdma_wire === 'ceph';
-  const depth = depthFor(settings, context, isCeph ? CEPH_DEFAULT_DEPTH : DEFAULT_DEPTH);
   const mtu = mtuFor(settings, portMtu);
   const unreadLimit = settings.ms_async_rdma_allowance;
-  if (isCeph) {
+  if (settings.ms_async_rdma_wire === 'ceph') {
     const bufferSize = settings.ms_async_rdma_buffer_size;
+    const depth = depthFor(settings, context, cephDepth(usesCm, freeBytes, bufferSize));
     const options = { bufferSize, unreadLimit, maxMtu: mtu, closesByMessage: !usesCm };
     const memoryBytes = cephMemoryBytes(depth, bufferSize);
     return { depth, inline: 0, memoryBytes, createProtocol: (queues) => new CephProtocol(queues, options) };
   }
+  const depth = depthFor(settings, context, DEFAULT_DEPTH);
   const { maxReadsIssued, maxReadsServed } = poller.device.limits;
   const options = {
     limits: {

@@ -10,7 +10,7 @@ const MAX_SEND_BYTES = 64 * 1024;
 /** Ceph never grants credits, so a SEND that finds no receive is tried again without limit. */
 const RNR_RETRY_FOR_EVER = 7;
 
-export const CEPH_DEFAULT_DEPTH = 16;
+const RECEIVES = { least: 16, most: 256 };
 
 export interface CephOptions {
   /** `ms_async_rdma_buffer_size`. */
@@ -20,6 +20,12 @@ export interface CephOptions {
   maxMtu: number;
   /** An empty SEND closes the connection, unless rdma-cm's disconnect does. */
   closesByMessage: boolean;
+}
+
+/** iWARP cannot make a sender wait for a receive, so under rdma-cm they take up to a quarter of what may still be pinned. */
+export function cephDepth(usesCm: boolean, freeBytes: number, bufferSize: number): number {
+  const fitting = usesCm ? Math.floor(freeBytes / 4 / Math.max(CEPH_CHUNK_BYTES, bufferSize)) : 0;
+  return Math.max(RECEIVES.least, Math.min(RECEIVES.most, fitting));
 }
 
 /** One connection's pinned memory: its receives, and then its send slots. */
@@ -35,7 +41,7 @@ export class CephProtocol implements Protocol {
   readonly holdsBuffers = false;
   readonly endsByReset = true;
   readonly resetHint =
-    "Look at the peer's log, and give ms_async_rdma_buffer_size the peer's value. On iWARP a burst that outruns our receives ends so too; ms_async_rdma_queue_depth posts more.";
+    "Look at the peer's log, and give ms_async_rdma_buffer_size the peer's value. On iWARP a reply that outruns our receives ends so too: allow more locked memory, and do not lower ms_async_rdma_receive_queue_len.";
   isEstablished = false;
   isClosing = false;
   /** The queue pair went after the peer's device had all that was written. */
