@@ -1,14 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { formatAddress, VerblineError, type Warning } from '@verbline/core';
 import {
-  checkInteger,
   checkObject,
   checkSignal,
+  checkTimeout,
   closedError,
   diagnostic,
   Emitter,
   escapeText,
-  MAX_TIMEOUT,
   withDeadline,
 } from '@verbline/core/internal';
 import type { Message, OutgoingMessage } from '@verbline/messenger';
@@ -57,7 +56,7 @@ export interface ClientOptions {
 export function timeoutOf(options: CallOptions, fallback: number): number {
   checkObject('options', options);
   checkSignal(options.signal);
-  return checkInteger('timeout', options.timeout ?? fallback, 1, MAX_TIMEOUT);
+  return checkTimeout('timeout', options.timeout ?? fallback);
 }
 
 export class Client extends Emitter<MonitorClientEvents> implements MonitorClient {

@@ -40,6 +40,7 @@ export {
   checkObject,
   checkPort,
   checkSignal,
+  checkTimeout,
   hostIn,
   invalidArgument,
   MAX_TIMEOUT,
@@ -48,6 +49,7 @@ export { startDeadline, startSetupDeadline, untilAborted } from './util/deadline
 export { diagnostic, warningSink } from './util/diagnostics.js';
 export { Emitter } from './util/emitter.js';
 export { abortError, addHint, closedError, errorCode, OtherHostError, socketError } from './util/errors.js';
+export { noteAllocation } from './util/garbage.js';
 export { type Notified, NotifyQueue } from './util/notify-queue.js';
 export { Queue } from './util/queue.js';
 export { SpinPolicy } from './util/spin-policy.js';

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import type { Transport } from '@verbline/core';
-import { checkInteger, MAX_TIMEOUT, socketError, startDeadline } from '@verbline/core/internal';
+import { checkTimeout, socketError, startDeadline } from '@verbline/core/internal';
 import { checkTransport } from '@verbline/net/internal';
 import { connectToOrigin } from './origin.js';
 
@@ -28,7 +28,7 @@ export type Connector = (origin: Origin, callback: (...result: [null, Socket] | 
 /** Gives the `connect` option of undici's `Agent`, `Pool` or `Client`, and so carries `fetch`. */
 export function createConnector(transport: Transport, options: ConnectorOptions = {}): Connector {
   checkTransport(transport);
-  if (options.timeout !== undefined) checkInteger('timeout', options.timeout, 1, MAX_TIMEOUT);
+  if (options.timeout !== undefined) checkTimeout('timeout', options.timeout);
   return (origin, callback) => {
     open(transport, origin, options).then(
       (socket) => callback(null, socket),

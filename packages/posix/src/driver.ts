@@ -1,7 +1,7 @@
 // Apart from the settings, so that a program with none loads only this.
 import { Socket } from 'node:net';
 import type { Connection, ConnectionStats, Driver } from '@verbline/core';
-import { dialTcp, listenTcp } from '@verbline/core/lean';
+import { dialTcp, listenTcp, unreportedError } from '@verbline/core/lean';
 
 export const POSIX_TYPE = 'async+posix';
 
@@ -17,9 +17,16 @@ function resetAndDestroy(this: Socket): Socket {
   return isShuttingDown ? this.destroy() : Socket.prototype.resetAndDestroy.call(this);
 }
 
-/** The socket itself is the connection, so nothing is added for each byte. */
+function push(this: Socket, chunk: Buffer | null): boolean {
+  const error = chunk === null && unreportedError(this);
+  if (!error) return Socket.prototype.push.call(this, chunk);
+  this.destroy(error);
+  return false;
+}
+
+/** The socket itself is the connection, so no byte is copied. */
 function asConnection(socket: Socket): Connection {
-  return Object.assign(socket, { type: POSIX_TYPE, stats, resetAndDestroy }) as Connection;
+  return Object.assign(socket, { type: POSIX_TYPE, stats, resetAndDestroy, push }) as Connection;
 }
 
 export function createPosixDriver({

@@ -7,9 +7,9 @@ import {
   checkInteger,
   checkObject,
   checkSignal,
+  checkTimeout,
   closedError,
   invalidArgument,
-  MAX_TIMEOUT,
   type OneSidedDial,
   onAbort,
   Queue,
@@ -223,7 +223,7 @@ function bytesOf(buffer: unknown): Uint8Array {
 function checkOptions(options: CallOptions): CallOptions {
   checkObject('options', options, 'an object such as { signal, timeout }');
   checkSignal(options.signal);
-  if (options.timeout !== undefined) checkInteger('timeout', options.timeout, 1, MAX_TIMEOUT);
+  if (options.timeout !== undefined) checkTimeout('timeout', options.timeout);
   return options;
 }
 

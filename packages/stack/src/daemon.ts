@@ -4,11 +4,10 @@ import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import {
-  checkInteger,
   checkObject,
+  checkTimeout,
   errorCode,
   invalidArgument,
-  MAX_TIMEOUT,
   packageFolder,
   transportsInUse,
   VerblineError,
@@ -34,7 +33,7 @@ export async function daemonize(options: DaemonizeOptions = {}): Promise<void> {
   checkObject("daemonize's options", options);
   const { logFile = devNull, timeout = 90_000 } = options;
   if (typeof logFile !== 'string' || logFile === '') throw invalidArgument('logFile', 'a path', logFile);
-  checkInteger('timeout', timeout, 1, MAX_TIMEOUT);
+  checkTimeout('timeout', timeout);
   checkOrder();
   if (claimToken()) return;
   checkRepeatable();

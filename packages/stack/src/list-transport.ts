@@ -146,7 +146,8 @@ export class ListTransport implements Transport {
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.#close();
+    if (this.#closing) return this.#closing.catch(() => {});
+    this.#closing = this.#close();
     return this.#closing;
   }
 
@@ -238,7 +239,9 @@ export class ListTransport implements Transport {
 
   async #close(): Promise<void> {
     const listeners = [...this.#listeners].map((listener) => listener.close());
-    await Promise.all([...listeners, ...this.#running.map(({ transport }) => transport.close())]);
+    const closes = [...listeners, ...this.#running.map(({ transport }) => transport.close())];
+    await Promise.allSettled(closes);
+    await Promise.all(closes);
   }
 }
 

@@ -21,7 +21,7 @@ async function unresponsivePort(fixture: Fixture): Promise<number> {
   // A kernel answers for a frozen process until the backlog is full.
   for (let dials = 0; dials < 8; dials++) {
     try {
-      fixture.mayFail(await fixture.dial(port, { timeout: 200 }));
+      fixture.mayFail(await fixture.dial(port, { timeout: 199.5 }));
     } catch (error) {
       if (codeOf(error) === 'ETIMEDOUT') return port;
       throw error;

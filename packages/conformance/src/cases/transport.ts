@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Cases, Fixture } from '../fixture.js';
 import { MIB } from '../options.js';
 import { pattern } from '../pattern.js';
-import { closed, failsWith, PatternReader } from '../streams.js';
+import { checkError, closed, failsWith, PatternReader } from '../streams.js';
 
 const DESCRIPTORS = '/proc/self/fd';
 
@@ -65,14 +65,37 @@ export const transportCases: Cases = {
     assert.ok(client.closed);
   },
 
-  async 'close gives up on a peer that does not read'(fixture) {
-    const shortTimeout = await fixture.open({ ms_close_timeout: 0.05 });
-    const { client, server } = await fixture.pair({}, shortTimeout);
-    fixture.mayFail(client, server);
-    client.write(pattern(fixture.scaled(32, 12) * MIB));
-    await shortTimeout.close();
-    assert.ok(client.closed);
-    await new PatternReader(server).closed();
+  async 'close waits for a slow peer for longer than its timeout'(fixture) {
+    const patient = await fixture.open({ ms_close_timeout: 1 });
+    const { client, server } = await fixture.pair({}, patient);
+    const total = 16 * MIB;
+    for (let at = 0; at < total; at += MIB) client.write(pattern(MIB, at));
+    const reader = new PatternReader(server);
+    // The pauses are the slowness under test. Together they outlast the timeout.
+    const readSlowly = async (): Promise<void> => {
+      for (let step = 1; step <= 4; step++) {
+        await reader.reach(step * 2.5 * MIB);
+        server.pause();
+        await delay(300);
+        server.resume();
+      }
+      await reader.endAt(total);
+    };
+    await Promise.all([patient.close(), readSlowly()]);
+  },
+
+  async 'close gives up aloud on a peer that does not read'(fixture) {
+    for (const isHeard of [true, false]) {
+      const impatient = await fixture.open({ ms_close_timeout: 0.05 });
+      const { client, server } = await fixture.pair({}, impatient);
+      fixture.mayFail(client, server);
+      if (!isHeard) client.removeAllListeners('error');
+      client.write(pattern(fixture.scaled(32, 12) * MIB));
+      await (isHeard ? impatient.close() : failsWith(impatient.close(), 'ETIMEDOUT'));
+      checkError(client.errored, 'ETIMEDOUT');
+      await new PatternReader(server).closed();
+      checkError(server.errored, 'ECONNRESET');
+    }
   },
 
   async 'close closes listeners, may be called twice, and backs asyncDispose'(fixture) {

@@ -66,7 +66,10 @@ export interface Transport extends AsyncDisposable {
    */
   connect(target: ConnectOptions | readonly TransportAddress[], options?: DialOptions): Promise<Connection>;
   stats(): TransportStats;
-  /** Closes listeners, flushes connections for at most `ms_close_timeout`, then destroys them. May be called twice. */
+  /**
+   * Closes listeners, and each connection once its peer has taken what was written. One whose peer takes nothing for
+   * `ms_close_timeout` fails, and this rejects if it had no `error` listener. May be called twice.
+   */
   close(): Promise<void>;
 }
 

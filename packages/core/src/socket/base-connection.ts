@@ -15,7 +15,7 @@ export interface BaseConnectionOptions {
 type WriteCallback = (error?: Error | null) => void;
 
 /**
- * The habits of a `net.Socket`, for a connection that is not one. A subclass implements the stream methods, delivers
+ * The members of a `net.Socket`, for a connection that is not one. A subclass implements the stream methods, delivers
  * with `push`, and calls `countWritten` for the bytes of each write that it is given.
  */
 export abstract class BaseConnection extends Duplex implements Connection {
@@ -31,6 +31,7 @@ export abstract class BaseConnection extends Duplex implements Connection {
   bytesRead = 0;
   timeout: number | undefined;
   #bytesTaken = 0;
+  #writeEvents = 0;
   /** Not `errored`, which a write that `destroy()` cancels sets too. */
   #hadError = false;
   #idleTimer: NodeJS.Timeout | undefined;
@@ -54,6 +55,11 @@ export abstract class BaseConnection extends Duplex implements Connection {
   get bytesWritten(): number {
     const queued = (this as unknown as { writableBuffer: { chunk: Buffer }[] }).writableBuffer;
     return queued.reduce((total, { chunk }) => total + chunk.length, this.#bytesTaken);
+  }
+
+  /** Changes whenever written bytes move on. */
+  get progress(): number {
+    return this.#writeEvents;
   }
 
   get readyState(): Connection['readyState'] {
@@ -132,6 +138,7 @@ export abstract class BaseConnection extends Duplex implements Connection {
   /** Also restarts the idle timeout, so call it with 0 when a long write makes progress. */
   protected countWritten(bytes: number): void {
     this.#bytesTaken += bytes;
+    this.#writeEvents++;
     this.#idleTimer?.refresh();
   }
 }

@@ -40,6 +40,10 @@ export class PipeSocket extends BaseConnection {
     pipe.wake();
   }
 
+  override get progress(): number {
+    return this.#pipe.progress;
+  }
+
   override stats(): ConnectionStats {
     return { ...super.stats(), ...this.#pipe.stats?.() };
   }

@@ -4,14 +4,13 @@ import { parseMsType } from '../backend/ms-type.js';
 import type { OneSidedDial } from '../backend/one-sided.js';
 import { formatAddress, LOOPBACK } from '../util/address.js';
 import {
-  checkInteger,
   checkObject,
   checkOnRead,
   checkPort,
   checkSignal,
+  checkTimeout,
   hostIn,
   invalidArgument,
-  MAX_TIMEOUT,
 } from '../util/arguments.js';
 import { VerblineError } from '../util/errors.js';
 import { escapeText } from '../util/text.js';
@@ -32,12 +31,12 @@ export function checkDial(target: ConnectOptions | readonly TransportAddress[], 
   const { signal, timeout, localAddress, type, onread, lookup, autoSelectFamilyAttemptTimeout: attemptDelay } = options;
   checkSignal(signal);
   if (onread !== undefined) checkOnRead(onread);
-  if (timeout !== undefined) checkInteger('timeout', timeout, 1, MAX_TIMEOUT);
+  if (timeout !== undefined) checkTimeout('timeout', timeout);
   if (localAddress !== undefined && !isIP(localAddress)) {
     throw invalidArgument('localAddress', 'an IP address', localAddress);
   }
   if (lookup !== undefined && typeof lookup !== 'function') throw invalidArgument('lookup', 'a function', lookup);
-  if (attemptDelay !== undefined) checkInteger('autoSelectFamilyAttemptTimeout', attemptDelay, 1, MAX_TIMEOUT);
+  if (attemptDelay !== undefined) checkTimeout('autoSelectFamilyAttemptTimeout', attemptDelay);
   const given: readonly Partial<TransportAddress>[] = Array.isArray(target) ? target : [{ ...target, type }];
   if (given.length === 0) throw invalidArgument("connect's addresses", 'an array with at least one entry', target);
   const targets = given.map((entry) => {

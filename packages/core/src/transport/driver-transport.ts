@@ -21,6 +21,7 @@ import { abortError, addHint, closedError, OtherHostError, socketError } from '.
 import { ALLOCATE } from './allocate.js';
 import { isClusterWorker, joinCluster } from './cluster.js';
 import { checkDial, type Dial, noCommonType } from './dial.js';
+import { flushAndClose } from './flush.js';
 import { QueueingListener } from './listener.js';
 import { dialFirst, resolveHost } from './resolve.js';
 
@@ -177,7 +178,9 @@ export class DriverTransport implements Transport {
   }
 
   close(): Promise<void> {
-    this.#closing ??= this.#close();
+    // A failure is reported once, and not again by `await using`.
+    if (this.#closing) return this.#closing.catch(ignore);
+    this.#closing = this.#close();
     return this.#closing;
   }
 
@@ -215,12 +218,10 @@ export class DriverTransport implements Transport {
   async #close(): Promise<void> {
     for (const attempt of this.#dials) attempt.abort(closedError('transport'));
     await Promise.all([...this.#listeners].map((listener) => listener.close()));
-    const cancelDeadline = startDeadline(this.#timeouts.close, () => {
-      for (const connection of this.#connections) connection.destroy();
-    });
-    await Promise.all([...this.#connections].map(flushAndClose));
-    cancelDeadline();
+    const flushes = [...this.#connections].map((connection) => flushAndClose(connection, this.#timeouts.close));
+    await Promise.allSettled(flushes);
     await this.#driver.close?.();
+    await Promise.all(flushes);
   }
 }
 
@@ -251,12 +252,4 @@ function withOnRead(connection: Connection, onread: ListenOptions['onread']): Co
 function addBytes(totals: { bytesRead: number; bytesWritten: number }, connection: Connection): void {
   totals.bytesRead += connection.bytesRead;
   totals.bytesWritten += connection.bytesWritten;
-}
-
-function flushAndClose(connection: Connection): Promise<void> {
-  return new Promise((resolve) => {
-    // A peer that closes at the same moment may reset it, which must not end a process that is shutting down.
-    connection.on('error', ignore).once('close', () => resolve());
-    if (!connection.destroyed) connection.destroySoon();
-  });
 }

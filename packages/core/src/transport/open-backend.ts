@@ -5,6 +5,7 @@ import { parseSettings, parseSpecs } from '../backend/parse-settings.js';
 import { spec } from '../backend/setting-spec.js';
 import { warningSink } from '../util/diagnostics.js';
 import { VerblineError } from '../util/errors.js';
+import { leaveGarbageAlone } from '../util/garbage.js';
 import { DEFAULT_TIMEOUTS, DriverTransport } from './driver-transport.js';
 
 /** The settings that hold for every backend. */
@@ -18,7 +19,12 @@ export const transportSpecs = {
   ms_close_timeout: spec.number({
     default: DEFAULT_TIMEOUTS.close / 1000,
     max: 86400,
-    description: 'Seconds for which closing a transport flushes its connections before it destroys them.',
+    description: 'Seconds for which a close waits for a peer that takes no bytes, before it resets the connection.',
+  }),
+  ms_collect_garbage: spec.boolean({
+    default: true,
+    description:
+      'Has V8 collect received buffers young while bulk data flows. Turning it off holds for the whole thread.',
   }),
   ms_rma_max_peers: spec.integer({
     default: DEFAULT_REGION_SETTINGS.maxPeers,
@@ -52,6 +58,7 @@ export async function openAnyBackend(backend: AnyBackend, settings: object, opti
     const message = `${backend.name} cannot run: ${probe.reason}`;
     throw new VerblineError(probe.code ?? 'ERR_VERBLINE_UNAVAILABLE', message, { hint: probe.hint });
   }
+  if (!common.ms_collect_garbage) leaveGarbageAlone();
   const ready = Math.ceil(common.ms_connection_ready_timeout * 1000);
   const warn = warningSink(options.onWarning);
   const driver = backend.create(own, { warn, readyTimeout: ready, isSet });

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readSync } from 'node:fs';
 import {
   type AddressInfo,
   connect,
@@ -10,6 +11,7 @@ import {
 } from 'node:net';
 import type { Acceptor, ConnectRequest, ListenRequest } from '../backend/backend.js';
 import { diagnostic } from '../util/diagnostics.js';
+import { errorCode } from '../util/errors.js';
 
 const publishAcceptError = diagnostic<{ error: Error }>('listener:accept-error', ({ error }) => error.message);
 
@@ -18,6 +20,17 @@ export const UNROUTED: unique symbol = Symbol.for('verbline.unrouted');
 
 export interface TcpOptions {
   noDelay: boolean;
+}
+
+/** At a socket's end. libuv takes a hang-up that follows a short read for a clean end, though it may be a reset. */
+export function unreportedError(socket: Socket): Error | undefined {
+  const fd = (socket as { _handle?: { fd: number } })._handle?.fd ?? -1;
+  try {
+    if (fd >= 0) readSync(fd, Buffer.alloc(1));
+    return undefined;
+  } catch (error) {
+    return Object.assign(error as Error, { message: `read ${errorCode(error)}` });
+  }
 }
 
 export async function dialTcp({ signal, ...request }: ConnectRequest, { noDelay }: TcpOptions): Promise<Socket> {

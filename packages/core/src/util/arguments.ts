@@ -17,6 +17,11 @@ export function checkInteger(name: string, value: unknown, min: number, max: num
   throw Object.assign(error, { code: 'ERR_OUT_OF_RANGE', hint: `Pass ${expected}.` });
 }
 
+/** Milliseconds. A fraction, as in what is left of a deadline, is rounded up. */
+export function checkTimeout(name: string, value: unknown): number {
+  return checkInteger(name, typeof value === 'number' ? Math.ceil(value) : value, 1, MAX_TIMEOUT);
+}
+
 /** Takes a numeric string too, as `node:net` does, since ports often come from the environment. */
 export function checkPort(value: unknown, min: 0 | 1): number {
   return checkInteger('port', typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value, min, 65535);

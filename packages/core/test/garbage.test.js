@@ -1,0 +1,49 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import t from 'tap';
+
+const module = new URL('../dist/util/garbage.js', import.meta.url);
+
+/** Runs `body` in a process of its own, and gives what it returns. */
+async function run(body) {
+  const program = `
+    import { runInNewContext } from 'node:vm';
+    import { leaveGarbageAlone, noteAllocation } from '${module}';
+    const buffered = () => process.memoryUsage().arrayBuffers / 2 ** 20;
+    const receive = (mebibytes) => {
+      let peak = 0;
+      for (let left = mebibytes; left > 0; left--) {
+        noteAllocation(Buffer.allocUnsafeSlow(2 ** 20).length);
+        peak = Math.max(peak, buffered());
+      }
+      return peak;
+    };
+    const result = await (async () => { ${body} })();
+    const gc = [typeof globalThis.gc, runInNewContext('typeof gc')];
+    console.log(JSON.stringify({ result, gc }));`;
+  // With the clock stopped every collection pays, however busy this machine is.
+  const flags = ['--no-concurrent-array-buffer-sweeping', '--input-type=module', '-e'];
+  const { stdout } = await promisify(execFile)(process.execPath, [...flags, `performance.now = () => 0;${program}`]);
+  return JSON.parse(stdout);
+}
+
+t.test('bulk dies young, and no global is left behind', async (t) => {
+  const { result, gc } = await run('receive(32); return receive(200)');
+  t.ok(result < 12, `${result} MiB at the peak`);
+  t.strictSame(gc, ['undefined', 'undefined']);
+});
+
+t.test('it can be turned off', async (t) => {
+  const { result } = await run('leaveGarbageAlone(); receive(32); return receive(200)');
+  t.ok(result > 24, `${result} MiB at the peak`);
+});
+
+t.test('a trickle is left alone', async (t) => {
+  const { result } = await run('let now = 0; performance.now = () => (now += 2000); return receive(24)');
+  t.ok(result >= 24, `${result} MiB at the peak`);
+});
+
+t.test('collections that take long grow rare', async (t) => {
+  const { result } = await run('let reads = 0; performance.now = () => 2 * reads++; receive(1000); return reads / 2');
+  t.ok(result < 10, `${result} collections`);
+});
