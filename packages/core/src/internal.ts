@@ -33,7 +33,15 @@ export { resolveHost } from './transport/resolve.js';
 export { listenShared } from './transport/shared-port.js';
 export { dialTcp, listenTcp } from './transport/tcp.js';
 export { onAbort, waitAtMost, withDeadline } from './util/abort.js';
-export { addressInfo, isWildcard, LOOPBACK } from './util/address.js';
+export {
+  addressInfo,
+  isLoopback,
+  isWildcard,
+  LOOPBACK,
+  unmapped,
+  withoutBrackets,
+  withoutZone,
+} from './util/address.js';
 export {
   checkHost,
   checkInteger,

@@ -1,6 +1,6 @@
 import { BlockList, isIP } from 'node:net';
 import { splitList } from '@verbline/config/internal';
-import { withoutZone } from './subnets.js';
+import { unmapped, withoutZone } from '@verbline/core/internal';
 
 /** A subnet and a range of ports. */
 export class Route {
@@ -35,11 +35,6 @@ export class Route {
 
 function familyOf(address: string): 'ipv4' | 'ipv6' {
   return address.includes(':') ? 'ipv6' : 'ipv4';
-}
-
-/** `::ffff:192.0.2.1` is `192.0.2.1`. */
-export function unmapped(address: string): string {
-  return address.replace(/^::ffff:(?=\d+\.)/i, '');
 }
 
 /** Reads a list such as `192.0.2.0/24:5432, [2001:db8::/64]:8000-8099, 192.0.2.7`; undefined if a member is malformed. */

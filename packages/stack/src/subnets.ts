@@ -1,6 +1,7 @@
 import { BlockList, isIP, isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { splitList } from '@verbline/config/internal';
+import { withoutZone } from '@verbline/core/internal';
 
 export interface LocalAddress {
   netdev: string;
@@ -38,10 +39,6 @@ export function addressesWithin(subnets: string): LocalAddress[] {
     subnet.addSubnet(network, bits, family);
     return local.filter(({ address }) => familyOf(address) === family && subnet.check(withoutZone(address), family));
   });
-}
-
-export function withoutZone(address: string): string {
-  return address.replace(/%.*/, '');
 }
 
 /** `192.0.2.1 (eth0), 127.0.0.1 (lo)`, for a message. */

@@ -1,6 +1,6 @@
 // Readers of option values, for commander. Sizes and counts are read as ceph.conf reads them.
 import { formatAddress, parseAddress } from '@verbline/core';
-import { type SettingSpec, spec } from '@verbline/core/internal';
+import { type SettingSpec, spec, withoutBrackets } from '@verbline/core/internal';
 import { InvalidArgumentError } from 'commander';
 
 function reader({ read, allowed }: SettingSpec<number | undefined>): (text: string) => number {
@@ -59,7 +59,7 @@ export function address(text: string): { host: string; port: number } {
 export function addressOr(port: number): typeof address {
   return (text) => {
     const hasPort = /^(\[.*\]|[^:]*):[^:]*$/.test(text);
-    return address(hasPort ? text : formatAddress({ host: text.replace(/^\[(.*)\]$/, '$1'), port }));
+    return address(hasPort ? text : formatAddress({ host: withoutBrackets(text), port }));
   };
 }
 

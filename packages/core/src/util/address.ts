@@ -25,3 +25,21 @@ export function addressInfo(address: string, port: number): AddressInfo {
 export function isWildcard(address: string): boolean {
   return address === '0.0.0.0' || /^[0:]+$/.test(address);
 }
+
+export function isLoopback(address: string): boolean {
+  return unmapped(address).startsWith('127.') || address === '::1';
+}
+
+/** `::ffff:192.0.2.1` is `192.0.2.1`. */
+export function unmapped(address: string): string {
+  return address.replace(/^::ffff:(?=\d+\.)/i, '');
+}
+
+export function withoutZone(address: string): string {
+  return address.replace(/%.*/, '');
+}
+
+/** `[2001:db8::1]` is `2001:db8::1`. */
+export function withoutBrackets(host: string): string {
+  return host.replace(/^\[(.*)\]$/, '$1');
+}

@@ -1,5 +1,5 @@
 import { isIPv4 } from 'node:net';
-import { withoutZone } from '@verbline/stack/internal';
+import { withoutZone } from '@verbline/core/internal';
 import { carries, formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
 import { error, type Finding, note, ok } from './finding.js';
 import type { Machine } from './machine.js';

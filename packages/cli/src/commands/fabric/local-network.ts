@@ -2,8 +2,8 @@
 import { BlockList, isIPv6 } from 'node:net';
 import type { LayeredConfig, NetworkName } from '@verbline/config/internal';
 import { type Transport, type TransportAddress, VerblineError } from '@verbline/core';
-import { formatBytes, isFaultCounter, isWildcard } from '@verbline/core/internal';
-import { NetworkView, networkAddress, parseSubnets, withoutZone } from '@verbline/stack/internal';
+import { formatBytes, isFaultCounter, isWildcard, withoutZone } from '@verbline/core/internal';
+import { NetworkView, networkAddress, parseSubnets } from '@verbline/stack/internal';
 import { gidOfAddress, nativeProvider, readText } from '@verbline/verbs';
 import type { Context } from '../../shared/context.js';
 import { inspectDevice } from '../../shared/device.js';
