@@ -29,6 +29,7 @@ t.test('a wrong command line exits with 2 and says what to type', async (t) => {
     [['perf', '--size', '1T'], /from 1 B to 64 MiB/],
     [['perf', '--daemonize'], /--daemonize is only for listening/],
     [['cat', '--listen=127.0.0.1:0', '--host=127.0.0.1'], /given twice/],
+    [['cat', '--listen', '--daemonize'], /would drop what it receives/],
     [['ping', '-c', '3'], /Write --count 3/],
     [['proxy', '--listen=0'], /--connect HOST:PORT/],
   ];

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import t from 'tap';
 import { listening, scratch, verbline } from './processes.js';
+import { tcpServer } from './traffic.js';
 
 const host = '127.0.0.1';
 const ask = (options) => text(connect(options).end('hello'));
@@ -46,6 +47,7 @@ t.test('mistakes are named, and a file in the way is kept', async (t) => {
     [['--listen', file, ...to], /Give a path that is not in use/],
     [['--listen', `${host}:0`, ...to, ...to], /--listen is given for 1 and --connect for 2/],
     [['--listen', `${host}:0`, ...to, '--allow', '192.0.2.0/33'], /must be subnets or addresses/],
+    [['--listen', `${host}:0`, '--connect', file], /would pass for a local client.*\n.*--allow/],
     [['--listen', `/${'x'.repeat(107)}`, ...to], /at most 107 bytes/],
   ]) {
     const { status, stderr } = await verbline(['proxy', ...args]);
@@ -53,4 +55,19 @@ t.test('mistakes are named, and a file in the way is kept', async (t) => {
     t.match(stderr, pattern);
   }
   t.equal(readFileSync(file, 'utf8'), 'kept');
+});
+
+t.test('a proxy that is stopped twice, or whose messages nobody reads, still resets both ends', async (t) => {
+  const { server, at } = await tcpServer(t, (socket) => socket.write('hello'));
+  const proxy = await listening(t, ['proxy', '--connect', at, '--grace=600']);
+  const client = connect(proxy.port, proxy.host);
+  const [[served]] = await Promise.all([once(server, 'connection'), once(client, 'data')]);
+  const resets = [client, served.resume()].map((end) => t.rejects(once(end, 'end'), { code: 'ECONNRESET' }));
+  proxy.child.stdout.destroy();
+  proxy.child.kill('SIGINT');
+  t.match((await Promise.all([proxy.stop('SIGTERM'), ...resets]))[0], { status: 1 });
+});
+
+t.test('cat that is stopped before anyone has connected fails too', async (t) => {
+  t.match(await (await listening(t, ['cat', '--listen=0'])).stop(), { status: 1, stderr: /cut by SIGTERM/ });
 });

@@ -15,6 +15,10 @@ t.test('alone, it tries each set-up of each device', async (t) => {
   t.strictSame(namesOf(report), ['rxe0 async+rdma over TCP', 'rxe0 async+rdma by rdma-cm', 'siw0 async+iwarp']);
   for (const { results } of report.runs) {
     t.match(results[0].detail, /^[1-9]\d* of \d+ SENDs were inline/);
+    t.match(
+      results.slice(2, 4),
+      ['READ', 'WRITE'].map((name) => ({ name, detail: '4 MiB of 4 MiB went with no copy' })),
+    );
     t.strictSame(
       [...new Set(results.map(({ name, status }) => `${name.split(':')[0]} ${status}`))],
       ['card passed', 'closing passed'],

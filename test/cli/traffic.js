@@ -82,29 +82,36 @@ export function testTraffic(t, setup) {
     t.ok(client.bytes.equals(down) && served.bytes.equals(up));
   });
 
-  t.test(`${setup.name}: cat fails at both ends when the sender is interrupted`, async (t) => {
-    const server = await listening(t, ['cat', ...flags, '--listen', '--host', host]);
-    const client = start(process.execPath, [bin, 'cat', ...flags, server.at]);
-    client.child.stdin.write('the first half');
-    await server.said(/the first half/);
-    t.match(await client.stop('SIGINT'), { status: 1, stderr: /cut by SIGINT/ });
-    t.match(await server.ended, { status: 1, stderr: /ECONNRESET/ });
+  t.test(`${setup.name}: cat fails at both ends when either gives up`, async (t) => {
+    const halfway = async () => {
+      const server = await listening(t, ['cat', ...flags, '--listen', '--host', host]);
+      const client = start(process.execPath, [bin, 'cat', ...flags, server.at]);
+      client.child.stdin.write('the first half');
+      await server.said(/the first half/);
+      return { server, client };
+    };
+    const reset = { status: 1, stderr: /ECONNRESET|EPIPE/ };
+    for (const [quitter, other, signal] of [
+      ['client', 'server', 'SIGHUP'],
+      ['server', 'client', 'SIGTERM'],
+    ]) {
+      const ends = await halfway();
+      t.match(await ends[quitter].stop(signal), { status: 1, stderr: `cut by ${signal}` }, quitter);
+      t.match(await ends[other].ended, reset, other);
+    }
+    if (setup.device) return;
+    const { server, client } = await halfway();
+    server.child.stdout.destroy();
+    client.child.stdin.write('the second half');
+    t.match(await Promise.all([server.ended, client.ended]), [{ status: 1 }, reset], 'output that nobody takes');
   });
 
   t.test(`${setup.name}: a pair of proxies`, async (t) => {
     let onSocket;
     const origin = await tcpServer(t, (socket) => onSocket(socket));
     const settings = flags.slice(1);
-    const far = await listening(t, [
-      'proxy',
-      ...settings,
-      '--listen-type',
-      type,
-      '--host',
-      host,
-      '--connect',
-      origin.at,
-    ]);
+    const from = ['--listen-type', type, '--host', host, '--allow', host];
+    const far = await listening(t, ['proxy', ...settings, ...from, '--connect', origin.at]);
     const near = await listening(t, ['proxy', ...settings, '--connect-type', type, '--connect', far.at, '--grace=0.1']);
     const dial = () => connect({ host: near.host, port: near.port, allowHalfOpen: true });
     t.same([near.type, far.type], ['async+posix', type]);
@@ -146,12 +153,12 @@ export function testTraffic(t, setup) {
       await t.rejects(buffer(client), { code: 'ECONNRESET' });
     });
 
-    await t.test('cuts what outlasts the grace, and exits', async (t) => {
+    await t.test('cuts what outlasts the grace, and says so', async (t) => {
       onSocket = (socket) => socket.write('hello');
       const client = dial();
       await once(client, 'data');
       const [stopped] = await Promise.all([near.stop(), t.rejects(once(client, 'end'), { code: 'ECONNRESET' })]);
-      t.same([stopped.status, (await far.stop()).status], [0, 0]);
+      t.match([stopped, await far.stop()], [{ status: 1, stderr: /Cut, since the proxy is stopping/ }, { status: 0 }]);
     });
   });
 }

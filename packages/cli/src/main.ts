@@ -68,7 +68,7 @@ function commandFirst(args: string[]): string[] {
   return at < 0 ? args : [args[at] as string, ...args.toSpliced(at, 1)];
 }
 
-/** `verbline ... | head` is no failure. */
+/** `verbline ... | head` is no failure, unless the command has set a status for as long as it is unfinished. */
 function leaveOnBrokenPipe(error: NodeJS.ErrnoException): void {
   if (error.code === 'EPIPE') process.exit();
   process.stderr.write(`verbline: cannot write the output: ${error.message}\n`);

@@ -140,9 +140,9 @@ function toFlags(values: Record<string, string | undefined>): string[] {
 /** Sets a command's action. What it throws is printed with its code and hint, and ends the process. */
 export function action<Options>(
   command: Command,
-  run: (context: Context, options: Options, ...operands: string[]) => void | Promise<void>,
+  run: (context: Context, options: Options, ...operands: string[]) => unknown,
 ): void {
-  command.action(() => run(new Context(command), command.opts() as Options, ...command.args));
+  command.action(async () => void (await run(new Context(command), command.opts() as Options, ...command.args)));
 }
 
 /** Ends a command's help with examples: what each is for, and what to type. */

@@ -28,6 +28,10 @@ export function limitOptions(command: Command): void {
     .optionsGroup('Options:');
 }
 
+export function hasLimits({ maxLatency, minRate, maxRetries }: Limits): boolean {
+  return (maxLatency ?? minRate ?? maxRetries) !== undefined;
+}
+
 /** A phrase for each limit that the figures break. A count that cannot be read does not pass for zero. */
 export function violations({ latencyMs, megabytesPerSecond, retransmissions }: Figures, limits: Limits): string[] {
   const { maxLatency = Infinity, minRate = 0, maxRetries } = limits;

@@ -20,8 +20,8 @@ export interface ListeningOptions {
 export interface Service {
   transports: Transport[];
   addresses: TransportAddress[];
-  /** Ends the command when it settles, for a service that can finish or fail by itself. */
-  done?: Promise<unknown>;
+  /** Ends the command when it settles. */
+  done: Promise<unknown>;
   close(): Promise<unknown>;
 }
 
@@ -48,15 +48,17 @@ export function refuseListeningOptions(command: Command): void {
 }
 
 /**
- * Runs a service until SIGTERM or SIGINT. `prepare` runs before the user changes, to read files and load code that the
- * new user may be unable to reach. It must open no device.
+ * Runs a service until it ends or a signal comes, which it then gives. `prepare` runs before the user changes, to read
+ * files and load code that the new user may be unable to reach. It must open no device.
  */
 export async function serve(
   context: Context,
   options: ListeningOptions,
   start: () => Promise<Service>,
   prepare: () => Promise<unknown> = () => context.transport(),
-): Promise<void> {
+): Promise<NodeJS.Signals | undefined> {
+  // A service goes on when nobody reads its messages any more.
+  context.logTo.removeAllListeners('error').on('error', () => {});
   if (options.daemonize) await daemonize({ logFile: options.logFile });
   else if (options.logFile !== undefined) context.openLog(options.logFile);
   const stopped = stopSignal();
@@ -68,34 +70,33 @@ export async function serve(
     const service = await start();
     await using _service = { [Symbol.asyncDispose]: async () => void (await service.close()) };
     await using exporter = await metrics?.serveMetrics(metrics, service);
-    const ended = Promise.race([stopped, service.done ?? stopped]);
+    const ended = Promise.race([stopped, service.done.then(() => undefined)]);
     announce(context, service.addresses, exporter?.url);
     const [signal] = await Promise.all([ended, ready()]);
-    if (typeof signal === 'string') context.log({ event: 'stopping', signal }, `stopping on ${signal}`);
+    if (signal) context.log({ event: 'stopping', signal }, `stopping on ${signal}`);
+    return signal;
   } catch (error) {
     context.logFailure(toWarning(error));
     throw error;
   }
 }
 
-/** The service of one listener, which ends if the listener fails. */
-export function listenerService(listener: Listener, transport: Transport): Service {
+/** A service that ends if one of its listeners fails. */
+export function listenerService(listeners: Listener[], transports: Transport[]): Service {
   return {
-    addresses: listener.addresses(),
-    transports: [transport],
-    done: new Promise((_, reject) => listener.on('error', reject)),
-    close: () => transport.close(),
+    addresses: listeners.flatMap((listener) => listener.addresses()),
+    transports,
+    done: new Promise((_, reject) => listeners.map((listener) => listener.on('error', reject))),
+    close: () => Promise.all(transports.map((transport) => transport.close())),
   };
 }
 
-/** A second signal has its usual effect, so that a slow stop can be cut short. */
-function stopSignal(): Promise<NodeJS.Signals> {
+/** A second signal ends the process at once, so that a slow stop can be cut short. */
+export function stopSignal(): Promise<NodeJS.Signals> {
+  let count = 0;
   return new Promise((resolve) => {
-    const stop = (signal: NodeJS.Signals): void => {
-      process.off('SIGTERM', stop).off('SIGINT', stop);
-      resolve(signal);
-    };
-    process.on('SIGTERM', stop).on('SIGINT', stop);
+    const stop = (signal: NodeJS.Signals): void => (count++ === 0 ? resolve(signal) : process.exit(1));
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, stop);
   });
 }
 

@@ -11,3 +11,11 @@ export function cut(connection: Connection): void {
   if (connection.writableEnded && !connection.writableFinished && connection.writableLength === 0) connection.destroy();
   else connection.resetAndDestroy();
 }
+
+const unfinished = new Set<Connection>();
+process.on('exit', () => unfinished.forEach(cut));
+
+/** However the process exits, the kernel would otherwise end the stream as if it were whole. */
+export function cutAtExit(connection: Connection): void {
+  unfinished.add(connection.once('close', () => unfinished.delete(connection)));
+}

@@ -3,11 +3,17 @@ import { finished } from 'node:stream/promises';
 import { type Connection, VerblineError } from '@verbline/core';
 import type { Command } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
-import { dialAddress, type EndpointOptions, endpointOptions, listenAddress } from '../../shared/endpoint.js';
+import {
+  type Address,
+  dialAddress,
+  type EndpointOptions,
+  endpointOptions,
+  listenAddress,
+} from '../../shared/endpoint.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
-import { listenerService, type Service, serve } from '../../shared/serve.js';
-import { cut } from '../../shared/streams.js';
+import { type Service, serve, stopSignal } from '../../shared/serve.js';
+import { cut, cutAtExit } from '../../shared/streams.js';
 
 interface Options extends EndpointOptions {
   stdin: boolean;
@@ -29,40 +35,50 @@ export function define(command: Command): void {
   action<Options>(command, async (context, options) => {
     const target = dialAddress(command, options);
     context.logTo = process.stderr;
-    if (options.listen) return serve(context, options, () => acceptOne(context, options));
-    if (!target) throw usageError('There is no server to dial', 'Give HOST:PORT, or --listen.');
-    await using transport = await context.transport();
-    await join(await transport.connect({ ...target, allowHalfOpen: true }), options);
+    if (!target && !options.listen) throw usageError('There is no server to dial', 'Give HOST:PORT, or --listen.');
+    if (options.daemonize && options.logFile === undefined) {
+      throw usageError(
+        'A daemon has no stdout, and would drop what it receives',
+        'Add --log-file, or use `verbline proxy`.',
+      );
+    }
+    process.exitCode = 1;
+    const signal = await (target
+      ? Promise.race([stopSignal(), dial(context, target, options)])
+      : serve(context, options, () => acceptOne(context, options)));
+    const hint = 'What was received is not whole. A peer that had connected was sent a reset.';
+    if (signal) throw new VerblineError('ABORT_ERR', `The transfer was cut by ${signal}`, { hint });
+    await new Promise((resolve) => process.stdout.write('', (error) => error || resolve(undefined)));
+    process.exitCode = 0;
   });
+}
+
+async function dial(context: Context, target: Address, options: Options): Promise<void> {
+  await using transport = await context.transport();
+  await join(await transport.connect({ ...target, allowHalfOpen: true }), options);
 }
 
 async function acceptOne(context: Context, options: Options): Promise<Service> {
   if (options.daemonize) {
-    const message = `A daemon has no stdin, and what it receives is ${options.logFile ? 'logged' : 'dropped'}`;
+    const message = 'A daemon has no stdin, and what it receives is logged';
     context.warn({ code: 'VERBLINE_DAEMON_CAT', message, hint: 'Use `verbline proxy` to pass it on.' });
   }
   const transport = await context.transport();
   const listener = await transport.listen({ ...listenAddress(options, 0), allowHalfOpen: true });
-  let joined: Connection | undefined;
-  const done = once(listener, 'connection').then(([connection]) => {
-    joined = connection;
-    return Promise.all([join(connection, options), listener.close()]);
-  });
-  const close = async (): Promise<void> => {
-    if (joined) cut(joined);
-    await transport.close();
+  const accepted: Connection[] = [];
+  // One that comes before the listener has closed must not take its bytes for delivered.
+  listener.on('connection', (connection) => accepted.push(connection) > 1 && cut(connection));
+  const done = once(listener, 'connection').then(([first]) => Promise.all([join(first, options), listener.close()]));
+  const close = (): Promise<void> => {
+    accepted.forEach(cut);
+    return transport.close();
   };
-  return { ...listenerService(listener, transport), done, close };
+  return { addresses: listener.addresses(), transports: [transport], done, close };
 }
 
 async function join(connection: Connection, options: Options): Promise<void> {
   const { stdin, stdout } = process;
-  // A kernel would end the stream cleanly for a process that is interrupted.
-  const interrupted = (signal: NodeJS.Signals): void => {
-    const hint = 'The peer was told that the stream is not whole.';
-    connection.emit('error', new VerblineError('ABORT_ERR', `The transfer was cut by ${signal}`, { hint }));
-  };
-  if (!options.listen) process.once('SIGINT', interrupted).once('SIGTERM', interrupted);
+  cutAtExit(connection);
   if (options.stdin) stdin.on('error', (error) => connection.emit('error', error)).pipe(connection);
   else connection.end();
   // Nobody expects to type an end-of-file after the peer has finished.

@@ -5,15 +5,20 @@ import { checkPortMapper } from '@verbline/iwarp/checks';
 import { mustHaveAddress, type NetworkView, openMember } from '@verbline/stack/internal';
 import { checkHost, type PortInfo } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
+import { echoEach } from '../../shared/echo/client.js';
+import { listenForEchoes } from '../../shared/echo/server.js';
+import { toWarning } from '../../shared/report.js';
 import { checkCapacity } from './capacity.js';
 import { error, type Finding, fromFailure, hasError, note, ok, warning } from './finding.js';
 import * as host from './host-checks.js';
 import type { Machine } from './machine.js';
 import { addressOnPorts, checkGid, checkMtu, checkState, isOnPort, netdevOf, netdevsOf } from './port-checks.js';
-import { connectToSelf, TEST_BYTES } from './self-connection.js';
 
 /** Milliseconds between the two readings of the error counters. */
 const COUNTER_INTERVAL = 500;
+/** Enough for a backend to take its path for large writes too. */
+const TEST_BYTES = 2 * 1024 * 1024;
+const SILENT_HINT = "Look for the driver's complaints with `dmesg`, and check the MTU and any firewall.";
 
 /** One backend of one network. `address` is absent where the configuration gives none. */
 export interface Subject {
@@ -114,7 +119,17 @@ async function tryConnection(
   try {
     await using transport = await openMember(backend, view, onWarning);
     stage = 'connection';
-    const stats = await connectToSelf(transport, address);
+    const listener = (await listenForEchoes(transport, { host: address })).on('error', (error) =>
+      onWarning(toWarning(error)),
+    );
+    let stats!: ConnectionStats;
+    await echoEach(
+      { transport, target: listener.addresses(), timeout: 30, hint: SILENT_HINT },
+      [TEST_BYTES],
+      (idle) => {
+        stats = idle.stats();
+      },
+    );
     const through = stats.rdma ? ` through ${stats.rdma.device}` : '';
     const message = `${backend.name} carried ${formatBytes(TEST_BYTES)} to ${address} and back${through}`;
     return { findings: [...findings, ok(stage, message)], stats };

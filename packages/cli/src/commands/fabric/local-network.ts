@@ -7,7 +7,7 @@ import { NetworkView, networkAddress, parseSubnets } from '@verbline/stack/inter
 import { gidOfAddress, nativeProvider, readText } from '@verbline/verbs';
 import type { Context } from '../../shared/context.js';
 import { inspectDevice } from '../../shared/device.js';
-import { answer } from '../../shared/echo/server.js';
+import { listenForEchoes } from '../../shared/echo/server.js';
 import { toWarning } from '../../shared/report.js';
 import { countRetransmissions } from '../../shared/retransmissions.js';
 import type { NetworkInfo, ReplyOf } from './messages.js';
@@ -67,15 +67,9 @@ export class LocalNetwork {
     this.#transport = await context.openNetwork(name);
     const { key, host } = networkAddress(view);
     // Port 0, since a daemon may be running on the configured one.
-    const listener = await this.#transport.listen({
-      host: key === undefined || isWildcard(host) ? listed : host,
-      port: 0,
-    });
+    const address = { host: key === undefined || isWildcard(host) ? listed : host, port: 0 };
+    const listener = await listenForEchoes(this.#transport, address);
     listener.on('error', (error) => context.warn(toWarning(error)));
-    listener.on('connection', (connection) => {
-      // The sender sees every failure too, and reports it.
-      answer(connection.on('error', () => {})).catch((error) => connection.destroy(error));
-    });
     this.info.addresses = listener.addresses().filter(({ type }) => types.includes(type));
     await this.#describe(view);
   }

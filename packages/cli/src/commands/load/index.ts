@@ -60,6 +60,7 @@ export function define(command: Command): void {
   action<Options>(command, async (context, options) => {
     const load = toLoad(options);
     const run = new LoadRun(context, load, displayFor(context, load));
+    process.exitCode = 1;
     process.once('SIGINT', () => run.stop());
     conclude(context, await run.run());
   });
@@ -129,5 +130,5 @@ function conclude(context: Context, outcome: Outcome): void {
     `${ok ? 'OK' : 'FAILED'}: ${lost} lost, ${doubled} doubled, ${wrong} wrong, ${failed} failed`,
   ];
   context.print({ event: 'result', ok, ...outcome }, lines.join('\n'));
-  if (!ok) process.exitCode = 1;
+  if (ok) process.exitCode = 0;
 }

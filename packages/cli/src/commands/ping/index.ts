@@ -6,7 +6,7 @@ import { Flow } from '../../shared/echo/client.js';
 import { type EchoOptions, echoAction } from '../../shared/echo/peer.js';
 import { MAX_SIZE } from '../../shared/echo/protocol.js';
 import { quantile, round } from '../../shared/format.js';
-import { enforceLimits } from '../../shared/health.js';
+import { enforceLimits, hasLimits } from '../../shared/health.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
 import { formatRetransmissions, watchRetransmissions } from '../../shared/retransmissions.js';
@@ -44,6 +44,8 @@ export function define(command: Command): void {
     const { size, count } = options;
     const report = (line: string): unknown => context.json || process.stdout.write(`${line}\n`);
     const start = performance.now();
+    // A check whose output is cut short has not passed.
+    if (hasLimits(options)) process.exitCode = 1;
     const flow = await Flow.open(peer, { mode: 'echo', size, first: 0 });
     const connectMs = round(performance.now() - start, 3);
     const { type } = flow.connection;
@@ -70,6 +72,7 @@ export function define(command: Command): void {
     );
     const megabytesPerSecond = size / avgMs / 1000;
     enforceLimits({ latencyMs: quantile(timesMs, 0.5), megabytesPerSecond, retransmissions }, options);
+    process.exitCode = 0;
   });
 }
 

@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
 import { type Connection, VerblineError } from '@verbline/core';
-import { startDeadline } from '@verbline/core/internal';
+import { onAbort, startDeadline } from '@verbline/core/internal';
 import type { Route } from '@verbline/stack/internal';
 import type { Context } from '../../shared/context.js';
-import { cut, peerOf } from '../../shared/streams.js';
+import { cut, cutAtExit, peerOf } from '../../shared/streams.js';
 import { UNIX } from './endpoints.js';
 
 export type Dial = (signal: AbortSignal) => Promise<Connection>;
@@ -32,16 +32,18 @@ export class Forwarder {
       cut(client);
       return;
     }
-    const over = Promise.all([closed(client), this.#forward(client, dial, report)]);
+    cutAtExit(client);
+    const over = this.#forward(client, dial, report);
     this.#clients.set(client, over);
     void over.then(() => this.#clients.delete(client));
   }
 
-  /** Waits for the open connections, and cuts those that outlast the grace. */
+  /** Waits for the open connections. One that outlasts the grace is cut, which fails the command. */
   async drain(graceMs: number): Promise<void> {
     const cancel = startDeadline(graceMs, () => {
-      this.#stopping.abort();
-      for (const client of this.#clients.keys()) cut(client);
+      const hint = 'Raise --grace, or close the clients first.';
+      this.#stopping.abort(new VerblineError('ABORT_ERR', 'Cut, since the proxy is stopping', { hint }));
+      process.exitCode = 1;
     });
     await Promise.all(this.#clients.values());
     cancel();
@@ -61,13 +63,15 @@ export class Forwarder {
     const { signal } = this.#stopping;
     const server = await dial(signal).catch(report);
     if (!server) return cut(client);
-    const stop = (): void => cut(server);
-    server.on('error', report);
-    signal.addEventListener('abort', stop);
+    const cancel = onAbort(signal, () => {
+      report(signal.reason);
+      [client, server].forEach(cut);
+    });
+    cutAtExit(server.on('error', report));
     pass(client, server);
     pass(server, client);
-    await closed(server);
-    signal.removeEventListener('abort', stop);
+    await Promise.all([client, server].map(closed));
+    cancel();
   }
 }
 

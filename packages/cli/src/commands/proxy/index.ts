@@ -1,12 +1,13 @@
-import type { Listener, Transport } from '@verbline/core';
-import { parseRoutes, type Route } from '@verbline/stack/internal';
+import { formatAddress, type Listener, type Transport } from '@verbline/core';
+import { isLoopback, isWildcard, resolveHost, unmapped } from '@verbline/core/internal';
+import { localAddresses, parseRoutes, type Route } from '@verbline/stack/internal';
 import { type Command, InvalidArgumentError } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
 import { type EndpointOptions, endpointOptions, listenAddress } from '../../shared/endpoint.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
-import { type Service, serve } from '../../shared/serve.js';
-import { type Carrier, type End, parseEnd, unixCarrier } from './endpoints.js';
+import { listenerService, type Service, serve } from '../../shared/serve.js';
+import { type Carrier, type End, parseEnd, UNIX, unixCarrier } from './endpoints.js';
 import { Forwarder } from './forwarder.js';
 
 interface Options extends Omit<EndpointOptions, 'listen' | 'connect'> {
@@ -27,7 +28,7 @@ export function define(command: Command): void {
     )
     .option('--listen-type <ms_type>', 'the backend to listen on (default: the configured one)')
     .option('--connect-type <ms_type>', 'the backend to forward over (default: the configured one)')
-    .option('--allow <subnet>', 'accept clients only from these subnets; may be repeated', addSubnets)
+    .option('--allow <subnet>', "the clients' subnets, which a server on this host needs; may be repeated", addSubnets)
     .option('--max-connections <count>', 'refuse new connections beyond this many', parse.integer(1), 4096)
     .option('--grace <seconds>', 'how long open connections may go on after SIGTERM', parse.seconds(0), 3);
   endpointOptions(command, {
@@ -43,15 +44,11 @@ export function define(command: Command): void {
   examples(command, [
     [
       'Beside a Redis server: from RoCE to its TCP port',
-      'verbline proxy --listen-type async+rdma --listen 192.0.2.1:7379 --connect 127.0.0.1:6379',
+      'verbline proxy --listen-type async+rdma --listen 192.0.2.1:7379 --connect 127.0.0.1:6379 --allow 192.0.2.0/24',
     ],
     [
       'Beside its clients: from TCP to RoCE',
       'verbline proxy --listen 127.0.0.1:6379 --connect-type async+rdma --connect 192.0.2.1:7379',
-    ],
-    [
-      'Two servers, one of them on a Unix socket, for one subnet',
-      'verbline proxy --listen-type async+rdma --allow 192.0.2.0/24 --listen 192.0.2.1:7379 --connect 127.0.0.1:6379 --listen 192.0.2.1:5432 --connect /run/postgresql/.s.PGSQL.5432',
     ],
   ]);
   action<Options>(command, (context, options) => {
@@ -112,16 +109,32 @@ async function start(context: Context, options: Options, forwardings: [End, End]
     await Promise.all(transports.map((transport) => transport.close()));
   };
   try {
-    for (const [source, { host, port = 0, ...target }] of forwardings) {
+    for (const [source, { host = '', port = 0, ...target }] of forwardings) {
       const [inward, outward] = [await carrierOf(context, source), await carrierOf(context, target)];
       const listener = await inward.listen({ host: source.host, port: source.port, allowHalfOpen: true });
+      listeners.push(listener);
+      if (!options.allow) await refuseStrangers(listener, target.path ?? host, target.path !== undefined);
       const dial = (signal: AbortSignal) => outward.connect({ host, port, allowHalfOpen: true, signal });
-      listeners.push(listener.on('connection', (connection) => forwarder.accept(connection, dial)));
+      listener.on('connection', (connection) => forwarder.accept(connection, dial));
     }
   } catch (error) {
     await close();
     throw error;
   }
-  const done = new Promise((_, reject) => listeners.map((listener) => listener.on('error', reject)));
-  return { addresses: listeners.flatMap((listener) => listener.addresses()), transports, done, close };
+  return { ...listenerService(listeners, transports), close };
+}
+
+/** A server sees the proxy as its client, and often trusts one on its own host, or one that may open its Unix socket. */
+async function refuseStrangers(listener: Listener, server: string, isPath: boolean): Promise<void> {
+  // The folder guards a Unix socket, and shared memory checks its peer's user.
+  const open = listener.addresses().filter(({ type }) => type !== UNIX && type !== 'async+shm');
+  const exposed = open.find(({ host }) => isPath || !isLoopback(host));
+  if (!exposed) return;
+  const own = localAddresses().map(({ address }) => address);
+  const isHere = (host: string): boolean => isLoopback(host) || isWildcard(host) || own.includes(unmapped(host));
+  if (!isPath && !(await resolveHost(server).catch(() => [])).some(isHere)) return;
+  throw usageError(
+    `Whoever reaches ${formatAddress(exposed)} would pass for a local client of ${server}`,
+    'Name the clients with --allow SUBNET. --allow 0.0.0.0/0 admits them all.',
+  );
 }

@@ -1,22 +1,17 @@
 // What a driver's source cannot settle, tried against an echo server in this process or on another host.
-import assert from 'node:assert/strict';
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { buffer } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Connection, Listener, Transport, Warning } from '@verbline/core';
-import { openBackend } from '@verbline/core';
+import { openBackend, type Transport, VerblineError, type Warning } from '@verbline/core';
 import { errorCode, formatBytes } from '@verbline/core/internal';
 import { readText } from '@verbline/verbs';
-import { readExactly } from '../../shared/echo/protocol.js';
+import { echoEach, handshake, type Peer } from '../../shared/echo/client.js';
+import { RegionFlow, requestRegion } from '../../shared/echo/region.js';
 import type { Target } from './targets.js';
 
-/** A connection's first byte tells the server what to do. */
-const ECHO = 'E';
-const RESET = 'R';
 /** Both ends probe an idle peer several times within the check, and would give up within it. */
 const KEEPALIVE = { ms_async_rdma_keepalive_interval: 0.5, ms_async_rdma_keepalive_timeout: 3 };
 const IDLE_MILLISECONDS = 4500;
+const TRANSFERS = { size: 256 * 1024, count: 16 };
 /** Doorbell pages are shared among queues, and are not charged. */
 const UNCHARGED_BYTES = 256 * 1024;
 
@@ -24,69 +19,51 @@ export function openTarget({ backend, settings }: Target, onWarning: (warning: W
   return openBackend(backend, { ...settings, ...KEEPALIVE }, { onWarning });
 }
 
-export async function listenForChecks(transport: Transport, host: string, port: number): Promise<Listener> {
-  const listener = await transport.listen({ host, port, allowHalfOpen: true });
-  return listener.on('connection', (connection) => {
-    connection.on('error', () => {});
-    readExactly(connection, 1).then(
-      (mode) => (String(mode) === ECHO ? connection.pipe(connection) : connection.resetAndDestroy()),
-      () => {},
-    );
-  });
+function expect(holds: boolean, figures: string): string {
+  if (holds) return figures;
+  throw new VerblineError('ERR_VERBLINE_SELF_TEST', figures, { hint: 'Attach this report to a bug.' });
 }
 
-/** Throws if the check fails, and may give a measurement for the report. */
-type Check = (dial: (mode: string) => Promise<Connection>, transport: Transport) => Promise<string | undefined>;
-
-async function echoAll(connection: Connection, messages: Buffer[]): Promise<void> {
-  const send = async (): Promise<void> => {
-    for (const message of messages) await new Promise((resolve) => connection.write(message, resolve));
-    connection.end();
-  };
-  const [answer] = await Promise.all([buffer(connection), send()]);
-  assert(answer.equals(Buffer.concat(messages)), 'The bytes came back changed');
+/** Every byte is compared, and the count shows that the device itself moved them. */
+async function transfer(peer: Peer, mode: 'read' | 'write'): Promise<string> {
+  const { size, count } = TRANSFERS;
+  const header = { mode, size, first: 0 };
+  const flow = await RegionFlow.open(peer, (await requestRegion(peer, header)).token, header);
+  let left = count;
+  await flow.run(1, () => --left > 0);
+  const moved = peer.transport.stats().rdma?.[mode === 'read' ? 'zeroCopyBytesIn' : 'zeroCopyBytesOut'] ?? 0;
+  await flow.finish();
+  return expect(moved === size * count, `${formatBytes(moved)} of ${formatBytes(size * count)} went with no copy`);
 }
+
+/** Throws if it fails. A string that it gives goes into the report. */
+export type Check = (peer: Peer) => Promise<unknown>;
 
 export const checks: Record<string, Check> = {
-  async 'small messages keep their bytes'(dial) {
-    const connection = await dial(ECHO);
-    await echoAll(
-      connection,
-      Array.from({ length: 600 }, (_, index) => randomBytes(1 + (index % 300))),
-    );
-    const { inlineSends, sends } = connection.stats().rdma ?? {};
+  async 'small messages keep their bytes'(peer) {
+    const sizes = Array.from({ length: 300 }, (_, index) => index + 1);
+    const { inlineSends, sends } = (await echoEach(peer, sizes)).stats().rdma ?? {};
     return `${inlineSends} of ${sends} SENDs were inline`;
   },
+  'large writes keep their bytes': (peer) => echoEach(peer, [4 << 20, (2 << 20) + 1]),
+  'RDMA READ fetches a region': (peer) => transfer(peer, 'read'),
+  'RDMA WRITE fills a region': (peer) => transfer(peer, 'write'),
+  'an idle connection survives its keepalive': (peer) =>
+    echoEach(peer, [100], (idle) => Promise.race([delay(IDLE_MILLISECONDS, 0, { ref: false }), once(idle, 'close')])),
 
-  async 'large writes keep their bytes'(dial) {
-    const connection = await dial(ECHO);
-    await echoAll(connection, [randomBytes(4 << 20), randomBytes((2 << 20) + 1)]);
-    return `${formatBytes(connection.stats().rdma?.zeroCopyBytesOut ?? 0)} went by RDMA READ`;
-  },
-
-  async 'an idle connection survives its keepalive'(dial) {
-    const connection = await dial(ECHO);
-    await delay(IDLE_MILLISECONDS);
-    if (connection.errored) throw connection.errored;
-    await echoAll(connection, [randomBytes(100)]);
-    return undefined;
-  },
-
-  async "a peer's reset reads as ECONNRESET"(dial) {
-    const connection = await dial(RESET);
+  async "a peer's reset reads as ECONNRESET"(peer) {
+    const connection = await handshake(peer, { mode: 'reset', size: 1, first: 0 });
     const write = (error?: Error | null): unknown => error || connection.write(Buffer.alloc(1000), write);
     write();
-    const error = connection.errored ?? (await once(connection, 'error'))[0];
-    if (errorCode(error) !== 'ECONNRESET') throw error;
-    return undefined;
+    const ending = await once(connection.resume(), 'end').then(() => 'a clean end', errorCode);
+    expect(ending === 'ECONNRESET', `It read as ${ending}`);
   },
 
-  async 'the kernel pins no more than is charged'(dial, transport) {
-    for (let count = 0; count < 32; count++) await dial(ECHO);
-    const charged = transport.stats().rdma?.pinnedBytes ?? 0;
+  async 'the kernel pins no more than is charged'(peer) {
+    for (let count = 0; count < 32; count++) await echoEach(peer, []);
+    const charged = peer.transport.stats().rdma?.pinnedBytes ?? 0;
     const pinned = 1024 * Number(/^VmPin:\s+(\d+)/m.exec(readText('/proc/self/status') ?? '')?.[1]);
     const figures = `${formatBytes(pinned)} pinned and ${formatBytes(charged)} charged, with 32 connections dialled`;
-    assert(pinned <= charged + UNCHARGED_BYTES, figures);
-    return figures;
+    return expect(pinned <= charged + UNCHARGED_BYTES, figures);
   },
 };

@@ -4,12 +4,13 @@ import { configure, NetworkView } from '@verbline/stack/internal';
 import { nativeProvider, sourceAddressFor } from '@verbline/verbs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
+import { listenForEchoes } from '../../shared/echo/server.js';
 import type { Address } from '../../shared/endpoint.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
-import { serve } from '../../shared/serve.js';
+import { listenerService, serve } from '../../shared/serve.js';
 import { rdma } from './backends.js';
-import { listenForChecks, openTarget } from './checks.js';
+import { openTarget } from './checks.js';
 import { describeHost, describePort, formatReport, formatResult, type Run, redact, titleOf } from './report.js';
 import { runTests, testsOf } from './run.js';
 import { findTargets, givenSettings, type Target } from './targets.js';
@@ -80,27 +81,18 @@ function nothingToTry(targets: Target[], local: string | undefined): VerblineErr
   });
 }
 
-function answer(context: Context, targets: Target[], firstPort: number): Promise<void> {
+function answer(context: Context, targets: Target[], firstPort: number): Promise<unknown> {
   const usable = targets.filter(({ skip }) => !skip);
   // InfiniBand ports with no address of their own share one, which the first of them takes.
   const chosen = usable.filter(
     (target) => usable.find((one) => one.host === target.host && one.setup === target.setup) === target,
   );
-  const transports: Transport[] = [];
   const start = async () => {
-    const listeners = await Promise.all(
-      chosen.map(async (target) => {
-        const transport = await openTarget(target, context.warn);
-        transports.push(transport);
-        return listenForChecks(transport, target.host, firstPort + target.portOffset);
-      }),
+    const transports = await Promise.all(chosen.map((target) => openTarget(target, context.warn)));
+    const listeners = chosen.map(({ host, portOffset }, index) =>
+      listenForEchoes(transports[index] as Transport, { host, port: firstPort + portOffset }, true),
     );
-    return {
-      transports,
-      addresses: listeners.flatMap((listener) => listener.addresses()),
-      done: new Promise((_, reject) => listeners.map((listener) => listener.on('error', reject))),
-      close: () => Promise.all(transports.map((transport) => transport.close())),
-    };
+    return listenerService(await Promise.all(listeners), transports);
   };
   return serve(context, {}, start, async () => {});
 }

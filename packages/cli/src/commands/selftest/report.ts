@@ -1,10 +1,10 @@
 // The report is meant for a public bug tracker, so it has no address, host name, path or serial number.
-import { createRequire } from 'node:module';
 import { isIP } from 'node:net';
 import { arch, release } from 'node:os';
 import { escapeText, formatBytes } from '@verbline/core/internal';
 import { nativeProvider, type PortInfo, readText } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
+import { version } from '../../shared/version.js';
 
 export interface Result {
   name: string;
@@ -40,7 +40,6 @@ export function redact(text: string): string {
 }
 
 export function describeHost(): Facts {
-  const { version } = createRequire(import.meta.url)('../../../../../package.json') as { version: string };
   const libraries = (readText('/proc/self/maps') ?? '').match(/lib(ibverbs|rdmacm)\.so[\d.]*/g);
   return {
     verbline: version,

@@ -1,8 +1,9 @@
 import { conformanceCases } from '@verbline/conformance';
-import { type Connection, VerblineError, type Warning } from '@verbline/core';
-import { errorCode, untilAborted } from '@verbline/core/internal';
+import { VerblineError, type Warning } from '@verbline/core';
+import { errorCode, untilAborted, withDeadline } from '@verbline/core/internal';
+import { listenForEchoes } from '../../shared/echo/server.js';
 import type { Address } from '../../shared/endpoint.js';
-import { checks, listenForChecks, openTarget } from './checks.js';
+import { type Check, checks, openTarget } from './checks.js';
 import type { Result } from './report.js';
 import type { Target } from './targets.js';
 
@@ -29,7 +30,10 @@ export function testsOf(target: Target, options: RunOptions): Test[] {
   const { backend, host, settings } = target;
   const module = new URL('backends.js', import.meta.url);
   const tests: Test[] = [
-    ...Object.keys(checks).map((name) => ({ name: `card: ${name}`, run: () => runCheck(target, name, options) })),
+    ...Object.entries(checks).map(([name, check]) => ({
+      name: `card: ${name}`,
+      run: () => runCheck(target, check, options),
+    })),
     ...conformanceCases(backend, { host, settings, module, quick: true, timeout: options.timeout * 1000 }),
   ];
   return tests.filter(({ name }) => options.only?.test(name) ?? true);
@@ -55,25 +59,14 @@ export async function* runTests(tests: Test[]): AsyncGenerator<Result> {
   }
 }
 
-async function runCheck(target: Target, name: string, { peer, timeout, onWarning }: RunOptions): Promise<unknown> {
+async function runCheck(target: Target, check: Check, { peer, timeout, onWarning }: RunOptions): Promise<unknown> {
   await using transport = await openTarget(target, onWarning);
   const server = peer
     ? { host: peer.host, port: peer.port + target.portOffset }
-    : { host: target.host, port: (await listenForChecks(transport, target.host, 0)).address().port };
-  const connections: Connection[] = [];
-  const dial = async (mode: string): Promise<Connection> => {
-    const connection = (await transport.connect(server)).on('error', () => {});
-    connections.push(connection);
-    connection.write(mode);
-    return connection;
-  };
-  const deadline = new AbortController();
-  const late = new VerblineError('ETIMEDOUT', `No result within ${timeout} s`, { hint: 'See `dmesg` at both ends.' });
-  const timer = setTimeout(() => deadline.abort(late), timeout * 1000);
-  try {
-    return await untilAborted((checks[name] as (typeof checks)[string])(dial, transport), deadline.signal);
-  } finally {
-    clearTimeout(timer);
-    for (const connection of connections) connection.destroy();
-  }
+    : (await listenForEchoes(transport, { host: target.host }, true)).addresses();
+  const hint = 'See `dmesg` at both ends.';
+  const onExpiry = () => new VerblineError('ETIMEDOUT', `No result within ${timeout} s`, { hint });
+  return await withDeadline({ timeout: timeout * 1000, onExpiry, signals: [] }, (signal) =>
+    untilAborted(check({ transport, target: server, timeout, hint }), signal),
+  );
 }

@@ -6,7 +6,9 @@ import {
   VerblineError,
 } from '@verbline/core';
 import { peerOf } from '../streams.js';
-import { CPU_BYTES, createChecker, encodeHeader, type Header, message, readExactly } from './protocol.js';
+import { CPU_BYTES, corrupt, createChecker, encodeHeader, type Header, message, readExactly } from './protocol.js';
+
+const SILENT_HINT = 'Check that `verbline perf --listen` runs there with the same ms_type, or raise --timeout.';
 
 /** A server, and the way to it. */
 export interface Peer {
@@ -16,23 +18,20 @@ export interface Peer {
   timeout: number;
   /** Seconds, in place of `ms_connection_ready_timeout`. */
   dialTimeout?: number;
+  /** What to do if it is silent, where it is not `verbline perf`. */
+  hint?: string;
 }
 
 /** Dials the server, and agrees on a mode. */
-export async function handshake(
-  { transport, target, timeout, dialTimeout }: Peer,
-  header: Header,
-): Promise<Connection> {
+export async function handshake(server: Peer, header: Header): Promise<Connection> {
+  const { transport, target, timeout, dialTimeout, hint = SILENT_HINT } = server;
   const connection = await transport.connect(target, { timeout: dialTimeout && Math.ceil(dialTimeout * 1000) });
   // Each wait on the connection reports its failure.
   connection.on('error', () => {});
-  connection.on('timeout', () => {
-    const hint = 'Check that `verbline perf --listen` runs there with the same ms_type, or raise --timeout.';
-    connection.destroy(
-      new VerblineError('ETIMEDOUT', `No answer from ${peerOf(connection)} in ${timeout} s`, { hint }),
-    );
-  });
   const peer = peerOf(connection);
+  connection.on('timeout', () => {
+    connection.destroy(new VerblineError('ETIMEDOUT', `No answer from ${peer} in ${timeout} s`, { hint }));
+  });
   const request = encodeHeader(header);
   if ((await ask(connection, request, timeout))?.equals(request)) return connection;
   connection.destroy();
@@ -46,6 +45,22 @@ async function ask(connection: Connection, question: Buffer, timeout: number): P
   const answer = await readExactly(connection, question.length);
   connection.setTimeout(0);
   return answer;
+}
+
+/** Has a message of each size sent back in turn, after `first` has had the idle connection. */
+export async function echoEach(
+  peer: Peer,
+  sizes: number[],
+  first?: (idle: Connection) => unknown,
+): Promise<Connection> {
+  const connection = await handshake(peer, { mode: 'echo', size: 1, first: 0 });
+  await first?.(connection);
+  for (const size of sizes) {
+    const answer = await ask(connection, message(size, size), peer.timeout);
+    if (!answer) throw disconnected();
+    if (!answer.equals(message(size, size))) throw corrupt(`A message of ${size} bytes came back changed`);
+  }
+  return connection;
 }
 
 function disconnected(): VerblineError {

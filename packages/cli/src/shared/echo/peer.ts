@@ -6,7 +6,7 @@ import { type TransportAddress, VerblineError } from '@verbline/core';
 import type { Command } from 'commander';
 import { action, type Context } from '../context.js';
 import { type Address, dialAddress, type EndpointOptions, endpointOptions } from '../endpoint.js';
-import { type Limits, limitOptions } from '../health.js';
+import { hasLimits, type Limits, limitOptions } from '../health.js';
 import { addressOr } from '../parse.js';
 import { fromWarning, usageError } from '../report.js';
 import type { Peer } from './client.js';
@@ -31,8 +31,7 @@ export function echoAction<Options extends EchoOptions>(
   action<Options>(command, async (context, options) => {
     const target = dialAddress(command, options);
     if (options.listen) {
-      if ((options.maxLatency ?? options.minRate ?? options.maxRetries) === undefined)
-        return runServer(context, options);
+      if (!hasLimits(options)) return runServer(context, options);
       throw usageError('A server measures nothing, so it has no limits to check', 'Give them to the client.');
     }
     const transport = await context.transport();

@@ -1,5 +1,5 @@
-// What ping and perf say to their server. The client opens with a header, which the server sends back if it agrees,
-// so any echo server will do for the echo mode.
+// What the commands that test a path say to their server. The client opens with a header, which the server sends back
+// if it agrees, so any echo server will do for the echo mode.
 import { createCipheriv } from 'node:crypto';
 import { type Connection, VerblineError } from '@verbline/core';
 
@@ -11,8 +11,11 @@ export const CPU_BYTES = 8;
 
 const MAGIC = 'VLPERF';
 const VERSION = 1;
-/** `echo` sends each message back. `stream` checks it, and answers with one byte. `read` and `write` ask for a region. */
-const MODES = ['echo', 'stream', 'cpu', 'read', 'write'] as const;
+/**
+ * `echo` sends each message back. `stream` checks it, and answers with one byte. `read` and `write` ask for a region, and
+ * `reset` for a reset at the first message.
+ */
+const MODES = ['echo', 'stream', 'cpu', 'read', 'write', 'reset'] as const;
 
 export interface Header {
   mode: (typeof MODES)[number];
@@ -63,9 +66,7 @@ export function createChecker({ size, first }: Header): (chunk: Buffer) => numbe
     for (let at = 0; at < chunk.length; ) {
       const length = Math.min(chunk.length - at, size - position);
       if (chunk.compare(message(index, size), position, position + length, at, at + length) !== 0) {
-        throw new VerblineError('ERR_VERBLINE_CORRUPT', `Message ${index - first} is not what was sent`, {
-          hint: 'Bytes changed on the way. Check the links with `verbline counters`, and any proxy in the path.',
-        });
+        throw corrupt(`Message ${index - first} is not what was sent`);
       }
       at += length;
       position = (position + length) % size;
@@ -73,6 +74,11 @@ export function createChecker({ size, first }: Header): (chunk: Buffer) => numbe
     }
     return index - before;
   };
+}
+
+export function corrupt(message: string): VerblineError {
+  const hint = 'Bytes changed on the way. Check the links with `verbline counters`, and any proxy in the path.';
+  return new VerblineError('ERR_VERBLINE_CORRUPT', message, { hint });
 }
 
 /** Gives undefined if the stream ends first. */

@@ -2,10 +2,10 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { type Connection, type Transport, VerblineError } from '@verbline/core';
-import { allocate, escapeText } from '@verbline/core/internal';
+import { allocate } from '@verbline/core/internal';
 import { exposeRegion, openRegion, type RemoteRegion } from '@verbline/rma';
 import { handshake, type OnAnswer, type Peer } from './client.js';
-import { type Header, noise, OFFSETS } from './protocol.js';
+import { corrupt, type Header, noise, OFFSETS } from './protocol.js';
 
 /** Any client may ask for one, so their number is bounded. */
 const MAX_REGIONS = 8;
@@ -41,19 +41,11 @@ export async function requestRegion(peer: Peer, header: Header): Promise<{ conne
   const lines = createInterface(connection).on('error', () => {});
   const [line = '{}'] = await Promise.race([once(lines, 'line'), once(lines, 'close')]);
   connection.setTimeout(0);
-  const {
-    token,
-    code = 'ERR_VERBLINE_NOT_PERF',
-    message = 'it sent no token',
-    hint = 'Look at its log.',
-  } = JSON.parse(line);
+  const { token, code = 'ERR_VERBLINE_NOT_PERF', message = 'it sent no token', hint } = JSON.parse(line);
   if (token) return { connection, token };
-  const [safeCode, reason, remedy] = [code, message, hint].map((text) => escapeText(String(text), 400)) as [
-    string,
-    string,
-    string,
-  ];
-  throw new VerblineError(safeCode, `The server exposed no region: ${reason}`, { hint: remedy });
+  throw new VerblineError(String(code), `The server exposed no region: ${message}`, {
+    hint: String(hint ?? 'Look at its log.'),
+  });
 }
 
 /** One peer of the region. Message number `n` is the window of noise at its own place in the region. */
@@ -109,12 +101,6 @@ export class RegionFlow {
 
   #check(bytes: Buffer, position: number): void {
     if (bytes.compare(this.#expected, position, position + bytes.length) === 0) return;
-    throw new VerblineError(
-      'ERR_VERBLINE_CORRUPT',
-      `The bytes at position ${position} are not what the region was given`,
-      {
-        hint: 'Bytes changed on the way. Check the links with `verbline counters`.',
-      },
-    );
+    throw corrupt(`The bytes at position ${position} are not what the region was given`);
   }
 }

@@ -1,9 +1,9 @@
-import { type Connection, type Transport, VerblineError } from '@verbline/core';
+import { type Connection, type Listener, type ListenOptions, type Transport, VerblineError } from '@verbline/core';
 import { startDeadline } from '@verbline/core/internal';
 import type { Context } from '../context.js';
 import { type EndpointOptions, listenAddress } from '../endpoint.js';
 import { listenerService, serve } from '../serve.js';
-import { peerOf } from '../streams.js';
+import { cut, peerOf } from '../streams.js';
 import { CPU_BYTES, createChecker, DEFAULT_PORT, decodeHeader, HEADER_BYTES, readExactly } from './protocol.js';
 import { serveRegion } from './region.js';
 
@@ -11,17 +11,12 @@ const HEADER_TIMEOUT_MS = 30_000;
 const LINGER_MS = 30_000;
 
 /** The server of both ping and perf. With `untilStdinEnds` it stops with the process that started it. */
-export function runServer(context: Context, options: EndpointOptions & { untilStdinEnds?: boolean }): Promise<void> {
+export function runServer(context: Context, options: EndpointOptions & { untilStdinEnds?: boolean }): Promise<unknown> {
   const address = listenAddress(options, DEFAULT_PORT);
   return serve(context, options, async () => {
     const transport = await context.transport();
-    const listener = await transport.listen(address);
-    listener.on('connection', (connection) => {
-      const peer = peerOf(connection);
-      connection.on('error', (error) => context.warnOfPeer(peer, error));
-      answer(connection, transport).catch((error) => connection.destroy(error));
-    });
-    const service = listenerService(listener, transport);
+    const listener = await listenForEchoes(transport, address, true, (peer, error) => context.warnOfPeer(peer, error));
+    const service = listenerService([listener], [transport]);
     if (!options.untilStdinEnds) return service;
     const orphaned = new Promise<void>((resolve) => process.stdin.on('end', resolve).resume());
     const close = () => Promise.all([service.close(), process.stdin.destroy()]);
@@ -29,8 +24,22 @@ export function runServer(context: Context, options: EndpointOptions & { untilSt
   });
 }
 
+/** A client sees each failure of its connection too, so `onError` is only for a log. */
+export async function listenForEchoes(
+  transport: Transport,
+  address: ListenOptions,
+  withRegions = false,
+  onError?: (peer: string, error: Error) => void,
+): Promise<Listener> {
+  return (await transport.listen(address)).on('connection', (connection) => {
+    const peer = peerOf(connection);
+    connection.on('error', (error) => onError?.(peer, error));
+    answer(connection, withRegions ? transport : undefined).catch((error) => connection.destroy(error));
+  });
+}
+
 /** Serves one client, and with a transport also its regions. */
-export async function answer(connection: Connection, transport?: Transport): Promise<void> {
+async function answer(connection: Connection, transport?: Transport): Promise<void> {
   const cancel = startDeadline(HEADER_TIMEOUT_MS, () => connection.destroy(notOurClient()));
   const bytes = await readExactly(connection, HEADER_BYTES).finally(cancel);
   if (!bytes) return;
@@ -39,6 +48,7 @@ export async function answer(connection: Connection, transport?: Transport): Pro
   if (!header || (wantsRegion && !transport)) throw notOurClient();
   connection.write(bytes);
   if (wantsRegion && transport) return serveRegion(connection, transport, header);
+  if (header.mode === 'reset') return void connection.once('data', () => cut(connection)).resume();
   if (header.mode === 'echo') return reply(connection, (chunk) => chunk);
   if (header.mode === 'stream') {
     const check = createChecker(header);
