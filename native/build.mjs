@@ -1,37 +1,48 @@
 // Builds the addons, or the one named (shm or rdma), into prebuilds/. TCP needs neither, so a failure is only a warning
 // unless VERBLINE_STRICT_BUILD=1.
 // With --sanitize it builds copies under AddressSanitizer and UBSan, which VERBLINE_ADDON and VERBLINE_SHM_ADDON can name.
-// With --install it keeps a binary that came in the package, if that loads here.
-import { spawnSync } from 'node:child_process';
+// With --zig=PATH it builds for every platform of the package, in place of this machine alone.
+import { execFile } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parseArgs, promisify } from 'node:util';
+import { addons, buildAdvice, platform } from './index.cjs';
 
 const here = fileURLToPath(new URL('.', import.meta.url));
 const strict = process.env.VERBLINE_STRICT_BUILD === '1';
-const sanitize = process.argv.includes('--sanitize');
-const suffix = sanitize ? '-sanitized' : '';
-const sanitizers = sanitize ? ['-fsanitize=address,undefined', '-fno-sanitize-recover=all'] : [];
-const flags = [...(strict ? ['-Werror'] : []), ...sanitizers, ...(sanitize ? ['-g', '-O1'] : [])];
+const options = { sanitize: { type: 'boolean' }, zig: { type: 'string' } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
 
-const compiler = 'g++ make python3';
-const addons = {
-  shm: { name: 'verbline-shm', source: 'src/shm/addon.cc', title: 'shared-memory', packages: compiler },
-  rdma: {
-    name: 'verbline',
-    source: 'src/addon.cc',
-    title: 'RDMA',
-    packages: `${compiler} libibverbs-dev librdmacm-dev`,
-  },
+/** One translation unit each, since parsing napi.h is most of the build's time. */
+const SOURCES = { shm: 'src/shm/addon.cc', rdma: 'src/addon.cc' };
+/** glibc 2.28 is RHEL 8's. */
+const TARGETS = {
+  'linux-x64': 'x86_64-linux-gnu.2.28',
+  'linux-arm64': 'aarch64-linux-gnu.2.28',
+  'linux-x64-musl': 'x86_64-linux-musl',
+  'linux-arm64-musl': 'aarch64-linux-musl',
 };
 
-/** @param {string} source @returns {string} A digest of all that the binary is made from. */
-function fingerprint(source) {
-  const hash = createHash('sha256')
-    .update(flags.join(' '))
-    .update(readFileSync(join(here, 'binding.gyp')));
-  const files = new Set([join(here, source)]);
+const nodeHeaders = join(process.env.npm_config_nodedir || dirname(dirname(process.execPath)), 'include/node');
+const napiHeaders = dirname(createRequire(import.meta.url).resolve('node-addon-api/package.json'));
+const flags = [
+  ...['-std=gnu++17', '-O2', '-Wall', '-Wextra', '-fvisibility=hidden', '-fPIC', '-shared', '-pthread'],
+  ...['-DNAPI_VERSION=8', '-DNAPI_CPP_EXCEPTIONS', '-DNODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS'],
+  ...['-isystem', nodeHeaders, '-isystem', napiHeaders],
+  // nodelete: the count of pinned memory outlives any one worker thread.
+  // now: a missing symbol fails the load, and does not end the process at its first call.
+  '-Wl,-z,nodelete,-z,now,-Bsymbolic',
+  ...(strict ? ['-Werror'] : []),
+  ...(values.sanitize ? ['-fsanitize=address,undefined', '-fno-sanitize-recover=all', '-g', '-O1'] : []),
+];
+
+/** @param {string} source @param {string[]} command @returns {string} A digest of all that the binary is made from. */
+function fingerprint(source, command) {
+  const hash = createHash('sha256').update(command.join(' '));
+  const files = new Set([source]);
   for (const file of files) {
     const text = readFileSync(file, 'utf8');
     hash.update(text);
@@ -40,41 +51,41 @@ function fingerprint(source) {
   return hash.digest('hex');
 }
 
-/** @param {string} source @param {string} target @returns {string | undefined} Why the build failed. */
-function build(source, target) {
-  if (process.platform !== 'linux') return 'It needs Linux.';
-  const prefix = dirname(dirname(process.execPath));
-  const bundled = join(prefix, 'lib/node_modules/npm/node_modules/node-gyp/bin/node-gyp.js');
-  const script = [process.env.npm_config_node_gyp, bundled].find((path) => path && existsSync(path));
-  const args = ['rebuild', '--loglevel=error'];
-  if (existsSync(join(prefix, 'include/node/node_api.h'))) args.push(`--nodedir=${prefix}`);
-  const env = {
-    ...process.env,
-    GYP_DEFINES: `source=${source} extra_flags="${flags.join(' ')}" extra_link_flags="${sanitizers.join(' ')}"`,
-  };
-  const options = { cwd: here, env, timeout: 600_000 };
-  const run = script ? spawnSync(process.execPath, [script, ...args], options) : spawnSync('node-gyp', args, options);
-  if (run.status !== 0) return run.error?.message ?? String(run.stderr).trim().split('\n').slice(0, 40).join('\n');
+/** @param {keyof typeof addons} name @param {string} folder @param {string[]} compiler */
+async function build(name, folder, compiler) {
+  if (!values.zig && process.platform !== 'linux') throw new Error('It needs Linux.');
+  const source = join(here, SOURCES[name]);
+  const target = join(here, 'prebuilds', folder, `${addons[name].file}${values.sanitize ? '-sanitized' : ''}.node`);
+  const [program, ...args] = [...compiler, ...flags, source, '-ldl'];
+  const [stamp, digest] = [`${target}.sha256`, fingerprint(source, [program, ...args])];
+  if (existsSync(target) && existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return;
+  if (!existsSync(join(nodeHeaders, 'node_api.h'))) {
+    throw new Error(
+      `Node's headers are not in ${nodeHeaders}. Install libnode-dev or nodejs-devel, or set npm_config_nodedir.`,
+    );
+  }
   mkdirSync(dirname(target), { recursive: true });
+  // A package must not carry a binary of older sources.
+  if (values.zig) rmSync(target, { force: true });
+  await promisify(execFile)(program, [...args, '-o', `${target}.new`], { timeout: 600_000 });
   // A rename, so that a running process keeps the file that it mapped.
-  copyFileSync(join(here, 'build/Release/verbline.node'), `${target}.new`);
   renameSync(`${target}.new`, target);
-  writeFileSync(`${target}.sha256`, fingerprint(source));
+  writeFileSync(stamp, digest);
 }
 
-const named = Object.keys(addons).filter((key) => process.argv.includes(key));
-for (const key of named.length > 0 ? named : Object.keys(addons)) {
-  const { name, source, title, packages } = addons[key];
-  const target = join(here, 'prebuilds', `${process.platform}-${process.arch}`, `${name}${suffix}.node`);
-  const stamp = `${target}.sha256`;
-  const isCurrent = process.argv.includes('--install')
-    ? spawnSync(process.execPath, ['--eval', 'require(process.argv[1])', target]).status === 0
-    : existsSync(target) && existsSync(stamp) && readFileSync(stamp, 'utf8') === fingerprint(source);
-  const failure = isCurrent ? undefined : build(source, target);
-  if (!isCurrent) rmSync(join(here, 'build'), { recursive: true, force: true });
-  if (!failure) continue;
-  console.warn(`verbline: the ${title} addon was not built. TCP works without it.\n${failure}`);
-  console.warn(`To build it on Debian: apt-get install ${packages}`);
-  console.warn(`and then: npm run --prefix ${dirname(here)} build:native`);
-  process.exitCode = strict ? 1 : 0;
+// RDMA's headers are the same on every platform, and Zig has the rest.
+const crossCompiler = (target) => [values.zig, 'c++', '-target', target, '-s', '-idirafter', '/usr/include'];
+const compilers = values.zig
+  ? Object.entries(TARGETS).map(([folder, target]) => [folder, crossCompiler(target)])
+  : [[platform(), (process.env.CXX || 'c++').split(' ')]];
+
+for (const name of positionals.length > 0 ? positionals : Object.keys(addons)) {
+  const builds = compilers.map(([folder, compiler]) =>
+    build(name, folder, compiler).catch(({ stderr, message }) => {
+      console.warn(`verbline: the ${addons[name].title} addon was not built for ${folder}. TCP works without it.`);
+      console.warn(`${(stderr || message).trim().split('\n').slice(0, 40).join('\n')}\n${buildAdvice(name)}`);
+      process.exitCode = strict ? 1 : 0;
+    }),
+  );
+  await Promise.all(builds);
 }

@@ -128,6 +128,7 @@ export interface Addon {
   cmReleaseRemoved(): number;
 }
 
+/** Both loaders throw an error with a `hint`, unless descriptors have run out. */
 export function loadAddon(): Addon;
 
 /** A second binary, for `async+shm`. A name is an abstract Unix socket's, without the leading zero byte. */

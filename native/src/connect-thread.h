@@ -16,7 +16,7 @@ class ConnectThread {
  public:
   // `wake_fd` is an eventfd, raised if the call fails. Success shows as a CM event.
   ConnectThread(Napi::Env env, rdma_cm_id* id, rdma_conn_param parameters, std::string data, int wake_fd)
-      : id_(id), parameters_(parameters), data_(std::move(data)), wake_fd_(wake_fd) {
+      : id_(id), parameters_(parameters), data_(std::move(data)), wake_fd_(wake_fd), cancel_key_(CancelKey(env)) {
     parameters_.private_data = data_.data();
     sigset_t all, before;
     sigfillset(&all);
@@ -46,13 +46,23 @@ class ConnectThread {
   int TakeFailure() { return failure_.exchange(0); }
 
  private:
+  // glibc cancels a thread by unwinding it with libgcc, whose frames a C++ runtime that is linked in cannot read. So Run
+  // has nothing to clean up, and a key's destructor hears of the cancellation.
+  static pthread_key_t CancelKey(Napi::Env env) {
+    static pthread_key_t key;
+    static int failure = pthread_key_create(&key, [](void* self) { static_cast<ConnectThread*>(self)->Finish(ECANCELED); });
+    Check(env, "pthread_key_create", failure);
+    return key;
+  }
+
   static void* Run(void* argument) {
     auto& self = *static_cast<ConnectThread*>(argument);
-    pthread_cleanup_push([](void* cancelled) { static_cast<ConnectThread*>(cancelled)->Finish(ECANCELED); }, &self);
-    int result = Cm().connect(self.id_, &self.parameters_);
+    pthread_setspecific(self.cancel_key_, &self);
+    int result = self.connect_(self.id_, &self.parameters_);
+    int failure = ErrnoOf(result);
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, nullptr);
-    self.Finish(ErrnoOf(result));
-    pthread_cleanup_pop(0);
+    pthread_setspecific(self.cancel_key_, nullptr);
+    self.Finish(failure);
     return nullptr;
   }
 
@@ -66,6 +76,8 @@ class ConnectThread {
   rdma_conn_param parameters_;
   std::string data_;
   int wake_fd_;
+  pthread_key_t cancel_key_;
+  decltype(&rdma_connect) connect_ = Cm().connect;
   pthread_t thread_;
   std::atomic<bool> returned_{false};
   std::atomic<int> failure_{0};

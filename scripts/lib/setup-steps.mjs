@@ -1,10 +1,11 @@
 // Everything that a checkout may need, each as a step that does nothing when it is already done.
 // A step that this machine cannot take rejects with Unavailable.
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { prepareBypass } from '../../test/bypass/bypass.mjs';
 import { bestAccelerator } from '../../test/lab/guest.mjs';
-import { cacheFolder, prepareImage } from '../../test/lab/images.mjs';
+import { prepareImage } from '../../test/lab/images.mjs';
+import { fromCondaForge, fromDebianUnstable, fromNpm, withUsrOf } from './downloads.mjs';
 import { execute, root, succeed } from './processes.mjs';
 import { isDebian, packagesFor, requirePackages, Unavailable } from './system-packages.mjs';
 
@@ -40,25 +41,34 @@ async function addon(name, ...flags) {
   if (output) throw new Unavailable(output.trimEnd());
 }
 
-/** @returns {Promise<string>} The folder that holds its `node`. */
-async function newestNode() {
-  const prefix = join(cacheFolder, `node-${newestLongTermNode}`);
-  const isWhole = async () => (await execute([join(prefix, 'bin/node'), '--version'])).status === 0;
-  if (await isWhole()) return join(prefix, 'bin');
-  if ((await execute(['micromamba', '--version'])).status !== 0) {
-    throw new Unavailable(`Node ${newestLongTermNode} comes from conda-forge: put micromamba on PATH`);
+/** @returns {Promise<string>} The folder of programs that run the newest Ceph's. */
+async function newestCeph() {
+  await setUp('ceph');
+  const unpacked = await fromDebianUnstable('ceph-unstable', 'amd64', [...packagesFor.ceph, 'ibverbs-providers']);
+  const [folder, prefix] = [join(unpacked, 'wrappers'), withUsrOf(unpacked).map((word) => `'${word}'`)];
+  mkdirSync(folder, { recursive: true });
+  for (const name of ['ceph', 'ceph-mon', 'ceph-authtool', 'monmaptool', 'rados']) {
+    if (existsSync(join(folder, name))) continue;
+    writeFileSync(join(folder, name), `#!/bin/sh\nexec ${prefix.join(' ')} ${name} "$@"\n`, { mode: 0o755 });
   }
-  console.error(`Installing Node ${newestLongTermNode} from conda-forge, a download of about 40 MB, in ${prefix}`);
-  rmSync(prefix, { recursive: true, force: true });
-  const channel = ['--override-channels', '--channel', 'conda-forge'];
-  await succeed(['micromamba', 'create', '--yes', '--prefix', prefix, ...channel, `nodejs=${newestLongTermNode}`]);
-  return join(prefix, 'bin');
+  return folder;
+}
+
+/** The package managers, runtimes and systems that a user may install with, or on. */
+async function installers() {
+  requirePackages(packagesFor.platforms, 'the tests of installing');
+  const managers = ['npm@12', 'pnpm10@npm:pnpm@10', 'pnpm@12', '@yarnpkg/cli-dist@4'];
+  return {
+    managers: await fromNpm('package-managers', managers),
+    runtimes: await fromCondaForge('runtimes', ['bun', 'deno']),
+    bareDebian: await fromDebianUnstable('node-unstable', 'amd64', ['nodejs', 'dash', 'coreutils']),
+    arm64: await fromDebianUnstable('node-unstable-arm64', 'arm64', ['nodejs']),
+  };
 }
 
 export const steps = {
   dependencies: { purpose: "the workspace's npm packages", run: dependencies },
   build: { purpose: 'the compiled TypeScript, which is all that TCP needs', run: build },
-  // One addon after the other, since all are compiled in the same folder.
   shm: { purpose: 'the shared-memory addon', run: () => addon('shm') },
   addon: { purpose: 'the RDMA addon too', run: () => setUp('shm').then(() => addon('rdma')) },
   sanitized: {
@@ -70,11 +80,17 @@ export const steps = {
   uml: { purpose: "the lab's User-Mode Linux guest", run: () => prepareImage('uml') },
   peers: { purpose: 'programs that tests run beside ours', run: () => requirePackages(packagesFor.peers, 'the tests') },
   ceph: { purpose: "Ceph's monitor and tools", run: () => requirePackages(packagesFor.ceph, 'the Ceph tests') },
+  'newest-ceph': { purpose: "the newest Ceph, from Debian's unstable suite", run: newestCeph },
   databases: {
     purpose: 'PostgreSQL and Redis',
     run: () => requirePackages(packagesFor.databases, 'the database tests'),
   },
-  'newest-node': { purpose: 'the newest long-term release of Node', run: newestNode },
+  'newest-node': {
+    purpose: 'the newest long-term release of Node',
+    run: () => fromCondaForge(`node-${newestLongTermNode}`, [`nodejs=${newestLongTermNode}`]),
+  },
+  zig: { purpose: 'the cross-compiler that `npm pack` uses', run: () => fromCondaForge('zig', ['zig=0.15']) },
+  installers: { purpose: 'what the tests install the package with, and on', run: installers },
 };
 
 const started = new Map();

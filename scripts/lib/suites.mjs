@@ -114,6 +114,8 @@ export const suites = {
 const extraNeeds = [
   [/^test\/net\/databases/, 'databases'],
   [/^test\/ceph\//, 'ceph'],
+  [/^test\/install\//, 'installers'],
+  [/^test\/install\/from-tarball/, 'zig'],
 ];
 
 const checks = {

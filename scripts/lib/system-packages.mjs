@@ -5,12 +5,14 @@ import { existsSync } from 'node:fs';
 const guest = ['busybox-static', 'xz-utils', 'iproute2', 'util-linux', 'ibverbs-utils', 'rdmacm-utils', 'perftest'];
 
 export const packagesFor = {
-  shm: ['g++', 'make', 'python3'],
-  addon: ['g++', 'make', 'python3', 'libibverbs-dev', 'librdmacm-dev', 'ibverbs-providers'],
+  shm: ['g++'],
+  addon: ['g++', 'libibverbs-dev', 'librdmacm-dev', 'ibverbs-providers'],
   qemu: [...guest, 'qemu-system-x86', 'kmod', 'cpio', 'libelf1', 'gcc', 'make'],
   uml: [...guest, 'flex', 'bison', 'bc', 'gcc', 'make', 'libc6-dev'],
   /** Other people's programs, which tests run beside ours. */
-  peers: ['rsync', 'procps', 'openssl', 'git'],
+  peers: ['rsync', 'procps', 'openssl', 'git', 'python3'],
+  /** What runs the package's binaries for other platforms. */
+  platforms: ['qemu-user', 'musl', 'binutils'],
   databases: ['postgresql-15', 'redis-server'],
   ceph: ['ceph-mon', 'ceph-common'],
 };

@@ -13,7 +13,8 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { root, succeed } from '../../scripts/lib/processes.mjs';
-import { rxe, siw } from '../lab/devices.js';
+import { setUp } from '../../scripts/lib/setup-steps.mjs';
+import { rxe } from '../lab/devices.js';
 import { runInGuest } from '../lab/guest.mjs';
 
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -46,31 +47,42 @@ export async function freshClone(t) {
   return cwd;
 }
 
-/** @returns {Promise<string>} The folder that it was installed into. */
-export async function install(t, source, env) {
+export const { managers, ...platforms } = await setUp('installers');
+export const newestNode = join(await setUp('newest-node'), 'node');
+const registry = (await succeed(['npm', 'config', 'get', 'registry'])).trim();
+
+/** Each package manager, and how it is told to add a package. npm 12 needs a newer Node than 20. */
+export const tools = {
+  'npm 12': { command: [newestNode, join(managers, 'npm/bin/npm-cli.js')], add: ['install', '--prefer-offline'] },
+  'pnpm 10': { command: [process.execPath, join(managers, 'pnpm10/bin/pnpm.cjs')], add: ['add', '--prefer-offline'] },
+  'pnpm 12': { command: [process.execPath, join(managers, 'pnpm/bin/pnpm.mjs')], add: ['add', '--prefer-offline'] },
+  'Yarn 4': { command: [process.execPath, join(managers, '@yarnpkg/cli-dist/bin/yarn.js')], add: ['add'] },
+};
+// Yarn reads no .npmrc.
+Object.assign(process.env, { YARN_NPM_REGISTRY_SERVER: registry, YARN_ENABLE_TELEMETRY: '0' });
+
+export function emptyProject(t) {
   const cwd = scratchFolder(t);
   writeFileSync(join(cwd, 'package.json'), '{ "private": true, "type": "module" }');
-  await succeed(['npm', 'install', '--prefer-offline', source], { cwd, env });
   return cwd;
 }
 
-export const evaluate = (cwd, program) => succeed(['node', '--input-type=module', '--eval', program], { cwd });
-export const npx = (...args) => ['npx', '--no', '--offline', '--', 'verbline', ...args];
-export const perf = (type, host) => [
+export const installedBin = [process.execPath, 'node_modules/verbline/packages/cli/dist/bin.js'];
+export const evaluate = (cwd, program, node = [process.execPath]) =>
+  succeed([...node, '--input-type=module', '--eval', program], { cwd });
+export const npx = ['npx', '--no', '--offline', '--', 'verbline'];
+export const perf = (type, ...where) => [
   'perf',
   '--json',
   '--ms-type',
   type,
-  '--host',
-  host,
-  '--size',
-  '64,1M',
-  '--duration',
-  '0.2',
+  '--size=64,1M',
+  '--duration=0.05',
+  ...where,
 ];
 
 /** `verbline perf` compares every byte that comes back, so a count of messages is a count of good echoes. */
-function checkPerf(t, type, stdout) {
+export function checkPerf(t, type, stdout) {
   const report = JSON.parse(stdout);
   t.equal(report.type, type);
   t.same(
@@ -83,31 +95,32 @@ function checkPerf(t, type, stdout) {
   );
 }
 
-/** @param {(args: string[]) => string[]} verbline Gives the command that takes these arguments. */
-export async function checkRdma(t, cwd, verbline) {
-  for (const [type, host] of [
-    ['async+rdma', rxe.host],
-    ['async+iwarp', siw.host],
-  ]) {
-    let stdout = '';
-    const onOutput = (bytes, stream) => {
-      if (stream === 'stdout') stdout += bytes;
-      else t.comment(String(bytes));
-    };
-    const status = await runInGuest(verbline(perf(type, host)), { mode: 'uml', cwd, seconds: 240, onOutput });
-    if (t.equal(status, 0, `${type} runs in the lab`)) checkPerf(t, type, stdout);
+/** @returns {Promise<string>} What it printed, which must come with a status of 0. */
+export async function inGuest(t, cwd, command) {
+  const printed = { stdout: '', stderr: '' };
+  const onOutput = (bytes, stream) => {
+    printed[stream] += bytes;
+  };
+  t.equal(await runInGuest(command, { mode: 'uml', cwd, seconds: 900, onOutput }), 0, 'it runs in the lab', printed);
+  return printed.stdout;
+}
+
+/** @param {string[]} verbline The installed command. */
+export async function checkBackends(t, cwd, verbline, devices = [rxe]) {
+  checkPerf(t, 'async+shm', await succeed([...verbline, ...perf('async+shm')], { cwd }));
+  for (const { host } of devices) {
+    const type = host === rxe.host ? 'async+rdma' : 'async+iwarp';
+    checkPerf(t, type, await inGuest(t, cwd, [...verbline, ...perf(type, '--host', host)]));
   }
 }
 
 export async function checkTcp(t, cwd) {
-  for (const name of entryPoints) {
-    const count = await evaluate(cwd, `console.log(Object.keys(await import('${name}')).length)`);
-    t.ok(Number(count) > 0, `${name} imports`);
-  }
-  checkPerf(t, 'async+posix', await succeed(npx(...perf('async+posix', '127.0.0.1')), { cwd }));
+  const program = `for (const name of ${JSON.stringify(entryPoints)}) if (Object.keys(await import(name)).length) console.log(name)`;
+  t.strictSame((await evaluate(cwd, program)).trim().split('\n'), entryPoints, 'each entry point imports');
+  checkPerf(t, 'async+posix', await succeed([...npx, ...perf('async+posix')], { cwd }));
 }
 
-async function checkTypes(t, cwd) {
+export async function checkTypes(t, cwd) {
   const program = `${entryPoints.map((name, index) => `export * as entry${index} from '${name}';`).join('\n')}
     import { once } from 'node:events';
     import { type Connection, createTransport } from 'verbline';
@@ -125,7 +138,7 @@ async function checkTypes(t, cwd) {
   await t.resolves(check, 'the types hold under strict, the libraries checked too');
 }
 
-function checkContents(t, cwd) {
+export function checkContents(t, cwd) {
   const files = readdirSync(join(cwd, 'node_modules/verbline'), { recursive: true }).filter(
     (file) => !file.includes('node_modules'),
   );
@@ -135,12 +148,4 @@ function checkContents(t, cwd) {
     [],
     'it holds no tests, model device or lab',
   );
-}
-
-/** Everything that an install with a compiler promises. */
-export async function checkWholeInstall(t, cwd) {
-  checkContents(t, cwd);
-  await checkTcp(t, cwd);
-  await checkTypes(t, cwd);
-  await checkRdma(t, cwd, (args) => npx(...args));
 }

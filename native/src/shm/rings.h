@@ -5,7 +5,6 @@
 #pragma once
 
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -54,8 +53,9 @@ class Rings {
   Rings(Napi::Env env, int file, bool accepted) {
     struct statfs system;
     struct stat status;
+    constexpr int kTmpfsMagic = 0x01021994;  // musl has no header with it
     int seals = fcntl(file, F_GET_SEALS);
-    bool is_safe = seals >= 0 && (seals & F_SEAL_SHRINK) && fstatfs(file, &system) == 0 && system.f_type == TMPFS_MAGIC;
+    bool is_safe = seals >= 0 && (seals & F_SEAL_SHRINK) && fstatfs(file, &system) == 0 && system.f_type == kTmpfsMagic;
     if (!is_safe || fstat(file, &status) != 0 || !IsValidSize((status.st_size - kControlBytes) / 2)) {
       throw SystemError(env, "mmap", EPROTO);
     }

@@ -1,6 +1,5 @@
-import type { ProbeResult } from '@verbline/core';
-import { errorCode } from '@verbline/core/internal';
-import { packageFolder, requireInstalled } from '@verbline/core/lean';
+import type { ProbeResult, VerblineError } from '@verbline/core';
+import { requireInstalled } from '@verbline/core/lean';
 import type { ShmAddon } from '@verbline/native';
 
 /** The bits of an event's flags. The first three are what an end publishes as its state. */
@@ -15,18 +14,12 @@ export function addon(): ShmAddon {
 }
 
 export function probeAddon(): ProbeResult {
-  if (process.platform !== 'linux') {
-    return { usable: false, reason: 'it needs Linux', hint: 'Use async+posix on this system.' };
-  }
   try {
     addon();
     return { usable: true };
   } catch (error) {
-    const built = errorCode(error) !== 'MODULE_NOT_FOUND';
-    return {
-      usable: false,
-      reason: built ? `its addon cannot be loaded (${(error as Error).message})` : 'its addon was not built',
-      hint: `Install g++, make and python3, then run: npm run --prefix ${packageFolder()} build:native`,
-    };
+    const { message: reason, hint } = error as VerblineError;
+    if (hint === undefined) throw error;
+    return { usable: false, reason, hint };
   }
 }

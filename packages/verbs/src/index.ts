@@ -21,7 +21,7 @@ export type { Gid, PortInfo, Provider } from './device/provider.js';
 export { DEFAULT_QUIRKS, type DeviceIdentity, NO_BUFFERS, powerOfTwoAbove, type Quirks } from './device/quirks.js';
 export { VerbsDriver } from './driver.js';
 export type { Endpoint } from './endpoint.js';
-export { checkHost } from './native/probe.js';
+export { checkPrerequisites } from './native/probe.js';
 export { nativeProvider } from './native/provider.js';
 export { isSoftwareDevice, listFolder, readText } from './native/sysfs.js';
 export { probeBackend } from './probe.js';

@@ -1,4 +1,4 @@
-import { packageFolder, requireInstalled } from '@verbline/core/lean';
+import { requireInstalled } from '@verbline/core/lean';
 import type { Addon } from '@verbline/native';
 
 let loaded: Addon | undefined;
@@ -7,8 +7,4 @@ let loaded: Addon | undefined;
 export function addon(): Addon {
   loaded ??= requireInstalled<typeof import('@verbline/native')>('./native/index.cjs').loadAddon();
   return loaded;
-}
-
-export function addonBuildCommand(): string {
-  return `npm run --prefix ${packageFolder()} build:native`;
 }

@@ -1,9 +1,9 @@
 // Finds the first missing piece, since each has its own remedy.
 import { accessSync, constants, existsSync } from 'node:fs';
-import { type ProbeResult, VerblineError } from '@verbline/core';
+import type { ProbeResult, VerblineError } from '@verbline/core';
 import { errorCode } from '@verbline/core/internal';
 import { isOutOfDescriptors, outOfDescriptors } from '../device/errors.js';
-import { addon, addonBuildCommand } from './addon.js';
+import { addon } from './addon.js';
 import { identify, readDatagramDevices, readPorts, VERBS_CLASS, verbsNodeOf } from './sysfs.js';
 
 type Missing = Extract<ProbeResult, { usable: false }>;
@@ -13,17 +13,12 @@ function missing(reason: string, hint: string): Missing {
 }
 
 function checkAddon(): Missing | undefined {
-  if (process.platform !== 'linux') return missing('RDMA needs Linux', 'Use async+posix on this system.');
   try {
     addon();
   } catch (error) {
-    if (isOutOfDescriptors(error)) throw error;
-    if (error instanceof VerblineError) return missing(error.message, error.hint);
-    const built = errorCode(error) !== 'MODULE_NOT_FOUND';
-    return missing(
-      built ? `the addon cannot be loaded (${(error as Error).message})` : 'the addon was not built',
-      `Install g++, make, python3, libibverbs-dev and librdmacm-dev, then run: ${addonBuildCommand()}`,
-    );
+    const { message, hint } = error as VerblineError;
+    if (hint === undefined) throw error;
+    return missing(message, hint);
   }
 }
 
@@ -114,7 +109,7 @@ export interface Piece {
 }
 
 /** What RDMA needs, each piece resting on those before, as far as the first that is missing. */
-export function checkHost({ cm, devices }: Needs): Piece[] {
+export function checkPrerequisites({ cm, devices }: Needs): Piece[] {
   const chosen = () => (devices?.length ? devices : readPorts().map(({ device }) => device));
   const checks: [piece: string, present: string, check: false | (() => Missing | undefined)][] = [
     ['addon', 'the addon loads', checkAddon],
@@ -134,9 +129,9 @@ export function checkHost({ cm, devices }: Needs): Piece[] {
 
 export function probeHost(needs: Needs): ProbeResult {
   try {
-    return checkHost(needs).at(-1)?.fault ?? { usable: true };
+    return checkPrerequisites(needs).at(-1)?.fault ?? { usable: true };
   } catch (error) {
-    // That is no missing piece, and a list must not fall back for good because of it.
+    // That is no missing piece, and a list must not give up on RDMA because of it.
     throw isOutOfDescriptors(error) ? outOfDescriptors(error) : error;
   }
 }

@@ -2,7 +2,7 @@
 import { totalmem } from 'node:os';
 import type { CephValues } from '@verbline/config/internal';
 import { formatBytes, withoutZone } from '@verbline/core/internal';
-import { checkHost, type DeviceLimits, formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
+import { checkPrerequisites, type DeviceLimits, formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
 import { checkCephUnits } from './ceph-units.js';
 import { type Finding, note, warning } from './finding.js';
@@ -93,7 +93,7 @@ class CephRdmaCheck {
       );
       return undefined;
     }
-    const { piece, fault } = checkHost({ cm: this.#usesCm, devices: [device] }).at(-1) ?? {};
+    const { piece, fault } = checkPrerequisites({ cm: this.#usesCm, devices: [device] }).at(-1) ?? {};
     if (fault && piece !== 'addon') {
       this.#add([], `Ceph aborts at its start: ${fault.reason}`, fault.hint);
       return undefined;

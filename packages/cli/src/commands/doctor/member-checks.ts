@@ -3,7 +3,7 @@ import type { ConnectionStats, Warning } from '@verbline/core';
 import { type AnyBackend, formatBytes, isWildcard, LOOPBACK } from '@verbline/core/internal';
 import { checkPortMapper } from '@verbline/iwarp/checks';
 import { mustHaveAddress, type NetworkView, openMember } from '@verbline/stack/internal';
-import { checkHost, type PortInfo } from '@verbline/verbs';
+import { checkPrerequisites, type PortInfo } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
 import { echoEach } from '../../shared/echo/client.js';
 import { listenForEchoes } from '../../shared/echo/server.js';
@@ -40,7 +40,7 @@ async function checkRdma(machine: Machine, subject: Subject): Promise<Finding[]>
   const ofKind = machine.provider.ports().filter(({ kind }) => (kind === 'iwarp') === isIwarp);
   const ports = ofKind.filter(({ device }) => !named || device === named);
   const needs = { cm: isIwarp || view.get('ms_async_rdma_cm'), devices: ports.map(({ device }) => device) };
-  const pieces = checkHost(needs).map(({ piece, present, fault }) =>
+  const pieces = checkPrerequisites(needs).map(({ piece, present, fault }) =>
     fault ? error(piece, fault.reason, fault.hint) : ok(piece, present),
   );
   const findings = [...pieces, host.checkLockLimit(machine), host.checkTrafficClass(view.get('ms_async_rdma_dscp'))];
