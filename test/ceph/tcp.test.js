@@ -3,7 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import t from 'tap';
+import { createTransport } from 'verbline';
 import { connectMonitors } from 'verbline/ceph';
+import { createMessenger } from 'verbline/messenger';
 import { verbline } from '../cli/processes.js';
 import { ownPorts } from '../ports.js';
 import { sameStatus, sameValues } from './agreement.js';
@@ -25,6 +27,20 @@ for (const [cluster, auth, mode] of [
     await sameStatus(t, cluster, ['--ms-mon-client-mode', mode]);
   });
 }
+
+await t.test("a monitor passes over a messenger's greeting, and sends its map", async (t) => {
+  const transport = await createTransport();
+  const messenger = await createMessenger(transport, { name: 'cache.0', policy: 'lossy_client' });
+  t.teardown(() => messenger.close().then(() => transport.close()));
+  const session = messenger.connect(`127.0.0.1:${open.ports[0]}`);
+  const [GET_MONMAP, MONMAP] = [5, 4];
+  const [[{ type }]] = await Promise.all([
+    once(messenger, 'message'),
+    session.send({ type: GET_MONMAP }),
+    session.flush(),
+  ]);
+  t.equal(type, MONMAP);
+});
 
 await t.test('values cross between us and ceph', (t) => sameValues(t, locked));
 

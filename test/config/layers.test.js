@@ -135,7 +135,7 @@ t.test("the messenger's settings are typed and checked like the rest", async (t)
 t.test('keys that do nothing', async (t) => {
   const heard = [];
   const lines = ['[global]', 'osd pool default size = 2', 'ms_tpye = async', 'ms_async_op_threads = 3', '[osd]'];
-  lines.push('ms_async_op_threads = 5', 'ms_cluster_mode = crc', 'public_netwrok = x', 'rgw_anything = 1');
+  lines.push('ms_async_op_threads = 5', 'ms_compress_secure = true', 'public_netwrok = x', 'rgw_anything = 1');
   lines.push('mon_host = mon-a', 'auth_cluster_required = cephx', 'keyring = /k', 'ms_initial_backoff = 1');
   const config = await load(lines.join('\n'), { onWarning: (warning) => heard.push(warning) });
   t.strictSame(heard, config.warnings);
@@ -143,7 +143,7 @@ t.test('keys that do nothing', async (t) => {
   t.match(heard, [
     { code: 'VERBLINE_UNKNOWN_SETTING', message: /:3: ms_tpye .* did you mean ms_type\?/ },
     { code: 'VERBLINE_NO_EFFECT', message: /:6: ms_async_op_threads has no effect/ },
-    { code: 'VERBLINE_NO_EFFECT', message: /ms_cluster_mode/ },
+    { code: 'VERBLINE_NO_EFFECT', message: /ms_compress_secure/ },
     { message: /did you mean public_network\?/ },
   ]);
   t.equal(config.get('osd_pool_default_size'), '2');

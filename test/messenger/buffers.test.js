@@ -2,12 +2,13 @@
 import { randomBytes } from 'node:crypto';
 import t from 'tap';
 import { TidTable } from '../../packages/messenger/dist/rpc/tid-table.js';
+import { encodeControl } from '../../packages/messenger/dist/wire/control.js';
+import { crcWriter } from '../../packages/messenger/dist/wire/crc-frames.js';
 import { Input } from '../../packages/messenger/dist/wire/input.js';
 import { Output } from '../../packages/messenger/dist/wire/output.js';
-import { ECHO, Fixture, NOTE, recordedSession, seeded } from './fixture.js';
+import { deliver, ECHO, eventually, Fixture, NOTE, portOf, recordedSession, seeded, times } from './fixture.js';
 
 const KiB = 1024;
-const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 
 t.test('memory is reused once every connection has written its part of it', async (t) => {
   const output = new Output();
@@ -16,12 +17,13 @@ t.test('memory is reused once every connection has written its part of it', asyn
     output.append(Buffer.from(text));
     return output.take(held)[0];
   };
+  const release = (held) => held.splice(0).map((block) => block.release());
   const first = take(slow, 'first');
   take(quick, 'second');
-  output.release(quick);
+  release(quick);
   t.same([take(quick, 'third'), first].map(String), ['third', 'first']);
-  output.release(quick);
-  output.release(slow);
+  release(quick);
+  release(slow);
   t.equal(take(quick, 'fourth').byteOffset, first.byteOffset);
 });
 
@@ -60,6 +62,28 @@ t.test('a write that is still pending keeps its bytes while other connections wr
   slow.uncork();
   await held.flush();
   t.same([server.notes, held.stats().faults], [['held back'], 0]);
+});
+
+t.test('a peer that acknowledges bytes before they are written is not sent later ones in their place', async (t) => {
+  const fixture = await Fixture.open(t);
+  const sockets = [];
+  const client = await fixture.client('client.a', { tap: (connection) => sockets.push(connection) });
+  const [server, other] = await times(2, (id) => fixture.server(`osd.${id}`, { tap: (end) => sockets.push(end) }));
+  const session = client.connect(server.address);
+  await session.ping();
+  const [near, far] = ['remotePort', 'localPort'].map((key) => sockets.find((end) => end[key] === portOf(server)));
+  near.cork();
+  await session.send({ type: NOTE, data: 'a'.repeat(20 * KiB) });
+  await eventually(() => near.writableLength > 0);
+  const output = new Output();
+  const { tag, payload } = encodeControl({ kind: 'ACK', received: 1 });
+  crcWriter.control(output, tag, payload);
+  far.write(output.take([])[0]);
+  await session.flush();
+  await deliver(client.connect(other.address), 'b'.repeat(20 * KiB));
+  near.uncork();
+  await session.ping();
+  t.same([server.notes, session.stats().faults], [['a'.repeat(20 * KiB)], 0]);
 });
 
 t.test('a steady flow of requests is written from the same memory, in runs of 64', async (t) => {

@@ -76,7 +76,7 @@ t.test('a message that is dropped halfway is reported once, as written', async (
   const dropped = once(session, 'dropped');
   session.destroy();
   t.strictSame(
-    (await dropped)[0].messages.map(({ data, written }) => [data === blob, written]),
+    (await dropped)[0].messages.map(({ data, written }) => [data.equals(blob), written]),
     [[true, true]],
   );
 });

@@ -1,7 +1,9 @@
 // What the messenger's tests share: messengers that close with the test, and a tap on what they write.
 import { createTransport } from 'verbline';
 import { createMessenger } from 'verbline/messenger';
+import { openMessenger } from '../../packages/messenger/dist/messenger.js';
 import { crc } from '../../packages/messenger/dist/wire/crc.js';
+import { noneClient } from '../../packages/messenger/dist/wire/greeting.js';
 import { Random } from '../model/random.js';
 
 export const NOTE = 0x1000;
@@ -88,6 +90,19 @@ export function onFrames(inspect) {
   };
 }
 
+export const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
+
+/** A client that logs in with what `edit` makes of its auth payload and of the place of the greeting in that. */
+export function editingLogin(transport, edit, options) {
+  const none = noneClient({ name: { type: 'client', id: 'a' }, maxMessageSize: 1 << 27, addresses: [], maxStreams: 1 });
+  const start = (type) => {
+    const request = none.start(type);
+    return { ...request, payload: edit(request.payload, request.payload.indexOf('verbline')) };
+  };
+  const dialect = { authenticate: () => ({ ...none, start }), replyTypes: [] };
+  return openMessenger(transport, { name: 'client.a', onWarning() {}, ...options }, dialect);
+}
+
 export class Fixture {
   warnings = [];
   #setup;
@@ -117,6 +132,13 @@ export class Fixture {
     return Object.assign(messenger, { notes });
   }
 
+  /** As Ceph's, it sends no greeting, and so has no chunks, credit or streams. */
+  async cephClient() {
+    const messenger = await editingLogin(this.transport, (payload, greeting) => payload.subarray(0, greeting));
+    this.#messengers.push(messenger);
+    return messenger;
+  }
+
   async server(name, { bind, ...options } = {}) {
     const messenger = await this.client(name, options);
     await messenger.bind({ host: this.#setup.host, ...bind });
@@ -136,7 +158,7 @@ export async function pair(t, serverOptions, clientOptions, setup) {
 export async function kill(messenger) {
   await messenger.unbind();
   for (const session of messenger.sessions()) session.destroy();
-  await messenger.close();
+  await messenger.close().catch(() => {});
 }
 
 export function portOf(messenger) {

@@ -1,14 +1,25 @@
 import { setImmediate as turn } from 'node:timers/promises';
 import t from 'tap';
-import { deliver, ECHO, echo, eventually, Fixture, gate, NOTE, recordedSession, until } from './fixture.js';
+import {
+  deliver,
+  ECHO,
+  echo,
+  eventually,
+  Fixture,
+  gate,
+  NOTE,
+  pair,
+  recordedSession,
+  times,
+  until,
+} from './fixture.js';
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
 const KEEPALIVE_SIZE = 44;
 const block = Buffer.alloc(64 * KiB, 7);
-const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 
-t.test('slow handlers stop the reading, and then the sender, but no other session and no connection', async (t) => {
+t.test('slow handlers stop the sender, but no other session and no connection', async (t) => {
   const fixture = await Fixture.open(t);
   const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '1M' });
   const other = await fixture.server('osd.1');
@@ -24,7 +35,8 @@ t.test('slow handlers stop the reading, and then the sender, but no other sessio
   const sending = (async () => {
     for (; queued < 400; queued++) await session.send({ type: NOTE, data: block });
   })();
-  await eventually(() => server.stats().throttleStalls > 0 && session.stats().unacknowledgedBytes >= 2 * MiB);
+  await eventually(() => server.stats().throttleStalls > 0 && session.stats().queuedBytes >= 15 * block.length);
+  await session.ping();
   t.equal(await echo(client.connect(other.address)), 'hello');
   t.equal(started, 15);
   t.ok(server.stats().dispatchBytes <= MiB);
@@ -40,20 +52,48 @@ t.test('slow handlers stop the reading, and then the sender, but no other sessio
   t.has(server.stats(), { messagesReceived: 400, dispatchBytes: 0, reconnects: 0 });
 });
 
-t.test('a throttled peer shows that it is alive', async (t) => {
+t.test('a throttled peer is seen to be alive, and its replies pass the messages that it holds back', async (t) => {
   const fixture = await Fixture.open(t);
-  const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '64k', ms_path_timeout: 0.1 });
+  const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '64k', ms_dispatch_overdraft_bytes: 0 });
   server.handle(NOTE, () => new Promise(() => {}));
   let connection;
   const tap = (dialled) => {
     connection = dialled;
   };
-  const session = (await fixture.client('client.a', { tap })).connect(server.address);
-  await times(3, () => session.send({ type: NOTE, data: block }));
+  const session = (await fixture.client('client.a', { tap, ms_path_timeout: 0.4 })).connect(server.address);
+  await times(20, () => session.send({ type: NOTE, data: block }));
   await eventually(() => server.stats().throttleStalls > 0);
+  t.equal(await echo(server.sessions()[0]), 'hello');
   const { bytesRead } = connection;
   await eventually(() => connection.bytesRead >= bytesRead + 5 * KEEPALIVE_SIZE);
   t.has(session.stats(), { state: 'open', faults: 0 });
+  t.ok(session.stats().messagesSent < 5);
+});
+
+t.test('a reply does not pass messages that only wait for credit to come', async (t) => {
+  const { server, client, session } = await pair(t);
+  server.handle(1, (_, own) => void times(50, () => own.send({ type: NOTE, data: block })));
+  await session.request({ type: 1 });
+  t.equal(client.notes.length, 50);
+});
+
+t.test('a peer without credit, as Ceph, is stopped by not being read from', async (t) => {
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '1M' });
+  const release = gate();
+  const sizes = [];
+  server.handle(NOTE, ({ data }) => sizes.push(data.length) && release.opened);
+  const session = (await fixture.cephClient()).connect(server.address);
+  const sent = Array.from({ length: 60 }, (_, index) => (index % 10 === 9 ? 2 * MiB : block.length));
+  for (const size of sent) void session.send({ type: NOTE, data: Buffer.alloc(size) });
+  await eventually(() => server.stats().throttleStalls > 0);
+  for (let round = 0; round < 20; round++) await turn();
+  t.equal(server.stats().messagesReceived, 10);
+  await t.rejects(server.sessions()[0].openStream({ type: NOTE }), { code: 'ERR_VERBLINE_FEATURES' });
+  release.open();
+  await session.flush();
+  await eventually(() => sizes.length === sent.length);
+  t.strictSame(sizes, sent);
 });
 
 t.test('a message larger than the throttle is let in alone', async (t) => {
@@ -140,11 +180,12 @@ t.test('a message over the limit of either end is refused, and the session goes 
   t.has(session.stats(), { faults: 0, dropped: 1 });
 });
 
-t.test('small messages of one turn share a write, and a large segment goes as it is', async (t) => {
+t.test('small messages of one turn share a write, and a large segment that is lent goes as it is', async (t) => {
   const { session, writes } = await recordedSession(t);
   for (let count = 0; count < 100; count++) await session.send({ type: NOTE, data: 'small' });
   await session.flush();
   t.ok(writes.length <= 2, 'two where a slab ends');
-  await deliver(session, block);
+  await session.send({ type: NOTE, data: block, copy: false });
+  await session.flush();
   t.ok(writes.includes(block));
 });

@@ -1,4 +1,4 @@
-import { NOTE } from './fixture.js';
+import { eventually, NOTE } from './fixture.js';
 
 /** Sends numbered messages, `depth` at a time, until `stop` is called, which gives how many there were. */
 export function sendNumbered(session, { depth = 50, size = 1024 } = {}) {
@@ -27,4 +27,29 @@ export function receiveNumbered(messenger) {
     if (Number(front) !== counters.received++) counters.misplaced++;
   });
   return counters;
+}
+
+/** `cut` breaks the path to the first of two hosts, and gives the function that repairs it. */
+export async function failsOverBetweenHosts(t, fixture, { hosts, options, cut }) {
+  const server = await fixture.server('osd.0', { ...options, bind: { host: hosts } });
+  const dialled = [];
+  const tap = (connection) => dialled.push({ connection, host: connection.remoteAddress });
+  const session = (await fixture.client('client.a', { ...options, tap })).connect(server.address);
+  const [counters, sender] = [receiveNumbered(server), sendNumbered(session)];
+  const flowsTo = (wanted) => {
+    const isBusy = ({ connection, host }) =>
+      host === wanted && !connection.destroyed && connection.bytesWritten > 200_000;
+    return eventually(() => dialled.some(isBusy));
+  };
+  await flowsTo(hosts[0]);
+  const repair = cut();
+  await flowsTo(hosts[1]);
+  repair();
+  await flowsTo(hosts[0]);
+  const received = await sender.stop();
+  t.same(counters, { received, misplaced: 0 });
+  for (const end of [session, server]) {
+    const { failovers, failbacks, resets } = end.stats();
+    t.ok(failovers > 0 && failbacks > 0 && resets === 0);
+  }
 }

@@ -4,12 +4,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import t from 'tap';
 import { eventually } from '../wait.js';
 import { stalling } from './faults.js';
-import { deliver, ECHO, echo, Fixture, gate, NOTE, pair, reaches, until } from './fixture.js';
+import { deliver, ECHO, echo, Fixture, gate, NOTE, pair, reaches, times, until } from './fixture.js';
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
 const blob = randomBytes(4 * MiB);
-const times = (count, make) => Promise.all(Array.from({ length: count }, (_, index) => make(index)));
 const tight = {
   ms_send_queue_bytes: '256k',
   ms_replay_buffer_bytes: '1M',
@@ -78,13 +77,11 @@ t.test('a flood of requests that cannot be answered stops at the sender', async 
   server.handle(1, () => ({ data: blob.subarray(0, 64 * KiB) }));
   const data = blob.subarray(0, 256 * KiB);
   for (let count = 0; count < 400; count++) session.request({ type: 1, data }).catch(() => {});
-  await eventually(
-    () => session.stats().unacknowledgedBytes >= 32 * MiB && server.stats().bytesReceived === session.stats().bytesSent,
-  );
-  t.ok(session.stats().messagesSent < 200);
+  await eventually(() => session.stats().bytesSent > 0 && server.stats().bytesReceived === session.stats().bytesSent);
+  t.ok(session.stats().messagesSent < 40);
 });
 
-t.test('handlers that wait for each other are not held back for good', async (t) => {
+t.test('handlers that wait for each other are not held back for ever', async (t) => {
   const { session, server } = await pair(t);
   const all = gate();
   let started = 0;
@@ -117,12 +114,12 @@ t.test('unread replies that pacing could not foresee become errors, and the sess
 t.test('stalled senders keep no other waiting, and go on later with nothing lost', async (t) => {
   const fixture = await Fixture.open(t);
   const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '4M' });
-  const stalls = [stalling(MiB), stalling(MiB)];
+  const stalls = [stalling(300 * KiB), stalling(300 * KiB)];
   const stalled = stalls.map(async ({ tap }, id) => {
     const session = (await fixture.client(`client.${id}`, { tap, ms_path_timeout: 0 })).connect(server.address);
     return (await session.request({ type: ECHO, data: blob })).data.equals(blob);
   });
-  await eventually(() => server.stats().bytesReceived === 2 * 768 * KiB);
+  await eventually(() => stalls.every(({ hasStalled }) => hasStalled));
   const healthy = (await fixture.client('client.b')).connect(server.address);
   for (const data of [blob.subarray(0, 400 * KiB), blob]) {
     t.ok((await healthy.request({ type: ECHO, data })).data.equals(data));
@@ -140,13 +137,15 @@ t.test('large messages from many peers take turns to arrive', async (t) => {
   const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '4M' });
   let most = 0;
   server.handle(NOTE, () => {
-    const begun = server.stats().sessions.filter(({ bytesReceived }) => bytesReceived % blob.length > 0);
-    most = Math.max(most, begun.length);
+    const begun = server
+      .stats()
+      .sessions.reduce((total, { bytesReceived }) => total + (bytesReceived % blob.length), 0);
+    most = Math.max(most, begun);
   });
   const sessions = await times(8, async (id) => (await fixture.client(`client.${id}`)).connect(server.address));
   await Promise.all(sessions.map((session) => session.ping()));
   await Promise.all(sessions.map((session) => deliver(session, blob)));
-  t.ok(most <= 2, `${most} others were under way`);
+  t.ok(most <= 2 * blob.length, `${most} bytes of others had come`);
 });
 
 t.test('peers that have left are forgotten, but not an idle one, nor one that we asked for', async (t) => {
@@ -183,7 +182,7 @@ t.test('senders that trickle take turns with a healthy one', async (t) => {
     const session = (await fixture.client(`client.${id}`, { tap, ms_path_timeout: 0 })).connect(server.address);
     return (await session.request({ type: ECHO, data }).finally(() => finished++)).data.equals(data);
   });
-  await eventually(() => server.stats().bytesReceived === 2 * 256 * KiB);
+  await eventually(() => stalls.every(({ hasStalled }) => hasStalled));
   const trickle = setInterval(() => stalls.map((stall) => stall.pass(16 * KiB)), 50);
   await (await fixture.client('client.b')).connect(server.address).request({ type: ECHO, data: blob });
   clearInterval(trickle);

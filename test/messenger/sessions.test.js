@@ -4,7 +4,7 @@ import t from 'tap';
 import { createMessenger } from 'verbline/messenger';
 import { node } from '../cli/processes.js';
 import { ownPorts } from '../ports.js';
-import { deliver, echo, Fixture, kill, NOTE, onFrames, portOf, reaches, until } from './fixture.js';
+import { deliver, echo, editingLogin, Fixture, kill, NOTE, onFrames, portOf, reaches, until } from './fixture.js';
 
 const texts = ({ messages }) => messages.map(({ data, written }) => [String(data), written]);
 
@@ -173,6 +173,38 @@ t.test('advertise, nonce and IPv6', async (t) => {
   t.test('over IPv6', { skip: !six && 'this host has no ::1' }, async (t) =>
     t.equal(await echo(client.connect(six)), 'hello'),
   );
+});
+
+t.test('a name may have any type, which policies and peerType know it by', async (t) => {
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('cache.0', { policies: { 'Web-1': 'stateless_server' } });
+  const clients = await Promise.all(
+    ['Web-1.a.example', 'client.a', 'constructor.7'].map((name) => fixture.client(name)),
+  );
+  for (const client of clients) await echo(client.connect(server.address, { name: 'cache.0' }));
+  t.strictSame(
+    server.sessions().map(({ name, lossy }) => [name, lossy]),
+    clients.map(({ name }, index) => [name, index === 0]),
+  );
+  for (const peerType of ['client', 'queue', 'osd']) {
+    const session = clients[0].connect(server.address, { peerType, anonymous: true });
+    t.match(await until(session, 'state'), {
+      error: { code: 'ERR_VERBLINE_AUTH', message: `not of type ${peerType}` },
+    });
+  }
+});
+
+t.test('a peer of another wire version is refused at once, by name', async (t) => {
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0');
+  for (const version of [1, 2, 4]) {
+    const client = await editingLogin(fixture.transport, (payload, at) => payload.fill(version, at + 8, at + 9));
+    client.connect(server.address);
+    const refusal = { code: 'EPROTONOSUPPORT', message: `wire version ${version}, and this end has version 3` };
+    t.match(await until(server, 'refused'), { error: refusal });
+    await client.close();
+  }
+  t.match(fixture.warnings[0], { code: 'VERBLINE_SESSION_FAILING', message: /wire version 1/ });
 });
 
 t.test('wrong arguments name their remedy', async (t) => {

@@ -3,10 +3,11 @@ import { once } from 'node:events';
 import { Readable, Writable } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
 import { finished, pipeline } from 'node:stream/promises';
+import { setImmediate as turn } from 'node:timers/promises';
 import t from 'tap';
 import { ownPorts } from '../ports.js';
 import { eventually } from '../wait.js';
-import { echo, Fixture, gate, kill, pair } from './fixture.js';
+import { echo, Fixture, gate, kill, pair, times, until } from './fixture.js';
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
@@ -60,14 +61,16 @@ t.test('a stream that nobody reads holds one window, and stalls nothing else', a
   await eventually(() => far.readableLength >= 2 * MiB - 8 * KiB);
   t.ok((await buffer((await session.openStream({ type: 1 })).end(blob))).equals(blob));
   t.equal(await echo(session), 'hello');
-  t.ok(far.readableLength <= 2 * MiB + 320 * KiB, `${far.readableLength} bytes`);
+  t.ok(far.readableLength <= 2 * MiB, `${far.readableLength} bytes`);
   t.ok((await buffer(far)).equals(blob));
 });
 
 t.test('tiny writes that nobody reads are bounded in number too', async (t) => {
   const { session, near, far } = await opened(t, { ms_stream_window_bytes: '4k' });
-  for (let count = 0; count < 100; count++) near.write('x');
-  await echo(session);
+  for (let count = 0; count < 100; count++) {
+    near.write('x');
+    await session.ping();
+  }
   t.equal(far.readableLength, 16, 'each counts 256 bytes more');
   t.equal(await text(far.on('data', () => near.writableEnded || near.end())), 'x'.repeat(100));
 });
@@ -184,12 +187,100 @@ t.test("a peer's restart fails its streams, and the next run gets new ones", asy
   t.equal(await text((await session.openStream({ type: STREAM })).end('new')), 'new');
 });
 
-t.test('a peer that has announced no streams is refused at once, and gets large messages whole', async (t) => {
+t.test('a client and a mon have streams too, which take any typed array', async (t) => {
   const fixture = await Fixture.open(t);
-  // A client greets no monitor, which may be Ceph's.
-  const session = (await fixture.client('client.a')).connect((await fixture.server('mon.a')).address);
-  await t.rejects(session.openStream({ type: STREAM }), { code: 'ERR_VERBLINE_FEATURES', message: /has no streams/ });
-  const into = Buffer.alloc(blob.length);
-  await session.request({ type: 0x1001, data: blob }, { into });
-  t.ok(into.equals(blob));
+  const server = await fixture.server('mon.a');
+  server.handleStream(STREAM, (stream) => stream.pipe(stream));
+  const stream = await (await fixture.client('client.a')).connect(server.address).openStream({ type: STREAM });
+  const numbers = Float64Array.of(1.5, 2.5, 3.5);
+  stream.write(numbers.subarray(0, 2));
+  t.same(await buffer(stream.end(new DataView(numbers.buffer, 16))), Buffer.from(numbers.buffer));
+});
+
+t.test('the end of an empty stream waits for its listener, at either end', async (t) => {
+  const { session, server } = await pair(t);
+  const lateEnd = async (stream) => {
+    await echo(session);
+    await turn();
+    await once(stream.on('data', t.fail), 'end');
+  };
+  server.handleStream(1, (stream) => void stream.end());
+  server.handleStream(2, (stream) => lateEnd(stream).then(() => void stream.end('heard')));
+  await once(await session.openStream({ type: 1 }), 'end');
+  await lateEnd(await session.openStream({ type: 1 }));
+  await lateEnd((await session.openStream({ type: 1 })).end());
+  t.equal(await text((await session.openStream({ type: 2 })).end()), 'heard');
+});
+
+t.test('a handler that answers without reading closes its stream, and the answer arrives whole', async (t) => {
+  const { session, server, client } = await pair(t, { ms_max_streams: 1 });
+  const answer = blob.subarray(0, MiB);
+  server.handleStream(STREAM, async (stream) => {
+    await eventually(() => stream.readableLength > 0);
+    stream.end(answer);
+  });
+  t.ok((await buffer((await session.openStream({ type: STREAM })).end('small'))).equals(answer));
+
+  const large = await session.openStream({ type: STREAM });
+  const failed = once(large, 'error');
+  const chunks = [];
+  const slowly = new Writable({ write: (chunk, _, done) => setTimeout(done, chunks.push(chunk) && 2) });
+  await finished(large.end(blob).pipe(slowly));
+  t.ok(Buffer.concat(chunks).equals(answer));
+  t.has((await failed)[0], { code: 'EPIPE' });
+
+  await t.rejects(pipeline([blob], await session.openStream({ type: STREAM })), { code: 'EPIPE' }, 'with no reader');
+  await allClosed(server, client);
+});
+
+t.test('a failure that nothing listens for is a warning, and only then', async (t) => {
+  const { fixture, session, server } = await pair(t);
+  server.handleStream(STREAM, (stream) => once(stream, 'readable').then(() => Promise.reject(failure())));
+  await t.rejects(pipeline([blob], await session.openStream({ type: STREAM })), { code: 'ENOSPC' });
+  t.strictSame(fixture.warnings, []);
+  await until(Readable.from([blob]).pipe(await session.openStream({ type: STREAM })), 'close');
+  t.match(fixture.warnings, [{ code: 'VERBLINE_STREAM_FAILED', message: /the disk is full/ }]);
+});
+
+t.test('flush rejects if the bytes of a finished stream are lost, though it has been destroyed', async (t) => {
+  let socket;
+  const tap = (dialled) => (socket ??= dialled);
+  const { fixture, session, near } = await opened(t, { policy: 'stateless_server' }, { tap });
+  socket.cork();
+  await pipeline(['lost'], near);
+  near.destroy();
+  session.disconnect();
+  await t.rejects(session.flush(), { code: 'ERR_VERBLINE_SESSION_CLOSED' });
+  t.match(fixture.warnings, [{ code: 'VERBLINE_MESSAGES_DROPPED', message: /a stream's last bytes/ }]);
+});
+
+t.test('unread streams of all sessions share one bound, and leave readers and requests their way', async (t) => {
+  const fixture = await Fixture.open(t);
+  const server = await fixture.server('osd.0', { ms_dispatch_throttle_bytes: '8M' });
+  const unread = [];
+  server.handleStream(1, (stream) => void unread.push(stream));
+  server.handleStream(2, (stream) => stream.pipe(stream));
+  const sessions = await times(3, async (id) => (await fixture.client(`client.${id}`)).connect(server.address));
+  const data = blob.subarray(0, 2 * MiB);
+  await times(3 * 32, async (index) => (await sessions[index % 3].openStream({ type: 1 })).end(data));
+  await eventually(() => server.stats().unreadBytes > 6 * MiB);
+  t.ok((await buffer((await sessions[0].openStream({ type: 2 })).end(blob))).equals(blob));
+  t.ok((await sessions[1].request({ type: 0x1001, data: blob })).data.equals(blob));
+  const held = unread.reduce((total, { readableLength }) => total + readableLength, 0);
+  t.ok(held <= 8 * MiB, `${held} bytes`);
+  t.same(new Set(await times(unread.length, async (at) => (await buffer(unread[at])).equals(data))), new Set([true]));
+  t.equal(server.stats().unreadBytes, 0);
+});
+
+t.test('idle streams hand their credit back, so that a busy one gets its whole window', async (t) => {
+  const { session, server } = await pair(t, { ms_dispatch_throttle_bytes: '16M' }, { ms_path_timeout: 0.4 });
+  const accepted = [];
+  server.handleStream(STREAM, (stream) => void accepted.push(stream));
+  for (let count = 0; count < 40; count++) {
+    const stream = await session.openStream({ type: STREAM });
+    accepted.at(-1).resume();
+    await new Promise((resolve) => stream.write(blob.subarray(0, MiB), resolve));
+  }
+  (await session.openStream({ type: STREAM })).write(blob);
+  await eventually(() => accepted.at(-1).readableLength >= 2 * MiB - 8 * KiB);
 });

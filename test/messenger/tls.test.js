@@ -97,3 +97,24 @@ t.test('options that cannot work are refused at once', async (t) => {
     code: 'ERR_VERBLINE_TLS',
   });
 });
+
+t.test('settings that allow only the mode secure need tls, in each messenger that they bind', async (t) => {
+  const fixture = await Fixture.open(t);
+  const refuses = (name, key, options) =>
+    fixture.client(name, { settings: { [key]: 'secure' }, ...options }).then(
+      () => false,
+      ({ code, message, hint }) => code === 'ERR_VERBLINE_CONFIG' && message.includes(key) && hint.includes('`tls`'),
+    );
+  const names = ['client.a', 'osd.0', 'cache.0', 'mon.a'];
+  for (const [key, bound] of Object.entries({
+    ms_client_mode: names,
+    ms_service_mode: names.slice(1),
+    ms_cluster_mode: names.slice(1),
+    ms_mon_service_mode: ['mon.a'],
+    ms_mon_cluster_mode: ['mon.a'],
+  })) {
+    for (const name of names) t.equal(await refuses(name, key), bound.includes(name), `${name} and ${key}`);
+    t.notOk(await refuses('mon.a', key, { tls: issue('mon.a') }));
+    t.notOk(await refuses('mon.a', key, { [key]: 'secure crc' }));
+  }
+});

@@ -1,18 +1,23 @@
 import { deepEqual } from 'node:assert/strict';
-import { randomBytes } from 'node:crypto';
+import { createHmac, randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import t from 'tap';
 import { backoff } from '../../packages/messenger/dist/session/rules.js';
-import { noneClient } from '../../packages/messenger/dist/wire/auth-none.js';
-import { Codec } from '../../packages/messenger/dist/wire/codec.js';
-import { decodeControl } from '../../packages/messenger/dist/wire/control.js';
+import { BANNER } from '../../packages/messenger/dist/wire/banner.js';
+import { decodeControl, encodeControl } from '../../packages/messenger/dist/wire/control.js';
 import { crc } from '../../packages/messenger/dist/wire/crc.js';
+import { crcWriter, readCrcFrames } from '../../packages/messenger/dist/wire/crc-frames.js';
 import { compareAddresses } from '../../packages/messenger/dist/wire/entity-address.js';
-import { ClientHandshake, ServerHandshake } from '../../packages/messenger/dist/wire/handshake.js';
-import { BANNER, putPreamble } from '../../packages/messenger/dist/wire/layout.js';
+import { noneClient } from '../../packages/messenger/dist/wire/greeting.js';
+import { acceptorHandshake, dialerHandshake } from '../../packages/messenger/dist/wire/handshake.js';
+import { Input } from '../../packages/messenger/dist/wire/input.js';
+import { Frame, fieldsOf, putPreamble } from '../../packages/messenger/dist/wire/layout.js';
+import { Output } from '../../packages/messenger/dist/wire/output.js';
+import { secureFrames } from '../../packages/messenger/dist/wire/secure-frames.js';
 
 const seed = Number(process.env.VERBLINE_SEED ?? 1);
 const EMPTY = Buffer.alloc(0);
+// Both directions get the same nonce from it, so that a dialer can read what it wrote.
 const SECRET = Buffer.alloc(64, 'secret');
 const plain = {
   seq: 1,
@@ -24,44 +29,55 @@ const plain = {
   compatVersion: 0,
   flags: 0,
   credit: 0,
+  wanted: 0,
 };
 const message = (fields) => ({ ...plain, front: EMPTY, middle: EMPTY, data: EMPTY, ...fields });
 const address = (fields) => ({ kind: 'v2', nonce: 0, host: '127.0.0.1', port: 43917, ...fields });
 
+const own = { name: { type: 'client', id: 'admin' }, maxMessageSize: 1, addresses: [], maxStreams: 1 };
+
+function preambleOf(tag, head, lengths = [0, 0, 0]) {
+  const [front, middle, data] = lengths.map((length) => ({ length }));
+  const preamble = Buffer.alloc(32);
+  putPreamble(fieldsOf(preamble), 0, tag, head, { front, middle, data });
+  return preamble;
+}
+
+const output = new Output();
+
 function encode(frames, mode = 'crc') {
-  const codec = new Codec();
-  if (mode === 'secure') codec.secure(SECRET, 'client');
+  const writer = mode === 'secure' ? secureFrames(SECRET).writer : crcWriter;
   for (const frame of frames) {
-    if (frame.kind) codec.writeControl(frame);
-    else codec.writeMessage(frame, 0);
+    if (frame.kind) writer.control(output, ...Object.values(encodeControl(frame)));
+    else writer.message(output, frame, 0, false);
   }
-  return Buffer.concat(codec.take());
+  const held = [];
+  const bytes = Buffer.concat(output.take(held));
+  for (const block of held) block.release();
+  return bytes;
 }
 
 /** Gives the frames in the chunks, and then the error, if there is one. */
-function decode(chunks, mode = 'crc', allowsZeroCrc = false) {
-  const codec = new Codec();
-  codec.push(BANNER);
-  codec.read();
-  if (mode === 'secure') codec.secure(SECRET, 'server');
-  const { reader } = codec;
-  Object.assign(reader, { maxMessageSize: 1024 * 1024, allowsZeroCrc });
+function decode(chunks, mode = 'crc', allowsZeroCrc = false, banner = BANNER) {
+  const [input, frame] = [new Input(), Object.assign(new Frame(), { maxMessageSize: 1024 * 1024 })];
+  const reader =
+    mode === 'crc' ? readCrcFrames(input, frame, allowsZeroCrc) : secureFrames(SECRET, input, frame).reader;
   const frames = [];
   try {
-    for (const chunk of chunks) {
+    for (const chunk of mode === 'crc' ? [banner, ...chunks] : chunks) {
       // As a connection does, it reads into the memory that it is given, and reuses that.
       for (let at = 0; at < chunk.length; ) {
-        const into = codec.input.nextBuffer();
+        const into = input.nextBuffer();
         const count = chunk.copy(into, 0, at);
         at += count;
-        codec.push(into, count);
-        for (let step = codec.read(); step !== 'more'; step = codec.read()) {
-          const { ackSeq: _, lengths: __, ...header } = reader.header;
-          if (step === 'control') frames.push(decodeControl(reader.tag, reader.payload));
-          if (step === 'message')
-            frames.push({ ...header, front: reader.front, middle: reader.middle, data: reader.data });
+        input.push(into, count);
+        for (let step = reader.next().value; step !== 'more'; step = reader.next().value) {
+          const [front, middle, data] = frame.segments;
+          const header = Object.fromEntries(Object.keys(plain).map((key) => [key, frame[key]]));
+          if (step === 'control') frames.push(decodeControl(frame.tag, frame.payload));
+          if (step === 'message') frames.push({ ...header, front, middle, data });
         }
-        codec.input.keep();
+        input.keep();
       }
     }
     return { frames };
@@ -91,7 +107,9 @@ t.test("CRC32C has Ceph's values, and the tables agree with the library", async 
 });
 
 t.test('frames are, byte for byte, those that Ceph 16.2.15 accepted', async (t) => {
-  const login = noneClient({ name: { type: 'client', id: 'admin' } }, false).start('mon');
+  const login = noneClient(own).start('mon');
+  // Ceph reads no further.
+  login.payload = login.payload.subarray(0, login.payload.indexOf('verbline'));
   const vectors = [
     [
       { kind: 'HELLO', entityType: 'client', peerAddress: address() },
@@ -193,8 +211,8 @@ t.test('fuzzed frames with good CRCs fail only with errors of our own', async (t
     smallBytes,
     anySizes,
     ([tag, given], inBody, inPreamble, tail, sizes) => {
-      const [preamble, body] = [Buffer.alloc(32), Buffer.from(given)];
-      putPreamble(preamble, 0, tag, body.length, 0, 0, tag === 17 ? tail.length >> 1 : 0);
+      const body = Buffer.from(given);
+      const preamble = preambleOf(tag, body.length, [0, 0, tag === 17 ? tail.length >> 1 : 0]);
       for (const [at, value] of inBody) body[at % body.length] = value;
       for (const [at, value] of inPreamble) preamble[at % 28] = value;
       preamble.writeInt32LE(crc(0, preamble, 0, 28), 28);
@@ -211,8 +229,7 @@ t.test('fuzzed frames with good CRCs fail only with errors of our own', async (t
 });
 
 t.test('an oversized frame is refused on its preamble, and an aborted one is skipped', async (t) => {
-  const preamble = Buffer.alloc(32);
-  putPreamble(preamble, 0, 17, 41, 2 ** 32 - 1, 2 ** 32 - 1, 2);
+  const preamble = preambleOf(17, 41, [2 ** 32 - 1, 2 ** 32 - 1, 2]);
   t.match(decode([preamble]).error, { code: 'ERR_VERBLINE_MESSAGE_TOO_LARGE' });
   const aborted = encode([message({ data: Buffer.of(1) })]);
   aborted[aborted.length - 13] = 0x01;
@@ -235,53 +252,61 @@ t.test('checksums of 0 pass only where ms_crc_data is off, and any other is stil
 });
 
 t.test("a banner that is not msgr2's is explained at once", async (t) => {
-  const open = (text) => {
-    const codec = new Codec();
-    codec.push(Buffer.from(text, 'latin1'));
-    return codec.read();
-  };
-  t.throws(() => open('ceph v027'), { code: 'ERR_VERBLINE_MSGR_V1' });
-  t.throws(() => open('\x16\x03\x01'), { message: /TLS/ });
-  t.throws(() => open('GET'), { code: 'ERR_VERBLINE_PROTOCOL' });
-  t.equal(open('ceph'), 'more');
+  const open = (text) => decode([], 'crc', false, Buffer.from(text, 'latin1')).error;
+  t.match(open('ceph v027'), { code: 'ERR_VERBLINE_MSGR_V1' });
+  t.match(open('\x16\x03\x01\x02\x00\x01\x00\x01'), { message: /TLS/ });
+  t.match(open('GET / HTTP/1.1'), { code: 'ERR_VERBLINE_PROTOCOL' });
+  t.equal(open('ceph'), undefined);
 });
 
+/** Gives an end of a handshake the peer's frames, and says what it sent and what it made of them. */
+function shake(start, frames) {
+  const did = [];
+  const transcript = { sent: Buffer.from('sent'), received: Buffer.from('received') };
+  const link = { send: (frame) => did.push(frame), secure: () => did.push('secure'), endTranscript: () => transcript };
+  const exchange = start(link);
+  exchange.next();
+  return { peer: frames.map((frame) => exchange.next(frame)).at(-1).value, did };
+}
+
 t.test('AuthTest: a refused method, several rounds, a signature and secure mode', async (t) => {
-  const shake = (serverKey) => {
-    const codecs = [new Codec(), new Codec()];
-    const end = (index, ownType) => {
-      const send = (frame) => {
-        codecs[index].writeControl(frame);
-        codecs[1 - index].push(Buffer.concat(codecs[index].take()));
-      };
-      codecs[index].writeBanner();
-      codecs[1 - index].push(Buffer.concat(codecs[index].take()));
-      return { codec: codecs[index], send, ownType, peerAddress: address() };
-    };
-    const outcome = (key) => ({ sessionKey: Buffer.from(key), connectionSecret: SECRET });
-    const client = {
-      start: () => ({ method: 4, modes: [2], payload: EMPTY }),
-      refused: ({ methods: [method] }) => ({ method, modes: [2, 1], payload: EMPTY }),
-      more: (payload) => payload,
-      done: () => outcome('key'),
-    };
-    const server = {
-      start: ({ method }) => (method === 2 ? { more: EMPTY } : { refusal: { result: -95, methods: [2], modes: [2] } }),
-      more: () => ({ done: { globalId: 1n, mode: 2, payload: EMPTY }, outcome: outcome(serverKey) }),
-    };
-    const ends = [new ClientHandshake(end(0, 'client'), client, 'mon'), new ServerHandshake(end(1, 'mon'), server)];
-    const peers = [];
-    for (let turn = 0; turn < 40; turn++) {
-      const [codec, handshake] = [codecs[turn % 2], ends[turn % 2]];
-      const step = codec.read();
-      if (step === 'banner') handshake.handleBanner();
-      if (step === 'control')
-        peers[turn % 2] = handshake.handleFrame(decodeControl(codec.reader.tag, codec.reader.payload));
-    }
-    return peers;
+  const signature = (key, text) => ({
+    kind: 'AUTH_SIGNATURE',
+    signature: createHmac('sha256', key).update(text).digest(),
+  });
+  const client = {
+    start: () => ({ method: 4, modes: [2], payload: EMPTY }),
+    refused: ({ methods: [method] }) => ({ method, modes: [2, 1], payload: EMPTY }),
+    more: (payload) => payload,
+    done: () => ({ sessionKey: Buffer.from('key'), connectionSecret: SECRET }),
   };
-  t.match(shake('key'), [{ type: 'mon' }, { type: 'client' }]);
-  t.throws(() => shake('other key'), { code: 'ERR_VERBLINE_AUTH' });
+  const logIn = (key) =>
+    shake(
+      (link) => dialerHandshake(link, client, 'mon'),
+      [
+        { kind: 'HELLO', entityType: 'mon' },
+        { kind: 'AUTH_BAD_METHOD', methods: [2] },
+        { kind: 'AUTH_REPLY_MORE', payload: SECRET },
+        { kind: 'AUTH_DONE', mode: 2 },
+        signature(key, 'sent'),
+      ],
+    );
+  const { peer, did } = logIn('key');
+  t.match(did, [{ method: 4 }, { method: 2 }, { payload: SECRET }, 'secure', signature('key', 'received')]);
+  t.equal(peer.type, 'mon');
+  t.throws(() => logIn('other key'), { code: 'ERR_VERBLINE_AUTH' });
+
+  const accepted = shake(
+    (link) => acceptorHandshake(link, own, 1n),
+    [
+      { kind: 'HELLO', entityType: 'client' },
+      { kind: 'AUTH_REQUEST', method: 2, modes: [1] },
+      { kind: 'AUTH_REQUEST', ...noneClient(own).start('osd') },
+      { kind: 'AUTH_SIGNATURE', signature: Buffer.alloc(32) },
+    ],
+  );
+  t.match(accepted.did, [{ kind: 'AUTH_BAD_METHOD', methods: [1] }, { kind: 'AUTH_DONE' }, { kind: 'AUTH_SIGNATURE' }]);
+  t.same(accepted.peer.name, own.name);
 });
 
 t.test("addresses are in Ceph's order, and back-off doubles with jitter", async (t) => {

@@ -14,7 +14,7 @@ import {
   type EntityName,
   encodeEntityName,
   formatEntityName,
-  parseEntityName,
+  parseCephName,
 } from '@verbline/messenger/internal';
 import type { MonitorSession } from './api.js';
 import { answerChallenge, openReply } from './cephx.js';
@@ -45,7 +45,7 @@ export async function planLogin(config: Config): Promise<LoginPlan> {
     if (method === 'none') return modes.includes('crc');
     return method === 'cephx' && modes.length > 0 && !(credential instanceof Error);
   });
-  if (methods.length > 0) return { name: parseEntityName(config.name), methods, modes, credential };
+  if (methods.length > 0) return { name: parseCephName(config.name), methods, modes, credential };
   if (credential instanceof Error) throw credential;
   const message = `auth_client_required = ${allowed.join(', ')} with ms_mon_client_mode = ${modes.join(' ')} leaves no way to log in`;
   throw new VerblineError('ERR_VERBLINE_CONFIG', message, {

@@ -15,7 +15,6 @@ const WITHOUT_EFFECT: [RegExp, string][] = [
   [/^ms_(crc_data|crc_header|nocrc)$/, 'frames always carry their checksums'],
   [/^ms_pq_(max_tokens_per_priority|min_cost)$/, "the dispatch queue is not Ceph's"],
   [/^ms_learn_addr_from_peer$/, 'an address comes from the configuration alone'],
-  [/^ms_(mon_)?(client|service|cluster)_mode$/, "it concerns connections to Ceph's own daemons"],
   [/^ms_(osd_compress|compress)_\w+$/, 'frames are never compressed'],
   [/^ms_dpdk_\w+$/, 'there is no DPDK backend'],
   [/^ms_inject_(socket_failures|delay_(type|msg_type|max|probability)|internal_delays|network_congestion)$/, DEBUGGING],

@@ -21,7 +21,7 @@ const SYNTAX: [keys: RegExp, accepted: RegExp][] = [
   [/^ms_(tcp_listen_backlog|bind_(port|retry)_\w+|connection_\w+|inject_socket_failures)$/, INTEGER],
   [/^osd_heartbeat_(interval|grace)$/, INTEGER],
   [/^ms_((initial|max)_backoff|inject_(delay_(max|probability)|internal_delays))$/, FLOAT],
-  [/^ms_((public_|cluster_)?type|async_rdma_(type|device_name|local_gid)|mon_client_mode|inject_delay_type)$/, TEXT],
+  [/^ms_((public_|cluster_)?type|async_rdma_(type|device_name|local_gid)|\w+_mode|inject_delay_type)$/, TEXT],
   [/^((public|cluster)_(network|addr|bind_addr)\w*|mon_\w+|monmap|key|keyring|keyfile|auth_\w+)$/, TEXT],
 ];
 

@@ -6,14 +6,16 @@ import type { PolicyName } from './policy.js';
 import type { messengerSettings } from './settings-schema.js';
 import type { EntityType } from './wire/entity.js';
 
-/** Text goes as UTF-8. Bytes are not copied, so leave them alone until `flush`, or until the request settles. */
-export type Segment = Uint8Array | string;
+/** Text goes as UTF-8. Bytes are the caller's again once the call settles, and a reply's once its handler has given it. */
+export type Segment = ArrayBufferView | string;
 
 /** A message's three segments. Ceph puts metadata in `front` and bulk in `data`; any may be left out. */
 export interface Payload {
   front?: Segment;
   middle?: Segment;
   data?: Segment;
+  /** False lends the segments, which must then stay as they are until a later `flush` has settled. */
+  copy?: boolean;
 }
 
 export interface OutgoingMessage extends Payload {
@@ -29,7 +31,7 @@ export interface OutgoingMessage extends Payload {
   tid?: number;
 }
 
-/** Its buffers are the receiver's for good. */
+/** Its buffers are the receiver's to keep, unless the handler borrows them. */
 export interface Message {
   type: number;
   priority: number;
@@ -55,6 +57,11 @@ export type StreamHandler = (stream: Duplex, request: IncomingRequest, session: 
 // biome-ignore lint/suspicious/noConfusingVoidType: a handler need not return anything
 export type Handler = (request: IncomingRequest, session: Session) => Payload | void | Promise<Payload | void>;
 
+export interface HandlerOptions {
+  /** A request's segments lie in reused memory, and are detached once the handler has settled. */
+  borrow?: boolean;
+}
+
 export interface SendOptions {
   /** Aborting ends the wait with an `AbortError`. */
   signal?: AbortSignal;
@@ -67,7 +74,7 @@ export interface RequestOptions extends SendOptions {
 
 export interface ReplyOptions extends RequestOptions {
   /** The reply's `data` becomes a view of this. Nothing is written to it once the request has settled. */
-  into?: Uint8Array;
+  into?: ArrayBufferView;
 }
 
 /**
@@ -129,9 +136,9 @@ export interface TrafficCounts {
   dropped: number;
   /** Times that a session went on over a new connection. */
   reconnects: number;
-  /** Reconnects to a less preferred backend. */
+  /** Reconnects to a less preferred backend or address. */
   failovers: number;
-  /** Reconnects to a more preferred backend. */
+  /** Reconnects to a more preferred one. */
   failbacks: number;
   /** Connections and dials that failed. */
   faults: number;
@@ -168,8 +175,8 @@ export interface Session extends Emitter<SessionEvents>, AsyncDisposable {
   /** Resolves once the message is queued, and waits while the queue is full. An aborted message is not sent. */
   send(message: OutgoingMessage, options?: SendOptions): Promise<void>;
   /**
-   * Resolves once the peer has acknowledged all that was sent before the call. Rejects if a message has been dropped
-   * since the last `flush`.
+   * Resolves once the peer has acknowledged all that was sent before the call. Rejects if a message, or the end of a
+   * stream's data, has been dropped since the last `flush`.
    */
   flush(options?: SendOptions): Promise<void>;
   /** Gives the reply of the peer's handler. What that handler threw comes back with `remote` set to true. */
@@ -184,7 +191,10 @@ export interface Session extends Emitter<SessionEvents>, AsyncDisposable {
   /** Breaks the present connection, as a fault would. The policy decides what follows. */
   disconnect(): void;
   stats(): SessionStats;
-  /** Flushes for at most `ms_close_timeout`, then closes. May be called twice. */
+  /**
+   * Flushes, with the streams that have been ended, and closes. It gives up once the peer has taken nothing for
+   * `ms_close_timeout`, and rejects if it drops something that no `dropped` listener hears of. May be called twice.
+   */
   close(): Promise<void>;
   /** Closes at once, and drops what is unacknowledged. */
   destroy(): void;
@@ -257,8 +267,8 @@ export interface MessengerOptions extends CommonOptions {
 }
 
 export interface BindOptions {
-  /** The transport's default: loopback, or a stack's address on that network. */
-  host?: string;
+  /** The transport's default: loopback, or a stack's address on that network. Sessions fail over between several. */
+  host?: string | string[];
   port?: number;
   /** What peers should dial instead: an IP address, `IP:PORT`, or a whole address. A wildcard `host` needs it. */
   advertise?: string;
@@ -285,7 +295,9 @@ export interface MessengerStats extends TrafficCounts {
   refused: number;
   /** Bytes of messages that handlers hold now. */
   dispatchBytes: number;
-  /** Times that a connection stopped reading because handlers held too much. */
+  /** Bytes of messages and streams that have arrived, and wait for a handler or reader. */
+  unreadBytes: number;
+  /** Times that a message had to wait because handlers held too much. */
   throttleStalls: number;
   transport: TransportStats;
 }
@@ -301,11 +313,11 @@ export interface Messenger extends Emitter<MessengerEvents>, AsyncDisposable {
   /** Gives the session with that peer, making it if there is none. It dials and redials by itself. */
   connect(address: string, options?: SessionOptions): Session;
   /** Handlers start in the order of their messages, and run side by side. Gives a function that removes this one. */
-  handle(type: number, handler: Handler): () => void;
+  handle(type: number, handler: Handler, options?: HandlerOptions): () => void;
   /** Takes the streams that peers open with that type. Gives a function that removes the handler. */
   handleStream(type: number, handler: StreamHandler): () => void;
   sessions(): Session[];
   stats(): MessengerStats;
-  /** Lets handlers finish and flushes, for at most `ms_close_timeout` in all. Leaves the transport open. */
+  /** Waits while handlers go on finishing, and then closes each session. Leaves the transport open. */
   close(): Promise<void>;
 }

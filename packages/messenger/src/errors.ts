@@ -14,7 +14,7 @@ export function protocolError(what: string): VerblineError {
 export function corruptionError(part: string, isZero = false): VerblineError {
   const hint = isZero
     ? "Its checksum is 0, as Ceph writes with `ms_crc_data = false`. Give this end the cluster's value of that option."
-    : "Look at the link's error counters, and check that the sender leaves a buffer alone until it is flushed.";
+    : "Look at the link's error counters, and check that a sender with `copy: false` leaves its buffer alone.";
   return new VerblineError('ERR_VERBLINE_CORRUPT', `A frame's ${part} failed its integrity check`, { hint });
 }
 
@@ -39,9 +39,11 @@ export function timeoutError(message: string, hint: string, cause?: unknown): Ve
   return new VerblineError('ETIMEDOUT', message, { hint, cause });
 }
 
-export function handshakeTimeout(milliseconds: number): VerblineError {
-  const hint = 'Check that the peer is a messenger, that it is not stopped, and that both ends have the same ms_type.';
-  return timeoutError(`The msgr2 handshake did not finish within ${milliseconds} ms`, hint);
+export function detachedError(): VerblineError {
+  const hint = 'Leave a buffer alone until the call that took it has settled, or with `copy: false` until `flush`.';
+  return new VerblineError('ERR_INVALID_STATE', 'A buffer was transferred or resized before it had been sent', {
+    hint,
+  });
 }
 
 export function sessionClosed(peer: string, state: string, cause?: Error): VerblineError {

@@ -4,6 +4,7 @@ export type {
   Drop,
   DroppedMessage,
   Handler,
+  HandlerOptions,
   IncomingRequest,
   Message,
   Messenger,

@@ -9,11 +9,11 @@ import {
 } from '@verbline/core/internal';
 import type { CommonOptions, MessengerOptions } from './api.js';
 import { type Policy, policyNamed } from './policy.js';
-import { messengerSpecs } from './settings.js';
+import { messengerSpecs, words } from './settings.js';
 import {
+  checkEntityType,
   type EntityName,
   type EntityType,
-  entityTypeNames,
   parseEntityName,
   REQUIRED_FEATURES,
   SUPPORTED_FEATURES,
@@ -29,7 +29,16 @@ export interface Setup {
   settings: Settings;
   policyFor(peerType: EntityType | undefined): Policy;
   features: { supported: bigint; required: bigint };
+  delayedTypes: string[];
 }
+
+type Mode = Extract<keyof Settings, `${string}_mode`>;
+const ALL_MODES: Mode[] = ['ms_cluster_mode', 'ms_service_mode', 'ms_client_mode'];
+/** The settings that bind a type of messenger, where they are not those. */
+const MODES_OF = new Map<EntityType, Mode[]>([
+  ['client', ['ms_client_mode']],
+  ['mon', [...ALL_MODES, 'ms_mon_cluster_mode', 'ms_mon_service_mode']],
+]);
 
 const COMMON_KEYS = ['name', 'settings', 'tls', 'onWarning', ...Object.keys(specs)];
 
@@ -50,11 +59,6 @@ export function readSettings(what: string, options: CommonOptions, ownKeys: read
   return parseSpecs(specs, { ...options.settings, ...Object.fromEntries(given) });
 }
 
-export function checkEntityType(name: string, value: unknown): EntityType {
-  if (entityTypeNames.includes(value as EntityType)) return value as EntityType;
-  throw invalidArgument(name, `one of ${entityTypeNames.join(', ')}`, value);
-}
-
 function featureBits(name: string, value: unknown): bigint {
   if (typeof value === 'bigint' && BigInt.asUintN(64, value) === value) return value;
   throw invalidArgument(`features.${name}`, 'a bigint of 64 bits', value);
@@ -63,28 +67,30 @@ function featureBits(name: string, value: unknown): bigint {
 export function readOptions(options: MessengerOptions): Setup {
   const settings = readSettings("A messenger's options", options, ['policy', 'policies', 'features']);
   const { policy = 'lossless_peer', policies = {}, features = {} } = options;
-  checkKeys('policies', policies, entityTypeNames);
+  checkObject('policies', policies);
   checkKeys('features', features, ['supported', 'required']);
   const fallback = policyNamed(policy);
-  const byType = new Map(Object.entries(policies).map(([type, name]) => [type, policyNamed(name)]));
+  const byType = new Map(
+    Object.entries(policies).map(([type, name]) => [checkEntityType('A key of policies', type), policyNamed(name)]),
+  );
   const required = featureBits('required', features.required ?? 0n) | REQUIRED_FEATURES;
   const supported = featureBits('supported', features.supported ?? SUPPORTED_FEATURES) | required;
-  const strange = delayedTypes(settings).find((type) => !entityTypeNames.includes(type as EntityType));
-  if (strange !== undefined) {
-    throw new VerblineError('ERR_VERBLINE_CONFIG', `ms_inject_delay_type names ${strange}, which is no entity type`, {
-      hint: `List some of ${entityTypeNames.join(', ')}.`,
-    });
-  }
   return {
     name: parseEntityName(options.name),
     settings,
     policyFor: (peerType) => byType.get(peerType ?? '') ?? fallback,
     features: { supported, required },
+    delayedTypes: words(settings.ms_inject_delay_type),
   };
 }
 
-export function delayedTypes(settings: Settings): string[] {
-  return settings.ms_inject_delay_type.split(/[\s,]+/).filter(Boolean);
+/** For a messenger without TLS. Ceph's daemons would encrypt or refuse to talk under these settings, and so must it. */
+export function checkEncryption({ name, settings }: Setup): void {
+  const key = (MODES_OF.get(name.type) ?? ALL_MODES).find((key) => !words(settings[key].toLowerCase()).includes('crc'));
+  if (key === undefined) return;
+  const message = `${key} = ${settings[key]} allows only encrypted connections, and this messenger has no \`tls\``;
+  const hint = `Give it \`tls\`, or allow plain text with the option { ${key}: 'crc' }.`;
+  throw new VerblineError('ERR_VERBLINE_CONFIG', message, { hint });
 }
 
 export function milliseconds(seconds: number): number {

@@ -2,27 +2,32 @@ import type { Duplex } from 'node:stream';
 import { VerblineError } from '@verbline/core';
 import {
   abortError,
-  checkInteger,
   checkObject,
   checkSignal,
+  checkTimeout,
   Emitter,
   errorCode,
   invalidArgument,
-  MAX_TIMEOUT,
   onAbort,
-  waitAtMost,
 } from '@verbline/core/internal';
 import { formatAddresses } from './address.js';
 import type * as api from './api.js';
-import { ignore, sessionClosed, tooLargeError } from './errors.js';
-import { milliseconds, type Settings } from './options.js';
+import { ignore, sessionClosed, timeoutError, tooLargeError } from './errors.js';
+import { waitWhileMoving } from './patience.js';
 import type { Requests } from './rpc/requests.js';
 import type { Streams } from './rpc/streams.js';
 import type { SessionMachine } from './session/machine.js';
-import { type Deferred, Outgoing } from './session/outgoing.js';
+import { type Deferred, Outgoing, type Role } from './session/outgoing.js';
+import { asBuffer } from './wire/memory.js';
 
 const QUEUED = Promise.resolve();
 const NO_OPTIONS: api.ReplyOptions = {};
+
+/** In milliseconds. */
+export interface Timeouts {
+  request: number;
+  close: number;
+}
 
 function signalOf(options: api.SendOptions): AbortSignal | undefined {
   if (options === NO_OPTIONS) return undefined;
@@ -46,21 +51,29 @@ function abortable(signal: AbortSignal | undefined, start: (settler: Deferred) =
   }).finally(() => forget());
 }
 
-/** A session as its user sees it. It checks arguments. */
+/** A session as its user sees it. It checks arguments, and closes in good order. */
 export class SessionHandle extends Emitter<api.SessionEvents> implements api.Session {
   readonly address: string;
   readonly #machine: SessionMachine;
   readonly #requests: Requests;
   readonly #streams: Streams;
-  readonly #settings: Settings;
+  readonly #timeouts: Timeouts;
+  readonly #messenger: api.Messenger;
   #closing: Promise<void> | undefined;
 
-  constructor(machine: SessionMachine, requests: Requests, streams: Streams, settings: Settings) {
+  constructor(
+    machine: SessionMachine,
+    requests: Requests,
+    streams: Streams,
+    timeouts: Timeouts,
+    messenger: api.Messenger,
+  ) {
     super();
     this.#machine = machine;
     this.#requests = requests;
     this.#streams = streams;
-    this.#settings = settings;
+    this.#timeouts = timeouts;
+    this.#messenger = messenger;
     this.address = formatAddresses(machine.peer.addresses);
   }
 
@@ -77,7 +90,7 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
   }
 
   get type(): string | undefined {
-    return this.#machine.channel?.type;
+    return this.#machine.carrier?.type;
   }
 
   get lossy(): boolean {
@@ -90,17 +103,16 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
 
   // Neither this nor `request` is async, which would cost each message a further promise.
   send(message: api.OutgoingMessage, options: api.SendOptions = NO_OPTIONS): Promise<void> {
-    const machine = this.#machine;
+    const { outbox } = this.#machine;
     try {
       const signal = signalOf(options);
-      const outgoing = this.#prepare(message);
-      const hasRoom = machine.queue.add(outgoing);
-      machine.wake();
-      if (hasRoom) return QUEUED;
+      const outgoing = this.#prepare('send', message);
+      outbox.add(outgoing);
+      if (outgoing.stage !== 'blocked') return QUEUED;
       const wait = (sender: Deferred): void => {
         outgoing.sender = sender;
       };
-      return abortable(signal, wait, () => machine.queue.withdraw(outgoing));
+      return abortable(signal, wait, () => outgoing.stage === 'blocked' && outbox.withdraw(outgoing));
     } catch (error) {
       return Promise.reject(error);
     }
@@ -110,9 +122,14 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
     try {
       const signal = signalOf(options);
       const { into } = options;
-      if (into !== undefined && !(into instanceof Uint8Array))
-        throw invalidArgument('into', 'a Buffer or a Uint8Array', into);
-      return this.#requests.send(this.#prepare(message), this.#timeoutOf(options), signal, into);
+      if (into !== undefined && !ArrayBuffer.isView(into))
+        throw invalidArgument('into', 'a Buffer or another typed array', into);
+      return this.#requests.send(
+        this.#prepare('request', message),
+        this.#timeoutOf(options),
+        signal,
+        into && asBuffer(into),
+      );
     } catch (error) {
       return Promise.reject(error);
     }
@@ -122,18 +139,16 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
     message: Omit<api.OutgoingMessage, 'tid'>,
     options: api.RequestOptions = NO_OPTIONS,
   ): Promise<Duplex> {
-    return this.#streams.open(this.#prepare(message), this.#timeoutOf(options), signalOf(options));
+    return this.#streams.open(this.#prepare('request', message), this.#timeoutOf(options), signalOf(options));
   }
 
   async ping(options: api.RequestOptions = NO_OPTIONS): Promise<void> {
     this.#checkOpen();
-    await this.#requests.send(undefined, this.#timeoutOf(options), signalOf(options));
+    await this.#requests.ping(this.#timeoutOf(options), signalOf(options));
   }
 
   async flush(options: api.SendOptions = NO_OPTIONS): Promise<void> {
-    const flushed = abortable(signalOf(options), (waiter) => this.#machine.queue.flush(waiter));
-    this.#machine.wake();
-    await flushed;
+    await abortable(signalOf(options), (waiter) => this.#machine.outbox.flush(waiter));
   }
 
   disconnect(): void {
@@ -142,19 +157,15 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
   }
 
   stats(): api.SessionStats {
-    const { counts, queue } = this.#machine;
+    const { counts, outbox } = this.#machine;
     const { address, name, state, type } = this;
-    const { queuedBytes, unacknowledgedBytes } = queue;
+    const { queuedBytes, unacknowledgedBytes } = outbox;
     const waiting = { pendingRequests: this.#requests.size, streams: this.#streams.size };
     return { address, name, state, type, ...counts, queuedBytes, unacknowledgedBytes, ...waiting };
   }
 
   close(): Promise<void> {
-    return this.closeWithin(milliseconds(this.#settings.ms_close_timeout));
-  }
-
-  closeWithin(timeout: number): Promise<void> {
-    this.#closing ??= this.#close(timeout);
+    this.#closing ??= this.#close();
     return this.#closing;
   }
 
@@ -168,8 +179,7 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
 
   #timeoutOf(options: api.RequestOptions): number {
     const timeout = options?.timeout;
-    if (timeout === undefined) return milliseconds(this.#settings.ms_request_timeout);
-    return checkInteger('timeout', timeout, 1, MAX_TIMEOUT);
+    return timeout === undefined ? this.#timeouts.request : checkTimeout('timeout', timeout);
   }
 
   #checkOpen(): void {
@@ -177,32 +187,58 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
     if (this.#closing) throw sessionClosed(this.#machine.peer.label, 'closing');
   }
 
-  #prepare(message: api.OutgoingMessage): Outgoing {
-    const outgoing = Outgoing.from(message);
+  #prepare(role: Role, message: api.OutgoingMessage): Outgoing {
+    const outgoing = Outgoing.from(role, message);
     this.#checkOpen();
-    const limit = this.#machine.maxMessageSize;
+    const limit = this.#machine.outbox.maxMessageSize;
     if (outgoing.size > limit) throw tooLargeError(outgoing.size, limit);
     return outgoing;
   }
 
-  #isOutOfReach(): boolean {
-    const { state, lastError } = this.#machine;
-    return state === 'closed' || state === 'standby' || errorCode(lastError) === 'ECONNREFUSED';
-  }
-
-  async #close(timeout: number): Promise<void> {
+  async #close(): Promise<void> {
     const machine = this.#machine;
-    const deadline = performance.now() + timeout;
+    const { outbox } = machine;
+    const patience = this.#timeouts.close;
+    let loss: Error | undefined;
+    machine.on('dropped', ({ messages, error }) => {
+      const isHeard =
+        messages.length > 0 && this.listenerCount('dropped') + this.#messenger.listenerCount('dropped') > 0;
+      if (!isHeard) loss = error;
+    });
     // If a handler has called this, its reply is queued only once it returns.
     await QUEUED;
-    if (!machine.queue.isEmpty && !this.#isOutOfReach()) {
-      await waitAtMost(timeout, (done) => {
-        machine.on('state', () => this.#isOutOfReach() && done());
-        this.flush().then(done, done);
-      });
-    }
-    const { channel } = machine;
-    machine.end('close', undefined, true);
-    await channel?.close(Math.max(0, deadline - performance.now()));
+    const hasFinished = await waitWhileMoving(
+      patience,
+      () => outbox.progress,
+      (done) => this.#drain(done),
+    );
+    const hint = 'Raise ms_close_timeout, or call `destroy` if the last messages do not matter.';
+    const { carrier } = machine;
+    const cutsStreams = this.#streams.ending.length > 0;
+    const stall = hasFinished
+      ? undefined
+      : timeoutError(`The peer took nothing for ${patience} ms`, hint, machine.lastError);
+    machine.end('close', stall, hasFinished);
+    await carrier?.close(patience);
+    if (!loss && !cutsStreams) return;
+    const cause = loss ?? machine.lastError;
+    const message = `Not all that was sent is known to have arrived. ${cause?.message}`;
+    throw new VerblineError('ERR_VERBLINE_SESSION_CLOSED', message, { hint, cause });
+  }
+
+  /** Calls back once the peer has all, with the rest of each stream that was ended, or is known to be out of reach. */
+  #drain(done: () => void): void {
+    const machine = this.#machine;
+    const stopIfGone = (): void => {
+      const { state, lastError } = machine;
+      if (state === 'closed' || state === 'standby' || errorCode(lastError) === 'ECONNREFUSED') done();
+    };
+    const flush = (): Promise<void> => this.flush().catch(ignore);
+    const ends = this.#streams.ending.map((stream) => new Promise((end) => stream.on('finish', end).on('close', end)));
+    machine.on('state', stopIfGone);
+    stopIfGone();
+    void Promise.all([flush(), ...ends])
+      .then(flush)
+      .then(done);
   }
 }

@@ -4,6 +4,16 @@ const KiB = 1024;
 const MiB = 1024 * KiB;
 const DAY = 86400;
 
+export function words(text: string): string[] {
+  return text.split(/[\s,;]+/).filter(Boolean);
+}
+
+function modes(whose: string) {
+  const description = `Connection modes ${whose}. Without crc, such a messenger needs \`tls\`.`;
+  const accepts = (text: string) => words(text).every((word) => /^(crc|secure)$/i.test(word));
+  return spec.text({ default: 'crc secure', description }, { allowed: 'a list of crc, secure', accepts });
+}
+
 /** The settings of the messenger and of heartbeats. Names and units are Ceph's wherever Ceph has the setting. */
 export const messengerSpecs = {
   ms_initial_backoff: spec.number({
@@ -60,7 +70,8 @@ export const messengerSpecs = {
   }),
   ms_dispatch_throttle_bytes: spec.size({
     default: 100 * MiB,
-    description: 'Bytes of messages that handlers may hold before the messenger stops reading. 0 is no limit.',
+    description:
+      'Bytes of messages that handlers may hold, and also of messages and streams that wait unread. 0 is no limit.',
   }),
   ms_dispatch_overdraft_bytes: spec.size({
     default: 256 * MiB,
@@ -77,8 +88,13 @@ export const messengerSpecs = {
     default: 2 * MiB,
     min: 4 * KiB,
     max: 1024 * MiB,
-    description: 'Bytes that a peer may send on one stream ahead of its reader.',
+    description: 'The most bytes that a peer may send on one stream ahead of its reader.',
   }),
+  ms_client_mode: modes('of a client'),
+  ms_service_mode: modes('of a daemon towards clients'),
+  ms_cluster_mode: modes('between daemons'),
+  ms_mon_service_mode: modes('of a mon towards clients'),
+  ms_mon_cluster_mode: modes('between mons'),
   ms_inject_socket_failures: spec.integer({
     default: 0,
     description: 'For tests: fails about one read or write of a messenger in this many. 0 is none.',

@@ -10,9 +10,9 @@ export function invalidArgument(name: string, expected: string, value: unknown):
 }
 
 export function checkInteger(name: string, value: unknown, min: number, max: number): number {
+  if (typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max) return value;
   const expected = `an integer from ${min} to ${max}`;
   if (typeof value !== 'number') throw invalidArgument(name, expected, value);
-  if (Number.isInteger(value) && value >= min && value <= max) return value;
   const error = new RangeError(`${name} must be ${expected}, not ${value}`);
   throw Object.assign(error, { code: 'ERR_OUT_OF_RANGE', hint: `Pass ${expected}.` });
 }

@@ -3,27 +3,32 @@ import { errorCode } from '@verbline/core/internal';
 import { addressKey, forWire, fromWire } from '../address.js';
 import type { Refusal } from '../api.js';
 import { asError, authError, missingFeatures, protocolError } from '../errors.js';
-import type { Settings } from '../options.js';
 import type { SessionMachine } from '../session/machine.js';
 import type { LocalEntity } from '../session/peer.js';
-import { decideIdent, decideReconnect, type Existing, MAX_ROUNDS, randomCookie } from '../session/rules.js';
-import { type Control, unexpectedFrame } from '../wire/control.js';
+import { decideIdent, decideReconnect, type Existing, randomCookie } from '../session/rules.js';
+import { type Control, type Exchange, expectFrame } from '../wire/control.js';
 import { type EntityType, gidOf } from '../wire/entity.js';
 import type { EntityAddress } from '../wire/entity-address.js';
+import type { Peer } from '../wire/handshake.js';
 import type { FramedConnection } from './framed-connection.js';
-import type { Established, Handshaker } from './handshaker.js';
-import { SessionIo } from './session-io.js';
+import type { Handshaker } from './handshaker.js';
+import { type IoLimits, SessionIo } from './session-io.js';
 
 const MAX_HANDSHAKES = 4096;
 /** A peer that goes away by itself, such as a probe or the loser of a race, has not been refused. */
-const DEPARTURES = new Set(['ECONNRESET', 'EPIPE', 'ERR_VERBLINE_INJECTED']);
+const DEPARTURES = /^(ECONNRESET|EPIPE|ERR_VERBLINE_INJECTED)$/;
 
 /** A connection that has been authenticated, and has yet to be given a session. */
-interface PendingAccept extends Established {
+interface Applicant {
+  connection: FramedConnection;
+  peer: Peer;
   addresses: EntityAddress[];
 }
 
-export interface AcceptorOwner {
+export interface AcceptorOptions {
+  local: LocalEntity;
+  handshaker: Handshaker;
+  limits: IoLimits;
   find(key: string): SessionMachine | undefined;
   create(type: EntityType, addresses: EntityAddress[]): SessionMachine;
   refused(refusal: Refusal): void;
@@ -31,72 +36,58 @@ export interface AcceptorOwner {
 
 /** Takes accepted connections through the handshake, and gives each the session that msgr2's rules say. */
 export class SessionAcceptor {
-  readonly #local: LocalEntity;
-  readonly #handshaker: Handshaker;
-  readonly #settings: Settings;
-  readonly #owner: AcceptorOwner;
+  readonly #options: AcceptorOptions;
   /** Oldest first. */
-  readonly #handshakes = new Set<AbortController>();
+  readonly #handshakes = new Set<FramedConnection>();
 
-  constructor(local: LocalEntity, handshaker: Handshaker, settings: Settings, owner: AcceptorOwner) {
-    this.#local = local;
-    this.#handshaker = handshaker;
-    this.#settings = settings;
-    this.#owner = owner;
+  constructor(options: AcceptorOptions) {
+    this.#options = options;
   }
 
-  async accept(connection: Connection): Promise<void> {
-    const address = formatAddress({ host: connection.remoteAddress ?? '', port: connection.remotePort ?? 0 });
+  /** `rank` is the index of the address at which it came, among ours. */
+  async accept(socket: Connection, rank: number): Promise<void> {
+    const { handshaker } = this.#options;
+    const connection = handshaker.connectionOf(socket);
     // The oldest goes, so that silent connections cannot keep honest ones out.
-    if (this.#handshakes.size >= MAX_HANDSHAKES) this.#handshakes.values().next().value?.abort();
-    const attempt = new AbortController();
-    this.#handshakes.add(attempt);
-    attempt.signal.addEventListener('abort', () => this.#handshakes.delete(attempt));
+    if (this.#handshakes.size >= MAX_HANDSHAKES) this.#abandon(this.#handshakes.values().next().value);
+    this.#handshakes.add(connection);
     try {
-      await this.#negotiate(await this.#handshaker.establish(connection, undefined, attempt.signal), attempt.signal);
+      await connection.run(this.#negotiate(connection, await handshaker.establish(connection, socket), rank));
     } catch (error) {
-      const isRefusal = !attempt.signal.aborted && !DEPARTURES.has(errorCode(error) ?? '');
-      if (isRefusal) this.#owner.refused({ error: asError(error), address });
-    } finally {
-      this.#handshakes.delete(attempt);
+      if (!this.#handshakes.delete(connection) || DEPARTURES.test(errorCode(error) ?? '')) return;
+      this.#options.refused({ error: asError(error), address: formatAddress(connection.remote) });
     }
   }
 
   abandonAll(): void {
-    for (const attempt of this.#handshakes) attempt.abort();
+    for (const connection of this.#handshakes) this.#abandon(connection);
   }
 
-  /** Resolves once a session has the connection. */
-  #negotiate({ connection, peer }: Established, signal: AbortSignal): Promise<void> {
-    return new Promise((resolve, reject) => {
-      const abort = (): void => connection.fail(signal.reason);
-      if (signal.aborted) abort();
-      signal.addEventListener('abort', abort);
-      let rounds = 0;
-      const handleControl = (frame: Control): void => {
-        if (frame.kind !== 'CLIENT_IDENT' && frame.kind !== 'SESSION_RECONNECT') throw unexpectedFrame(frame);
-        if (++rounds > MAX_ROUNDS) throw unexpectedFrame(frame);
-        const pending = { connection, peer, addresses: fromWire(frame.addresses, connection.type) };
-        const session = frame.kind === 'CLIENT_IDENT' ? this.#identify(pending, frame) : this.#resume(pending, frame);
-        if (!session) return;
-        signal.removeEventListener('abort', abort);
-        resolve();
-        new SessionIo(connection, session, this.#settings, 'accepted');
-      };
-      connection.own({ handleControl, handleFailure: reject });
-    });
+  #abandon(connection: FramedConnection | undefined): void {
+    if (connection && this.#handshakes.delete(connection)) connection.destroy();
+  }
+
+  *#negotiate(connection: FramedConnection, peer: Peer, rank: number): Exchange<void> {
+    let session: SessionMachine | undefined;
+    while (!session) {
+      const frame = yield* expectFrame('CLIENT_IDENT', 'SESSION_RECONNECT');
+      const applicant = { connection, peer, addresses: fromWire(frame.addresses, connection.type) };
+      session = frame.kind === 'CLIENT_IDENT' ? this.#identify(applicant, frame) : this.#resume(applicant, frame);
+    }
+    this.#handshakes.delete(connection);
+    new SessionIo(connection, session, this.#options.limits, 'accepted', rank);
   }
 
   /** The session that the connection would take over, if it has the right to. */
-  #find({ addresses, peer }: PendingAccept): SessionMachine | undefined {
+  #find({ addresses, peer }: Applicant): SessionMachine | undefined {
     if (addresses.length === 0) throw protocolError('an ident with no address');
     const key = addressKey(addresses);
     const announced = peer.greeting?.addresses ?? [];
     // `tls.authorize` has checked the address in the greeting, so no other may be claimed.
-    if (this.#local.usesTls && addresses.some(({ port }) => port > 0) && addressKey(announced) !== key) {
+    if (this.#options.local.usesTls && addresses.some(({ port }) => port > 0) && addressKey(announced) !== key) {
       throw authError('The peer claims an address that it did not announce', 'Let it open a new session.');
     }
-    const session = this.#owner.find(key);
+    const session = this.#options.find(key);
     // A lossy session that we dialled is one-way: the peer's own dial is another session.
     if (!session || (session.lossy && session.isOurs)) return undefined;
     if (session.peer.mayBe(peer)) return session;
@@ -106,25 +97,19 @@ export class SessionAcceptor {
     );
   }
 
-  #asExisting(session: SessionMachine, { addresses }: PendingAccept): Existing {
-    const { sequence, policy, isDialling } = session;
-    const winsRace = session.peer.winsRaceAgainst(addresses[0] as EntityAddress);
-    return { sequence, policy, isDialling, isOpen: session.state === 'open', winsRace };
-  }
-
-  #identify(pending: PendingAccept, ident: Control<'CLIENT_IDENT'>): SessionMachine | undefined {
-    const { connection, peer } = pending;
-    const local = this.#local;
+  #identify(applicant: Applicant, ident: Control<'CLIENT_IDENT'>): SessionMachine | undefined {
+    const { connection, peer } = applicant;
+    const { local } = this.#options;
     this.#checkIdent(connection, ident);
-    let session = this.#find(pending);
+    let session = this.#find(applicant);
     if (session?.lossy) {
       const hint = 'Nothing to fix if the peer has restarted or reconnected.';
       const error = new VerblineError('ERR_VERBLINE_PEER_RESET', 'The peer came with a new session', { hint });
       session.end('replaced', error);
       session = undefined;
     }
-    if (session && !this.#mayReplace(session, pending, ident)) return undefined;
-    session ??= this.#owner.create(peer.type, pending.addresses);
+    if (session && !mayReplace(session, applicant, ident)) return undefined;
+    session ??= this.#options.create(peer.type, applicant.addresses);
     const { sequence, lossy } = session;
     session.peer.accepted(peer);
     session.peer.identified(ident);
@@ -139,7 +124,7 @@ export class SessionAcceptor {
 
   /** Only the nonce of the target is checked, so that a name, a proxy or a forwarded port can lead here. */
   #checkIdent(connection: FramedConnection, { target, supported }: Control<'CLIENT_IDENT'>): void {
-    const { features, addresses } = this.#local;
+    const { features, addresses } = this.#options.local;
     if (target.nonce !== 0 && target.nonce !== addresses[0]?.nonce) {
       const message = `The peer dialled nonce ${target.nonce}, an earlier run on this port`;
       throw new VerblineError('ERR_VERBLINE_STALE_ADDRESS', message, { hint: 'Give the peer the present address.' });
@@ -150,37 +135,39 @@ export class SessionAcceptor {
     throw missingFeatures('The peer', lacking);
   }
 
-  #mayReplace(session: SessionMachine, pending: PendingAccept, ident: Control<'CLIENT_IDENT'>): boolean {
-    const decision = session.peer.isUnproven ? 'wait' : decideIdent(this.#asExisting(session, pending), ident);
-    if (decision === 'restart') session.peerRestarted();
-    if (decision === 'wait') this.#reject(session, pending, { kind: 'WAIT' });
-    if (decision === 'stale') {
-      // A peer that restarts on the same address counts from 0 again. Ceph would not understand being told so.
-      if (!pending.peer.greeting) throw protocolError('an attempt to connect that is older than the last');
-      pending.connection.send({ kind: 'SESSION_RETRY_GLOBAL', globalSeq: session.sequence.peerGlobalSeq });
-    }
-    return decision === 'replace' || decision === 'restart';
-  }
-
-  #reject(session: SessionMachine | undefined, { connection }: PendingAccept, answer: Control): void {
-    connection.send(answer);
-    if (answer.kind === 'WAIT') session?.dialer.retryNow();
-  }
-
-  #resume(pending: PendingAccept, request: Control<'SESSION_RECONNECT'>): SessionMachine | undefined {
-    const session = this.#find(pending);
-    const refusal = decideReconnect(session && this.#asExisting(session, pending), request);
-    if (refusal || !session) {
-      this.#reject(session, pending, refusal as Control);
-      return undefined;
-    }
+  #resume(applicant: Applicant, request: Control<'SESSION_RECONNECT'>): SessionMachine | undefined {
+    const session = this.#find(applicant);
+    const refusal = decideReconnect(session && asExisting(session, applicant), request);
+    if (refusal || !session) return void reject(session, applicant, refusal as Control);
     const { sequence } = session;
-    session.peer.accepted(pending.peer);
+    session.peer.accepted(applicant.peer);
     sequence.connectSeq = request.connectSeq;
     sequence.peerGlobalSeq = request.globalSeq;
     sequence.confirmed = true;
-    session.queue.acknowledge(request.received);
-    pending.connection.send({ kind: 'SESSION_RECONNECT_OK', received: sequence.received });
+    session.outbox.acknowledge(request.received);
+    applicant.connection.send({ kind: 'SESSION_RECONNECT_OK', received: sequence.received });
     return session;
   }
+}
+
+function asExisting({ sequence, policy, isDialling, state, peer }: SessionMachine, { addresses }: Applicant): Existing {
+  const winsRace = peer.winsRaceAgainst(addresses[0] as EntityAddress);
+  return { sequence, policy, isDialling, isOpen: state === 'open', winsRace };
+}
+
+function mayReplace(session: SessionMachine, applicant: Applicant, ident: Control<'CLIENT_IDENT'>): boolean {
+  const decision = session.peer.isUnproven ? 'wait' : decideIdent(asExisting(session, applicant), ident);
+  if (decision === 'restart') session.peerRestarted();
+  if (decision === 'wait') reject(session, applicant, { kind: 'WAIT' });
+  if (decision === 'stale') {
+    // A peer that restarts on the same address counts from 0 again. Ceph would not understand being told so.
+    if (!applicant.peer.greeting) throw protocolError('an attempt to connect that is older than the last');
+    reject(session, applicant, { kind: 'SESSION_RETRY_GLOBAL', globalSeq: session.sequence.peerGlobalSeq });
+  }
+  return decision === 'replace' || decision === 'restart';
+}
+
+function reject(session: SessionMachine | undefined, { connection }: Applicant, answer: Control): void {
+  connection.send(answer);
+  if (answer.kind === 'WAIT') session?.dialer.retryNow();
 }

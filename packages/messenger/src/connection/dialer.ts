@@ -1,223 +1,211 @@
+import type { TransportAddress } from '@verbline/core';
 import { errorCode, OtherHostError } from '@verbline/core/internal';
 import { forWire } from '../address.js';
+import type { Context } from '../context.js';
 import { asError, missingFeatures } from '../errors.js';
-import { milliseconds, type Settings } from '../options.js';
-import type { Channel, Dialling, SessionMachine } from '../session/machine.js';
-import { backoff, MAX_ROUNDS, randomCookie } from '../session/rules.js';
+import type { Carrier, Dialling, SessionMachine } from '../session/machine.js';
+import { backoff, randomCookie } from '../session/rules.js';
 import type { SessionTable } from '../session/table.js';
-import { type Control, unexpectedFrame } from '../wire/control.js';
+import { type Exchange, expectFrame } from '../wire/control.js';
 import { gidOf } from '../wire/entity.js';
+import type { Peer } from '../wire/handshake.js';
 import type { FramedConnection } from './framed-connection.js';
-import type { Established, Handshaker } from './handshaker.js';
-import { SessionIo } from './session-io.js';
+import type { Handshaker } from './handshaker.js';
+import { type IoLimits, SessionIo } from './session-io.js';
 
-/** Failures of the path and not of one connection, so that the next dial starts with another backend. */
-const PATH_FAILURES = new Set([
-  'ETIMEDOUT',
-  'EHOSTUNREACH',
-  'ENETUNREACH',
-  'ENETDOWN',
-  'ENODEV',
-  'ERR_VERBLINE_CORRUPT',
-]);
+/** Failures of the path and not of one connection, so that the next dial starts with another address. */
+const PATH_FAILURES = /^(ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|ENETDOWN|ENODEV|ERR_VERBLINE_CORRUPT)$/;
 const FAILBACK_PROBES = 4;
 
-/** A session's dialling: back-off, the choice of backend, the client's side of msgr2's idents, and failback. */
+/** Times are in milliseconds. */
+export interface DialerOptions {
+  handshaker: Handshaker;
+  table: SessionTable;
+  /** The messenger's, since a connection outlives the caller who needed it first. */
+  context: Context;
+  initialBackoff: number;
+  maxBackoff: number;
+  failbackDelay: number;
+  limits: IoLimits;
+}
+
+/** One way to reach the peer. */
+interface Path {
+  type: string | undefined;
+  target: TransportAddress;
+}
+
+interface Found {
+  connection: FramedConnection;
+  peer: Peer;
+  /** The index of its path. */
+  rank: number;
+}
+
+/** A session's dialling: back-off, the choice of path, the client's side of msgr2's idents, and failback. */
 export class Dialer implements Dialling {
   readonly #session: SessionMachine;
-  readonly #table: SessionTable;
-  readonly #handshaker: Handshaker;
-  readonly #settings: Settings;
+  readonly #options: DialerOptions;
+  /** By our preference among backends, and then in the order of the peer's address. */
+  readonly #paths: Path[];
   #failures = 0;
-  #suspectType: string | undefined;
+  /** The path at which the next dial starts. */
+  #firstRank = 0;
   #timer: NodeJS.Timeout | undefined;
-  #attempt: AbortController | undefined;
-  /** The connection that is negotiating, and the one that it is to replace in a failback. */
-  #connections: (FramedConnection | Channel)[] = [];
+  #attempt: FramedConnection | undefined;
+  /** In a failback it stays open until the peer has the new connection, so that the peer sees no fault. */
+  #replaced: Carrier | undefined;
 
-  constructor(session: SessionMachine, table: SessionTable, handshaker: Handshaker, settings: Settings) {
+  constructor(session: SessionMachine, options: DialerOptions) {
     this.#session = session;
-    this.#table = table;
-    this.#handshaker = handshaker;
-    this.#settings = settings;
-  }
-
-  /** The backends that both ends have, by our preference. */
-  get #types(): string[] {
-    const { addresses } = this.#session.peer;
-    return this.#handshaker.types.filter((type) => addresses.some(({ backend = type }) => backend === type));
+    this.#options = options;
+    const targets = session.peer.addresses.map(({ backend, host, port }) => ({ type: backend as string, host, port }));
+    const paths = options.handshaker.types.flatMap((ours) =>
+      targets.filter(({ type = ours }) => type === ours).map((target) => ({ type: ours, target })),
+    );
+    // With no backend in common, the transport explains why.
+    this.#paths = paths.length > 0 ? paths : targets.map((target) => ({ type: undefined, target }));
   }
 
   /** A connection that did no work counts as a failed dial, so that nothing spins. */
-  noteFault({ type, wasUseful }: Channel, error: Error): void {
+  noteFault({ rank, wasUseful }: Carrier, error: Error): void {
     this.#failures = wasUseful ? 0 : this.#failures + 1;
-    this.#suspectType = PATH_FAILURES.has(errorCode(error) ?? '') ? type : undefined;
+    this.#firstRank = PATH_FAILURES.test(errorCode(error) ?? '') ? rank + 1 : 0;
   }
 
-  start(): void {
+  start(delay = backoff(this.#failures, this.#options.initialBackoff, this.#options.maxBackoff)): void {
     this.stop();
-    const { ms_initial_backoff: initial, ms_max_backoff: max } = this.#settings;
-    const delay = backoff(this.#failures, initial * 1000, max * 1000);
-    if (delay === 0) void this.#dial();
-    else this.#timer = setTimeout(() => void this.#dial(), delay);
+    const dial = (): void => void this.#options.context(() => this.#dial());
+    if (delay === 0) dial();
+    else this.#timer = setTimeout(dial, delay);
   }
 
   retryNow(): void {
-    if (this.#attempt) return;
-    this.stop();
-    void this.#dial();
+    if (!this.#attempt) this.start(0);
   }
 
   stop(): void {
     clearTimeout(this.#timer);
-    this.#attempt?.abort();
-    this.#attempt = undefined;
-    for (const connection of this.#connections.splice(0)) connection.destroy();
-  }
-
-  /** Probes the backends that we prefer to `type`, and moves the session once one has answered for long enough. */
-  #probeForFailback(type: string, answered = 0, answeredType?: string): void {
-    const better = this.#types.slice(0, Math.max(0, this.#types.indexOf(type)));
-    const delay = milliseconds(this.#settings.ms_failback_delay);
-    if (better.length === 0 || delay === 0) return;
-    const probe = async (): Promise<void> => {
-      this.#attempt = new AbortController();
-      const { signal } = this.#attempt;
-      let isOutOfReach = false;
-      const found = await this.#establish(better, signal).catch((error): undefined => {
-        isOutOfReach = error instanceof OtherHostError;
-      });
-      if (signal.aborted) return found?.connection.destroy();
-      const foundType = found?.connection.type;
-      const streak =
-        found && this.#session.peer.mayBe(found.peer) ? (foundType === answeredType ? answered : 0) + 1 : 0;
-      if (found && streak > FAILBACK_PROBES) return this.#negotiate(found, true);
-      found?.connection.destroy();
-      this.#attempt = undefined;
-      if (!isOutOfReach) this.#probeForFailback(type, streak, foundType);
-    };
-    this.#timer = setTimeout(() => void probe(), delay / FAILBACK_PROBES).unref();
+    this.#attempt?.destroy();
+    this.#replaced?.destroy();
+    this.#attempt = this.#replaced = undefined;
   }
 
   async #dial(): Promise<void> {
-    this.#attempt = new AbortController();
-    const { signal } = this.#attempt;
-    const all = this.#types;
-    const rest = all.slice(all.indexOf(this.#suspectType ?? '') + 1);
-    this.#suspectType = undefined;
-    try {
-      const found = await this.#establish(rest.length > 0 && rest.length < all.length ? rest : undefined, signal, true);
-      if (signal.aborted) found.connection.destroy();
-      else this.#negotiate(found, false);
-    } catch (error) {
-      if (!signal.aborted) this.#failed(asError(error));
+    const first = this.#firstRank < this.#paths.length ? this.#firstRank : 0;
+    this.#firstRank = 0;
+    const found = await this.#find(first, this.#paths.length);
+    if (found instanceof Error) this.#failed(found);
+    else if (found && found.connection === this.#attempt) await this.#negotiate(found);
+  }
+
+  /** Tries those paths in turn, and gives nothing if it was stopped. */
+  async #find(from: number, to: number): Promise<Found | Error | undefined> {
+    const { handshaker } = this.#options;
+    let failure: Error | undefined;
+    for (let start = from; start < to; ) {
+      // The transport falls back from one backend to the next, and reports it, but takes one address of each.
+      const paths = this.#paths.slice(start, to);
+      const repeat = paths.findIndex(({ type }, index) => type && type === paths[index - 1]?.type);
+      if (repeat > 0) paths.length = repeat;
+      const types = paths.flatMap(({ type }) => type ?? []);
+      const targets = paths.map(({ target }) => target);
+      const connection = handshaker.newConnection();
+      this.#attempt = connection;
+      const peer = await handshaker
+        .dial(connection, this.#session.peer, targets, types.join() || undefined)
+        .catch(asError);
+      if (this.#attempt !== connection) return undefined;
+      const index = types.indexOf(connection.type);
+      if (!(peer instanceof Error)) return { connection, peer, rank: index < 0 ? to : start + index };
+      if (!(failure && peer instanceof OtherHostError)) failure = peer;
+      start += index + 1 || paths.length;
     }
+    return failure;
   }
 
-  async #establish(types: string[] | undefined, signal: AbortSignal, marksSuspect = false): Promise<Established> {
-    const { peer } = this.#session;
-    const socket = await this.#handshaker.connect(peer, types, signal);
-    return this.#handshaker.establish(socket, peer, signal).catch((error) => {
-      if (marksSuspect && !signal.aborted) this.#suspectType = socket.type;
-      throw error;
-    });
+  /** Probes the paths that we prefer to `rank`, and moves the session once one has answered for long enough. */
+  #probeForFailback(rank: number, answered = 0, answeredRank = -1): void {
+    const { failbackDelay } = this.#options;
+    if (rank === 0 || failbackDelay === 0) return;
+    const probe = async (): Promise<void> => {
+      const found = await this.#find(0, Math.min(rank, this.#paths.length));
+      if (!found || (!(found instanceof Error) && found.connection !== this.#attempt)) return;
+      const isBetter = !(found instanceof Error) && found.rank < rank && this.#session.peer.mayBe(found.peer);
+      const streak = isBetter ? (found.rank === answeredRank ? answered : 0) + 1 : 0;
+      if (isBetter && streak > FAILBACK_PROBES) {
+        this.#replaced = this.#session.beginFailback();
+        return this.#negotiate(found);
+      }
+      this.stop();
+      if (!(found instanceof OtherHostError)) this.#probeForFailback(rank, streak, isBetter ? found.rank : -1);
+    };
+    this.#timer = setTimeout(() => void probe(), failbackDelay / FAILBACK_PROBES).unref();
   }
 
-  #failed(error: Error): void {
+  #failed(error: Error | undefined): void {
     this.#failures++;
     this.start();
-    this.#session.dialFailed(error);
+    if (error) this.#session.dialFailed(error);
   }
 
-  /** In a failback the old connection stays open until the peer has the new one, so that the peer sees no fault. */
-  #negotiate({ connection, peer }: Established, isFailback: boolean): void {
+  async #negotiate(found: Found): Promise<void> {
+    const { connection } = found;
+    const failure = await connection.run(this.#identify(found)).catch(asError);
+    // With no failure, the peer has said to wait, since its own connection is on its way.
+    if (this.#attempt === connection) this.#failed(failure ?? undefined);
+  }
+
+  *#identify({ connection, peer: found, rank }: Found): Exchange<undefined> {
     const session = this.#session;
-    this.#connections = [connection];
-    if (isFailback) this.#connections.push(session.beginFailback());
-    let rounds = 0;
-    try {
-      session.peer.dialled(peer, connection.type, (key) => this.#table.claim(key, session));
-    } catch (error) {
-      this.#failed(asError(error));
-      return;
+    const { sequence, peer } = session;
+    const { local } = peer;
+    peer.dialled(found, connection.type, (key) => this.#options.table.claim(key, session));
+    for (;;) {
+      this.#sendIdent(connection);
+      const anyTime = ['WAIT', 'IDENT_MISSING_FEATURES', 'SESSION_RETRY_GLOBAL'] as const;
+      const frame = yield* sequence.canResume
+        ? expectFrame(...anyTime, 'SESSION_RECONNECT_OK', 'SESSION_RETRY', 'SESSION_RESET')
+        : expectFrame(...anyTime, 'SERVER_IDENT');
+      if (frame.kind === 'WAIT') return;
+      if (frame.kind === 'IDENT_MISSING_FEATURES') throw missingFeatures('This end', frame.features);
+      if (frame.kind === 'SERVER_IDENT') {
+        const lacking = local.features.required & ~frame.supported;
+        if (lacking !== 0n) throw missingFeatures('The peer', lacking);
+        peer.identified(frame);
+        sequence.serverCookie = frame.lossy ? 0n : frame.cookie;
+        sequence.peerGlobalSeq = frame.globalSeq;
+        session.lossy = frame.lossy;
+        break;
+      }
+      if (frame.kind === 'SESSION_RECONNECT_OK') {
+        session.outbox.acknowledge(frame.received);
+        break;
+      }
+      if (frame.kind === 'SESSION_RETRY_GLOBAL') local.globalSeq = Math.max(local.globalSeq, frame.globalSeq);
+      else if (frame.kind === 'SESSION_RETRY') sequence.connectSeq = frame.connectSeq;
+      else if (frame.full || sequence.confirmed) session.peerRestarted();
+      // The peer never saw the session open, so it has lost nothing, and the same cookie and seqs still serve.
+      else sequence.rewind();
     }
-    this.#sendIdent(connection);
-    connection.own({
-      handleControl: (frame) => {
-        if (++rounds > MAX_ROUNDS) throw unexpectedFrame(frame);
-        this.#handleAnswer(connection, frame);
-      },
-      handleFailure: (error) => this.#failed(error),
-    });
+    this.#attempt = undefined;
+    sequence.confirmed = true;
+    const carrier = new SessionIo(connection, session, this.#options.limits, 'dialled', rank);
+    if (session.carrier === carrier && !session.lossy) this.#probeForFailback(rank);
   }
 
   #sendIdent(connection: FramedConnection): void {
     const { sequence, peer, policy } = this.#session;
     const { features, name } = peer.local;
-    const addresses = forWire(peer.identity);
-    const globalSeq = ++peer.local.globalSeq;
+    const own = { addresses: forWire(peer.identity), globalSeq: ++peer.local.globalSeq };
     if (sequence.canResume) {
-      const { clientCookie, serverCookie, received } = sequence;
-      const connectSeq = ++sequence.connectSeq;
-      connection.send({
-        kind: 'SESSION_RECONNECT',
-        addresses,
-        clientCookie,
-        serverCookie,
-        globalSeq,
-        connectSeq,
-        received,
-      });
+      sequence.connectSeq++;
+      connection.send({ ...sequence, ...own, kind: 'SESSION_RECONNECT' });
       return;
     }
     if (!policy.lossy) sequence.clientCookie ||= randomCookie();
     const target = connection.remoteAddress(peer.addresses[0]?.nonce);
-    const ident = { gid: gidOf(name), globalSeq, ...features, lossy: policy.lossy, cookie: sequence.clientCookie };
-    connection.send({ kind: 'CLIENT_IDENT', addresses, target, ...ident });
-  }
-
-  #handleAnswer(connection: FramedConnection, frame: Control): void {
-    const session = this.#session;
-    const { sequence } = session;
-    const { local } = session.peer;
-    if (frame.kind === 'WAIT') {
-      // Not a fault: the peer's own connection is on its way.
-      this.#failures++;
-      this.start();
-    } else if (frame.kind === 'IDENT_MISSING_FEATURES') {
-      throw missingFeatures('This end', frame.features);
-    } else if (frame.kind === 'SESSION_RETRY_GLOBAL') {
-      local.globalSeq = Math.max(local.globalSeq, frame.globalSeq);
-      this.#sendIdent(connection);
-    } else if (!sequence.canResume) {
-      if (frame.kind !== 'SERVER_IDENT') throw unexpectedFrame(frame);
-      const lacking = local.features.required & ~frame.supported;
-      if (lacking !== 0n) throw missingFeatures('The peer', lacking);
-      session.peer.identified(frame);
-      sequence.serverCookie = frame.lossy ? 0n : frame.cookie;
-      sequence.peerGlobalSeq = frame.globalSeq;
-      session.lossy = frame.lossy;
-      this.#open(connection);
-    } else if (frame.kind === 'SESSION_RECONNECT_OK') {
-      session.queue.acknowledge(frame.received);
-      this.#open(connection);
-    } else if (frame.kind === 'SESSION_RETRY') {
-      sequence.connectSeq = frame.connectSeq;
-      this.#sendIdent(connection);
-    } else if (frame.kind === 'SESSION_RESET') {
-      // If the peer never saw the session open, it has lost nothing, and the same cookie and seqs still serve.
-      if (frame.full || sequence.confirmed) session.peerRestarted();
-      else sequence.rewind();
-      this.#sendIdent(connection);
-    } else {
-      throw unexpectedFrame(frame);
-    }
-  }
-
-  #open(connection: FramedConnection): void {
-    this.#connections = this.#connections.filter((other) => other !== connection);
-    this.#session.sequence.confirmed = true;
-    const channel = new SessionIo(connection, this.#session, this.#settings, 'dialled');
-    if (this.#session.channel === channel && !this.#session.lossy) this.#probeForFailback(connection.type);
+    const ident = { gid: gidOf(name), ...features, lossy: policy.lossy, cookie: sequence.clientCookie };
+    connection.send({ kind: 'CLIENT_IDENT', target, ...own, ...ident });
   }
 }

@@ -1,19 +1,30 @@
 import type { Duplex } from 'node:stream';
 import { type Connection, VerblineError } from '@verbline/core';
-import { socketError, startDeadline } from '@verbline/core/internal';
-import { asError, handshakeTimeout, ignore, protocolError } from '../errors.js';
-import { Codec } from '../wire/codec.js';
-import { type Control, decodeControl } from '../wire/control.js';
+import { noteAllocation, socketError, startDeadline } from '@verbline/core/internal';
+import { asError, ignore, protocolError, timeoutError } from '../errors.js';
+import { BANNER } from '../wire/banner.js';
+import { type Control, decodeControl, type Exchange, encodeControl } from '../wire/control.js';
+import { crcWriter, readCrcFrames } from '../wire/crc-frames.js';
 import { canonicalHost, type EntityAddress } from '../wire/entity-address.js';
-import type { FrameReader, Step } from '../wire/frames.js';
-import type { Output } from '../wire/output.js';
+import type { Link } from '../wire/handshake.js';
+import { Input } from '../wire/input.js';
+import { Frame, type Step, type WireMessage } from '../wire/layout.js';
+import type { Block } from '../wire/memory.js';
+import { Output } from '../wire/output.js';
+import { secureFrames } from '../wire/secure-frames.js';
+
+/** That either end takes from the other in one exchange. */
+const MAX_FRAMES = 32;
+const DESTROYED = new Error('The connection is no longer wanted');
+
+/** All connections frame their messages in the same memory. */
+const output = new Output();
 
 /** Whoever has a connection for the present stage. What a method throws fails the connection. */
 export interface FrameHandler {
-  handleBanner?(): void;
   handleControl(frame: Control): void;
   /** False stops reading, until `resume` offers the same step again. */
-  handleMessage?(step: 'header' | 'message' | 'aborted', reader: FrameReader): boolean;
+  handleMessage?(step: 'header' | 'message' | 'aborted', frame: Frame): boolean;
   /** Ends each run of reading. `isNewInput` says that a chunk began it, and not a call of `own` or `resume`. */
   handleIdle?(isNewInput: boolean): void;
   /** The connection can take more. */
@@ -22,18 +33,26 @@ export interface FrameHandler {
   handleFailure(error: Error): void;
 }
 
-/** One connection's frames. This is where the codec meets I/O. */
-export class FramedConnection {
-  readonly codec: Codec;
+export interface FramingOptions {
+  /** Milliseconds that the peer has for each step of a handshake. */
+  readyTimeout: number;
+  /** About one operation in this many fails on purpose. */
+  failureOdds: number;
+  allowsZeroCrc: boolean;
+}
+
+/** One connection's frames, from before its socket is open. This is where the wire's code meets I/O. */
+export class FramedConnection implements Link {
+  readonly input = new Input();
+  readonly frame = new Frame();
   /** For `connect` and `listen`, so that a large segment is read straight into its own memory. */
   readonly onread = {
-    buffer: (): Buffer => this.codec.input.nextBuffer(),
+    buffer: this.input.nextBuffer,
     callback: (count: number, buffer: Uint8Array): boolean => this.#receive(buffer as Buffer, count),
   };
   type = '';
-  #socket!: Connection;
-  /** Read from the connection at once, since a closed socket forgets. */
-  #remote = { host: '', port: 0 };
+  /** Read from the socket at once, since a closed one forgets. */
+  remote = { host: '', port: 0 };
   /** The connection has more than it wants, so `schedule` will come. */
   isCongested = false;
   /** Frames are being handled, so `handleIdle` will come unless the connection closes. */
@@ -41,34 +60,51 @@ export class FramedConnection {
   /** Set by any input and any output, and cleared by whoever watches the connection. */
   hasRead = false;
   hasWritten = false;
+  /** The step that the owner has refused for now. */
+  heldStep: Step | undefined;
+  /** Why it ended, unless that was asked for. */
+  error: Error | undefined;
+  readonly #options: FramingOptions;
+  readonly #ended = new AbortController();
+  readonly signal: AbortSignal = this.#ended.signal;
+  #reader: Iterator<Step, never>;
+  #writer = crcWriter;
+  #transcript: { sent: Buffer[]; received: Buffer[] } | undefined = { sent: [], received: [] };
+  /** The memory of writes that are still pending. */
+  readonly #held: Block[] = [];
+  #socket: Connection | undefined;
   #stream!: Duplex;
-  readonly #failureOdds: number;
   #owner: FrameHandler | undefined;
-  #heldStep: Step | undefined;
   #isStreamPaused = true;
   /** The peer's end of the stream, which counts as a failure once all before it is handled. */
   #hasEnded = false;
   #isClosed = false;
-  #error: Error | undefined;
   #cancelDeadline = ignore;
 
-  /** About one operation in `failureOdds` fails on purpose. */
-  constructor(output: Output, failureOdds: number) {
-    this.codec = new Codec(output);
-    this.#failureOdds = failureOdds;
+  constructor(options: FramingOptions) {
+    this.#options = options;
+    this.#reader = readCrcFrames(this.input, this.frame, options.allowsZeroCrc);
   }
 
-  /** `stream` is the socket, or TLS over it. Only `onread` may be used before this. */
-  attach(socket: Connection, stream: Duplex): void {
+  adopt(socket: Connection): void {
     this.type = socket.type;
-    this.#socket = socket;
-    this.#remote = { host: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 };
+    this.remote = { host: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 };
+    this.#socket = socket.on('error', (error) => this.#stream && this.fail(error));
+    if (this.#isClosed) socket.destroy();
+    else this.#restartDeadline();
+  }
+
+  /** `stream` is the socket, or TLS over it. */
+  start(stream: Duplex): void {
     this.#stream = stream;
     const ended = (): void => {
       this.#hasEnded = true;
-      if (this.#heldStep === undefined) this.#read();
+      if (this.heldStep === undefined) this.resume();
     };
-    stream.on('data', (chunk: Buffer) => this.#receive(chunk, chunk.length));
+    stream.on('data', (chunk: Buffer) => {
+      noteAllocation(chunk.length);
+      this.#receive(chunk, chunk.length);
+    });
     stream.on('error', (error) => this.fail(error));
     stream.on('end', ended).on('close', ended);
     stream.on('drain', () => {
@@ -76,51 +112,77 @@ export class FramedConnection {
       this.#release();
       this.#owner?.schedule?.();
     });
-    if (stream !== socket) socket.on('error', (error) => this.fail(error));
     if (stream.destroyed || stream.readableEnded) this.#hasEnded = true;
-  }
-
-  get isPaused(): boolean {
-    return this.#heldStep !== undefined;
+    output.append(BANNER);
+    this.write();
   }
 
   remoteAddress(nonce = 0): EntityAddress {
-    return { kind: 'v2', nonce, host: canonicalHost(this.#remote.host), port: this.#remote.port };
+    return { kind: 'v2', nonce, host: canonicalHost(this.remote.host), port: this.remote.port };
   }
 
   /** Hands the connection on. With no owner it reads nothing, and keeps a failure for the next. */
   own(owner: FrameHandler | undefined): void {
     if (!this.#isClosed) this.#owner = owner;
-    if (this.#error) owner?.handleFailure(this.#error);
-    else this.#read();
+    if (this.error) owner?.handleFailure(this.error);
+    else this.resume();
   }
 
-  resume(): void {
-    this.#read();
-  }
-
-  /** Fails the connection unless `clearDeadline` comes first. */
-  setDeadline(milliseconds: number): void {
-    this.#cancelDeadline();
-    if (this.#isClosed) return;
-    this.#cancelDeadline = startDeadline(milliseconds, () => this.fail(handshakeTimeout(milliseconds)));
+  /** Owns the connection until the exchange has returned. The deadline starts again with each of the peer's frames. */
+  run<Result>(exchange: Exchange<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      let frames = 0;
+      const handleControl = (frame: Control): void => {
+        if (++frames > MAX_FRAMES) throw protocolError('a handshake that does not end');
+        this.#restartDeadline();
+        const step = exchange.next(frame);
+        if (!step.done) return;
+        if (this.#owner?.handleControl === handleControl) this.#owner = undefined;
+        resolve(step.value);
+      };
+      this.signal.throwIfAborted();
+      this.signal.addEventListener('abort', () => reject(this.signal.reason));
+      exchange.next();
+      this.own({ handleControl, handleFailure: ignore });
+    });
   }
 
   clearDeadline(): void {
     this.#cancelDeadline();
   }
 
+  endTranscript(): { sent: Buffer; received: Buffer } {
+    const { sent = [], received = [] } = this.#transcript ?? {};
+    this.#transcript = undefined;
+    return { sent: Buffer.concat(sent), received: Buffer.concat(received, this.input.received - this.input.unread) };
+  }
+
+  secure(secret: Buffer): void {
+    ({ reader: this.#reader, writer: this.#writer } = secureFrames(secret, this.input, this.frame));
+  }
+
+  /** `write` must follow this and `putMessage` before any other connection is used. */
+  putControl(frame: Control): void {
+    const { tag, payload } = encodeControl(frame);
+    this.#writer.control(output, tag, payload);
+  }
+
+  putMessage(message: WireMessage, ackSeq: number): void {
+    this.#writer.message(output, message, ackSeq, this.frame.isExtended);
+  }
+
   send(frame: Control): void {
-    this.codec.writeControl(frame);
+    this.putControl(frame);
     this.write();
   }
 
-  /** Writes what the codec holds. A failure is reported later, never from within this call. */
+  /** A failure is reported later, never from within this call. */
   write(): void {
-    const pieces = this.codec.take();
+    const pieces = output.take(this.#held);
     const stream = this.#stream;
     if (pieces.length === 0) return;
-    if (this.#isClosed || !stream.writable || (this.#failureOdds > 0 && this.#injectFailure())) {
+    this.#transcript?.sent.push(Buffer.concat(pieces));
+    if (this.#isClosed || !stream.writable || (this.#options.failureOdds > 0 && this.#injectFailure())) {
       // Or the writer would go on to frame its whole queue for nothing.
       this.isCongested = true;
       return;
@@ -138,15 +200,15 @@ export class FramedConnection {
   fail(error: Error): void {
     if (this.#isClosed) return;
     const owner = this.#owner;
+    this.error = error;
     this.destroy();
-    this.#error = error;
     owner?.handleFailure(error);
   }
 
   destroy(): void {
     this.#stop();
-    this.#stream.destroy();
-    this.#socket.destroy();
+    this.#stream?.destroy();
+    this.#socket?.destroy();
   }
 
   /** Ends the stream, and waits for the peer's end: closing on unread input could reset it before it has read ours. */
@@ -159,41 +221,10 @@ export class FramedConnection {
       await new Promise((resolve) => stream.once('close', resolve).resume().end());
       cancelDeadline();
     }
-    this.#socket.destroy();
+    this.destroy();
   }
 
-  #release(): void {
-    if (this.#stream.writableLength === 0) this.codec.release();
-  }
-
-  #stop(): void {
-    this.#isClosed = true;
-    this.#owner = undefined;
-    this.#cancelDeadline();
-  }
-
-  #injectFailure(): boolean {
-    if (Math.random() * this.#failureOdds >= 1) return false;
-    const hint = 'Set ms_inject_socket_failures to 0 outside tests.';
-    this.#stream.destroy(new VerblineError('ERR_VERBLINE_INJECTED', 'A socket failure was injected', { hint }));
-    return true;
-  }
-
-  /** False if the connection should stop reading. */
-  #receive(chunk: Buffer, length: number): boolean {
-    // A closing connection reads on, to see the peer's end.
-    if (this.#isClosed) return true;
-    const isAttached = this.#stream !== undefined;
-    if (isAttached && this.#failureOdds > 0 && this.#injectFailure()) return true;
-    this.hasRead = true;
-    this.codec.push(chunk, length);
-    if (isAttached) this.#release();
-    if (isAttached && this.#heldStep === undefined) this.#read(true);
-    else this.codec.input.keep();
-    return this.#isClosed || !this.#isStreamPaused;
-  }
-
-  #read(isNewInput = false): void {
+  resume(isNewInput = false): void {
     if (this.isReading || this.#isClosed) return;
     this.isReading = true;
     let needsInput = false;
@@ -203,10 +234,10 @@ export class FramedConnection {
       this.fail(asError(error));
     }
     this.isReading = false;
-    if (isNewInput) this.codec.input.keep();
+    if (isNewInput) this.input.keep();
     if (this.#isClosed) return;
     if (needsInput && this.#hasEnded) {
-      this.fail(socketError('ECONNRESET', 'read', this.#remote, { detail: 'the peer closed the connection' }));
+      this.fail(socketError('ECONNRESET', 'read', this.remote, { detail: 'the peer closed the connection' }));
       return;
     }
     if (needsInput === this.#isStreamPaused) {
@@ -217,18 +248,60 @@ export class FramedConnection {
     this.#owner?.handleIdle?.(isNewInput);
   }
 
+  #restartDeadline(): void {
+    const { readyTimeout } = this.#options;
+    const hint =
+      'Check that the peer is a messenger, that it is not stopped, and that both ends have the same ms_type.';
+    const expire = () => this.fail(timeoutError(`The msgr2 handshake got no further within ${readyTimeout} ms`, hint));
+    this.#cancelDeadline();
+    this.#cancelDeadline = startDeadline(readyTimeout, expire);
+  }
+
+  #release(): void {
+    const held = this.#held;
+    if (held.length > 0 && this.#stream.writableLength === 0) while (held.length > 0) held.pop()?.release();
+  }
+
+  #stop(): void {
+    this.#isClosed = true;
+    this.#owner = undefined;
+    this.#cancelDeadline();
+    this.#ended.abort(this.error ?? DESTROYED);
+  }
+
+  #injectFailure(): boolean {
+    if (Math.random() * this.#options.failureOdds >= 1) return false;
+    const hint = 'Set ms_inject_socket_failures to 0 outside tests.';
+    this.#stream.destroy(new VerblineError('ERR_VERBLINE_INJECTED', 'A socket failure was injected', { hint }));
+    return true;
+  }
+
+  /** False if the connection should stop reading. */
+  #receive(chunk: Buffer, length: number): boolean {
+    // A closing connection reads on, to see the peer's end.
+    if (this.#isClosed) return true;
+    const hasStarted = this.#stream !== undefined;
+    if (hasStarted && this.#options.failureOdds > 0 && this.#injectFailure()) return true;
+    this.hasRead = true;
+    this.#transcript?.received.push(Buffer.from(chunk.subarray(0, length)));
+    this.input.push(chunk, length);
+    this.#release();
+    if (hasStarted && this.heldStep === undefined) this.resume(true);
+    else this.input.keep();
+    return this.#isClosed || !this.#isStreamPaused;
+  }
+
   /** True if it stopped for want of input. */
   #handleFrames(): boolean {
-    const { codec } = this;
+    const { frame } = this;
     for (let owner = this.#owner; owner !== undefined; owner = this.#owner) {
-      const step = this.#heldStep ?? codec.read();
-      this.#heldStep = undefined;
+      const step = this.heldStep ?? this.#reader.next().value;
+      this.heldStep = undefined;
       if (step === 'more') return true;
-      if (step === 'control') owner.handleControl(decodeControl(codec.reader.tag, codec.reader.payload));
-      else if (step === 'banner') owner.handleBanner?.();
-      else if (!owner.handleMessage) throw protocolError('a message before the session was open');
-      else if (!owner.handleMessage(step, codec.reader)) {
-        this.#heldStep = step;
+      if (step === 'control') {
+        owner.handleControl(decodeControl(frame.tag, frame.payload));
+      } else if (!owner.handleMessage?.(step, frame)) {
+        this.heldStep = step;
         return false;
       }
     }

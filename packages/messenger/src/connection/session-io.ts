@@ -1,13 +1,11 @@
 import { VerblineError } from '@verbline/core';
 import { clearTimeout, setImmediate, setTimeout } from '@verbline/core/internal';
-import { KIND_MASK, Kind, REPLY_TYPE } from '../dialect.js';
-import { timeoutError } from '../errors.js';
-import type { Settings } from '../options.js';
-import type { Channel, SessionMachine } from '../session/machine.js';
-import { CONTROL_PRIORITY, MESSAGE_OVERHEAD, Outgoing } from '../session/outgoing.js';
+import { FRAME_OVERHEAD, KIND_MASK, Kind, REPLY_TYPE } from '../dialect.js';
+import { detachedError, sessionClosed, timeoutError } from '../errors.js';
+import type { Carrier, SessionMachine } from '../session/machine.js';
+import { CONTROL_PRIORITY, Outgoing } from '../session/outgoing.js';
 import { type Control, unexpectedFrame } from '../wire/control.js';
-import type { FrameReader } from '../wire/frames.js';
-import { FIRST_CHUNK } from '../wire/layout.js';
+import { FIRST_CHUNK, type Frame } from '../wire/layout.js';
 import type { FramedConnection, FrameHandler } from './framed-connection.js';
 
 /** Bytes of one write, beyond its first message. A message of higher priority waits behind no more than this. */
@@ -19,30 +17,39 @@ const BURST_BYTES = 1024 * 1024;
 /** A request, reply or chunk waits this many milliseconds for a message to carry its acknowledgement. */
 const ACK_DELAY = 5;
 const MAX_UNACKED_BYTES = 512 * 1024;
+const AT_ONCE = MAX_UNACKED_BYTES;
 /** While a higher priority is in use, lower ones keep no more than this in flight, since nothing can pass bytes in a socket. */
 const YIELDING_WINDOW = 2 * 1024 * 1024;
 
 const settled = Promise.resolve();
 
-/** An open session's work on one connection: batches of messages, acknowledgements, keepalives and back-pressure. */
-export class SessionIo implements FrameHandler, Channel {
+/** Times are in milliseconds, with 0 for never. */
+export interface IoLimits {
+  replayBytes: number;
+  idleTimeout: number;
+  pathTimeout: number;
+}
+
+/** An open session's work on one connection: batches of messages, acknowledgements and keepalives. */
+export class SessionIo implements FrameHandler, Carrier {
   readonly type: string;
+  readonly rank: number;
   wasUseful = false;
   readonly #connection: FramedConnection;
   readonly #session: SessionMachine;
-  readonly #settings: Settings;
+  readonly #limits: IoLimits;
+  /** Ceph acknowledges nothing on a lossy session, but it reads in order, so its answer to a keepalive serves. */
+  readonly #echoesAcknowledge: boolean;
   #isStopped = false;
   #isWriteDue = false;
   /** Something called `schedule` while the connection was reading, and `handleIdle` has yet to see to it. */
   #isWriteWanted = false;
-  /** Bytes received and not yet acknowledged, or infinity if the acknowledgement should not wait. */
+  /** Bytes received and not yet acknowledged, or `AT_ONCE`. */
   #unackedBytes = 0;
-  /** The seq that frames acknowledge. */
-  #ackSeq: number;
   #ackTimer: NodeJS.Timeout | undefined;
   #keepaliveId = 0;
   /** The one keepalive that is unanswered: the last seq written before it, and the pings that it stands for. */
-  #keepalive: { seq: number; pings: number[] } | undefined;
+  #keepalive: { seq: number; pings: (() => void)[] } | undefined;
   #isKeepaliveDue = false;
   #echo: Control<'KEEPALIVE2_ACK'> | undefined;
   /** Between a message's header and its end. */
@@ -51,8 +58,6 @@ export class SessionIo implements FrameHandler, Channel {
   /** The highest priority written during this tick, and since the start of the one before. */
   #topThisTick = 0;
   #topPriority = 0;
-  /** Messages wait for the peer's acknowledgements. */
-  #isWindowFull = false;
   #silence = 0;
   #idleness = 0;
 
@@ -60,35 +65,26 @@ export class SessionIo implements FrameHandler, Channel {
   constructor(
     connection: FramedConnection,
     session: SessionMachine,
-    settings: Settings,
+    limits: IoLimits,
     cause: 'dialled' | 'accepted',
+    rank: number,
   ) {
+    const { greeting, local } = session.peer;
     this.type = connection.type;
+    this.rank = rank;
     this.#connection = connection;
     this.#session = session;
-    this.#settings = settings;
-    this.#ackSeq = session.sequence.received;
+    this.#limits = limits;
+    this.#echoesAcknowledge = session.lossy && !greeting;
     connection.clearDeadline();
-    connection.codec.reader.isExtended = session.peer.extensions !== undefined;
-    connection.codec.reader.maxMessageSize = settings.ms_max_message_size;
+    connection.frame.isExtended = greeting !== undefined;
+    connection.frame.maxMessageSize = local.maxMessageSize;
     session.open(this, cause);
     connection.own(this);
   }
 
-  get isPaused(): boolean {
-    return this.#connection.isPaused;
-  }
-
   get bytesRead(): number {
-    return this.#connection.codec.input.received;
-  }
-
-  /**
-   * Acknowledgements are held back to make a backlogged peer stop sending. If we lack the peer's, it may be doing the
-   * same, and one of us must go on.
-   */
-  get #holdsAcks(): boolean {
-    return this.#session.receiver.isBacklogged && !this.#isWindowFull;
+    return this.#connection.input.received;
   }
 
   /** Writes once the present callback and all the promises that it settles have run, so that they share one write. */
@@ -104,8 +100,10 @@ export class SessionIo implements FrameHandler, Channel {
   }
 
   sendGoodbye(): void {
-    if (!this.#session.queue.isExtended) return;
-    this.#connection.codec.writeMessage(Outgoing.about(0, Kind.goodbye), this.#session.sequence.received);
+    const { outbox, sequence } = this.#session;
+    if (outbox.isExtended) this.#connection.putMessage(Outgoing.about(0, Kind.goodbye), sequence.received);
+    else this.#unackedBytes &&= AT_ONCE;
+    this.#writeAnswers();
     this.#connection.write();
   }
 
@@ -114,51 +112,54 @@ export class SessionIo implements FrameHandler, Channel {
   }
 
   close(timeout: number): Promise<void> {
-    this.#unackedBytes &&= Number.POSITIVE_INFINITY;
-    this.#ackSeq = this.#session.sequence.received;
-    this.#writeAnswers();
-    this.#connection.write();
     return this.#connection.close(timeout);
   }
 
   resume(): void {
-    this.#connection.resume();
+    if (this.#connection.heldStep) this.#connection.resume();
   }
 
   handleControl(frame: Control): void {
-    this.#session.sequence.confirmed = true;
-    if (frame.kind === 'ACK') this.#handleAck(frame.received);
-    else if (frame.kind === 'KEEPALIVE2') this.#echo = { ...frame, kind: 'KEEPALIVE2_ACK' };
+    const { sequence, outbox } = this.#session;
+    sequence.confirmed = true;
+    if (frame.kind === 'KEEPALIVE2') this.#echo = { ...frame, kind: 'KEEPALIVE2_ACK' };
     else if (frame.kind === 'KEEPALIVE2_ACK') this.#handleEcho(frame.nanoseconds);
-    else throw unexpectedFrame(frame);
+    else if (frame.kind !== 'ACK') throw unexpectedFrame(frame);
+    else if (outbox.acknowledge(frame.received)) this.wasUseful = true;
+    // A repeated acknowledgement says that a long frame is still arriving.
+    else outbox.progress++;
     this.schedule();
   }
 
-  handleMessage(step: 'header' | 'message' | 'aborted', reader: FrameReader): boolean {
-    const { header } = reader;
-    const cost = reader.size + MESSAGE_OVERHEAD;
+  handleMessage(step: 'header' | 'message' | 'aborted', frame: Frame): boolean {
+    const { sequence, outbox, receiver, counts } = this.#session;
+    const isNew = frame.seq > sequence.received;
     this.#isInMessage = step === 'header';
-    if (step === 'header') return this.#handleHeader(reader);
-    const session = this.#session;
-    if (step === 'message' && (header.flags & KIND_MASK) === Kind.goodbye) session.receiver.peerClosed();
-    if (step === 'aborted' || header.seq <= session.sequence.received) {
-      session.receiver.discard();
+    if (step === 'header') {
+      sequence.confirmed = true;
+      if (outbox.acknowledge(frame.ackSeq)) this.wasUseful = true;
+      return !isNew || receiver.admitHeader(frame);
+    }
+    if (step === 'aborted' || !isNew) {
+      receiver.discard();
+      if ((frame.flags & KIND_MASK) === Kind.goodbye)
+        receiver.abandon(sessionClosed(this.#session.peer.label, 'closed at the other end'));
       return true;
     }
-    if (!session.receiver.admit(reader)) return false;
-    session.sequence.received = header.seq;
-    session.counts.bytesReceived += reader.size;
+    if (!receiver.admit(frame)) return false;
+    sequence.received = frame.seq;
+    counts.bytesReceived += frame.size;
     this.wasUseful = true;
-    this.#unackedBytes += cost;
-    if (!session.receiver.deliver(reader)) return true;
-    session.counts.messagesReceived++;
+    this.#unackedBytes += frame.size + FRAME_OVERHEAD;
+    if (!receiver.deliver(frame)) return true;
+    counts.messagesReceived++;
     // A sender may be waiting in `flush`. A request or reply is likely to be followed by a message of ours.
-    if (!header.isRequest && header.type < REPLY_TYPE) this.#unackedBytes = Number.POSITIVE_INFINITY;
+    if (!frame.isRequest && frame.type < REPLY_TYPE) this.#unackedBytes = AT_ONCE;
     return true;
   }
 
   handleIdle(isNewInput: boolean): void {
-    const { hasUnwritten } = this.#session.queue;
+    const { hasUnwritten } = this.#session.outbox;
     // What handlers have answered on the spot need not wait for promises.
     if (isNewInput && hasUnwritten && this.#unackedBytes > 0 && !this.#isWriteDue) this.#write();
     else if (hasUnwritten || this.#isWriteWanted || this.#unackedBytes > 0) this.#writeSoon();
@@ -171,57 +172,44 @@ export class SessionIo implements FrameHandler, Channel {
   /** Time is counted in ticks and not read from a clock, so a stall of our own event loop counts as one tick. */
   tick(elapsed: number): void {
     const connection = this.#connection;
-    const settings = this.#settings;
-    const { lossy, queue } = this.#session;
+    const { lossy, outbox } = this.#session;
+    const { idleTimeout } = this.#limits;
+    const pathTimeout = lossy ? 0 : this.#limits.pathTimeout;
+    const isPaused = connection.heldStep !== undefined;
     this.wasUseful = true;
     this.#topPriority = this.#topThisTick;
     this.#topThisTick = 0;
     // Mocked timers can tick many times before a keepalive gets written, and the peer is not to blame for those.
     const waited = this.#isWriteDue ? 0 : elapsed;
-    this.#silence = connection.hasRead || connection.isPaused ? 0 : this.#silence + waited;
+    this.#silence = connection.hasRead || isPaused ? 0 : this.#silence + waited;
     this.#idleness = this.#silence === 0 || connection.hasWritten ? 0 : this.#idleness + elapsed;
+    // A peer whose long frame is still arriving, or that we do not read from, must see that we are alive.
+    if (this.#isInMessage && connection.hasRead) this.#unackedBytes = AT_ONCE;
     connection.hasRead = connection.hasWritten = false;
-    if (this.#isWindowFull) this.schedule();
-    const idleLimit = settings.ms_connection_idle_timeout * 1000;
-    const pathLimit = lossy ? 0 : settings.ms_path_timeout * 1000;
-    const isWatched = pathLimit > 0 && (this.#session.needsConnection || this.#isInMessage || this.#keepalive);
-    if (idleLimit > 0 && this.#idleness >= idleLimit) {
+    const isWatched = pathTimeout > 0 && (this.#session.needsConnection || this.#isInMessage || this.#keepalive);
+    if (idleTimeout > 0 && this.#idleness >= idleTimeout) {
       const hint = 'Send a ping now and then, or raise ms_connection_idle_timeout.';
-      connection.fail(new VerblineError('ERR_VERBLINE_IDLE', `The connection was idle for ${idleLimit} ms`, { hint }));
-    } else if (isWatched && this.#silence >= pathLimit) {
+      connection.fail(
+        new VerblineError('ERR_VERBLINE_IDLE', `The connection was idle for ${idleTimeout} ms`, { hint }),
+      );
+    } else if (isWatched && this.#silence >= pathTimeout) {
       const hint = 'Check the link and the peer. If it may rightly freeze for so long, raise ms_path_timeout.';
-      connection.fail(timeoutError(`Nothing came over ${connection.type} for ${pathLimit} ms`, hint));
+      connection.fail(timeoutError(`Nothing came over ${connection.type} for ${pathTimeout} ms`, hint));
     } else {
       if (!isWatched) this.#silence = Math.min(this.#silence, elapsed);
-      // A peer that we do not read from, or whose long message is still arriving, must still see that we are alive.
-      const owesSignOfLife = !lossy && (connection.isPaused || this.#isInMessage);
-      const wantsSignOfLife = isWatched && this.#silence * 4 >= pathLimit;
-      if (owesSignOfLife || wantsSignOfLife || (lossy && queue.unacknowledgedBytes > 0 && !this.#keepalive)) {
+      const needsAck = this.#echoesAcknowledge && outbox.unacknowledgedBytes > 0 && !this.#keepalive;
+      if (needsAck || (isPaused && !lossy) || (isWatched && this.#silence * 4 >= pathTimeout))
         this.#isKeepaliveDue = true;
-        this.schedule();
-      }
+      if (this.#isKeepaliveDue || this.#unackedBytes > 0 || outbox.hasUnwritten) this.schedule();
     }
   }
 
-  #handleHeader(reader: FrameReader): boolean {
-    const { header } = reader;
-    const session = this.#session;
-    session.sequence.confirmed = true;
-    this.#handleAck(header.ackSeq);
-    return header.seq <= session.sequence.received || session.receiver.admitHeader(reader);
-  }
-
-  #handleAck(seq: number): void {
-    if (this.#session.queue.acknowledge(seq)) this.wasUseful = true;
-  }
-
-  /** The peer reads in order, so an answered keepalive acknowledges all before it. Lossy sessions have no other way. */
   #handleEcho(id: number): void {
     const keepalive = this.#keepalive;
     if (!keepalive || id !== this.#keepaliveId) return;
     this.#keepalive = undefined;
-    if (this.#session.lossy) this.#handleAck(keepalive.seq);
-    for (const tid of keepalive.pings) this.#session.receiver.pingAnswered(tid);
+    if (this.#echoesAcknowledge) this.#session.outbox.acknowledge(keepalive.seq);
+    for (const answer of keepalive.pings) answer();
   }
 
   #writeSoon(): void {
@@ -236,16 +224,14 @@ export class SessionIo implements FrameHandler, Channel {
     this.#isWriteDue = this.#isWriteWanted = false;
     const connection = this.#connection;
     for (let hasMore = true; hasMore && !this.#isStopped && !connection.isCongested && this.#burst < BURST_BYTES; ) {
-      if (!this.#holdsAcks) this.#ackSeq = this.#session.sequence.received;
       hasMore = this.#writeMessages();
-      if (this.#isWindowFull) this.#ackSeq = this.#session.sequence.received;
       this.#writeAnswers();
       this.#writeKeepalive();
       connection.write();
       if (this.#burst >= BURST_BYTES) setImmediate(this.#nextBurst);
     }
     if (this.#isStopped) return;
-    if (this.#unackedBytes > 0 && !this.#holdsAcks) this.#ackTimer ??= setTimeout(this.#ackLate, ACK_DELAY).unref();
+    if (this.#unackedBytes > 0) this.#ackTimer ??= setTimeout(this.#ackLate, ACK_DELAY).unref();
     this.#session.receiver.written();
   };
 
@@ -256,69 +242,65 @@ export class SessionIo implements FrameHandler, Channel {
 
   readonly #ackLate = (): void => {
     this.#ackTimer = undefined;
-    this.#unackedBytes &&= Number.POSITIVE_INFINITY;
-    this.schedule();
+    this.#unackedBytes &&= AT_ONCE;
+    if (!this.#connection.isCongested) this.schedule();
   };
 
   /** True if it stopped because the batch was full. */
   #writeMessages(): boolean {
-    const { queue, counts, sequence } = this.#session;
-    const replayLimit = this.#settings.ms_replay_buffer_bytes;
+    const { outbox, counts, sequence } = this.#session;
     for (let bytes = 0, calls = 0; bytes < BATCH_BYTES && calls < BATCH_CALLS; ) {
-      let message: Outgoing | undefined = queue.nextReplay();
-      if (message !== undefined) {
+      const { lastSeq, unacknowledgedBytes: inFlight } = outbox;
+      const mustYield = inFlight >= YIELDING_WINDOW && outbox.isExtended;
+      const minPriority = mustYield ? this.#topPriority : 0;
+      const message = outbox.next(inFlight < this.#limits.replayBytes ? minPriority : CONTROL_PRIORITY + 1);
+      if (message === undefined) return false;
+      if (message.seq <= lastSeq) {
         counts.replayed++;
       } else {
-        const inFlight = queue.unacknowledgedBytes;
-        const mustYield = inFlight >= YIELDING_WINDOW && queue.isExtended;
-        message = inFlight < replayLimit ? queue.next(mustYield ? this.#topPriority : 0) : undefined;
-        this.#isWindowFull = message === undefined && queue.hasUnwritten;
-        if (message === undefined) return false;
         if (message.priority > this.#topThisTick && message.priority < CONTROL_PRIORITY) {
           this.#topThisTick = message.priority;
           this.#topPriority = Math.max(this.#topPriority, message.priority);
         }
-        if (message.whole ? message.flags & FIRST_CHUNK : message.kind <= Kind.open) counts.messagesSent++;
+        if (message.whole ? message.flags & FIRST_CHUNK : message.role !== 'frame') counts.messagesSent++;
         counts.bytesSent += message.size;
       }
-      this.#connection.codec.writeMessage(message, this.#ackSeq);
-      if (this.#ackSeq === sequence.received) this.#unackedBytes = 0;
+      const { front, middle, data, size } = message.whole ?? message;
+      if (front.length + middle.length + data.length !== size) {
+        this.#connection.write();
+        this.#session.end('fault', detachedError());
+        return false;
+      }
+      this.#connection.putMessage(message, sequence.received);
+      this.#unackedBytes = 0;
       this.#burst += message.cost;
       bytes += message.cost;
-      if (!message.isPlain) calls++;
+      if (message.role !== 'send') calls++;
     }
     return true;
   }
 
   #writeAnswers(): void {
-    const { codec } = this.#connection;
-    const { sequence, lossy } = this.#session;
-    const holdsAcks = this.#ackSeq < sequence.received;
-    // On a lossy session the echo is the acknowledgement.
-    if (holdsAcks && lossy) return;
-    if (this.#echo) codec.writeControl(this.#echo);
+    if (this.#echo) this.#connection.putControl(this.#echo);
     this.#echo = undefined;
-    if (lossy) this.#unackedBytes = 0;
-    if (holdsAcks || this.#unackedBytes < Math.min(MAX_UNACKED_BYTES, this.#settings.ms_replay_buffer_bytes / 8))
-      return;
-    codec.writeControl({ kind: 'ACK', received: sequence.received });
+    if (this.#echoesAcknowledge) this.#unackedBytes = 0;
+    if (this.#unackedBytes < Math.min(MAX_UNACKED_BYTES, this.#limits.replayBytes / 8)) return;
+    this.#connection.putControl({ kind: 'ACK', received: this.#session.sequence.received });
     this.#unackedBytes = 0;
   }
 
   #writeKeepalive(): void {
-    const { queue, lossy } = this.#session;
-    const { pings } = this.#session.receiver;
-    const unacknowledged = lossy ? queue.unacknowledgedBytes : 0;
-    const isHalfFull = unacknowledged * 2 >= this.#settings.ms_replay_buffer_bytes;
-    const isNeeded = pings.size > 0 || (unacknowledged > 0 && (queue.isFlushing || isHalfFull || this.#isWindowFull));
-    if (!this.#isKeepaliveDue && (this.#keepalive || !isNeeded)) return;
+    const { outbox, receiver } = this.#session;
+    const unacknowledged = this.#echoesAcknowledge ? outbox.unacknowledgedBytes : 0;
+    const needsAck = unacknowledged > 0 && (outbox.isFlushing || unacknowledged * 2 >= this.#limits.replayBytes);
+    if (!this.#isKeepaliveDue && (this.#keepalive || !(needsAck || receiver.pings.size > 0))) return;
     this.#isKeepaliveDue = false;
     // Ceph answers only the last of several keepalives, so one that follows an unanswered one bears the same id.
     if (!this.#keepalive) {
-      this.#keepalive = { seq: queue.lastSeq, pings: [...pings] };
+      this.#keepalive = { seq: outbox.lastSeq, pings: [...receiver.pings] };
       this.#keepaliveId = (this.#keepaliveId + 1) % 1e9;
     }
     const seconds = Math.floor(Date.now() / 1000);
-    this.#connection.codec.writeControl({ kind: 'KEEPALIVE2', seconds, nanoseconds: this.#keepaliveId });
+    this.#connection.putControl({ kind: 'KEEPALIVE2', seconds, nanoseconds: this.#keepaliveId });
   }
 }

@@ -1,149 +1,159 @@
-import { CHUNK_SIZE, MAX_PARTIAL_MESSAGES, NEXT_CHUNK, REPLY_TYPE } from '../dialect.js';
+import { CHUNK_SIZE, FRAME_OVERHEAD, MAX_PARTIAL_MESSAGES, NEXT_CHUNK, REPLY_TYPE } from '../dialect.js';
 import { protocolError, timeoutError, tooLargeError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';
-import type { FrameReader } from '../wire/frames.js';
-import { allocateSegment } from '../wire/input.js';
-import { EMPTY, FIRST_CHUNK } from '../wire/layout.js';
-import { BlockCache } from './block-cache.js';
-import type { ReceiveBudget } from './receive-budget.js';
+import { FIRST_CHUNK, type Frame, SEGMENTS, type Segments } from '../wire/layout.js';
+import { allocate, Block, copyOf } from '../wire/memory.js';
+import type { Budget, ReceiveWindow } from './budget.js';
 import type { Requests } from './requests.js';
 
-const SEGMENTS = ['front', 'middle', 'data'] as const;
-type Sizes = Record<(typeof SEGMENTS)[number], number>;
-
 /**
- * While others wait for room, a message that gets less than `bytes` further in `yieldAfter` milliseconds gives up its
- * share of the budget. After `evictAfter` it gives up its memory too.
+ * While others wait for room, a session that delivers less than `bytes` in `yieldAfter` milliseconds gives up its
+ * reservations. If a frame still keeps their memory after `evictAfter`, it loses its connection.
  */
 const STALL = { bytes: 16 * 1024, yieldAfter: 1000, evictAfter: 5000 };
-/** One that still moves gives up its share after this many milliseconds, and waits for another turn. */
+/** One that still moves gives them up after this many milliseconds, and waits for another turn. */
 const TURN = 1000;
 
-/** A connection's next read cannot be called off, so it never goes into a caller's buffer. It goes into one of these. */
-const staging = new BlockCache();
-
-/** A large message that has begun to arrive. */
-class PartialMessage {
+/** A message that is read into chosen memory, since it is large, borrowed, or has an `into`. */
+export class PartialMessage {
   readonly tid: number;
-  readonly priority: number;
   readonly isRequest: boolean;
   readonly isReply: boolean;
   readonly isChunked: boolean;
-  readonly lengths: Sizes;
-  readonly filled: Sizes = { front: 0, middle: 0, data: 0 };
+  readonly lengths: Segments<number>;
   readonly size: number;
+  readonly filled: Segments<number> = [0, 0, 0];
   received = 0;
-  front = EMPTY;
-  middle = EMPTY;
-  data = EMPTY;
-  /** Whether `data` is the caller's buffer. */
-  isInto = false;
-  isReserved = false;
-  hasYielded = false;
-  /** Its progress when it last made some, and the milliseconds since. */
-  mark = 0;
-  stalled = 0;
-  /** Milliseconds for which it has kept others waiting. */
-  turn = 0;
-  /** Its part of its pool's `parked`. */
+  /** Its memory. Until it has that, what arrives is kept in pieces. */
+  segments: Segments | undefined;
+  #pieces: Segments<Buffer[]> = [[], [], []];
+  /** The caller's buffer for `data`. */
+  into: Buffer | undefined;
+  isBorrowed = false;
+  block: Block | undefined;
+  /** Its parts of the budget's reservations and `parked`, and of the window's `held`. */
+  reserved = 0;
   parked = 0;
+  held = 0;
 
-  constructor({ header, lengths }: FrameReader) {
-    this.tid = header.tid;
-    this.priority = header.priority;
-    this.isRequest = header.isRequest;
-    this.isReply = header.type >= REPLY_TYPE;
-    this.isChunked = (header.flags & FIRST_CHUNK) !== 0;
-    this.lengths = { ...(this.isChunked ? header.lengths : lengths) };
-    this.size = this.lengths.front + this.lengths.middle + this.lengths.data;
+  constructor(frame: Frame) {
+    this.tid = frame.tid;
+    this.isRequest = frame.isRequest;
+    this.isReply = frame.type >= REPLY_TYPE;
+    this.isChunked = (frame.flags & FIRST_CHUNK) !== 0;
+    this.lengths = [...(this.isChunked ? frame.wholeLengths : frame.lengths)];
+    this.size = this.lengths[0] + this.lengths[1] + this.lengths[2];
   }
 
-  /** Gives each segment memory of those sizes, and keeps what has arrived. */
-  resize(sizes: Sizes): void {
-    for (const name of SEGMENTS) {
-      const old = this[name];
-      if (old.length === sizes[name]) continue;
-      this[name] = allocateSegment(sizes[name]);
-      old.copy(this[name], 0, 0, this.filled[name]);
+  allocate(): Segments {
+    this.block = this.isBorrowed ? Block.take(this.size) : undefined;
+    this.block?.lend(this.size);
+    let offset = 0;
+    this.segments = this.lengths.map((length, index) => {
+      const memory = (index === 2 && this.into) || this.block?.view(offset, length) || allocate(length);
+      offset += length;
+      this.#pieces[index]?.splice(0).reduce((at, piece) => at + piece.copy(memory, at), 0);
+      return memory;
+    }) as Segments;
+    return this.segments;
+  }
+
+  /** Keeps only what has arrived, which has been acknowledged. */
+  shrink(): void {
+    for (const index of SEGMENTS) {
+      if (this.segments) this.#pieces[index] = [copyOf(this.segments[index].subarray(0, this.filled[index]))];
     }
+    this.segments = this.block = undefined;
+  }
+
+  add({ segments, size }: Frame): void {
+    for (const index of SEGMENTS) {
+      const [bytes, memory] = [segments[index], this.segments?.[index]];
+      if (bytes.length === 0) continue;
+      if (!memory) this.#pieces[index].push(bytes.length < bytes.buffer.byteLength ? copyOf(bytes) : bytes);
+      else if (memory.buffer !== bytes.buffer) memory.set(bytes, this.filled[index]);
+      this.filled[index] += bytes.length;
+    }
+    this.received += size;
   }
 }
 
-/** Chooses the memory into which one session's large messages are read, and puts their chunks together there. */
+/** Chooses the memory into which one session's messages are read, and puts their chunks together there. */
 export class Assembler {
-  readonly #session: SessionMachine;
+  /** The message whose frame is being read. */
+  current: PartialMessage | undefined;
+  readonly #session: Pick<SessionMachine, 'carrier' | 'fault'>;
   readonly #requests: Requests;
-  readonly #budget: ReceiveBudget;
-  /** By priority, since order is kept within one. They outlast a connection. */
+  readonly #budget: Budget;
+  readonly #window: ReceiveWindow;
+  /** Replies by minus their tid, and others by priority, since order is kept within one. They outlast a connection. */
   readonly #partials = new Map<number, PartialMessage>();
-  /** The one whose frame is being read, and how much the connection had read before that frame. */
-  #current: PartialMessage | undefined;
-  #frameStart = 0;
-  readonly #retry = (): void => this.#session.channel?.resume();
+  /** A connection's next read cannot be called off, so it never goes into a caller's buffer. It goes into this. */
+  #staging: Block | undefined;
+  /** The present frame is being read into memory that has been given up. */
+  #isOverstaying = false;
+  /** What the connection had read when it last moved on, and the milliseconds since. */
+  #mark = 0;
+  #stalled = 0;
+  /** Milliseconds for which it has kept others waiting. */
+  #turn = 0;
 
-  constructor(session: SessionMachine, requests: Requests, budget: ReceiveBudget) {
+  constructor(
+    session: Pick<SessionMachine, 'carrier' | 'fault'>,
+    requests: Requests,
+    budget: Budget,
+    window: ReceiveWindow,
+  ) {
     this.#session = session;
     this.#requests = requests;
     this.#budget = budget;
+    this.#window = window;
   }
 
-  /** Whether the present frame is, or belongs to, a message that is put together here. */
-  get isActive(): boolean {
-    return this.#current !== undefined;
-  }
-
-  /** Points the reader at the memory for the frame whose header it has read. False if there is no room yet. */
-  begin(reader: FrameReader): boolean {
-    const { header } = reader;
-    const isNext = (header.flags & NEXT_CHUNK) !== 0;
-    if (isNext && reader.size > CHUNK_SIZE) throw protocolError(`a chunk of ${reader.size} bytes`);
-    const partial = isNext ? this.#partials.get(header.priority) : this.#create(reader);
+  /** Points the frame whose header has been read at its memory. False if it comes whole, and there is no room yet. */
+  begin(frame: Frame, isBorrowed: boolean): boolean {
+    const isNext = (frame.flags & NEXT_CHUNK) !== 0;
+    if (frame.isExtended && frame.size > CHUNK_SIZE) throw protocolError(`a frame of ${frame.size} bytes`);
+    const partial = this.current ?? (isNext ? this.#partials.get(keyOf(frame)) : this.#create(frame, isBorrowed));
     // The rest of a cancelled message may still be on its way.
-    if (partial?.tid !== header.tid || (partial.isChunked && this.#isUnwanted(partial))) return true;
-    if (!this.#reserve(partial)) return false;
-    this.#partials.set(partial.priority, partial);
-    this.#current = partial;
-    this.#frameStart = this.#session.channel?.bytesRead ?? 0;
-    if (partial.isChunked) partial.resize(partial.lengths);
-    for (const name of SEGMENTS) {
-      const end = partial.filled[name] + reader.lengths[name];
-      if (end > partial.lengths[name]) throw protocolError('a chunk that passes the end of its message');
-      if (end === partial.filled[name]) continue;
-      if (name === 'data' && partial.isInto) reader.data = staging.take(reader.lengths.data);
-      else if (partial.isChunked) reader[name] = partial[name].subarray(partial.filled[name], end);
+    if (partial?.tid !== frame.tid || (partial.isChunked && this.#isUnwanted(partial))) return true;
+    this.current = partial;
+    if (!partial.segments) this.#reserve();
+    const { segments, filled, lengths } = partial;
+    for (const index of SEGMENTS) {
+      const length = frame.lengths[index];
+      if (filled[index] + length > lengths[index]) throw protocolError('a chunk that passes the end of its message');
+      if (length === 0 || !segments) continue;
+      if (index === 2 && partial.into) this.#staging = Block.take(length);
+      frame.segments[index] =
+        this.#staging?.view(0, length) ?? segments[index].subarray(filled[index], filled[index] + length);
     }
-    return true;
+    return segments !== undefined || partial.isChunked;
   }
 
-  /** The size of the message that the present frame completes, or 0. */
-  completes({ size }: FrameReader): number {
-    const partial = this.#current;
-    return partial && partial.received + size === partial.size ? partial.size : 0;
-  }
-
-  /** Takes a frame that has been read and checked. If that completes a message, the reader is given its segments. */
-  finish(reader: FrameReader): boolean {
-    const partial = this.#current as PartialMessage;
-    this.#current = undefined;
-    if (partial.isInto) {
-      if (this.#isUnwanted(partial)) return false;
-      partial.data.set(reader.data, partial.filled.data);
-      staging.give(reader.data);
-      reader.data = partial.data;
+  /** Takes a frame that has been read and checked. If that completes a message, the frame is given its segments. */
+  finish(frame: Frame): PartialMessage | undefined {
+    const partial = this.current as PartialMessage;
+    const isWanted = !(partial.into && this.#isUnwanted(partial));
+    if (isWanted) partial.add(frame);
+    this.#staging?.release();
+    this.#endFrame();
+    if (isWanted && partial.received === partial.size) {
+      Object.assign(frame.segments, partial.segments ?? partial.allocate());
+      this.#remove(partial, true);
+      return partial;
     }
-    for (const name of SEGMENTS) partial.filled[name] += reader.lengths[name];
-    partial.received += reader.size;
-    if (partial.received < partial.size) return false;
-    this.#remove(partial);
-    if (partial.isChunked) for (const name of SEGMENTS) reader[name] = partial[name];
-    return true;
+    if (!partial.segments) {
+      partial.held += frame.size + FRAME_OVERHEAD;
+      this.#window.hold(frame.size + FRAME_OVERHEAD);
+    }
+    return undefined;
   }
 
   /** The present frame will not be finished. */
   discard(): void {
-    if (this.#current?.received === 0) this.#remove(this.#current);
-    this.#current = undefined;
-    this.#budget.forget(this.#retry);
+    if (this.current?.received === 0) this.#remove(this.current);
+    this.#endFrame();
   }
 
   /** Forgets the peer's request with that tid, or with none every message. */
@@ -154,89 +164,104 @@ export class Assembler {
   }
 
   tick(elapsed: number): void {
-    const { channel } = this.#session;
-    for (const partial of this.#partials.values()) {
-      const isCurrent = partial === this.#current;
-      if (!isCurrent && this.#isUnwanted(partial)) continue;
-      const progress = partial.received + (isCurrent && channel ? channel.bytesRead - this.#frameStart : 0);
-      const hasMoved = progress >= partial.mark + STALL.bytes || channel?.isPaused;
-      if (hasMoved) partial.mark = progress;
-      partial.stalled = hasMoved ? 0 : partial.stalled + elapsed;
-      if (partial.isReserved) this.#yieldIfSlow(partial, elapsed);
-      else if (partial.hasYielded && partial.stalled >= STALL.evictAfter) this.#evict(partial);
-    }
+    if (this.#partials.size === 0) return;
+    const holders = [...this.#partials.values()].filter(
+      (partial) => !this.#isUnwanted(partial) && partial.reserved > 0,
+    );
+    const bytesRead = this.#session.carrier?.bytesRead ?? this.#mark;
+    const hasMoved = Math.abs(bytesRead - this.#mark) >= STALL.bytes || (holders.length === 0 && !this.#isOverstaying);
+    if (hasMoved) this.#mark = bytesRead;
+    this.#stalled = hasMoved ? 0 : this.#stalled + elapsed;
+    this.#turn = holders.length > 0 && this.#budget.waiting.size > 0 ? this.#turn + elapsed : 0;
+    if (this.#turn > 0) this.#yieldIfSlow(holders);
+    if (!this.#isOverstaying || this.#stalled < STALL.evictAfter) return;
+    const message = `A message of ${this.current?.size} bytes stalled for ${STALL.evictAfter} ms while others needed its memory`;
+    this.#session.fault(timeoutError(message, "Check the peer's link, or raise ms_dispatch_throttle_bytes."));
   }
 
-  #create(reader: FrameReader): PartialMessage | undefined {
-    const partial = new PartialMessage(reader);
-    const limit = reader.maxMessageSize;
-    if (partial.size > limit) throw tooLargeError(partial.size, limit, 'this end');
-    for (const other of this.#partials.values()) {
-      if (other.priority === partial.priority) this.#remove(other);
-      else this.#isUnwanted(other);
-    }
-    if (partial.isChunked && this.#partials.size >= MAX_PARTIAL_MESSAGES) {
+  #endFrame(): void {
+    this.current = this.#staging = undefined;
+    this.#isOverstaying = false;
+  }
+
+  #create(frame: Frame, isBorrowed: boolean): PartialMessage {
+    const partial = new PartialMessage(frame);
+    const { size, isReply, tid } = partial;
+    if (size > frame.maxMessageSize) throw tooLargeError(size, frame.maxMessageSize, 'this end');
+    partial.isBorrowed = isBorrowed;
+    if (frame.type === REPLY_TYPE) partial.into = this.#requests.into(tid, partial.lengths[2]);
+    // We asked for a reply, and handlers may need it in order to finish.
+    if ((isReply && this.#requests.has(tid)) || (!partial.isChunked && size <= CHUNK_SIZE)) partial.allocate();
+    if (!partial.isChunked && partial.segments) return partial;
+    const replaced = this.#partials.get(keyOf(frame));
+    if (replaced) this.#remove(replaced);
+    if (!isReply && [...this.#partials.values()].filter((other) => !other.isReply).length >= MAX_PARTIAL_MESSAGES) {
       throw protocolError(`more than ${MAX_PARTIAL_MESSAGES} unfinished messages`);
     }
-    const into = reader.header.type === REPLY_TYPE ? this.#requests.into(partial.tid, partial.lengths.data) : undefined;
-    partial.isInto = into !== undefined;
-    partial.data = into ?? EMPTY;
+    this.#partials.set(keyOf(frame), partial);
     return partial;
   }
 
-  /** Removes a reply for which nobody waits any more. */
+  /** Removes a reply for which nobody waits any more, unless it comes whole and must be read. */
   #isUnwanted(partial: PartialMessage): boolean {
-    if (!partial.isReply || this.#requests.has(partial.tid)) return false;
+    if (!partial.isReply || this.#requests.has(partial.tid) || !(partial.isChunked || partial.into)) return false;
     this.#remove(partial);
     return true;
   }
 
-  #reserve(partial: PartialMessage): boolean {
-    // We asked for a reply, and handlers may need it in order to finish.
-    if (partial.isReserved || (partial.isReply && this.#requests.has(partial.tid))) return true;
-    // A session that waited while it held room could never finish the message that holds it.
-    const mayWait = ![...this.#partials.values()].some(({ isReserved }) => isReserved);
-    partial.isReserved = this.#budget.poolFor(partial.size).reserve(partial.size, mayWait ? this.#retry : undefined);
-    if (partial.isReserved) this.#park(partial, 0);
-    return partial.isReserved;
+  readonly #retry = (): void => {
+    this.#reserve();
+    this.#window.refill();
+    this.#session.carrier?.resume();
+  };
+
+  /** Gives memory to the messages that lack it. A session that waited while it held room might never finish with it. */
+  #reserve(): void {
+    const partials = [...this.#partials.values()];
+    for (const partial of partials.filter(({ segments }) => !segments)) {
+      const mayWait = partials.every(({ reserved }) => reserved === 0);
+      if (!this.#budget.reserve(partial.size, mayWait ? this.#retry : undefined)) return;
+      partial.reserved = partial.size;
+      partial.allocate();
+      this.#unhold(partial);
+    }
+    this.#budget.forget(this.#retry);
   }
 
-  #release(partial: PartialMessage): void {
-    if (partial.isReserved) this.#budget.poolFor(partial.size).release(partial.size);
-    partial.isReserved = false;
-    this.#park(partial, 0);
+  #unhold(partial: PartialMessage): void {
+    this.#window.hold(-partial.held);
+    this.#budget.parked -= partial.parked;
+    partial.held = partial.parked = 0;
   }
 
-  #park(partial: PartialMessage, bytes: number): void {
-    this.#budget.poolFor(partial.size).parked += bytes - partial.parked;
-    partial.parked = bytes;
-  }
-
-  #yieldIfSlow(partial: PartialMessage, elapsed: number): void {
-    const pool = this.#budget.poolFor(partial.size);
-    // A message that waits for the throttle is whole, and no fault of its sender's.
-    partial.turn = pool.hasWaiters && !this.#session.channel?.isPaused ? partial.turn + elapsed : 0;
-    const isStalled = pool.hasWaiters && partial.stalled >= STALL.yieldAfter;
+  #yieldIfSlow(holders: PartialMessage[]): void {
+    const budget = this.#budget;
     // A message that comes whole has no next chunk at which to wait, and so goes on arriving.
-    const kept = partial.isChunked ? partial.mark : partial.size;
-    if (!isStalled && (partial.turn <= TURN || !pool.canPark(kept))) return;
-    this.#release(partial);
-    this.#park(partial, kept);
-    partial.turn = 0;
-    partial.hasYielded = true;
+    const kept = ({ isChunked, received, size }: PartialMessage): number => (isChunked ? received : size);
+    // If every slow message could be parked, nothing would be bounded.
+    const canPark = holders.reduce((total, partial) => total + kept(partial), budget.parked) <= budget.limit;
+    if (this.#stalled < STALL.yieldAfter && !(this.#turn > TURN && canPark)) return;
+    for (const partial of holders) {
+      budget.release(partial.reserved);
+      partial.reserved = 0;
+      partial.parked = kept(partial);
+      budget.parked += partial.parked;
+      if (partial.isChunked) partial.shrink();
+      this.#isOverstaying ||= partial === this.current;
+    }
   }
 
-  /** What has been acknowledged must be kept. A connection that is reading into the rest must go. */
-  #evict(partial: PartialMessage): void {
-    partial.hasYielded = false;
-    partial.resize(partial.filled);
-    if (partial !== this.#current) return;
-    const message = `A message of ${partial.size} bytes stalled for ${STALL.evictAfter} ms while others needed its memory`;
-    this.#session.fault(timeoutError(message, "Check the peer's link, or raise ms_dispatch_throttle_bytes."));
+  /** A whole message keeps its reservation until its handler starts. */
+  #remove(partial: PartialMessage, isWhole = false): void {
+    if (!isWhole) this.#budget.release(partial.reserved);
+    if (!isWhole) partial.reserved = 0;
+    if (partial.reserved > 0) this.#turn = 0;
+    this.#unhold(partial);
+    for (const [key, other] of this.#partials) if (other === partial) this.#partials.delete(key);
+    if ([...this.#partials.values()].every(({ segments }) => segments)) this.#budget.forget(this.#retry);
   }
+}
 
-  #remove(partial: PartialMessage): void {
-    this.#release(partial);
-    if (this.#partials.get(partial.priority) === partial) this.#partials.delete(partial.priority);
-  }
+function keyOf({ type, tid, priority }: Frame): number {
+  return type >= REPLY_TYPE ? -1 - tid : priority;
 }

@@ -1,9 +1,12 @@
 import { VerblineError } from '@verbline/core';
-import { clearInterval, Queue, setInterval } from '@verbline/core/internal';
-import type { Settings } from '../options.js';
-import type { SessionMachine } from '../session/machine.js';
+import { clearInterval, setInterval } from '@verbline/core/internal';
+import TinyQueue from 'tinyqueue';
+import type { Outbox } from '../session/outbox.js';
+import { byRank } from '../session/outgoing.js';
+import type { ReceiveWindow } from './budget.js';
 import type { Call, Calls } from './calls.js';
-import type { Throttle, Throttled } from './throttle.js';
+import type { Dispatcher } from './dispatcher.js';
+import type { Throttled } from './throttle.js';
 
 /**
  * Running handlers may be waiting for those that they hold back. So they stop counting after twice their usual time,
@@ -12,24 +15,22 @@ import type { Throttle, Throttled } from './throttle.js';
 const SLOW_HANDLER = { least: 100, most: 3000 };
 /** Milliseconds without any write, after which a peer is taken not to be reading. */
 const NOT_READING = 2000;
-/** Room for all that a peer with default settings sends after our acknowledgements stop. */
-const HEADROOM = 64 * 1024 * 1024;
 
 /**
- * Holds back one session's requests while their replies would have to wait, so that small requests cannot pile up
- * large replies. Reading goes on meanwhile, since the acknowledgements that replies need come behind the requests.
+ * One session's calls that cannot start yet, because handlers hold too much or because their replies would have to
+ * wait. They fill the session's window, which stops the peer, so that small requests cannot pile up large replies.
  */
 export class Backlog implements Throttled {
-  /** Of the calls that wait here. */
-  bytes = 0;
-  readonly #machine: SessionMachine;
+  readonly countWaits: () => number;
+  readonly #outbox: Outbox;
   readonly #calls: Calls;
-  readonly #throttle: Throttle;
-  readonly #settings: Settings;
+  readonly #dispatcher: Dispatcher;
+  readonly #window: ReceiveWindow;
   /** The most that queued and expected replies may come to. */
   readonly #replyLimit: number;
-  /** By priority. Other messages wait behind a request, so that handlers start in order. */
-  readonly #waiting = new Map<number, Queue<Call>>();
+  readonly #waiting = new TinyQueue<Call>([], byRank);
+  /** Those of them that have reservations. */
+  readonly #large = new Set<Call>();
   #timer: NodeJS.Timeout | undefined;
   #isStarting = false;
   /** Milliseconds since running handlers last stopped counting. */
@@ -39,140 +40,123 @@ export class Backlog implements Throttled {
   #lastSeq = 0;
   #unread = 0;
 
-  constructor(machine: SessionMachine, calls: Calls, throttle: Throttle, settings: Settings) {
-    this.#machine = machine;
+  constructor(outbox: Outbox, calls: Calls, dispatcher: Dispatcher, window: ReceiveWindow, countWaits: () => number) {
+    this.countWaits = countWaits;
+    this.#outbox = outbox;
     this.#calls = calls;
-    this.#throttle = throttle;
-    this.#settings = settings;
-    this.#replyLimit = settings.ms_send_queue_bytes + settings.ms_dispatch_overdraft_bytes;
-    calls.onFinished = () => this.retry();
-  }
-
-  get expectsAnswer(): boolean {
-    return this.#machine.waits > 0;
+    this.#dispatcher = dispatcher;
+    this.#window = window;
+    this.#replyLimit = outbox.limit + dispatcher.throttle.overdraft;
+    calls.onFinished = this.retry;
   }
 
   get hasHandlers(): boolean {
     return this.#calls.running > 0;
   }
 
-  /** The peer should send no more for now. */
-  get isLong(): boolean {
-    return this.bytes > this.#settings.ms_send_queue_bytes;
-  }
-
-  get isFull(): boolean {
-    return this.bytes > this.#settings.ms_send_queue_bytes + this.#settings.ms_replay_buffer_bytes + HEADROOM;
-  }
-
   add(call: Call): void {
-    const { priority } = call.request;
-    let queue = this.bytes > 0 ? this.#waiting.get(priority) : undefined;
-    if (queue === undefined && this.#mayStart(call)) {
-      this.#calls.start(call);
+    if (this.#waiting.length === 0 && this.#mayStart(call)) {
+      this.#start(call);
       this.#countOverdraft();
       return;
     }
-    if (queue === undefined) {
-      queue = new Queue();
-      this.#waiting.set(priority, queue);
-    }
-    queue.push(call);
+    this.#waiting.push(call);
     this.#calls.track(call);
-    this.#count(call.cost);
+    this.#window.hold(call.cost);
+    if (call.reserved > 0) this.#large.add(call);
     this.#timer ??= setInterval(() => this.#discountSlowHandlers(SLOW_HANDLER.least), SLOW_HANDLER.least).unref();
+    this.retry();
   }
 
   /** Starts what may start now. */
-  retry(): void {
-    if (this.bytes > 0 && !this.#isStarting) this.#drain();
+  readonly retry = (): void => {
+    if (this.#waiting.length > 0 && !this.#isStarting) this.#drain();
+    this.#countOverdraft();
+  };
+
+  /** The last resort, against a peer that has left more unread than pacing could foresee. */
+  tick(elapsed: number): void {
+    const outbox = this.#outbox;
+    if (this.#waiting.length === 0) this.#discountSlowHandlers(elapsed);
+    this.#unread = outbox.lastSeq === this.#lastSeq && outbox.replyBytes > 0 ? this.#unread + elapsed : 0;
+    this.#lastSeq = outbox.lastSeq;
+    if (this.#unread < NOT_READING || outbox.replyBytes <= this.#replyLimit) return;
+    const error = new VerblineError('ERR_VERBLINE_BACKLOG', 'The requester has left too many replies unread', {
+      hint: 'Keep fewer requests in flight, or raise ms_dispatch_overdraft_bytes on the end that replies.',
+    });
+    this.#unread = 0;
+    this.#calls.shedReplies(this.#replyLimit, error);
     this.#countOverdraft();
   }
 
   #drain(): void {
-    const { isLong, isFull } = this;
+    const waiting = this.#waiting;
     this.#isStarting = true;
-    const isThrottled = !this.#startCalls();
-    this.#isStarting = false;
-    if (!isThrottled) this.#throttle.forget(this);
-    if (isLong && !this.isLong) this.#machine.channel?.schedule();
-    if (isFull && !this.isFull) this.#machine.channel?.resume();
-    if (this.bytes > 0) return;
-    clearInterval(this.#timer);
-    this.#timer = undefined;
-  }
-
-  /** The last resort, against a peer that has left more unread than pacing could foresee. */
-  tick(elapsed: number): void {
-    if (this.bytes === 0) this.#discountSlowHandlers(elapsed);
-    const { queue } = this.#machine;
-    this.#unread = queue.lastSeq === this.#lastSeq && queue.replyBytes > 0 ? this.#unread + elapsed : 0;
-    this.#lastSeq = queue.lastSeq;
-    if (this.#unread < NOT_READING || (queue.replyBytes <= this.#replyLimit && !this.isFull)) return;
-    this.#unread = 0;
-    const error = new VerblineError('ERR_VERBLINE_BACKLOG', 'The requester has left too many replies unread', {
-      hint: 'Keep fewer requests in flight, or raise ms_dispatch_overdraft_bytes on the end that replies.',
-    });
-    this.#calls.shedReplies(this.#replyLimit, error);
-    this.#countOverdraft();
-    // We have stopped reading, so only a new connection can bring acknowledgements.
-    if (this.isFull && queue.unacknowledgedBytes >= this.#settings.ms_replay_buffer_bytes) this.#machine.fault(error);
-  }
-
-  /** False if the throttle stopped it. */
-  #startCalls(): boolean {
-    for (const [priority, queue] of [...this.#waiting].sort(([one], [other]) => other - one)) {
-      while (queue.length > 0 && this.#mayStart(queue.at(0))) {
-        const { cost, isCancelled } = queue.at(0);
-        if (!isCancelled && !this.#throttle.admits(cost, this)) return false;
-        this.#count(-cost);
-        this.#calls.start(queue.shift());
-      }
-      if (queue.length === 0) this.#waiting.delete(priority);
+    for (let call = waiting.peek(); call && this.#mayStart(call); call = waiting.peek()) {
+      waiting.pop();
+      this.#window.hold(-call.cost);
+      this.#start(call);
     }
-    return true;
+    this.#isStarting = false;
+    if (waiting.length === 0) {
+      this.#dispatcher.throttle.forget(this);
+      clearInterval(this.#timer);
+      this.#timer = undefined;
+    }
+    this.#window.refill();
   }
 
-  #count(bytes: number): void {
-    this.bytes += bytes;
-    // If both ends queue requests ahead of their replies, neither backlog would ever shrink.
-    this.#machine.queue.repliesFirst = this.isLong;
+  #start(call: Call): void {
+    if (call.reserved > 0) this.#unreserve(call);
+    this.#calls.start(call);
   }
 
-  #countOverdraft(): void {
-    const owed = this.#machine.state === 'closed' ? 0 : this.#machine.queue.replyBytes + this.#calls.expectedBytes;
-    const overdraft = Math.max(0, owed - this.#settings.ms_send_queue_bytes);
-    this.#throttle.replyOverdraft += overdraft - this.#overdraft;
-    this.#overdraft = overdraft;
+  #unreserve(call: Call): void {
+    this.#dispatcher.budget.release(call.reserved);
+    this.#large.delete(call);
+    call.reserved = 0;
   }
 
   #mayStart(call: Call): boolean {
-    const { queue } = this.#machine;
-    const { expectedBytes } = this.#calls;
-    if (call.mode === 'send' || call.isCancelled || queue.replyBytes + expectedBytes === 0) return true;
-    const ahead = queue.levels.replyBytesFrom(call.request.priority);
-    if (ahead > this.#settings.ms_send_queue_bytes) return false;
-    const owed = queue.replyBytes + expectedBytes;
+    const dispatcher = this.#dispatcher;
+    if (call.isCancelled) return true;
+    if (call.mode === 'send' || this.#hasRoomForReply(call)) {
+      return dispatcher.mayStartHandler(this.retry) && dispatcher.throttle.admits(call.cost, this);
+    }
+    // A peer that does not read must keep no other waiting.
+    dispatcher.throttle.forget(this);
+    for (const large of this.#large) this.#unreserve(large);
+    return false;
+  }
+
+  #hasRoomForReply(call: Call): boolean {
+    const { replyBytes, replies, limit } = this.#outbox;
+    const owed = replyBytes + this.#calls.expected.bytes;
+    if (owed === 0) return true;
     // A request that outranks every queued reply is not kept waiting by them.
-    if (ahead === 0 && queue.replyBytes > 0) return owed <= 2 * this.#replyLimit;
-    const others = Math.min(
-      this.#throttle.replyOverdraft - this.#overdraft,
-      this.#settings.ms_dispatch_overdraft_bytes,
-    );
-    return owed + (this.#calls.routeOf(call)?.replySize ?? 0) <= this.#replyLimit - others;
+    if (replyBytes > 0 && call.priority > (replies.first()?.priority ?? 0)) return owed <= 2 * this.#replyLimit;
+    const { throttle, messages } = this.#dispatcher;
+    const others = Math.min(throttle.replyOverdraft - this.#overdraft, throttle.overdraft);
+    const own = call.mode === 'request' ? (messages.get(call.request.type)?.replySize ?? 0) : 0;
+    return replyBytes <= limit && owed + own <= this.#replyLimit - others;
+  }
+
+  #countOverdraft(): void {
+    const { isClosed, replyBytes, limit } = this.#outbox;
+    const overdraft = isClosed ? 0 : Math.max(0, replyBytes + this.#calls.expected.bytes - limit);
+    this.#dispatcher.throttle.replyOverdraft += overdraft - this.#overdraft;
+    this.#overdraft = overdraft;
   }
 
   #discountSlowHandlers(elapsed: number): void {
-    const { expectedBytes, expectedTime } = this.#calls;
-    this.#counted = expectedBytes > 0 ? this.#counted + elapsed : 0;
-    if (this.#counted <= Math.min(2 * expectedTime, SLOW_HANDLER.most)) return;
+    const { bytes, time } = this.#calls.expected;
+    this.#counted = bytes > 0 ? this.#counted + elapsed : 0;
+    if (this.#counted <= Math.min(2 * time, SLOW_HANDLER.most)) return;
     this.#counted = 0;
-    this.#calls.forgetExpected();
-    for (const [priority, queue] of this.#waiting) {
-      const route = this.#calls.routeOf(queue.at(0));
-      const isWriting = this.#machine.queue.levels.replyBytesFrom(priority) > 0;
-      if (route && !isWriting) route.replySize >>>= 1;
-    }
+    this.#calls.expected = { bytes: 0, time: 0 };
+    const next = this.#outbox.replyBytes === 0 ? this.#waiting.peek() : undefined;
+    const registration = next?.mode === 'request' && this.#dispatcher.messages.get(next.request.type);
+    if (registration) registration.replySize >>>= 1;
     this.retry();
   }
 }

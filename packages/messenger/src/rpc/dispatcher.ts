@@ -1,15 +1,22 @@
 import { VerblineError, type Warning } from '@verbline/core';
-import { checkInteger, escapeText, invalidArgument } from '@verbline/core/internal';
+import { checkInteger, escapeText, invalidArgument, Queue } from '@verbline/core/internal';
 import type { Handler, Message, Messenger, Session, StreamHandler } from '../api.js';
+import { type Context, captureContext, type EventQueue } from '../context.js';
 import { MAX_USER_TYPE } from '../dialect.js';
 import { asError, hex, rethrowLater } from '../errors.js';
-import type { EventQueue } from '../event-queue.js';
+import { Budget } from './budget.js';
+import type { Throttle } from './throttle.js';
 
 /** What a handler's reply is expected to weigh until it has given one. */
 const UNKNOWN_REPLY_SIZE = 16 * 1024 * 1024;
 
-export interface Route<Callback> {
+const settled = Promise.resolve();
+
+export interface Registration<Callback> {
   readonly handler: Callback;
+  /** That of the call which registered it. */
+  readonly context: Context;
+  readonly borrow: boolean;
   /** Bytes that its next reply is expected to have. */
   replySize: number;
   /** Milliseconds that its last large reply took. */
@@ -18,69 +25,78 @@ export interface Route<Callback> {
 }
 
 /** The handlers of one kind, by message type. */
-class Routes<Callback> {
-  readonly #routes = new Map<number, Route<Callback>>();
-  readonly #method: string;
-
-  constructor(method: string) {
-    this.#method = method;
-  }
-
-  get(type: number): Route<Callback> | undefined {
-    return this.#routes.get(type);
-  }
-
-  add(type: number, handler: Callback): () => void {
+class Handlers<Callback> extends Map<number, Registration<Callback>> {
+  add(type: number, handler: Callback, borrow = false): () => void {
     checkInteger('type', type, 0, MAX_USER_TYPE);
     if (typeof handler !== 'function') throw invalidArgument('handler', 'a function', handler);
-    if (this.#routes.has(type)) {
+    if (typeof borrow !== 'boolean') throw invalidArgument('borrow', 'true or false', borrow);
+    if (this.has(type)) {
       throw new VerblineError('ERR_VERBLINE_HANDLER_EXISTS', `Message type ${hex(type)} has a handler already`, {
-        hint: `Call the function that the first \`${this.#method}\` gave, which removes that handler.`,
+        hint: 'Call the function that its `handle` or `handleStream` gave, which removes that handler.',
       });
     }
-    const route = { handler, replySize: UNKNOWN_REPLY_SIZE, replyTime: 0, hasReplied: false };
-    this.#routes.set(type, route);
-    return () => {
-      if (this.#routes.get(type) === route) this.#routes.delete(type);
-    };
+    const context = captureContext();
+    const registration = { handler, context, borrow, replySize: UNKNOWN_REPLY_SIZE, replyTime: 0, hasReplied: false };
+    this.set(type, registration);
+    return () => void (this.get(type) === registration && this.delete(type));
   }
 }
 
-/** A messenger's handlers, and what becomes of a message that has none. */
+/** A messenger's handlers, the memory that they share, and what becomes of a message that has none. */
 export class Dispatcher {
-  readonly messages = new Routes<Handler>('handle');
-  readonly streams = new Routes<StreamHandler>('handleStream');
+  readonly messages = new Handlers<Handler>();
+  readonly streams = new Handlers<StreamHandler>();
   readonly events: EventQueue;
+  readonly throttle: Throttle;
+  readonly budget: Budget;
+  /** Calls so far, and those of them whose handler runs or waits to start. */
+  received = 0;
+  unfinished = 0;
+  /** Learns the order of each of those as it finishes. */
+  onFinished: ((order: number) => void) | undefined;
   readonly #messenger: Messenger;
   readonly #warn: (warning: Warning) => void;
-  #unfinished = 0;
-  #onIdle: (() => void) | undefined;
+  #isAwaitingReply = false;
+  readonly #waiting = new Queue<() => void>();
 
-  constructor(messenger: Messenger, events: EventQueue, warn: (warning: Warning) => void) {
+  constructor(messenger: Messenger, events: EventQueue, throttle: Throttle, warn: (warning: Warning) => void) {
     this.#messenger = messenger;
     this.events = events;
+    this.throttle = throttle;
+    this.budget = new Budget(throttle.limit);
     this.#warn = warn;
   }
 
-  /** Counts a handler that runs or waits to start, until `finished`. */
-  begun(): void {
-    this.#unfinished++;
+  finished(order: number): void {
+    this.unfinished--;
+    this.onFinished?.(order);
   }
 
-  finished(): void {
-    if (--this.#unfinished === 0) this.#onIdle?.();
+  /**
+   * An async handler may have returned its reply already, which can be taken only in a microtask. No other handler starts
+   * before then, since it could refill the same buffer.
+   */
+  awaitReply(): void {
+    this.#isAwaitingReply = true;
+    void settled.then(this.#startWaiting);
   }
 
-  whenIdle(callback: () => void): void {
-    if (this.#unfinished === 0) callback();
-    else this.#onIdle = callback;
+  /** If not, `retry` is called once one may. */
+  mayStartHandler(retry: () => void): boolean {
+    if (this.#isAwaitingReply) this.#waiting.push(retry);
+    return !this.#isAwaitingReply;
   }
+
+  readonly #startWaiting = (): void => {
+    this.#isAwaitingReply = false;
+    while (!this.#isAwaitingReply && this.#waiting.length > 0) this.#waiting.shift()();
+  };
 
   /** For a plain message whose type has no handler. */
   emit({ type, priority, version, compatVersion, tid, seq, front, middle, data }: Message, session: Session): void {
     const message = { type, priority, version, compatVersion, tid, seq, front, middle, data };
     try {
-      if (this.#messenger.emit('message', message, session)) return;
+      if (this.events.context(() => this.#messenger.emit('message', message, session))) return;
     } catch (error) {
       rethrowLater(error);
       return;
@@ -102,6 +118,17 @@ export class Dispatcher {
   warnOfFailure(type: number, error: unknown): void {
     const message = `The handler of message type ${hex(type)} failed: ${escapeText(asError(error).message)}`;
     const hint = 'Its sender used `send`, and so learns nothing of this. Catch the error, or use `request`.';
+    this.#warn({ code: 'VERBLINE_HANDLER_FAILED', message, hint });
+  }
+
+  warnOfStream(error: Error): void {
+    const message = `A stream of ${this.#messenger.name} failed, and has no \`error\` listener: ${error.message}`;
+    this.#warn({ code: 'VERBLINE_STREAM_FAILED', message, hint: 'Listen for `error`, or use `pipeline`.' });
+  }
+
+  warnOfUnfinished(): void {
+    const message = `${this.#messenger.name} closed while ${this.unfinished} of its handlers had yet to finish`;
+    const hint = 'Raise ms_close_timeout, or let handlers stop when `request.signal` aborts.';
     this.#warn({ code: 'VERBLINE_HANDLER_FAILED', message, hint });
   }
 }

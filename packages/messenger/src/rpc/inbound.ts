@@ -1,66 +1,69 @@
-import { VerblineError } from '@verbline/core';
-import type { Message, Session } from '../api.js';
-import { CHUNK_SIZE, KIND_MASK, Kind, NEXT_CHUNK, REPLY_TYPE } from '../dialect.js';
-import { cancelledError, protocolError, rethrowLater, sessionClosed } from '../errors.js';
-import { delayedTypes, type Settings } from '../options.js';
+import type { Session } from '../api.js';
+import { CHUNK_SIZE, FRAME_OVERHEAD, INITIAL_CREDIT, KIND_MASK, Kind, NEXT_CHUNK, UNUSED } from '../dialect.js';
+import { cancelledError, protocolError } from '../errors.js';
 import type { Receiver, SessionMachine } from '../session/machine.js';
-import { MESSAGE_OVERHEAD, type Outgoing } from '../session/outgoing.js';
-import type { FrameReader } from '../wire/frames.js';
-import { FIRST_CHUNK } from '../wire/layout.js';
-import { Assembler } from './assembler.js';
+import type { Outgoing } from '../session/outgoing.js';
+import { FIRST_CHUNK, type Frame } from '../wire/layout.js';
+import { Assembler, type PartialMessage } from './assembler.js';
 import { Backlog } from './backlog.js';
-import { type Call, Calls } from './calls.js';
-import { InjectedDelay } from './delay.js';
+import { ReceiveWindow } from './budget.js';
+import { Calls } from './calls.js';
+import type { InjectedDelay } from './delay.js';
 import type { Dispatcher } from './dispatcher.js';
 import { Request } from './request.js';
 import type { Requests } from './requests.js';
 import type { Streams } from './streams.js';
-import type { Throttle, Throttled } from './throttle.js';
 
 const CHUNK = FIRST_CHUNK | NEXT_CHUNK;
 /** A smaller reply is read into new memory even if it has an `into`, and copied from there. */
-const STAGE_FROM = 16 * 1024;
+const STAGE_FROM = 256;
+/** A session's first window, with the frame that may pass it, is its own. The rest comes from the budget. */
+const WINDOW = { initial: INITIAL_CREDIT.session, max: 8 * 1024 * 1024, exempt: INITIAL_CREDIT.session + CHUNK_SIZE };
 
 /** Takes each frame of one session to where it belongs: a handler, a request that waits, or a stream. */
-export class Inbound implements Receiver, Throttled {
+export class Inbound implements Receiver {
+  readonly pings: ReadonlySet<() => void>;
+  readonly written: () => void;
+  delay: InjectedDelay | undefined;
   readonly #machine: SessionMachine;
   readonly #requests: Requests;
   readonly #streams: Streams;
-  readonly #throttle: Throttle;
+  readonly #dispatcher: Dispatcher;
+  readonly #window: ReceiveWindow;
   readonly #assembler: Assembler;
   readonly #calls: Calls;
   readonly #backlog: Backlog;
   /** Whole messages since the peer's start. Chunks have seqs of their own on the wire, which users should not see. */
   #seq = 0;
-  #delay: InjectedDelay | undefined;
+  /** Whether the present frame is for a handler. */
+  #isCall = false;
+  readonly #resume = (): void => this.#machine.carrier?.resume();
 
-  constructor(
-    machine: SessionMachine,
-    session: Session,
-    requests: Requests,
-    streams: Streams,
-    dispatcher: Dispatcher,
-    throttle: Throttle,
-    settings: Settings,
-  ) {
+  constructor(machine: SessionMachine, session: Session, requests: Requests, streams: Streams, dispatcher: Dispatcher) {
+    const { outbox } = machine;
+    const { budget } = dispatcher;
+    const window = new ReceiveWindow({ budget, outbox, tid: 0, direction: 0, ...WINDOW, onGrant: this.#resume });
+    window.isAwaited = true;
+    window.restart(WINDOW.initial);
     this.#machine = machine;
     this.#requests = requests;
     this.#streams = streams;
-    this.#throttle = throttle;
-    this.#assembler = new Assembler(machine, requests, throttle.arriving);
-    this.#calls = new Calls(machine, session, dispatcher, throttle, streams);
-    this.#backlog = new Backlog(machine, this.#calls, throttle, settings);
-    machine.on('state', ({ state }) => {
-      const isDelayed = state === 'open' && delayedTypes(settings).includes(machine.peer.lastType ?? '');
-      if (isDelayed) this.#delay ??= new InjectedDelay(settings, throttle);
-    });
+    this.#dispatcher = dispatcher;
+    this.#window = window;
+    this.#assembler = new Assembler(machine, requests, budget, window);
+    this.#calls = new Calls(outbox, session, dispatcher, streams);
+    this.#backlog = new Backlog(outbox, this.#calls, dispatcher, window, () => machine.waits);
+    this.pings = requests.pings;
+    this.written = this.#backlog.retry;
     machine.on('reset', (error) => {
+      this.abandon(error);
       this.#seq = 0;
-      this.#abandon(error);
+      window.restart(WINDOW.initial);
     });
     machine.on('close', () => {
-      this.#abandon(machine.lastError as Error);
+      this.abandon(machine.lastError as Error);
       requests.fail(machine.lastError as Error, () => true);
+      window.close();
     });
   }
 
@@ -68,98 +71,52 @@ export class Inbound implements Receiver, Throttled {
     return this.#requests.size + this.#streams.size;
   }
 
-  get pings(): ReadonlySet<number> {
-    return this.#requests.pings;
-  }
-
-  get isBacklogged(): boolean {
-    return this.#backlog.isLong;
-  }
-
-  get expectsAnswer(): boolean {
-    return this.#machine.waits > 0;
-  }
-
-  get hasHandlers(): boolean {
-    return this.#calls.running > 0;
-  }
-
-  retry(): void {
-    this.#machine.channel?.resume();
-  }
-
-  pingAnswered(tid: number): void {
-    this.#requests.take(tid)?.resolve(undefined as never);
-  }
-
-  admitHeader(reader: FrameReader): boolean {
-    const { flags, type, tid } = reader.header;
-    if (this.#backlog.bytes > 0 && this.#backlog.isFull) return false;
-    if (reader.size < STAGE_FROM && (flags & CHUNK) === 0) return true;
-    const isLarge = reader.size > CHUNK_SIZE || (flags & CHUNK) !== 0;
-    if ((flags & KIND_MASK) > Kind.open) {
-      if (isLarge) throw protocolError(`a stream's frame of ${reader.size} bytes, or in chunks`);
-      return true;
-    }
-    return isLarge || (type === REPLY_TYPE && this.#requests.hasInto(tid)) ? this.#assembler.begin(reader) : true;
-  }
-
-  admit(reader: FrameReader): boolean {
-    const { flags, type } = reader.header;
-    if (type >= REPLY_TYPE || (flags & KIND_MASK) > Kind.open) return true;
-    if ((flags & CHUNK) === 0) return this.#throttle.admits(reader.size + MESSAGE_OVERHEAD, this);
-    const size = this.#assembler.completes(reader);
-    return size === 0 || this.#throttle.admits(size + MESSAGE_OVERHEAD, this);
-  }
-
-  deliver(reader: FrameReader): boolean {
-    const { flags, credit, isRequest } = reader.header;
+  /** A peer that knows nothing of credit, as Ceph, is stopped by not being read from. */
+  admitHeader(frame: Frame): boolean {
+    const { flags, type, size } = frame;
     const kind = flags & KIND_MASK;
-    if (this.#assembler.isActive ? !this.#assembler.finish(reader) : (flags & CHUNK) !== 0) return false;
-    if (kind > Kind.open) {
-      const frame = new Request(reader, 0);
-      if (kind === Kind.cancel) this.#assembler.cancel(frame.tid);
-      if (this.#delay) this.#delay.add(reader.size, () => this.#control(flags, credit, frame));
-      else this.#control(flags, credit, frame);
-      return false;
-    }
-    const { type, priority, version, compatVersion, tid } = reader.header;
-    const { front, middle, data } = reader;
-    const cost = front.length + middle.length + data.length + MESSAGE_OVERHEAD;
-    const seq = ++this.#seq;
-    if (this.#requests.isReply(type)) {
-      const reply: Message = { type, priority, version, compatVersion, tid, seq, front, middle, data };
-      if (this.#delay) this.#delay.add(cost, () => this.#requests.answer(reply));
-      else this.#requests.answer(reply);
-      return true;
-    }
-    const mode = kind === Kind.open ? 'stream' : isRequest ? 'request' : 'send';
-    const request = new Request(reader, seq);
-    const call: Call = { request, mode, cost, isCancelled: false, key: 0, expected: 0, period: 0 };
-    if (this.#delay) {
-      this.#calls.track(call);
-      this.#delay.add(cost, () => this.#backlog.add(call));
-    } else {
-      this.#backlog.add(call);
-    }
-    return true;
+    const isLarge = size > CHUNK_SIZE || (flags & CHUNK) !== 0;
+    this.#isCall = kind <= Kind.open && !this.#requests.isReply(type);
+    if (kind > Kind.open && isLarge) throw protocolError(`a stream's frame of ${size} bytes, or in chunks`);
+    if (this.#isCall && this.#window.credit <= 0) return false;
+    if (kind > Kind.open || (size === 0 && !isLarge)) return true;
+    const isBorrowed = this.#isCall && kind === Kind.message && this.#dispatcher.messages.get(type)?.borrow === true;
+    const isStaged = !this.#isCall && size >= STAGE_FROM && this.#requests.hasInto(frame.tid);
+    return isLarge || isBorrowed || isStaged ? this.#assembler.begin(frame, isBorrowed) : true;
+  }
+
+  admit(): boolean {
+    return !this.#isCall || this.#dispatcher.mayStartHandler(this.#resume);
+  }
+
+  deliver(frame: Frame): boolean {
+    const isCall = this.#isCall;
+    if (isCall) this.#window.spend(frame.size + FRAME_OVERHEAD, frame.wanted);
+    const isAssembled = this.#assembler.current !== undefined || (frame.flags & CHUNK) !== 0;
+    const whole = this.#assembler.current && this.#assembler.finish(frame);
+    const isComplete = !isAssembled || whole !== undefined;
+    if ((frame.flags & KIND_MASK) === Kind.cancel) this.#assembler.cancel(frame.tid);
+    if (isComplete && this.delay) this.#hold(this.delay, frame, whole);
+    else if (isComplete) this.#route(frame, isCall, whole);
+    if (isCall) this.#window.refill();
+    return isComplete && (frame.flags & KIND_MASK) <= Kind.open;
   }
 
   discard(): void {
     this.#assembler.discard();
-    this.#throttle.forget(this);
   }
 
   drop(error: Error, shouldDrop: (message: Outgoing) => boolean): void {
     this.#requests.fail(error, ({ message }) => message !== undefined && shouldDrop(message));
   }
 
-  written(): void {
-    this.#backlog.retry();
-  }
-
-  peerClosed(): void {
-    this.#abandon(sessionClosed(this.#machine.peer.label, 'closed at the other end'));
+  /** Plain messages have been acknowledged, and so are still delivered. */
+  abandon(reason: Error): void {
+    this.#assembler.cancel();
+    this.delay?.deliverUntil(Number.POSITIVE_INFINITY);
+    this.#calls.cancelAll(reason);
+    this.#streams.failAll(reason);
+    queueMicrotask(this.#backlog.retry);
   }
 
   tick(elapsed: number): void {
@@ -167,31 +124,56 @@ export class Inbound implements Receiver, Throttled {
     this.#backlog.tick(elapsed);
     this.#streams.tick();
     this.#requests.trim();
+    // A peer that is closing must see that slow handlers still take its messages.
+    if (this.#window.credit <= 0 || this.#window.held > 0) this.#window.refill(true);
   }
 
-  #control(flags: number, credit: number, frame: Request): void {
-    if ((flags & KIND_MASK) === Kind.cancel) {
+  #hold(delay: InjectedDelay, frame: Frame, whole: PartialMessage | undefined): void {
+    const [copy, isCall] = [{ ...frame, segments: [...frame.segments] } as Frame, this.#isCall];
+    const cost = isCall ? (whole ?? frame).size + FRAME_OVERHEAD : 0;
+    this.#window.hold(cost);
+    delay.add(() => {
+      this.#route(copy, isCall, whole);
+      this.#window.release(cost);
+    });
+  }
+
+  #route(frame: Frame, isCall: boolean, whole: PartialMessage | undefined): void {
+    const { type, priority, version, compatVersion, tid, flags, credit, segments } = frame;
+    const kind = flags & KIND_MASK;
+    if (kind > Kind.open) {
+      this.#control(frame, kind);
+    } else if (isCall) {
+      const request = new Request(frame, segments, ++this.#seq);
+      const mode = kind === Kind.open ? 'stream' : frame.isRequest ? 'request' : 'send';
+      const order = ++this.#dispatcher.received;
+      const cost = (whole ?? frame).size + FRAME_OVERHEAD;
+      const block = whole?.block;
+      const reserved = whole?.reserved ?? 0;
+      this.#backlog.add({ request, mode, priority, order, cost, credit, block, reserved, isCancelled: false, key: 0 });
+    } else {
+      const { 0: front, 1: middle, 2: data } = segments;
+      if (whole?.reserved) this.#dispatcher.budget.release(whole.reserved);
+      this.#requests.answer({ type, priority, version, compatVersion, tid, seq: ++this.#seq, front, middle, data });
+    }
+  }
+
+  #control(frame: Frame, kind: number): void {
+    const { tid, flags, credit } = frame;
+    if (kind === Kind.cancel) {
       const reason = cancelledError('request');
-      this.#calls.cancel(frame.tid, reason);
-      this.#streams.cancel(frame.tid, reason);
+      this.#calls.cancel(tid, reason);
+      this.#streams.cancel(tid, reason);
+      this.#window.spend(credit, frame.wanted);
+      this.#window.refill();
       this.#backlog.retry();
-      return;
+    } else if (tid !== 0 || kind !== Kind.credit) {
+      this.#streams.receive(frame);
+    } else if (flags & UNUSED) {
+      this.#window.takeBack(credit);
+    } else {
+      this.#machine.outbox.credit.add(credit);
+      this.#machine.outbox.wake();
     }
-    try {
-      this.#streams.receive(flags, credit, frame);
-    } catch (error) {
-      // A stream's listeners run within this call, and what they throw is no fault of the connection.
-      if (error instanceof VerblineError && error.code === 'ERR_VERBLINE_PROTOCOL') throw error;
-      rethrowLater(error);
-    }
-  }
-
-  /** Gives up all that was begun for the peer. Plain messages have been acknowledged, and so are still delivered. */
-  #abandon(reason: Error): void {
-    this.#assembler.cancel();
-    this.#calls.cancelAll(reason);
-    this.#delay?.flush();
-    this.#streams.failAll(reason);
-    queueMicrotask(() => this.#backlog.retry());
   }
 }

@@ -12,7 +12,7 @@ export interface Pending {
   tid: number;
   /** Undefined for a ping. */
   message: Outgoing | undefined;
-  into: Uint8Array | undefined;
+  into: Buffer | undefined;
   deadline: Deadline;
   resolve(reply: Message): void;
   reject(error: Error): void;
@@ -21,7 +21,7 @@ export interface Pending {
 
 /** The requests and pings that wait for an answer. */
 export class Requests {
-  readonly pings = new Set<number>();
+  readonly pings = new Set<() => void>();
   readonly #pending = new TidTable<Pending>();
   readonly #session: SessionMachine;
   readonly #cephReplyTypes: readonly number[] | undefined;
@@ -36,23 +36,21 @@ export class Requests {
     return this.#pending.size;
   }
 
-  /** Sends a request, or with no message a ping. */
-  send(message: Outgoing | undefined, timeout: number, signal?: AbortSignal, into?: Uint8Array): Promise<Message> {
+  send(message: Outgoing, timeout: number, signal?: AbortSignal, into?: Buffer): Promise<Message> {
+    message.tid = this.#pending.nextTid();
+    message.isRequest = this.#cephReplyTypes === undefined;
+    const reply = this.#await(message.tid, message, timeout, signal, into);
+    this.#session.outbox.add(message);
+    return reply;
+  }
+
+  async ping(timeout: number, signal?: AbortSignal): Promise<void> {
     const tid = this.#pending.nextTid();
-    if (message) {
-      message.tid = tid;
-      message.isRequest = this.#cephReplyTypes === undefined;
-      this.#session.queue.add(message);
-    } else {
-      this.pings.add(tid);
-    }
-    const deadline = this.#deadlines.add(tid, timeout);
-    return new Promise((resolve, reject) => {
-      const pending: Pending = { tid, message, into, deadline, resolve, reject, forgetSignal: undefined };
-      this.#pending.add(pending);
-      if (signal) pending.forgetSignal = onAbort(signal, () => this.#abandon(pending, abortError(signal)));
-      this.#session.wake();
-    });
+    const answer = (): void => void (this.pings.delete(answer) && this.#take(tid)?.resolve(undefined as never));
+    const answered = this.#await(tid, undefined, timeout, signal);
+    this.pings.add(answer);
+    this.#session.outbox.wake();
+    await answered.finally(() => this.pings.delete(answer));
   }
 
   isReply(type: number): boolean {
@@ -72,7 +70,7 @@ export class Requests {
     const pending = this.#pending.get(tid);
     const into = pending?.into;
     if (!pending || !into) return undefined;
-    if (length <= into.length && into.length > 0) return Buffer.from(into.buffer, into.byteOffset, length);
+    if (length <= into.length && into.length > 0) return into.subarray(0, length);
     if (length === 0) return undefined;
     const message = `The reply has ${length} bytes of data, and \`into\` has room for ${into.length}`;
     const hint = 'Pass a larger buffer as `into`, or leave it out. The handler has run.';
@@ -86,28 +84,18 @@ export class Requests {
     const tid = reply.tid || (this.#oldestFirst(({ message }) => message?.type === type)[0]?.tid ?? 0);
     const into = type === FAILURE_TYPE ? undefined : this.into(tid, data.length);
     if (into && (into.buffer !== data.buffer || into.byteOffset !== data.byteOffset)) into.set(data);
-    const pending = this.take(tid);
+    const pending = this.#take(tid);
     if (!pending) return;
     reply.type = pending.message?.type ?? type;
     reply.data = into ?? data;
-    // A backlogged peer answers without acknowledging.
-    if (pending.message) this.#session.queue.withdraw(pending.message);
-    if (type === FAILURE_TYPE) pending.reject(decodeFailure(reply));
+    // Its buffers are the caller's again, even if the peer has answered before it had all.
+    if (pending.message) this.#session.outbox.withdraw(pending.message);
+    if (type === FAILURE_TYPE) pending.reject(decodeFailure(reply.front));
     else pending.resolve(reply);
   }
 
-  /** Undefined for an answer that comes after its deadline. */
-  take(tid: number): Pending | undefined {
-    const pending = this.#pending.take(tid);
-    if (!pending) return undefined;
-    this.#deadlines.remove(pending.deadline);
-    pending.forgetSignal?.();
-    if (!pending.message) this.pings.delete(tid);
-    return pending;
-  }
-
   fail(error: Error, shouldDrop: (pending: Pending) => boolean): void {
-    for (const { tid } of this.#oldestFirst(shouldDrop)) this.take(tid)?.reject(error);
+    for (const { tid } of this.#oldestFirst(shouldDrop)) this.#take(tid)?.reject(error);
     this.trim();
   }
 
@@ -117,21 +105,43 @@ export class Requests {
     this.#pending.trim();
   }
 
+  #await(
+    tid: number,
+    message: Outgoing | undefined,
+    timeout: number,
+    signal?: AbortSignal,
+    into?: Buffer,
+  ): Promise<Message> {
+    const deadline = this.#deadlines.add(tid, timeout);
+    return new Promise((resolve, reject) => {
+      const pending: Pending = { tid, message, into, deadline, resolve, reject, forgetSignal: undefined };
+      this.#pending.add(pending);
+      if (signal) pending.forgetSignal = onAbort(signal, () => this.#abandon(pending, abortError(signal)));
+    });
+  }
+
+  /** Undefined for an answer that comes after its deadline. */
+  #take(tid: number): Pending | undefined {
+    const pending = this.#pending.take(tid);
+    if (!pending) return undefined;
+    this.#deadlines.remove(pending.deadline);
+    pending.forgetSignal?.();
+    return pending;
+  }
+
   #oldestFirst(isWanted: (pending: Pending) => boolean): Pending[] {
     const wanted = this.#pending.values().filter(isWanted);
     return wanted.sort((a, b) => a.tid - b.tid);
   }
 
   #abandon(pending: Pending, error: Error): void {
-    this.take(pending.tid);
+    this.#take(pending.tid);
     pending.reject(error);
     const { message, tid } = pending;
-    const { queue } = this.#session;
+    const { outbox } = this.#session;
     if (!message) return;
-    queue.withdraw(message);
-    if (message.seq === 0 || !queue.isExtended) return;
-    queue.add(Outgoing.about(tid, Kind.cancel));
-    this.#session.wake();
+    outbox.withdraw(message);
+    if (message.seq > 0 && outbox.isExtended) outbox.add(Outgoing.about(tid, Kind.cancel));
   }
 
   #timeoutError({ message, deadline: { timeout } }: Pending): Error {

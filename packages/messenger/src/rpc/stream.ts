@@ -1,25 +1,42 @@
+import type { AsyncResource } from 'node:async_hooks';
 import { Duplex } from 'node:stream';
 import { VerblineError } from '@verbline/core';
-import { CHUNK_SIZE, encodeFailure, Kind } from '../dialect.js';
-import { asError, protocolError } from '../errors.js';
-import type { SessionMachine } from '../session/machine.js';
-import { CONTROL_PRIORITY, type FrameObserver, MESSAGE_OVERHEAD, NO_PAYLOAD, Outgoing } from '../session/outgoing.js';
-import type { BlockCache } from './block-cache.js';
+import { abortError, clearTimeout, onAbort, setImmediate, setTimeout } from '@verbline/core/internal';
+import { CHUNK_SIZE, encodeFailure, FRAME_OVERHEAD, INITIAL_CREDIT, KIND_MASK, Kind, UNUSED } from '../dialect.js';
+import { asError, detachedError, ignore, protocolError } from '../errors.js';
+import type { Outbox } from '../session/outbox.js';
+import { CONTROL_PRIORITY, type FrameObserver, Outgoing } from '../session/outgoing.js';
+import { SendCredit } from '../session/send-credit.js';
+import type { Frame } from '../wire/layout.js';
+import { asBuffer, Block } from '../wire/memory.js';
+import { type Budget, ReceiveWindow } from './budget.js';
 
-/** What a stream may have in its session's queue, so that streams of one priority take turns. */
+/** What a stream may have in its session's outbox, so that streams of one priority take turns. */
 const MAX_QUEUED = 2 * CHUNK_SIZE;
 const HIGH_WATER_MARK = 64 * 1024;
+/** A smaller write completes in the next tick, so that those which follow it share a frame. */
+const SMALL_WRITE = 16 * 1024;
+/** Milliseconds for which the failure of a write waits for a reader that takes nothing of the peer's last bytes. */
+const READER_PATIENCE = 500;
+
+/** A program may drop a stream that it has not read to the end. */
+const forgotten = new FinalizationRegistry((window: ReceiveWindow) => window.release());
 
 type Callback = (error?: Error | null) => void;
 
 export interface StreamOptions {
+  outbox: Outbox;
+  budget: Budget;
   tid: number;
   priority: number;
   /** `FROM_OPENER` or 0. */
   direction: number;
-  sendWindow: number;
-  receiveWindow: number;
+  maxWindow: number;
+  /** That of whoever opened it, or of its handler. */
+  scope: AsyncResource;
   onDestroy(error: Error | null): void;
+  /** For a failure that came from the peer or the session, and that nothing listens for. */
+  onUnheard(error: Error): void;
 }
 
 function closedByPeer(code: 'ECONNRESET' | 'EPIPE'): Error {
@@ -32,34 +49,52 @@ function destroyed(): Error {
   return new VerblineError('ECANCELED', 'The stream was destroyed during a write', { hint });
 }
 
-/** One stream of a session. Each frame takes its cost from a window, which the reader's credits open again. */
+/** Node 20's streams take no typed array but a Uint8Array. */
+function toChunk(chunk: unknown): unknown {
+  return chunk instanceof Uint8Array || !ArrayBuffer.isView(chunk) ? chunk : asBuffer(chunk);
+}
+
+/** One stream of a session. Each frame takes its cost from the peer's credit, which its reader grants again. */
 export class SessionStream extends Duplex implements FrameObserver {
-  readonly #session: SessionMachine;
-  readonly #blocks: BlockCache;
+  readonly window: ReceiveWindow;
+  readonly credit = new SendCredit(0);
   readonly #options: StreamOptions;
-  #sendCredit: number;
-  /** What the peer has used of our window, and not been credited for. */
-  #used = 0;
   readonly #queued = new Set<Outgoing>();
   #queuedBytes = 0;
-  /** The write that is under way: its buffers from the last to the first, and how many bytes are left. */
-  #buffers: Uint8Array[] = [];
+  #unacknowledgedBytes = 0;
+  /** The write that is under way: its buffers from the last to the first, and how many bytes are left, or -1 for the end. */
+  #buffers: Buffer[] = [];
   #left = 0;
   #callback: Callback | undefined;
+  /** Bytes that have been pushed, and that the window still holds. */
+  #unread = 0;
   #hasReceivedEnd = false;
   /** What a write fails with, once the other end is gone. */
   #peerGone: Error | undefined;
+  /** The stream fails even if nothing is being written. */
+  #isBroken = false;
+  #timer: NodeJS.Timeout | undefined;
+  #forgetSignal = ignore;
 
-  constructor(session: SessionMachine, blocks: BlockCache, options: StreamOptions) {
+  constructor(options: StreamOptions) {
     // With `autoDestroy`, a `for await` that reached the end would destroy the half that is still open.
-    super({ autoDestroy: false, highWaterMark: HIGH_WATER_MARK });
-    this.#session = session;
-    this.#blocks = blocks;
+    // The window is the read buffer, so Node is to ask for more only when it has none.
+    super({ autoDestroy: false, readableHighWaterMark: 0, writableHighWaterMark: HIGH_WATER_MARK });
+    const { budget, outbox, tid, direction, maxWindow: max } = options;
+    const initial = Math.min(max, INITIAL_CREDIT.stream);
     this.#options = options;
-    this.#sendCredit = options.sendWindow;
+    this.window = new ReceiveWindow({ budget, outbox, tid, direction, initial, max, exempt: 0 });
     // This listener also keeps a peer's error from ending the process.
-    this.on('error', (error) => this.destroy(error));
-    this.on('end', () => this.#closeIfDone()).on('finish', () => this.#closeIfDone());
+    this.on('error', (error) => {
+      if (error === this.#peerGone && this.listenerCount('error') === 1) options.onUnheard(error);
+      this.destroy(error);
+    });
+    this.on('end', this.#closeIfDone).on('finish', this.#closeIfDone);
+    this.on('newListener', () => this.#hasReceivedEnd && process.nextTick(this.#closeIfDone));
+  }
+
+  get isComplete(): boolean {
+    return this.writableEnded && !this.errored;
   }
 
   /** Runs a handler, and then closes the direction that it had no use for, so that its stream does not stay for ever. */
@@ -72,75 +107,103 @@ export class SessionStream extends Duplex implements FrameObserver {
       this.destroy(asError(error));
     }
     const closeIfUnread = (): void => {
-      if (this.readableFlowing === null && !this.readableDidRead && this.readableLength === 0) this.destroy();
+      if (this.readableFlowing === null && !this.readableDidRead) this.destroy();
     };
+    const isAllRead = this.#hasReceivedEnd && this.readableLength === 0;
     if (this.writableFinished) closeIfUnread();
-    else if (this.readableEnded && this.writable && sources === 0) this.end();
+    else if ((this.readableEnded || (isAllRead && this.readableFlowing === null)) && this.writable && sources === 0)
+      this.end();
     else this.once('finish', closeIfUnread);
   }
 
-  receiveData(data: Buffer): void {
-    if (this.#hasReceivedEnd) throw protocolError("data after a stream's end");
-    if (this.#used >= this.#options.receiveWindow) throw protocolError("data beyond a stream's window");
-    this.#used += data.length + MESSAGE_OVERHEAD;
-    if (data.length > 0 && this.push(data)) this._read();
+  destroyOn(signal: AbortSignal): void {
+    const abort = (): unknown => this.#options.scope.runInAsyncScope(this.destroy, this, abortError(signal));
+    if (signal.aborted) abort();
+    else if (!this.#peerGone || this.readableLength > 0) this.#forgetSignal = onAbort(signal, abort);
   }
 
-  receiveEnd(): void {
-    this.#hasReceivedEnd = true;
-    this.push(null);
-    // Or `end` would wait for a reader, though there is nothing to read.
-    this.read(0);
+  receive(frame: Frame): void {
+    if (!this.destroyed) this.#options.scope.runInAsyncScope(this.#receive, this, frame);
   }
 
-  receiveCredit(bytes: number): void {
-    this.#sendCredit += bytes;
-    this.#pump();
-  }
-
-  /** The other end is gone. `failure` is its own error, and `cause` is the session's. What it had ended can still be read. */
+  /**
+   * The other end is gone. `failure` is its own error, and `cause` is the session's. What it had ended can still be read.
+   * Events wait for an immediate, so that whoever has only just opened the stream can listen first.
+   */
   disconnect(failure?: Error, cause?: Error): void {
-    this.#peerGone ??= failure ?? cause ?? closedByPeer(this.#hasReceivedEnd ? 'EPIPE' : 'ECONNRESET');
-    if (failure || !this.#hasReceivedEnd || this.#left > 0) this.destroy(this.#peerGone);
-    else if (cause && this.#queued.size > 0) this.destroy(cause);
-    else this.#closeIfDone();
+    if (this.#peerGone) return;
+    this.#peerGone = failure ?? cause ?? closedByPeer(this.#hasReceivedEnd ? 'EPIPE' : 'ECONNRESET');
+    this.#isBroken =
+      failure !== undefined || !this.#hasReceivedEnd || (cause !== undefined && this.#unacknowledgedBytes > 0);
+    this.window.close();
+    if (this.readableLength > 0) forgotten.register(this, this.window);
+    else this.#release();
+    this.#options.scope.runInAsyncScope(setImmediate, undefined, () => {
+      if (this.#isBroken) this.destroy(this.#peerGone);
+      else if (this.#left > 0) this.#failWrite();
+      else this.#finishWrite();
+      this.#closeIfDone();
+    });
+  }
+
+  /** Credits what a slow reader has taken, and gives up what a writer has not used. */
+  tick(): void {
+    if (this.destroyed || this.#peerGone) return;
+    const { outbox, tid, direction } = this.#options;
+    const taken = Math.max(0, this.#unread - this.readableLength);
+    this.#unread -= taken;
+    this.window.hold(-taken);
+    if (this.window.credit <= 0 || taken > 0) this.window.refill(true);
+    outbox.returnUnused(this.credit, INITIAL_CREDIT.stream, tid, direction);
   }
 
   written(frame: Outgoing): void {
     this.#queued.delete(frame);
     this.#queuedBytes -= frame.cost;
-    if (this.#callback) process.nextTick(this.#pump);
+    if (this.#callback) this.#options.scope.runInAsyncScope(process.nextTick, process, this.#pump);
   }
 
-  acknowledged({ data }: Outgoing): void {
-    this.#blocks.give(data);
+  acknowledged({ size }: Outgoing): void {
+    this.#unacknowledgedBytes -= size;
+    if (this.writableEnded) this.#options.outbox.progress++;
+  }
+
+  override write(chunk: unknown, encoding?: BufferEncoding | Callback, callback?: Callback): boolean {
+    return super.write(toChunk(chunk), encoding as BufferEncoding, callback);
+  }
+
+  override end(chunk?: unknown, encoding?: BufferEncoding | (() => void), callback?: () => void): this {
+    return super.end(toChunk(chunk), encoding as BufferEncoding, callback);
   }
 
   override _read(): void {
-    if (this.#used * 4 < this.#options.receiveWindow || this.#hasReceivedEnd) return;
-    this.#send(Kind.credit, CONTROL_PRIORITY).credit = this.#used;
-    this.#used = 0;
+    this.#unread = 0;
+    this.window.isAwaited = true;
+    this.window.release();
   }
 
   override _writev(writes: { chunk: Buffer }[], callback: Callback): void {
     this.#buffers = writes.map(({ chunk }) => chunk).reverse();
     this.#left = writes.reduce((total, { chunk }) => total + chunk.length, 0);
-    this.#callback = callback;
-    if (this.#peerGone) this.destroy(this.#peerGone);
+    this.#callback = this.#left < SMALL_WRITE ? (error) => process.nextTick(callback, error) : callback;
+    if (this.#peerGone) this.#failWrite();
     else this.#pump();
   }
 
-  /** Waits until the end has been written, so that the close, which goes first in the queue, cannot pass any data. */
+  /** Waits until the end has been written, so that the close, which goes first in the outbox, cannot pass any data. */
   override _final(callback: Callback): void {
     this.#callback = callback;
     this.#left = -1;
-    if (this.#peerGone) this.#finishWrite();
-    else this.#enqueue(this.#send(Kind.end, this.#options.priority));
+    if (this.#isBroken) this.destroy(this.#peerGone);
+    else if (this.#peerGone) this.#finishWrite();
+    else this.#send(this.#frame(Kind.end));
   }
 
   override _destroy(error: Error | null, callback: Callback): void {
-    for (const frame of this.#queued) if (this.#session.state !== 'closed') this.#session.queue.withdraw(frame);
+    for (const frame of this.#queued) this.#options.outbox.withdraw(frame);
     this.#queued.clear();
+    clearTimeout(this.#timer);
+    this.#release();
     this.#options.onDestroy(error);
     // Later, since the session may be in the middle of a change.
     process.nextTick(() => this.#finishWrite(error ?? destroyed()));
@@ -149,41 +212,91 @@ export class SessionStream extends Duplex implements FrameObserver {
 
   /** Tells the other end that this one is gone. */
   sendClose(error: Error | null): void {
-    this.#send(Kind.close, CONTROL_PRIORITY, error && !this.#peerGone ? encodeFailure(error) : NO_PAYLOAD);
+    const failure = error && !this.#peerGone ? Buffer.from(encodeFailure(error).front) : undefined;
+    this.#options.outbox.add(this.#frame(Kind.close, failure, CONTROL_PRIORITY));
   }
 
-  #closeIfDone(): void {
-    if (this.readableEnded && (this.writableFinished || (this.#peerGone && !this.writableEnded))) this.destroy();
+  #release(): void {
+    this.#forgetSignal();
+    this.window.close();
+    this.window.release();
   }
 
-  #send(kind: number, priority: number, payload = NO_PAYLOAD): Outgoing {
-    const frame = Outgoing.about(this.#options.tid, kind | this.#options.direction, priority, payload);
-    if (this.#session.state !== 'closed') this.#session.queue.add(frame);
-    this.#session.wake();
-    return frame;
+  #receive({ flags, credit, wanted, size, segments }: Frame): void {
+    const { window } = this;
+    const kind = flags & KIND_MASK;
+    if (kind === Kind.credit && flags & UNUSED) {
+      window.takeBack(credit);
+    } else if (kind === Kind.credit) {
+      this.credit.add(credit);
+      if (this.#left > 0) this.#pump();
+    } else if (this.#hasReceivedEnd || (kind === Kind.data && window.credit <= 0)) {
+      this.destroy(protocolError("data beyond a stream's end or window"));
+    } else if (kind === Kind.end) {
+      this.#hasReceivedEnd = true;
+      window.close();
+      this.push(null);
+      this.#closeIfDone();
+    } else {
+      window.spend(size + FRAME_OVERHEAD, wanted);
+      window.hold(size + FRAME_OVERHEAD);
+      window.isAwaited = false;
+      this.#unread += size;
+      if (this.push(segments[2])) this._read();
+      else window.refill();
+    }
   }
 
-  #enqueue(frame: Outgoing): void {
+  /** An end with nothing before it is emitted without a reader, but only once something listens, or it would be missed. */
+  readonly #closeIfDone = (): void => {
+    if (this.destroyed || !this.#hasReceivedEnd) return;
+    const isHeard = this.listenerCount('end') > 1 || this.listenerCount('close') > 0;
+    if (isHeard || (this.writableFinished && this.#options.direction === 0)) this.read(0);
+    if (!this.readableEnded) return;
+    this._read();
+    if (this.#peerGone && (this.#isBroken || this.#left > 0)) this.destroy(this.#peerGone);
+    else if (this.writableFinished || (this.#peerGone && !this.writableEnded)) this.destroy();
+  };
+
+  /** The failure would discard the peer's last bytes, such as its reason for not reading, so a reader gets those first. */
+  #failWrite(before = Number.POSITIVE_INFINITY): void {
+    const unread = this.readableLength;
+    clearTimeout(this.#timer);
+    if (this.destroyed || this.readableFlowing === null || unread >= before) this.destroy(this.#peerGone);
+    else this.#timer = setTimeout(() => this.#failWrite(unread), READER_PATIENCE);
+  }
+
+  #frame(kind: number, data?: Uint8Array, priority = this.#options.priority): Outgoing {
+    return Outgoing.about(this.#options.tid, kind | this.#options.direction, priority, data);
+  }
+
+  #send(frame: Outgoing): void {
     frame.observer = this;
     this.#queued.add(frame);
     this.#queuedBytes += frame.cost;
+    this.#unacknowledgedBytes += frame.size;
+    this.#options.outbox.add(frame);
   }
 
   /** Bytes are copied, since a writer may reuse its buffer after the callback, and they may be replayed later. */
   readonly #pump = (): void => {
-    if (this.destroyed) return;
-    while (this.#left > 0 && this.#sendCredit > 0 && this.#queuedBytes < MAX_QUEUED) {
-      const data = this.#blocks.take(Math.min(this.#left, CHUNK_SIZE));
-      for (let at = 0; at < data.length; ) {
-        const next = this.#buffers.pop() as Uint8Array;
-        const room = data.length - at;
-        if (next.length > room) this.#buffers.push(next.subarray(room));
-        data.set(next.length > room ? next.subarray(0, room) : next, at);
-        at += next.length;
+    if (this.destroyed || this.#peerGone) return;
+    while (this.#left > 0 && this.credit.bytes > 0 && this.#queuedBytes < MAX_QUEUED) {
+      const length = Math.min(this.#left, CHUNK_SIZE, this.credit.bytes);
+      const block = Block.take(length);
+      const data = block.view(0, length);
+      for (let at = 0; at < length; ) {
+        const next = this.#buffers.pop();
+        if (next === undefined) return void this.destroy(detachedError());
+        const count = next.length === 0 ? 0 : next.copy(data, at);
+        if (count < next.length) this.#buffers.push(next.subarray(count));
+        at += count;
       }
-      this.#left -= data.length;
-      this.#sendCredit -= data.length + MESSAGE_OVERHEAD;
-      this.#enqueue(this.#send(Kind.data, this.#options.priority, { data }));
+      const frame = this.#frame(Kind.data, data);
+      frame.block = block;
+      this.#left -= length;
+      this.credit.spend(frame, this.writableLength);
+      this.#send(frame);
     }
     if (this.#left === 0 || (this.#left < 0 && this.#queued.size === 0)) this.#finishWrite();
   };

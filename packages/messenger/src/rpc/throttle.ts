@@ -1,44 +1,33 @@
 import { clearInterval, setInterval } from '@verbline/core/internal';
-import { ReceiveBudget } from './receive-budget.js';
 
 /** Milliseconds without any handler finishing, after which the throttle asks whether it is the cause. */
 const STALL = 50;
 /** The part of the limit that is kept for sessions with no running handler, so that one peer cannot shut others out. */
 const RESERVE = 1 / 32;
 
-/** A connection that has stopped reading. */
+/** A session whose next message waits for room. */
 export interface Throttled {
-  /** Tries its message again. */
   retry(): void;
-  /** Something that this end waits for may be behind that message. */
-  readonly expectsAnswer: boolean;
-  /** Handlers of this session are running. */
   readonly hasHandlers: boolean;
-}
-
-export interface ThrottleOptions {
-  limit: number;
-  overdraft: number;
-  /** How many requests, flushes and blocked sends wait for peers. */
-  countWaits(): number;
+  /** How many of our callers wait for its peer. */
+  readonly countWaits: () => number;
 }
 
 /**
- * Bounds the bytes of messages that handlers hold. Connections get their turn in order, and a message larger than
- * the limit goes alone.
+ * Bounds the bytes of messages that handlers hold. Sessions get their turn in order, and a message larger than the limit
+ * goes alone.
  *
- * A handler may be waiting for a reply that lies unread behind a message with no room, or for a peer whose handlers
- * wait for us. So while nothing finishes and that could be why, the limit doubles, as far as the overdraft allows.
+ * Handlers may be waiting for a peer whose handlers wait for us. So while none finishes and that could be why, the limit
+ * doubles, as far as the overdraft allows.
  */
 export class Throttle {
-  /** For messages that have yet to arrive whole, so that a slow sender holds none of the handlers' room. */
-  readonly arriving: ReceiveBudget;
+  readonly limit: number;
+  readonly overdraft: number;
   /** Bytes by which replies, queued or expected, pass their sessions' queues. All sessions share the overdraft. */
   replyOverdraft = 0;
   held = 0;
   stalls = 0;
-  readonly #options: ThrottleOptions;
-  readonly #limit: number;
+  readonly #countWaits: () => number;
   readonly #reserve: number;
   #holders = 0;
   #extra = 0;
@@ -49,28 +38,29 @@ export class Throttle {
   #isOvertaking = false;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(options: ThrottleOptions) {
-    this.#options = options;
-    this.arriving = new ReceiveBudget(options.limit);
-    this.#limit = options.limit || Number.POSITIVE_INFINITY;
-    this.#reserve = options.limit * RESERVE;
+  /** `countWaits` says how many requests, flushes and blocked sends wait for any peer. */
+  constructor(limit: number, overdraft: number, countWaits: () => number) {
+    this.limit = limit || Number.POSITIVE_INFINITY;
+    this.overdraft = overdraft;
+    this.#reserve = limit * RESERVE;
+    this.#countWaits = countWaits;
   }
 
-  /** Whether a whole message may go to its handler now. If not, `reader` is retried later. */
-  admits(cost: number, reader: Throttled): boolean {
-    const isTurn = this.#waiting.size === 0 || this.#isOvertaking || this.#isFirst(reader);
-    if (isTurn && this.#hasRoom(cost, reader)) {
-      if (this.#waiting.size > 0) this.#waiting.delete(reader);
+  /** Whether a whole message may go to its handler now. If not, `session` is retried later. */
+  admits(cost: number, session: Throttled): boolean {
+    const isTurn = this.#waiting.size === 0 || this.#isOvertaking || this.#isFirst(session);
+    if (isTurn && this.#hasRoom(cost, session)) {
+      this.forget(session);
       return true;
     }
-    if (!this.#waiting.has(reader)) this.stalls++;
-    this.#waiting.add(reader);
+    if (!this.#waiting.has(session)) this.stalls++;
+    this.#waiting.add(session);
     this.#timer ??= setInterval(() => this.#checkStall(), STALL).unref();
     return false;
   }
 
-  forget(reader: Throttled): void {
-    if (this.#waiting.size > 0 && this.#waiting.delete(reader)) this.#progress();
+  forget(session: Throttled): void {
+    if (this.#waiting.size > 0 && this.#waiting.delete(session)) this.#wakeSoon();
   }
 
   hold(cost: number): void {
@@ -81,33 +71,32 @@ export class Throttle {
   release(cost: number): void {
     this.held -= cost;
     this.#holders--;
-    if (this.held * 2 <= this.#limit) this.#extra = 0;
-    this.#progress();
+    if (this.held * 2 <= this.limit) this.#extra = 0;
+    this.#hasProgressed = true;
+    this.#wakeSoon();
   }
 
-  #hasRoom(cost: number, reader: Throttled): boolean {
-    const limit = this.#limit + this.#extra - (reader.hasHandlers ? this.#reserve : 0);
+  #hasRoom(cost: number, session: Throttled): boolean {
+    const limit = this.limit + this.#extra - (session.hasHandlers ? this.#reserve : 0);
     // A few long polls or streams must not keep out for ever a message that has to go alone.
     return this.held === 0 || this.held + cost <= limit || (this.#isOvertaking && this.held <= this.#reserve);
   }
 
-  #isFirst(reader: Throttled): boolean {
-    return this.#waiting.values().next().value === reader;
+  #isFirst(session: Throttled): boolean {
+    return this.#waiting.values().next().value === session;
   }
 
-  #progress(): void {
-    if (this.#waiting.size === 0) return;
-    this.#hasProgressed = true;
-    if (this.#isWakeDue) return;
+  #wakeSoon(): void {
+    if (this.#isWakeDue || this.#waiting.size === 0) return;
     this.#isWakeDue = true;
     queueMicrotask(() => this.#wake());
   }
 
   #wake(): void {
     this.#isWakeDue = false;
-    for (const reader of this.#waiting) {
-      reader.retry();
-      if (!this.#isOvertaking && this.#isFirst(reader)) return;
+    for (const session of this.#waiting) {
+      session.retry();
+      if (!this.#isOvertaking && this.#isFirst(session)) return;
     }
   }
 
@@ -120,12 +109,9 @@ export class Throttle {
       this.#timer = undefined;
     }
     if (!isStalled) return;
-    if (this.#mayBeDeadlock()) this.#extra = Math.min(this.#options.overdraft, this.#extra * 2 + this.#limit);
+    const waitsForPeers =
+      [...this.#waiting].some(({ countWaits }) => countWaits() > 0) || this.#countWaits() >= this.#holders;
+    if (this.#holders > 0 && waitsForPeers) this.#extra = Math.min(this.overdraft, this.#extra * 2 + this.limit);
     this.#wake();
-  }
-
-  #mayBeDeadlock(): boolean {
-    if (this.#holders === 0) return false;
-    return [...this.#waiting].some((reader) => reader.expectsAnswer) || this.#options.countWaits() >= this.#holders;
   }
 }

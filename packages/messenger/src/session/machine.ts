@@ -1,36 +1,34 @@
 import { VerblineError } from '@verbline/core';
 import { Emitter, errorCode } from '@verbline/core/internal';
 import { canBeDialled } from '../address.js';
-import type { DroppedMessage, SessionEvents, SessionState, StateCause } from '../api.js';
-import { Kind } from '../dialect.js';
+import type { SessionEvents, SessionState, StateCause, TrafficCounts } from '../api.js';
+import { INITIAL_CREDIT, Kind } from '../dialect.js';
 import { sessionClosed, timeoutError, tooLargeError } from '../errors.js';
-import type { Settings } from '../options.js';
 import type { Policy } from '../policy.js';
-import type { FrameReader } from '../wire/frames.js';
-import { newCounts } from './counts.js';
+import type { Frame } from '../wire/layout.js';
+import { Outbox } from './outbox.js';
 import type { Outgoing } from './outgoing.js';
 import type { SessionPeer } from './peer.js';
 import { SequenceState } from './rules.js';
-import { SendQueue } from './send-queue.js';
 
-/** An open connection, as its session sees it. */
-export interface Channel {
+/** The open connection that carries a session. */
+export interface Carrier {
   readonly type: string;
+  /** The place of its address among the accepting end's. */
+  readonly rank: number;
   /** It carried a message, or stayed open for a while. */
   readonly wasUseful: boolean;
-  readonly isPaused: boolean;
   readonly bytesRead: number;
   /** There is something new to write. */
   schedule(): void;
-  /** Reads on after the `Receiver` has refused a message. */
+  /** Reads on after the `Receiver` has refused a frame. */
   resume(): void;
   tick(elapsed: number): void;
   /** Stops reading and writing, and leaves the connection open. */
   stop(): void;
-  /** Tells the peer that the session is over, if that takes no waiting. */
+  /** Acknowledges what has arrived, and tells the peer that the session is over. */
   sendGoodbye(): void;
   destroy(): void;
-  /** Acknowledges what has arrived, and ends the connection gracefully. */
   close(timeout: number): Promise<void>;
 }
 
@@ -40,33 +38,43 @@ export interface Dialling {
   stop(): void;
   /** Skips the rest of the back-off. */
   retryNow(): void;
-  noteFault(channel: Channel, error: Error): void;
+  noteFault(carrier: Carrier, error: Error): void;
 }
 
-/** The layer that takes a session's messages. A method that returns false is called again after `Channel.resume`. */
+/** The layer that takes a session's frames. A method that returns false is called again after `Carrier.resume`. */
 export interface Receiver {
   /** Requests, pings and streams that wait for the peer. */
   readonly pending: number;
-  /** The tids of pings that wait for an answer. */
-  readonly pings: ReadonlySet<number>;
-  /** The peer's requests wait for their replies to be written, and it should send no more. */
-  readonly isBacklogged: boolean;
-  pingAnswered(tid: number): void;
+  /** The pings that wait for an answer, as the functions that give it. */
+  readonly pings: ReadonlySet<() => void>;
   /** Whether the frame whose header has been read may be given memory. */
-  admitHeader(reader: FrameReader): boolean;
+  admitHeader(frame: Frame): boolean;
   /** Whether the whole frame can be delivered now. */
-  admit(reader: FrameReader): boolean;
+  admit(frame: Frame): boolean;
   /** True if the frame was a message, or completed one. */
-  deliver(reader: FrameReader): boolean;
+  deliver(frame: Frame): boolean;
   /** The frame that was being read will not be delivered. */
   discard(): void;
   /** Rejects the requests that are among the dropped messages. */
   drop(error: Error, shouldDrop: (message: Outgoing) => boolean): void;
-  /** The queue has become shorter. */
+  /** Gives up all that was begun for the peer. */
+  abandon(reason: Error): void;
+  /** The outbox has become shorter. */
   written(): void;
-  /** The peer has closed its end of the session. */
-  peerClosed(): void;
   tick(elapsed: number): void;
+}
+
+export interface SessionLimits {
+  /** Our backends, by preference. */
+  types: string[];
+  queueBytes: number;
+  /** Milliseconds for which a peer may be away, or 0. */
+  idleTimeout: number;
+}
+
+export function newCounts(): TrafficCounts {
+  const traffic = { messagesSent: 0, messagesReceived: 0, bytesSent: 0, bytesReceived: 0, replayed: 0, dropped: 0 };
+  return { ...traffic, reconnects: 0, failovers: 0, failbacks: 0, faults: 0, resets: 0 };
 }
 
 /** A session's state from one connection to the next. It does no I/O, and emits its events in the middle of a change. */
@@ -74,12 +82,12 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   readonly policy: Policy;
   readonly peer: SessionPeer;
   readonly sequence = new SequenceState();
-  readonly queue: SendQueue;
+  readonly outbox: Outbox;
   readonly counts = newCounts();
   /** These two need the machine, so its maker sets them. */
   dialer!: Dialling;
   receiver!: Receiver;
-  channel: Channel | undefined;
+  carrier: Carrier | undefined;
   state: SessionState = 'connecting';
   lossy: boolean;
   /** Whether this end began the session. */
@@ -88,21 +96,21 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   isWanted = false;
   /** Why it is not open, or why it closed. */
   lastError: Error | undefined;
-  readonly #settings: Settings;
-  readonly #types: string[];
-  #lastType: string | undefined;
+  readonly #limits: SessionLimits;
+  #last: { type: string; rank: number; cause: StateCause } | undefined;
   /** Milliseconds since it was last open. */
   #awayTime = 0;
 
-  /** `types` are our backends, by preference. */
-  constructor(settings: Settings, types: string[], policy: Policy, peer: SessionPeer) {
+  constructor(limits: SessionLimits, policy: Policy, peer: SessionPeer) {
     super();
-    this.#settings = settings;
-    this.#types = types;
+    this.#limits = limits;
     this.policy = policy;
     this.lossy = policy.lossy;
     this.peer = peer;
-    this.queue = new SendQueue(settings.ms_send_queue_bytes);
+    this.outbox = new Outbox(limits.queueBytes, peer.local.maxMessageSize, () => {
+      if (this.carrier) this.carrier.schedule();
+      else if (this.state === 'standby' && this.canDial && this.#isBusy && !this.outbox.isClosed) this.#redial('send');
+    });
   }
 
   get canDial(): boolean {
@@ -113,13 +121,9 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     return this.canDial && (this.state === 'connecting' || this.state === 'reconnecting');
   }
 
-  get maxMessageSize(): number {
-    return Math.min(this.#settings.ms_max_message_size, this.peer.maxMessageSize);
-  }
-
   /** How many callers wait for something from the peer. */
   get waits(): number {
-    return this.receiver.pending + this.queue.blocked + (this.queue.isFlushing ? 1 : 0);
+    return this.receiver.pending + this.outbox.blocked + (this.outbox.isFlushing ? 1 : 0);
   }
 
   /** Whether it has work for a connection, or must have one because the peer cannot dial. */
@@ -128,37 +132,31 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   }
 
   get #isBusy(): boolean {
-    return !this.queue.isEmpty || this.receiver.pending > 0;
-  }
-
-  /** There is something new to write. */
-  wake(): void {
-    if (this.channel) this.channel.schedule();
-    else if (this.state === 'standby' && this.canDial && this.#isBusy) this.#redial('send');
+    return this.outbox.unsettled > 0 || this.receiver.pending > 0;
   }
 
   /** Takes a connection whose idents have been exchanged, in place of any other. */
-  open(channel: Channel, cause: 'dialled' | 'accepted'): void {
+  open(carrier: Carrier, cause: 'dialled' | 'accepted'): void {
     this.dialer.stop();
     this.#detach()?.destroy();
-    this.#countOpening(channel.type);
+    this.#countOpening(carrier, cause);
     this.#awayTime = 0;
-    this.queue.isExtended = this.peer.extensions !== undefined;
-    this.queue.rewind();
+    this.outbox.isExtended = this.peer.greeting !== undefined;
+    this.outbox.rewind();
     this.#dropOversized();
-    this.channel = channel;
+    this.carrier = carrier;
     this.lastError = undefined;
     this.#enter('open', cause);
-    channel.schedule();
+    carrier.schedule();
   }
 
   /** The open connection has failed. */
   fault(error: Error): void {
-    const channel = this.#detach();
-    if (!channel) return;
-    channel.destroy();
+    const carrier = this.#detach();
+    if (!carrier) return;
+    carrier.destroy();
     this.dialer.stop();
-    this.dialer.noteFault(channel, error);
+    this.dialer.noteFault(carrier, error);
     this.#noteFailure(error);
     if (this.lossy) this.end('fault', error);
     else if (this.canDial && this.needsConnection) this.#redial('fault', error);
@@ -173,10 +171,10 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   }
 
   /** Stops using the connection, and gives it to the dialer, which has a better one. */
-  beginFailback(): Channel {
-    const channel = this.#detach() as Channel;
+  beginFailback(): Carrier {
+    const carrier = this.#detach() as Carrier;
     this.#enter('reconnecting', 'failback');
-    return channel;
+    return carrier;
   }
 
   /** What was written cannot be replayed: the old peer may have acted on it, and the new one cannot tell. */
@@ -188,9 +186,10 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     this.sequence.rewind();
     this.sequence.clientCookie = 0n;
     this.emit('reset', error);
-    const shouldDrop = ({ seq, isReply, kind }: Outgoing): boolean =>
-      this.policy.resetCheck || seq > 0 || isReply || kind !== Kind.message;
-    this.#drop(error, shouldDrop, this.queue.dropWritten(error));
+    this.#drop(error, ({ seq, role, kind }) => {
+      const isFresh = seq === 0 && role !== 'reply' && kind === Kind.message;
+      return this.policy.resetCheck || !isFresh;
+    });
   }
 
   /** Closes the session. A graceful end leaves the connection open, for the caller to close. */
@@ -199,19 +198,21 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     const why = reason ?? this.lastError;
     const error = sessionClosed(this.peer.label, `closed${why ? `: ${why.message}` : ''}`, why);
     this.dialer.stop();
-    const channel = this.#detach();
-    if (cause === 'close') channel?.sendGoodbye();
-    if (!isGraceful) channel?.destroy();
+    const carrier = this.#detach();
+    if (cause === 'close') carrier?.sendGoodbye();
+    if (!isGraceful) carrier?.destroy();
     this.lastError = error;
-    this.#drop(error, () => true, this.queue.dropWritten(error));
+    this.outbox.isClosed = true;
+    this.#drop(error, () => true);
     this.#enter('closed', cause, reason);
     this.emit('close');
   }
 
   tick(elapsed: number): void {
-    this.channel?.tick(elapsed);
+    this.carrier?.tick(elapsed);
     this.receiver.tick(elapsed);
-    if (this.channel || this.#isOverdue) return;
+    if (this.carrier) this.outbox.returnUnused(this.outbox.credit, INITIAL_CREDIT.session);
+    if (this.carrier || this.#isOverdue) return;
     this.#awayTime += elapsed;
     if (!this.#isOverdue) return;
     if (!this.canDial) this.#giveUp();
@@ -222,12 +223,12 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   }
 
   get #isOverdue(): boolean {
-    const limit = this.#settings.ms_connection_idle_timeout * 1000;
+    const limit = this.#limits.idleTimeout;
     return limit > 0 && this.#awayTime >= limit;
   }
 
   #giveUp(cause?: Error): void {
-    const message = `The peer did not come back within ${this.#settings.ms_connection_idle_timeout * 1000} ms`;
+    const message = `The peer did not come back within ${this.#limits.idleTimeout} ms`;
     this.end(
       'fault',
       timeoutError(message, 'Raise ms_connection_idle_timeout to keep such sessions for longer.', cause),
@@ -239,18 +240,18 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     this.dialer.start();
   }
 
-  #detach(): Channel | undefined {
-    const { channel } = this;
-    this.channel = undefined;
-    channel?.stop();
+  #detach(): Carrier | undefined {
+    const { carrier } = this;
+    this.carrier = undefined;
+    carrier?.stop();
     this.receiver.discard();
-    return channel;
+    return carrier;
   }
 
   #enter(state: SessionState, cause: StateCause, error?: Error): void {
     const previous = this.state;
     this.state = state;
-    this.emit('state', { state, previous, cause, error, type: this.channel?.type });
+    this.emit('state', { state, previous, cause, error, type: this.carrier?.type });
   }
 
   #noteFailure(error: Error): void {
@@ -259,26 +260,28 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     this.emit('failure', error);
   }
 
-  #countOpening(type: string): void {
-    const last = this.#lastType;
-    this.#lastType = type;
+  #countOpening({ type, rank }: Carrier, cause: StateCause): void {
+    const last = this.#last;
+    this.#last = { type, rank, cause };
     if (last === undefined) return;
-    const move = this.#types.indexOf(type) - this.#types.indexOf(last);
+    const { types } = this.#limits;
+    const move = types.indexOf(type) - types.indexOf(last.type) || (cause === last.cause ? rank - last.rank : 0);
     this.counts.reconnects++;
     if (move !== 0) this.counts[move > 0 ? 'failovers' : 'failbacks']++;
   }
 
   /** Messages queued before the peer's limit was known would break every connection that carried them. */
   #dropOversized(): void {
-    const limit = this.maxMessageSize;
-    if (limit === this.#settings.ms_max_message_size) return;
-    this.#drop(tooLargeError(undefined, limit), ({ seq, size }) => seq === 0 && size > limit, []);
+    const own = this.peer.local.maxMessageSize;
+    const limit = Math.min(own, this.peer.greeting?.maxMessageSize ?? own);
+    this.outbox.maxMessageSize = limit;
+    if (limit < own) this.#drop(tooLargeError(undefined, limit), ({ seq, size }) => seq === 0 && size > limit, false);
   }
 
-  #drop(error: Error, shouldDrop: (message: Outgoing) => boolean, written: DroppedMessage[]): void {
+  #drop(error: Error, shouldDrop: (message: Outgoing) => boolean, restarts = true): void {
     this.receiver.drop(error, shouldDrop);
-    const messages = written.concat(this.queue.dropUnwritten(error, shouldDrop));
-    this.counts.dropped += messages.length;
-    if (messages.length > 0) this.emit('dropped', { messages, error });
+    const drop = this.outbox.drop(error, shouldDrop, restarts);
+    this.counts.dropped += drop?.messages.length ?? 0;
+    if (drop) this.emit('dropped', drop);
   }
 }

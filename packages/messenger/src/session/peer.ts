@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { addressKey, canBeDialled, formatAddresses, fromWire } from '../address.js';
-import type { Extensions } from '../wire/auth.js';
+import type { Greeting } from '../wire/auth.js';
 import type { Control } from '../wire/control.js';
 import { type EntityName, type EntityType, formatEntityName } from '../wire/entity.js';
 import { compareAddresses, type EntityAddress } from '../wire/entity-address.js';
@@ -11,12 +11,9 @@ export function randomNonce(): number {
 }
 
 /** Who a messenger is to its peers. */
-export interface LocalEntity {
-  readonly name: EntityName;
+export interface LocalEntity extends Greeting {
   readonly features: { supported: bigint; required: bigint };
   readonly usesTls: boolean;
-  /** Empty while it is not bound. */
-  addresses: EntityAddress[];
   /** What it is known by while it is not bound. */
   readonly nonce: number;
   /** Raised for each attempt to connect, so that a peer can tell their order. */
@@ -39,8 +36,8 @@ export class SessionPeer {
   /** The type that it must have, if there is one. */
   readonly type: EntityType | undefined;
   features = 0n;
-  extensions: Extensions | undefined;
-  maxMessageSize = Number.POSITIVE_INFINITY;
+  /** Undefined for one of Ceph's. */
+  greeting: Greeting | undefined;
   /** The addresses by which it knows us. They are fixed by the first connection, since it finds the session by them. */
   identity: EntityAddress[] = [];
   /** The type that it showed when it last connected. */
@@ -94,8 +91,7 @@ export class SessionPeer {
     if (!this.mayBe(peer)) throw wrongPeer(name as string, this.name as string);
     this.name = name ?? this.name;
     this.lastType = peer.type;
-    this.extensions = peer.greeting?.extensions;
-    this.maxMessageSize = peer.greeting?.maxMessageSize ?? Number.POSITIVE_INFINITY;
+    this.greeting = peer.greeting;
     if (this.local.usesTls) this.#isNameFixed = true;
   }
 

@@ -3,9 +3,6 @@ import { randomBytes } from 'node:crypto';
 import type { Policy } from '../policy.js';
 import type { Control } from '../wire/control.js';
 
-/** Frames that either end takes from the other before a session opens. */
-export const MAX_ROUNDS = 16;
-
 /** The numbers by which two ends recognise their session, and agree on where it stopped. */
 export class SequenceState {
   clientCookie = 0n;

@@ -1,14 +1,24 @@
-import { addCounts, newCounts } from './counts.js';
-import type { SessionMachine } from './machine.js';
+import type { TrafficCounts } from '../api.js';
+import { newCounts, type SessionMachine } from './machine.js';
+
+function addCounts(total: TrafficCounts, { counts }: SessionMachine): TrafficCounts {
+  for (const key of Object.keys(total) as (keyof TrafficCounts)[]) total[key] += counts[key];
+  return total;
+}
 
 /** A messenger's sessions, and the addresses by which each is found. A session may have several, or none. */
 export class SessionTable {
-  readonly closedCounts = newCounts();
+  readonly #closedCounts = newCounts();
   readonly #keys = new Map<SessionMachine, string[]>();
   readonly #byKey = new Map<string, SessionMachine>();
 
   all(): SessionMachine[] {
     return [...this.#keys.keys()];
+  }
+
+  /** With those of the sessions that have closed. */
+  counts(): TrafficCounts {
+    return this.all().reduce(addCounts, { ...this.#closedCounts });
   }
 
   find(key: string): SessionMachine | undefined {
@@ -21,7 +31,7 @@ export class SessionTable {
     session.on('close', () => {
       for (const key of keys) this.#byKey.delete(key);
       this.#keys.delete(session);
-      addCounts(this.closedCounts, session.counts);
+      addCounts(this.#closedCounts, session);
     });
   }
 

@@ -25,19 +25,16 @@ export interface AuthDone {
   payload: Buffer;
 }
 
-/** What verbline's own ends tell each other beyond msgr2, in a part of the auth payloads that Ceph does not read. */
+/**
+ * What verbline's own ends tell each other beyond msgr2, in a part of the auth payloads that Ceph does not read. Two ends
+ * that have greeted each other have chunks, credit, cancellation and streams.
+ */
 export interface Greeting {
   name: EntityName;
   maxMessageSize: number;
   /** Empty if it is not bound. */
   addresses: EntityAddress[];
-  extensions?: Extensions;
-}
-
-/** Announces chunks, cancellation, streams and the faster CRC, with the limits on streams towards this end. */
-export interface Extensions {
   maxStreams: number;
-  streamWindow: number;
 }
 
 /** What one end knows once authentication is over. */
@@ -46,7 +43,6 @@ export interface AuthOutcome {
   sessionKey?: Buffer;
   /** Needed in secure mode. */
   connectionSecret?: Buffer;
-  peerName?: EntityName;
   greeting?: Greeting;
 }
 
@@ -58,13 +54,4 @@ export interface AuthClient {
   /** Answers AUTH_BAD_METHOD with the next request to try on the same connection, or throws to give up. */
   refused(refusal: AuthRefusal & { method: number }): AuthRequest;
   done(done: AuthDone): AuthOutcome;
-}
-
-export type AuthDecision = { more: Buffer } | { refusal: AuthRefusal } | { done: AuthDone; outcome: AuthOutcome };
-
-/** The accepting side of one connection's authentication. */
-export interface AuthServer {
-  start(request: AuthRequest): AuthDecision;
-  /** Answers AUTH_REQUEST_MORE. */
-  more(payload: Buffer): AuthDecision;
 }

@@ -1,6 +1,6 @@
 import { protocolError } from '../errors.js';
 import { Decoder, Encoder } from './encoding.js';
-import { ENTITY_TYPES, type EntityType, entityTypeOf } from './entity.js';
+import { codeOfType, entityTypeOf } from './entity.js';
 import {
   decodeAddress,
   decodeAddresses,
@@ -37,7 +37,7 @@ const is = {
   digest: field<Buffer>((to, value) => to.bytes(value), (from) => from.bytes(32)),
   numbers: field<number[]>((to, list) => to.list(list, (item) => to.u32(item)), (from) => from.list(() => from.u32())),
   lossyFlag: field<boolean>((to, value) => to.u64(value ? 1 : 0), (from) => (from.u64() & 1n) === 1n),
-  entityType: field<EntityType>((to, value) => to.u8(ENTITY_TYPES[value]), (from) => entityTypeOf(from.u8())),
+  entityType: field<string>((to, value) => to.u8(codeOfType(value)), (from) => entityTypeOf(from.u8())),
   address: field<EntityAddress>(encodeAddress, (from) => decodeAddress(from)),
   addresses: field<EntityAddress[]>(encodeAddresses, decodeAddresses),
 };
@@ -117,4 +117,13 @@ export function decodeControl(tag: number, payload: Buffer): Control {
 
 export function unexpectedFrame({ kind }: Control): Error {
   return protocolError(`${kind} out of turn`);
+}
+
+/** An exchange of control frames. Each `yield` waits for the peer's next one, and what it throws fails the connection. */
+export type Exchange<Result> = Generator<void, Result, Control>;
+
+export function* expectFrame<Which extends Kind>(...kinds: Which[]): Exchange<Control<Which>> {
+  const frame = yield;
+  if (!kinds.includes(frame.kind as Which)) throw unexpectedFrame(frame);
+  return frame as Control<Which>;
 }

@@ -1,121 +1,101 @@
 import { corruptionError } from '../errors.js';
+import { readBanner } from './banner.js';
 import { crc, SEGMENT_SEED, segmentCrc } from './crc.js';
-import { FrameReader, type FrameWriter, type Step } from './frames.js';
-import { allocateSegment, type Input } from './input.js';
+import type { Input } from './input.js';
 import {
-  EMPTY,
   FIRST_CHUNK,
-  get32,
+  type Frame,
   HEADER_SIZE,
-  IEEE_CRC,
   LATE_COMPLETE,
   LENGTHS_SIZE,
+  lastStep,
   MESSAGE_TAG,
   PREAMBLE_SIZE,
-  put32,
   putHeader,
   putPreamble,
+  type Step,
 } from './layout.js';
+import { allocate, EMPTY } from './memory.js';
+import type { FrameWriter, Output } from './output.js';
 
 const EPILOGUE_SIZE = 13;
+const NAMES = ['first', 'front', 'middle', 'data'];
+
+/** Gives its checksum. */
+function putSegment(output: Output, bytes: Uint8Array, mustCopy: boolean | undefined, isExtended: boolean): number {
+  output.append(bytes, mustCopy);
+  return segmentCrc(bytes, isExtended);
+}
 
 export const crcWriter: FrameWriter = {
   control(output, tag, payload) {
     const start = output.reserve(PREAMBLE_SIZE);
-    putPreamble(output.bytes, start, tag, payload.length, 0, 0, 0);
+    putPreamble(output.slab, start, tag, payload.length);
     if (payload.length === 0) return;
-    output.append(payload);
+    const sum = putSegment(output, payload, false, false);
     const end = output.reserve(4);
-    put32(output.bytes, end, segmentCrc(payload));
+    output.slab.fields.setInt32(end, sum, true);
   },
 
   message(output, message, ackSeq, isExtended) {
-    const { front, middle, data, flags } = message;
-    const whole = flags & FIRST_CHUNK ? message.whole : undefined;
-    const size = whole ? HEADER_SIZE + LENGTHS_SIZE : HEADER_SIZE;
-    const start = output.reserve(PREAMBLE_SIZE + size + 4);
-    const { bytes } = output;
-    const count = putPreamble(bytes, start, MESSAGE_TAG, size, front.length, middle.length, data.length);
-    const header = start + PREAMBLE_SIZE;
-    putHeader(bytes, header, message, ackSeq, isExtended ? flags | IEEE_CRC : 0);
-    if (whole) {
-      put32(bytes, header + HEADER_SIZE, whole.front.length);
-      put32(bytes, header + HEADER_SIZE + 4, whole.middle.length);
-      put32(bytes, header + HEADER_SIZE + 8, whole.data.length);
-    }
-    put32(bytes, header + size, crc(SEGMENT_SEED, bytes, header, header + size));
+    const { front, middle, data, block, mustCopy } = message;
+    const size = message.flags & FIRST_CHUNK ? HEADER_SIZE + LENGTHS_SIZE : HEADER_SIZE;
+    const header = output.reserve(PREAMBLE_SIZE + size + 4) + PREAMBLE_SIZE;
+    const { slab } = output;
+    const count = putPreamble(slab, header - PREAMBLE_SIZE, MESSAGE_TAG, size, message);
+    putHeader(slab.fields, header, message, ackSeq);
+    slab.fields.setInt32(header + size, crc(SEGMENT_SEED, slab.bytes, header, header + size), true);
     if (count === 1) return;
-    // A request's buffers are the caller's again once it times out, and a connection cannot give back a queued write.
-    output.append(front, message.isRequest);
-    output.append(middle, message.isRequest);
-    output.append(data, message.isRequest);
+    if (block) output.hold(block);
+    const frontSum = front.length > 0 ? putSegment(output, front, mustCopy, isExtended) : SEGMENT_SEED;
+    const middleSum = middle.length > 0 ? putSegment(output, middle, mustCopy, isExtended) : SEGMENT_SEED;
+    const dataSum = data.length > 0 ? putSegment(output, data, mustCopy, isExtended) : 0;
     const end = output.reserve(EPILOGUE_SIZE);
-    output.bytes[end] = LATE_COMPLETE;
-    put32(output.bytes, end + 1, segmentCrc(front, isExtended));
-    put32(output.bytes, end + 5, count > 2 ? segmentCrc(middle, isExtended) : 0);
-    put32(output.bytes, end + 9, count > 3 ? segmentCrc(data, isExtended) : 0);
+    const { fields } = output.slab;
+    fields.setUint8(end, LATE_COMPLETE);
+    fields.setInt32(end + 1, frontSum, true);
+    fields.setInt32(end + 5, count > 2 ? middleSum : 0, true);
+    fields.setInt32(end + 9, dataSum, true);
   },
 };
 
-export class CrcReader extends FrameReader {
-  #awaiting: 'preamble' | 'head' | 'front' | 'middle' | 'data' | 'epilogue' = 'preamble';
-
-  read(input: Input): Step {
-    if (this.#awaiting === 'preamble') {
-      if (!input.take(PREAMBLE_SIZE)) return 'more';
-      this.readPreamble(input.buffer, input.at);
-      if (this.headLength === 0) return 'control';
-      this.#awaiting = 'head';
+/**
+ * Reads the banner, and then each frame into `frame`. It throws on a bad one. With `allowsZero`, a segment may have 0
+ * for its checksum, as Ceph's have with `ms_crc_data = false`.
+ */
+export function* readCrcFrames(input: Input, frame: Frame, allowsZero: boolean): Generator<Step, never> {
+  const { segments, lengths } = frame;
+  const check = (index: number, computed: number, offset: number): void => {
+    const given = input.run.fields.getInt32(input.at + offset, true);
+    if (computed !== given && !(given === 0 && allowsZero))
+      throw corruptionError(`${NAMES[index]} segment`, given === 0);
+  };
+  yield* readBanner(input);
+  for (;;) {
+    frame.payload = segments[0] = segments[1] = segments[2] = EMPTY;
+    while (!input.take(PREAMBLE_SIZE)) yield 'more';
+    frame.readPreamble(input.run, input.at);
+    const { headLength, count } = frame;
+    while (headLength > 0 && !input.take(headLength + 4)) yield 'more';
+    if (headLength > 0) check(0, crc(SEGMENT_SEED, input.run.bytes, input.at, input.at + headLength), headLength);
+    if (frame.tag !== MESSAGE_TAG) {
+      frame.payload = Buffer.from(input.run.bytes.subarray(input.at, input.at + headLength));
+      yield 'control';
+      continue;
     }
-    return this.#awaiting === 'head' ? this.#readHead(input) : this.#readSegments(input);
-  }
-
-  #readHead(input: Input): Step {
-    if (!input.take(this.headLength + 4)) return 'more';
-    const { buffer, at } = input;
-    const end = at + this.headLength;
-    this.#check('first', crc(SEGMENT_SEED, buffer, at, end), get32(buffer, end));
-    if (this.tag !== MESSAGE_TAG) {
-      this.payload = Buffer.from(input.view(this.headLength));
-      this.#awaiting = 'preamble';
-      return 'control';
+    frame.readHeader(input.run.fields, input.at);
+    yield 'header';
+    for (let index = 0; index < count - 1; index++) {
+      if (lengths[index] === 0) continue;
+      if (segments[index] === EMPTY) segments[index] = allocate(lengths[index] as number);
+      while (!input.fill(segments[index] as Buffer)) yield 'more';
     }
-    this.header.read(buffer, at);
-    if (this.isExtended) this.checkHeaderSize(this.header.readExtensions(buffer, at));
-    this.#awaiting = 'front';
-    return 'header';
-  }
-
-  #readSegments(input: Input): Step {
-    if (this.#awaiting === 'front') {
-      if (this.front === EMPTY) this.front = allocateSegment(this.lengths.front);
-      if (this.front !== EMPTY && !input.fill(this.front)) return 'more';
-      this.#awaiting = 'middle';
+    while (count > 1 && !input.take(EPILOGUE_SIZE)) yield 'more';
+    const step = count > 1 ? lastStep(input.run.fields.getUint8(input.at)) : 'message';
+    for (let index = 1; index < count && step === 'message'; index++) {
+      const segment = segments[index - 1] as Buffer;
+      if (segment.length > 0) check(index, segmentCrc(segment, frame.isExtended), 4 * index - 3);
     }
-    if (this.#awaiting === 'middle') {
-      if (this.middle === EMPTY) this.middle = allocateSegment(this.lengths.middle);
-      if (this.middle !== EMPTY && !input.fill(this.middle)) return 'more';
-      this.#awaiting = 'data';
-    }
-    if (this.#awaiting === 'data') {
-      if (this.data === EMPTY) this.data = allocateSegment(this.lengths.data);
-      if (this.data !== EMPTY && !input.fill(this.data)) return 'more';
-      this.#awaiting = 'epilogue';
-    }
-    if (this.count > 1 && !input.take(EPILOGUE_SIZE)) return 'more';
-    this.#awaiting = 'preamble';
-    if (this.count === 1) return 'message';
-    const { buffer, at } = input;
-    if (this.isAborted(buffer[at] as number)) return 'aborted';
-    const isIeee = (this.header.flags & IEEE_CRC) !== 0;
-    this.#check('front', segmentCrc(this.front, isIeee), get32(buffer, at + 1));
-    if (this.count > 2) this.#check('middle', segmentCrc(this.middle, isIeee), get32(buffer, at + 5));
-    if (this.count > 3) this.#check('data', segmentCrc(this.data, isIeee), get32(buffer, at + 9));
-    return 'message';
-  }
-
-  #check(segment: string, computed: number, given: number): void {
-    if (computed === given || (given === 0 && this.allowsZeroCrc)) return;
-    throw corruptionError(`${segment} segment`, given === 0);
+    yield step;
   }
 }

@@ -1,11 +1,12 @@
 import { isIPv4, isIPv6, SocketAddress } from 'node:net';
+import { unmapped, withoutZone } from '@verbline/core/internal';
 import { protocolError } from '../errors.js';
 import { type Decoder, Encoder } from './encoding.js';
 
 const KINDS = ['none', 'v1', 'v2', 'any'] as const;
 const AF_INET = 2;
 const AF_INET6 = 10;
-const MAX_ADDRESSES = 16;
+export const MAX_ADDRESSES = 16;
 
 /** Ceph's `entity_addr_t`. */
 export interface EntityAddress {
@@ -20,14 +21,12 @@ export interface EntityAddress {
 
 /** One spelling for each IP address, so that addresses can be compared as text. A name is left as it is. */
 export function canonicalHost(host: string): string {
-  if (!isIPv6(host)) return host;
-  const { address } = new SocketAddress({ address: host.replace(/%.*/, ''), family: 'ipv6' });
-  return address.replace(/^::ffff:(?=\d+\.)/, '');
+  return isIPv6(host) ? unmapped(new SocketAddress({ address: withoutZone(host), family: 'ipv6' }).address) : host;
 }
 
 function ipv6Bytes(host: string): Buffer {
   // A URL spells the address in hex groups alone, with no dotted tail.
-  const text = new URL(`http://[${host.replace(/%.*/, '')}]`).hostname.slice(1, -1);
+  const text = new URL(`http://[${withoutZone(host)}]`).hostname.slice(1, -1);
   const [head = [], tail = []] = text.split('::').map((half) => (half ? half.split(':') : []));
   const groups = [...head, ...Array<string>(8 - head.length - tail.length).fill('0'), ...tail];
   return Buffer.from(groups.map((group) => group.padStart(4, '0')).join(''), 'hex');

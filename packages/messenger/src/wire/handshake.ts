@@ -1,13 +1,15 @@
+// A connection's way from HELLO to AUTH_SIGNATURE, with no I/O. Sessions begin after it.
 import { createHmac, timingSafeEqual } from 'node:crypto';
 import { authError, protocolError } from '../errors.js';
-import type { AuthClient, AuthDecision, AuthOutcome, AuthRequest, AuthServer, Greeting } from './auth.js';
-import { CONNECTION_MODES } from './auth.js';
-import type { Codec } from './codec.js';
-import { type Control, unexpectedFrame } from './control.js';
-import type { EntityName, EntityType } from './entity.js';
+import { AUTH_METHODS, type AuthClient, CONNECTION_MODES, type Greeting } from './auth.js';
+import { type Control, type Exchange, expectFrame } from './control.js';
+import { Decoder, Encoder } from './encoding.js';
+import { codeOfType, decodeEntityName, type EntityName, type EntityType } from './entity.js';
 import type { EntityAddress } from './entity-address.js';
+import { decodeGreeting, encodeGreeting, hasGreeting } from './greeting.js';
 
-const MAX_FRAMES = 32;
+const EOPNOTSUPP = 95;
+const ONLY_NONE = { result: -EOPNOTSUPP, methods: [AUTH_METHODS.none], modes: [CONNECTION_MODES.crc] };
 
 /** Who is at the other end of a connection. */
 export interface Peer {
@@ -18,147 +20,84 @@ export interface Peer {
   seesUsAs: EntityAddress;
 }
 
-export interface HandshakeOptions {
-  codec: Pick<Codec, 'endTranscript' | 'secure'>;
-  /** Must take the frame's bytes from the codec at once, so that the transcript has them. */
+export interface Link {
   send(frame: Control): void;
-  ownType: EntityType;
-  peerAddress: EntityAddress;
+  /** Gives the raw bytes that have been sent and read so far, over which both ends sign. */
+  endTranscript(): { sent: Buffer; received: Buffer };
+  /** Encrypts from the next frame on, in both directions. */
+  secure(secret: Buffer): void;
 }
 
-function sign(key: Buffer | undefined, bytes: Buffer): Buffer {
-  return key?.length ? createHmac('sha256', key).update(bytes).digest() : Buffer.alloc(32);
-}
-
-/** A connection's way from the banner to AUTH_SIGNATURE, with no I/O. Sessions begin after it. */
-export abstract class Handshake {
-  protected readonly send: (frame: Control) => void;
-  readonly #options: HandshakeOptions;
-  #state:
-    | { awaiting: 'hello' }
-    | { awaiting: 'auth'; hello: Control<'HELLO'> }
-    | { awaiting: 'signature'; peer: Peer; expected: Buffer } = { awaiting: 'hello' };
-  #frames = 0;
-
-  constructor(options: HandshakeOptions) {
-    this.#options = options;
-    this.send = options.send;
-  }
-
-  handleBanner(): void {
-    this.send({ kind: 'HELLO', entityType: this.#options.ownType, peerAddress: this.#options.peerAddress });
-  }
-
-  /** Gives the peer once the handshake is over. Throws if it has failed. */
-  handleFrame(frame: Control): Peer | undefined {
-    if (++this.#frames > MAX_FRAMES) throw protocolError('authentication that does not end');
-    const state = this.#state;
-    if (state.awaiting === 'hello') {
-      if (frame.kind !== 'HELLO') throw unexpectedFrame(frame);
-      this.#state = { awaiting: 'auth', hello: frame };
-      this.handleHello(frame.entityType);
-    } else if (state.awaiting === 'auth') {
-      const result = this.authenticate(frame);
-      if (result) this.#sign(state.hello, result.mode, result.outcome);
+export function* dialerHandshake(link: Link, auth: AuthClient, expectedType: EntityType | undefined): Exchange<Peer> {
+  const hello = yield* expectFrame('HELLO');
+  // Before any credential is sent. A type of the user's own shows only in the greeting.
+  checkType(codeOfType(expectedType ?? hello.entityType) === codeOfType(hello.entityType), hello.entityType);
+  let request = auth.start(hello.entityType);
+  link.send({ kind: 'AUTH_REQUEST', ...request });
+  for (;;) {
+    const frame = yield* expectFrame('AUTH_DONE', 'AUTH_BAD_METHOD', 'AUTH_REPLY_MORE');
+    if (frame.kind === 'AUTH_REPLY_MORE') {
+      link.send({ kind: 'AUTH_REQUEST_MORE', payload: auth.more(frame.payload) });
+    } else if (frame.kind === 'AUTH_BAD_METHOD') {
+      request = auth.refused(frame);
+      link.send({ kind: 'AUTH_REQUEST', ...request });
     } else {
-      if (frame.kind !== 'AUTH_SIGNATURE') throw unexpectedFrame(frame);
-      if (timingSafeEqual(frame.signature, state.expected)) return state.peer;
-      throw authError(
-        "The peer's signature does not match the handshake",
-        'Check that both ends hold the same key, and that nothing between them alters the stream.',
+      if (!request.modes.includes(frame.mode))
+        throw protocolError(`connection mode ${frame.mode}, which was not offered`);
+      const { sessionKey, connectionSecret = Buffer.alloc(0), greeting } = auth.done(frame);
+      const peer = describe(hello, greeting?.name, greeting);
+      checkType((expectedType ?? peer.type) === peer.type, peer.type);
+      yield* exchangeSignatures(
+        link,
+        sessionKey,
+        frame.mode === CONNECTION_MODES.secure ? connectionSecret : undefined,
       );
+      return peer;
     }
-    return undefined;
   }
 
-  protected abstract readonly role: 'client' | 'server';
-  protected abstract handleHello(peerType: EntityType): void;
-  /** Gives a result once AUTH_DONE has been sent or received. */
-  protected abstract authenticate(frame: Control): { mode: number; outcome: AuthOutcome } | undefined;
-
-  #sign(hello: Control<'HELLO'>, mode: number, outcome: AuthOutcome): void {
-    const { sessionKey, connectionSecret, peerName: name, greeting } = outcome;
-    if (name && name.type !== hello.entityType) throw protocolError(`a ${hello.entityType} with a ${name.type}'s name`);
-    const { sent, received } = this.#options.codec.endTranscript();
-    if (mode === CONNECTION_MODES.secure) this.#options.codec.secure(connectionSecret ?? Buffer.alloc(0), this.role);
-    const peer = { type: hello.entityType, name, greeting, seesUsAs: hello.peerAddress };
-    this.#state = { awaiting: 'signature', peer, expected: sign(sessionKey, sent) };
-    this.send({ kind: 'AUTH_SIGNATURE', signature: sign(sessionKey, received) });
+  function checkType(isRight: boolean, type: EntityType): void {
+    if (!isRight) throw wrongPeer(`of type ${type}`, `of type ${expectedType}`);
   }
 }
 
-export class ClientHandshake extends Handshake {
-  protected readonly role = 'client';
-  readonly #auth: AuthClient;
-  readonly #expectedType: EntityType | undefined;
-  #offeredModes: number[] = [];
-
-  constructor(options: HandshakeOptions, auth: AuthClient, expectedType: EntityType | undefined) {
-    super(options);
-    this.#auth = auth;
-    this.#expectedType = expectedType;
+/** An accepting end has only auth none. */
+export function* acceptorHandshake(link: Link, own: Greeting, newGlobalId: bigint): Exchange<Peer> {
+  const hello = yield* expectFrame('HELLO');
+  let request = yield* expectFrame('AUTH_REQUEST');
+  while (request.method !== AUTH_METHODS.none || !request.modes.includes(CONNECTION_MODES.crc)) {
+    link.send({ kind: 'AUTH_BAD_METHOD', method: request.method, ...ONLY_NONE });
+    request = yield* expectFrame('AUTH_REQUEST');
   }
-
-  protected handleHello(peerType: EntityType): void {
-    const expected = this.#expectedType ?? peerType;
-    if (expected !== peerType) throw wrongPeer(`of type ${peerType}`, `of type ${expected}`);
-    this.#request(this.#auth.start(peerType));
-  }
-
-  protected authenticate(frame: Control): { mode: number; outcome: AuthOutcome } | undefined {
-    if (frame.kind === 'AUTH_DONE') return { mode: this.#checkMode(frame), outcome: this.#auth.done(frame) };
-    if (frame.kind === 'AUTH_BAD_METHOD') this.#request(this.#auth.refused(frame));
-    else if (frame.kind !== 'AUTH_REPLY_MORE') throw unexpectedFrame(frame);
-    else this.send({ kind: 'AUTH_REQUEST_MORE', payload: this.#auth.more(frame.payload) });
-    return undefined;
-  }
-
-  #checkMode({ mode }: Control<'AUTH_DONE'>): number {
-    if (!this.#offeredModes.includes(mode)) throw protocolError(`connection mode ${mode}, which was not offered`);
-    return mode;
-  }
-
-  #request({ method, modes, payload }: AuthRequest): void {
-    this.#offeredModes = modes;
-    this.send({ kind: 'AUTH_REQUEST', method, modes, payload });
-  }
+  const decoder = new Decoder(request.payload.subarray(1));
+  const name = decodeEntityName(decoder);
+  const globalId = decoder.u64() || newGlobalId;
+  const greets = hasGreeting(decoder);
+  const payload = (greets ? encodeGreeting(new Encoder(), own) : new Encoder()).finish();
+  // Before the peer's greeting is read, so that a peer of another version learns ours.
+  link.send({ kind: 'AUTH_DONE', globalId, mode: CONNECTION_MODES.crc, payload });
+  const greeting = greets ? decodeGreeting(decoder) : undefined;
+  const peer = describe(hello, greeting?.name ?? name, greeting);
+  yield* exchangeSignatures(link);
+  return peer;
 }
 
-export class ServerHandshake extends Handshake {
-  protected readonly role = 'server';
-  readonly #auth: AuthServer;
-  /** The method under way, between AUTH_REQUEST and its decision. */
-  #method: number | undefined;
+function describe({ entityType, peerAddress }: Control<'HELLO'>, name?: EntityName, greeting?: Greeting): Peer {
+  const type = name?.type ?? entityType;
+  if (codeOfType(type) !== codeOfType(entityType)) throw protocolError(`a ${entityType} with a ${type}'s name`);
+  return { type, name, greeting, seesUsAs: peerAddress };
+}
 
-  constructor(options: HandshakeOptions, auth: AuthServer) {
-    super(options);
-    this.#auth = auth;
-  }
-
-  protected handleHello(): void {}
-
-  protected authenticate(frame: Control): { mode: number; outcome: AuthOutcome } | undefined {
-    let decision: AuthDecision;
-    if (frame.kind === 'AUTH_REQUEST' && this.#method === undefined) {
-      this.#method = frame.method;
-      decision = this.#auth.start(frame);
-    } else if (frame.kind === 'AUTH_REQUEST_MORE' && this.#method !== undefined) {
-      decision = this.#auth.more(frame.payload);
-    } else {
-      throw unexpectedFrame(frame);
-    }
-    if ('done' in decision) {
-      this.send({ kind: 'AUTH_DONE', ...decision.done });
-      return { mode: decision.done.mode, outcome: decision.outcome };
-    }
-    if ('more' in decision) {
-      this.send({ kind: 'AUTH_REPLY_MORE', payload: decision.more });
-    } else {
-      this.send({ kind: 'AUTH_BAD_METHOD', method: this.#method, ...decision.refusal });
-      this.#method = undefined;
-    }
-    return undefined;
-  }
+function* exchangeSignatures(link: Link, key?: Buffer, secret?: Buffer): Exchange<void> {
+  const sign = (bytes: Buffer) => (key?.length ? createHmac('sha256', key).update(bytes).digest() : Buffer.alloc(32));
+  const { sent, received } = link.endTranscript();
+  if (secret) link.secure(secret);
+  link.send({ kind: 'AUTH_SIGNATURE', signature: sign(received) });
+  if (timingSafeEqual((yield* expectFrame('AUTH_SIGNATURE')).signature, sign(sent))) return;
+  throw authError(
+    "The peer's signature does not match the handshake",
+    'Check that both ends hold the same key, and that nothing between them alters the stream.',
+  );
 }
 
 export function wrongPeer(found: string, expected: string): Error {

@@ -1,38 +1,39 @@
-import { EMPTY } from './layout.js';
+import { type Fields, fieldsOf, type WireMessage } from './layout.js';
+import { Block, EMPTY } from './memory.js';
 
 /** Room for a whole batch of messages, so that a batch is one buffer. */
 const SLAB_SIZE = 512 * 1024;
-const MAX_SPARE_SLABS = 8;
 /** A segment up to this size is copied beside its frame, which is cheaper than writing it by itself. */
 const COPY_LIMIT = 8 * 1024;
 
-export interface Slab {
-  readonly bytes: Buffer;
-  /** Pieces of it that connections have yet to finish writing. */
-  users: number;
+export interface FrameWriter {
+  control(output: Output, tag: number, payload: Uint8Array): void;
+  message(output: Output, message: WireMessage, ackSeq: number, isExtended: boolean): void;
 }
 
 /**
- * Gathers frames into few buffers, laid end to end in slabs that are reused once they have been written. One `Output`
- * can serve many connections, provided that each calls `take` before it returns to the event loop.
+ * Gathers frames into few buffers, laid end to end in slabs. One `Output` can serve many connections, provided that
+ * each calls `take` before another writes.
  */
 export class Output {
   /** The current slab's memory. */
-  bytes = EMPTY;
-  #slab: Slab = { bytes: EMPTY, users: 0 };
-  readonly #spare: Slab[] = [];
+  slab: Fields = fieldsOf(EMPTY);
+  #block: Block | undefined;
   /** The bytes that are not yet among the pieces. */
   #start = 0;
   #end = 0;
   #pieces: Uint8Array[] = [];
-  readonly #used: Slab[] = [];
+  readonly #used: Block[] = [];
 
-  /** Makes room in `bytes`, which may be new memory afterwards, and gives its offset. */
+  /** Makes room in `slab`, which may be new memory afterwards, and gives its offset. */
   reserve(length: number): number {
-    if (this.#end + length > this.bytes.length) {
+    // Memory that is reused at once stays in the cache.
+    if (this.#start === this.#end && this.#block?.users === 1) this.#start = this.#end = 0;
+    if (this.#end + length > this.slab.bytes.length) {
       this.#endPiece();
-      this.#slab = this.#spare.pop() ?? { bytes: Buffer.allocUnsafeSlow(SLAB_SIZE), users: 0 };
-      this.bytes = this.#slab.bytes;
+      this.#block?.release();
+      this.#block = Block.take(SLAB_SIZE);
+      this.slab = fieldsOf(this.#block.view(0, SLAB_SIZE));
       this.#start = this.#end = 0;
     }
     this.#end += length;
@@ -47,33 +48,29 @@ export class Output {
       for (let at = 0; at < bytes.length; at += SLAB_SIZE) this.append(bytes.subarray(at, at + SLAB_SIZE), true);
     } else if (bytes.length > 0) {
       const at = this.reserve(bytes.length);
-      this.bytes.set(bytes, at);
+      this.slab.bytes.set(bytes, at);
     }
   }
 
-  /** Gives what has been appended, and adds the slabs that it lies in to `held`. */
-  take(held: Slab[]): Uint8Array[] {
+  /** Keeps a block from reuse until the pieces in it have been written, even if a peer acknowledges them sooner. */
+  hold(block: Block): void {
+    block.users++;
+    this.#used.push(block);
+  }
+
+  /** Gives what has been appended, and adds the blocks that it lies in to `held`, for release once it is written. */
+  take(held: Block[]): Uint8Array[] {
     this.#endPiece();
-    for (let slab = this.#used.pop(); slab; slab = this.#used.pop()) held.push(slab);
+    for (let block = this.#used.pop(); block; block = this.#used.pop()) held.push(block);
     const pieces = this.#pieces;
     this.#pieces = [];
     return pieces;
   }
 
-  /** Empties `held`, whose pieces have been written. Memory that is reused makes no garbage and stays in cache. */
-  release(held: Slab[]): void {
-    for (let slab = held.pop(); slab; slab = held.pop()) {
-      if (--slab.users > 0) continue;
-      if (slab === this.#slab) this.#start = this.#end = 0;
-      else if (this.#spare.length < MAX_SPARE_SLABS) this.#spare.push(slab);
-    }
-  }
-
   #endPiece(): void {
     if (this.#end === this.#start) return;
-    this.#pieces.push(this.bytes.subarray(this.#start, this.#end));
+    this.#pieces.push(this.slab.bytes.subarray(this.#start, this.#end));
     this.#start = this.#end;
-    this.#slab.users++;
-    this.#used.push(this.#slab);
+    this.hold(this.#block as Block);
   }
 }

@@ -1,17 +1,21 @@
 import { createCipheriv, createDecipheriv } from 'node:crypto';
 import { corruptionError, protocolError } from '../errors.js';
-import { FrameReader, type FrameWriter, type Step } from './frames.js';
 import type { Input } from './input.js';
 import {
+  type Frame,
+  fieldsOf,
   HEADER_SIZE,
   LATE_COMPLETE,
+  lastStep,
   MESSAGE_TAG,
   PREAMBLE_SIZE,
   putHeader,
   putPreamble,
-  type WireMessage,
+  SEGMENTS,
+  type Step,
 } from './layout.js';
-import type { Output } from './output.js';
+import { copyOf } from './memory.js';
+import type { FrameWriter, Output } from './output.js';
 
 const BLOCK = 16;
 const TAG_SIZE = 16;
@@ -47,10 +51,8 @@ class Direction {
     output.append(cipher.getAuthTag());
   }
 
-  /** Gives the next `length` bytes of plaintext, if their operation has arrived whole. */
-  open(input: Input, length: number): Buffer | undefined {
-    if (!input.take(length + TAG_SIZE)) return undefined;
-    const encrypted = input.view(length + TAG_SIZE);
+  *decrypt(input: Input, length: number): Generator<'more', Buffer> {
+    const encrypted = yield* input.read(length + TAG_SIZE);
     const decipher = createDecipheriv('aes-128-gcm', this.#key, this.#nonce).setAuthTag(encrypted.subarray(length));
     this.#advance();
     const plain = decipher.update(encrypted.subarray(0, length));
@@ -67,89 +69,58 @@ class Direction {
   }
 }
 
-class SecureWriter implements FrameWriter {
-  readonly #direction: Direction;
+function secureWriter(direction: Direction): FrameWriter {
+  return {
+    control(output, tag, payload) {
+      const opening = fieldsOf(Buffer.alloc(OPENING_SIZE));
+      putPreamble(opening, 0, tag, payload.length);
+      opening.bytes.set(payload.subarray(0, INLINE), PREAMBLE_SIZE);
+      direction.encrypt(output, [opening.bytes]);
+      if (payload.length > INLINE) direction.encrypt(output, withPadding(payload.subarray(INLINE)));
+    },
 
-  constructor(direction: Direction) {
-    this.#direction = direction;
-  }
+    message(output, message, ackSeq) {
+      const { front, middle, data } = message;
+      const opening = fieldsOf(Buffer.alloc(OPENING_SIZE));
+      const count = putPreamble(opening, 0, MESSAGE_TAG, HEADER_SIZE, message);
+      putHeader(opening.fields, PREAMBLE_SIZE, message, ackSeq);
+      direction.encrypt(output, [opening.bytes]);
+      if (count > 1) direction.encrypt(output, [...[front, middle, data].flatMap(withPadding), EPILOGUE]);
+    },
+  };
+}
 
-  control(output: Output, tag: number, payload: Uint8Array): void {
-    const opening = Buffer.alloc(OPENING_SIZE);
-    putPreamble(opening, 0, tag, payload.length, 0, 0, 0);
-    opening.set(payload.subarray(0, INLINE), PREAMBLE_SIZE);
-    this.#direction.encrypt(output, [opening]);
-    if (payload.length > INLINE) this.#direction.encrypt(output, withPadding(payload.subarray(INLINE)));
-  }
-
-  message(output: Output, message: WireMessage, ackSeq: number): void {
-    const { front, middle, data } = message;
-    const opening = Buffer.alloc(OPENING_SIZE);
-    const count = putPreamble(opening, 0, MESSAGE_TAG, HEADER_SIZE, front.length, middle.length, data.length);
-    putHeader(opening, PREAMBLE_SIZE, message, ackSeq);
-    this.#direction.encrypt(output, [opening]);
-    if (count > 1) this.#direction.encrypt(output, [...[front, middle, data].flatMap(withPadding), EPILOGUE]);
+function* readSecureFrames(direction: Direction, input: Input, frame: Frame): Generator<Step, never> {
+  for (;;) {
+    const opening = fieldsOf(yield* direction.decrypt(input, OPENING_SIZE));
+    frame.readPreamble(opening, 0);
+    const { headLength, lengths } = frame;
+    if (frame.tag !== MESSAGE_TAG) {
+      const rest = headLength > INLINE ? [yield* direction.decrypt(input, padded(headLength) - INLINE)] : [];
+      frame.payload = Buffer.concat([opening.bytes.subarray(PREAMBLE_SIZE), ...rest], headLength);
+      yield 'control';
+      continue;
+    }
+    frame.readHeader(opening.fields, PREAMBLE_SIZE);
+    yield 'header';
+    const size = lengths.reduce((total, length) => total + padded(length), BLOCK);
+    let plain = frame.count > 1 ? yield* direction.decrypt(input, size) : EPILOGUE;
+    for (const index of SEGMENTS) {
+      frame.segments[index] = copyOf(plain.subarray(0, lengths[index]));
+      plain = plain.subarray(padded(lengths[index]));
+    }
+    yield lastStep(plain.readUInt8());
   }
 }
 
-class SecureReader extends FrameReader {
-  readonly #direction: Direction;
-  #awaiting: 'opening' | 'payload' | 'segments' = 'opening';
-
-  constructor(direction: Direction) {
-    super();
-    this.#direction = direction;
-  }
-
-  read(input: Input): Step {
-    if (this.#awaiting === 'segments') return this.#readSegments(input);
-    if (this.#awaiting === 'payload') return this.#readPayload(input);
-    const opening = this.#direction.open(input, OPENING_SIZE);
-    if (!opening) return 'more';
-    this.readPreamble(opening, 0);
-    if (this.tag === MESSAGE_TAG) {
-      this.header.read(opening, PREAMBLE_SIZE);
-      this.#awaiting = 'segments';
-      return 'header';
-    }
-    this.payload = opening.subarray(PREAMBLE_SIZE, PREAMBLE_SIZE + this.headLength);
-    if (this.headLength <= INLINE) return 'control';
-    this.#awaiting = 'payload';
-    return this.#readPayload(input);
-  }
-
-  #readPayload(input: Input): Step {
-    const rest = this.#direction.open(input, padded(this.headLength) - INLINE);
-    if (!rest) return 'more';
-    this.payload = Buffer.concat([this.payload, rest], this.headLength);
-    this.#awaiting = 'opening';
-    return 'control';
-  }
-
-  #readSegments(input: Input): Step {
-    if (this.count === 1) {
-      this.#awaiting = 'opening';
-      return 'message';
-    }
-    const middle = padded(this.lengths.front);
-    const data = middle + padded(this.lengths.middle);
-    const epilogue = data + padded(this.lengths.data);
-    const plain = this.#direction.open(input, epilogue + BLOCK);
-    if (!plain) return 'more';
-    this.#awaiting = 'opening';
-    this.front = plain.subarray(0, this.lengths.front);
-    this.middle = plain.subarray(middle, middle + this.lengths.middle);
-    this.data = plain.subarray(data, data + this.lengths.data);
-    return this.isAborted(plain[epilogue] as number) ? 'aborted' : 'message';
-  }
-}
-
-/** Secure mode's framing for one end of a connection, from the secret that authentication gave both. */
-export function secureFrames(secret: Buffer, role: 'client' | 'server'): { reader: FrameReader; writer: FrameWriter } {
+/** Secure mode's framing, from the secret that authentication gave both ends. Only a dialer uses it, towards Ceph. */
+export function secureFrames(
+  secret: Buffer,
+  input: Input,
+  frame: Frame,
+): { reader: Iterator<Step, never>; writer: FrameWriter } {
   if (secret.length < 40) throw protocolError(`secure mode with a connection secret of ${secret.length} bytes`);
   const key = secret.subarray(0, 16);
-  const toClient = new Direction(key, secret.subarray(16, 28));
-  const toServer = new Direction(key, secret.subarray(28, 40));
-  const [inward, outward] = role === 'client' ? [toClient, toServer] : [toServer, toClient];
-  return { reader: new SecureReader(inward), writer: new SecureWriter(outward) };
+  const reader = readSecureFrames(new Direction(key, secret.subarray(16, 28)), input, frame);
+  return { reader, writer: secureWriter(new Direction(key, secret.subarray(28, 40))) };
 }
