@@ -1,24 +1,25 @@
 // Other people's programs that are unpacked into the lab's cache, and never installed.
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cacheFolder } from '../../test/lab/images.mjs';
 import { execute, root, succeed } from './processes.mjs';
 import { isDebian, refreshPackageLists, Unavailable } from './system-packages.mjs';
 
 /**
- * Fills a folder of the cache, unless an earlier run has.
+ * Fills a folder of the cache, unless an earlier run has with the same things.
  * @param {string} name @param {string} what @param {(folder: string) => Promise<unknown>} fill
  * @returns {Promise<string>} The folder.
  */
 async function cached(name, what, fill) {
   const folder = join(cacheFolder, name);
-  if (existsSync(join(folder, '.whole'))) return folder;
+  const stamp = join(folder, '.whole');
+  if (existsSync(stamp) && readFileSync(stamp, 'utf8') === what) return folder;
   console.error(`Fetching ${what}, into ${folder}`);
   rmSync(folder, { recursive: true, force: true });
   await fill(folder).catch((error) => {
     throw new Unavailable(`${what} could not be fetched: ${error.message}`);
   });
-  writeFileSync(join(folder, '.whole'), '');
+  writeFileSync(stamp, what);
   return folder;
 }
 

@@ -44,10 +44,14 @@ async function addon(name, ...flags) {
 /** @returns {Promise<string>} The folder of programs that run the newest Ceph's. */
 async function newestCeph() {
   await setUp('ceph');
-  const unpacked = await fromDebianUnstable('ceph-unstable', 'amd64', [...packagesFor.ceph, 'ibverbs-providers']);
+  const unpacked = await fromDebianUnstable('ceph-unstable', 'amd64', [
+    ...packagesFor.ceph,
+    'ceph-base',
+    'ibverbs-providers',
+  ]);
   const [folder, prefix] = [join(unpacked, 'wrappers'), withUsrOf(unpacked).map((word) => `'${word}'`)];
   mkdirSync(folder, { recursive: true });
-  for (const name of ['ceph', 'ceph-mon', 'ceph-authtool', 'monmaptool', 'rados']) {
+  for (const name of ['ceph', 'ceph-mon', 'ceph-authtool', 'monmaptool', 'rados', 'python3']) {
     if (existsSync(join(folder, name))) continue;
     writeFileSync(join(folder, name), `#!/bin/sh\nexec ${prefix.join(' ')} ${name} "$@"\n`, { mode: 0o755 });
   }

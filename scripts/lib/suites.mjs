@@ -108,6 +108,19 @@ export const suites = {
     wants: ['addon', 'peers'],
     run: async (file) => onHost(file, 300, await setUp('newest-node')),
   },
+  'newest-ceph': {
+    purpose: 'test/ceph/ against the newest release of Ceph',
+    // doctor follows Ceph 16, the model needs no Ceph, and Ceph 20's own `ceph ping` fails before it dials.
+    files: /^test\/ceph\/(?!doctor|model|playing).*\.(test|lab)\.js$/,
+    repeats: { suite: 'host', files: /\/(tcp|deployed|command-line|rxe-cm|assertions)\./ },
+    needs: [...rdma, 'peers', 'uml', 'newest-ceph'],
+    async run(file) {
+      const programs = await setUp('newest-ceph');
+      const env = { PATH: `${programs}${delimiter}${process.env.PATH}`, CEPH_PYTHON: join(programs, 'python3') };
+      if (file.endsWith('.lab.js')) return inGuest(file, 'uml', 900, env);
+      return [await execute([process.execPath, file], { env: { ...tapEnvironment, ...env }, seconds: 300 })];
+    },
+  },
 };
 
 /** Set-up steps that only some files need. */

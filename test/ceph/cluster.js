@@ -24,6 +24,9 @@ export const cephOnSiw = {
   ms_async_rdma_support_srq: false,
 };
 
+/** On siw many of Ceph's own dials get no answer, and it would wait seconds before the next. */
+const soonAgain = ['--mon-client-hunt-interval=0.5', '--ms-connection-ready-timeout=1'];
+
 export async function run(program, args) {
   const { status, bytes, stderr } = await start(program, args, { input: '' }).ended;
   if (status !== 0) throw new Error(`${program} ${args.join(' ')} ended with ${status}:\n${stderr}`);
@@ -115,7 +118,7 @@ export async function startCluster(t, options = {}) {
     thaw: (name) => daemons.get(name).child.kill('SIGCONT'),
     /** Ceph's own command hangs on iWARP once it has printed, so it is ended at its `lastWords`. */
     async ceph(args, lastWords, input = '') {
-      const running = start('ceph', ['-c', conf, ...args], { input });
+      const running = start('ceph', ['-c', conf, ...args, ...soonAgain], { input });
       await running.said(lastWords);
       return (await running.stop('SIGKILL')).bytes;
     },

@@ -43,7 +43,8 @@ const FILES = {
 
 for (const [what, text] of Object.entries(FILES)) {
   await t.test(what, async (t) => {
-    if (process.env.VERBLINE_SCENARIOS === 'full') {
+    // Ceph 20 has no auth_supported.
+    if (process.env.VERBLINE_SCENARIOS === 'full' && !(process.env.CEPH_PYTHON && what.startsWith('auth_supported'))) {
       t.match(
         String(await run('ceph', ['-c', save(text), '--connect-timeout', '60', 'fsid'])),
         cluster.fsid,
