@@ -109,6 +109,31 @@ await t.test('a cluster without cephx needs no keyring, and is reached with one 
   }
 });
 
+await t.test('ms_crc_data = false, at which Ceph 18 and later send no checksums', async (t) => {
+  const cluster = await startCluster(t, { settings: { ms_crc_data: false } });
+  for (const mode of ['crc', 'secure']) {
+    const client = await cluster.connect(t, { ms_mon_client_mode: mode });
+    t.match(String((await client.command({ prefix: 'fsid' })).output), cluster.fsid, mode);
+  }
+  if (/version 16/.test(await run('ceph-mon', ['--version']))) return;
+  await t.rejects(cluster.connect(t, { ms_crc_data: true }), { code: 'ERR_VERBLINE_CORRUPT', hint: /ms_crc_data/ });
+});
+
+await t.test('a stale auth_supported does not hide a key, and a user with no caps hears of them', async (t) => {
+  t.equal((await locked.connect(t, { auth_supported: 'none' })).session.auth, 'cephx');
+  const strict = { auth_supported: 'cephx', auth_client_required: 'cephx, none' };
+  await t.rejects(open.connect(t, strict), { code: 'ERR_VERBLINE_AUTH_METHOD' }, 'it never adds the method none');
+  const admin = await locked.connect(t);
+  const made = await admin.command({
+    prefix: 'auth get-or-create-key',
+    entity: 'client.bare',
+    caps: ['osd', 'allow r'],
+  });
+  await t.rejects(locked.connect(t, { key: String(made.output).trim() }, { name: 'client.bare' }), {
+    hint: /no mon caps/,
+  });
+});
+
 await t.test('each mistake has its own error, and none shows a key', async (t) => {
   const [closedPort] = await ownPorts(1);
   const damaged = join(locked.folder, 'damaged.keyring');

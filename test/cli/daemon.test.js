@@ -9,7 +9,7 @@ import { isRunning, listening, loopback, node, scratch, start, stopDaemon, until
 const program = fileURLToPath(new URL('fixtures/daemon.js', import.meta.url));
 const pidIn = ({ stdout }) => Number(/pid (\d+)/.exec(stdout)[1]);
 
-t.test('output reaches the terminal until ready(), and the log for good', async (t) => {
+t.test('output reaches the terminal until ready(), and the log always', async (t) => {
   const log = join(scratch(), 'log');
   const run = await node([program, 'serve', log]);
   const pid = pidIn(run);

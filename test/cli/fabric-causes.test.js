@@ -20,18 +20,44 @@ t.test('host lists', async (t) => {
     await names('node[08-10,12],r[1-2]n[1-2].test Node08'),
     'node08 node09 node10 node12 r1n1.test r1n2.test r2n1.test r2n2.test',
   );
-  t.match(await parseHosts('[2001:db8::1]:9,2001:db8::2,192.0.2.[1]:8', 1), [
-    { host: '2001:db8::1', port: 9 },
+  t.match(await parseHosts('[2001:db8::1]:9000,2001:db8::2,192.0.2.[1]:8000', 1), [
+    { host: '2001:db8::1', port: 9000 },
     { port: 1 },
-    { host: '192.0.2.1', port: 8 },
+    { host: '192.0.2.1', port: 8000 },
   ]);
   const file = join(scratch(), 'hosts');
   writeFileSync(file, '\ufeff# rack 1\r\n"a"\r\n\r\n  b[1-2] # new\r\nc;', 'utf16le');
   t.equal(await names(`@${file}`), 'a b1 b2 c');
+  for (const [writer, text] of Object.entries({
+    'Open MPI': 'a1 slots=8\nroot@a2 slots = 8 max_slots=16\n',
+    MPICH: 'a1:8\na2:4:ifhn=a2-ib\na1:2 binding=user:0,2\n',
+    'Slurm and PBS': 'a1*4\na1\na2\na2\n',
+    'slurm.conf': 'NodeName=DEFAULT CPUs=8\nNodeName=a[1-2] Features=x,y\nPartitionName=all Nodes=a[1-2]\n',
+    'Grid Engine and LSF': 'a1 8 all.q@a1 UNDEFINED\na2 8\n',
+  })) {
+    writeFileSync(file, text);
+    t.strictSame(
+      await parseHosts(`@${file}`, 1),
+      ['a1', 'a2'].map((name) => ({ name, host: name, port: 1 })),
+      writer,
+    );
+  }
+  t.equal(await names(`a,n${'[1,1]'.repeat(16)}`), `a n${'1'.repeat(16)}`);
   writeFileSync(file, '192.0.2.1\ta\n192.0.2.2\tb\n');
   await t.rejects(parseHosts(`@${file}`, 1), { message: /one host or two/ });
-  for (const list of ['a', 'a,b[3-1]', 'a,b[1-', 'a,b:0', 'a,192.0.2.256', 'a,<b>', 'n[1-999999999]', 'a,b slots=4']) {
-    await t.rejects(parseHosts(list, 1), { code: 'ERR_VERBLINE_USAGE' }, list);
+  const costly = [`n${'[1,2]'.repeat(16)}`, `n${'[1]'.repeat(20_000)}`];
+  for (const list of [
+    ...costly,
+    'a',
+    'a,b[3-1]',
+    'a,b[1-',
+    'a,b:0',
+    'a,192.0.2.256',
+    'a,<b>',
+    'n[1-999999999]',
+    'a,b slots=4',
+  ]) {
+    await t.rejects(parseHosts(list, 1), { code: 'ERR_VERBLINE_USAGE' }, list.slice(0, 40));
   }
 });
 
@@ -127,7 +153,7 @@ async function findingsOf(link, limits = {}) {
       };
     };
     const info = { type: 'async+rdma', addresses: [{}], port: 'card', isLossless: true, mtu: 4096, facts: {} };
-    return { name: `${n}`, index, channel: { call }, info: { public: info } };
+    return { name: `${n}`, index, control: { call }, info: { public: info } };
   });
   const { findings } = await new NetworkCheck('public', members, { duration: 0.001, onProgress() {}, ...limits }).run();
   return findings;

@@ -29,7 +29,7 @@ const FAULTS = {
   },
   'a small MTU on a switch port': { plant: mtu('onSwitch', 4), host: 4, finding: { kind: 'mtu' } },
   'a rate limit in one direction': {
-    plant: netem('onSwitch', 2, 'rate 8mbit'),
+    plant: netem('onSwitch', 2, 'rate 32mbit'),
     host: 2,
     finding: { kind: 'slow', scope: 'receive' },
   },
@@ -81,7 +81,7 @@ for (const [type, usual] of Object.entries(BY_DEFAULT).filter(([type]) => type.i
       const ping = ['ping', '--count', '40', '--size', '32K', '--interval', '0'];
       netem('onHost', 2, 'loss 5%')(t, fabric);
       t.match(await run(...ping), { status: 1, stdout: /^\d+ retransmissions on/m, stderr: /above --max-retries 1/ });
-      const perf = await run('perf', '--size', '256K', '--duration', '0.1', '--json');
+      const perf = await run('perf', '--size', '256K', '--depth', '2', '--duration', '0.1', '--json');
       t.ok(perf.status === 1 && JSON.parse(perf.stdout).retransmissions > 1);
     });
   });

@@ -93,7 +93,10 @@ await t.test('a host takes orders only from a host with the same list', async (t
     socket.destroy();
     return JSON.parse(text).failure.message;
   };
-  t.match(await ask('join', { protocol: 'verbline fabric 1', list: 'another' }), /--hosts or --port differs/);
+  t.match(
+    await ask('join', { protocol: 'verbline fabric 2', list: 'another', caller: 0, index: 1 }),
+    /--hosts or --port differs/,
+  );
   const addresses = [{ type: 'async+posix', host: address(9), port: launch.port }];
   t.match(
     await ask('measure', { network: 'public', to: 0, addresses, duration: 1, onlyThroughput: false }),

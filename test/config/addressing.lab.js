@@ -62,7 +62,7 @@ t.test('the GID is that of the local address', async (t) => {
   const transport = await open(t, 'async+rdma');
   for (const host of [rxe.host, '203.0.113.1']) {
     const listener = await listenAndEcho(transport, { host });
-    // Between the two ends, to see the GID in the dialler's greeting.
+    // Between the two ends, to see the GID in the dialer's greeting.
     const relay = createServer((socket) => socket.pipe(connect(listener.address().port, host)).pipe(socket));
     await once(relay.listen(0, host), 'listening');
     const greeting = once(relay, 'connection').then(([socket]) => once(socket, 'data'));

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import t from 'tap';
-import { cephDifferences, cephRefusals, readSources } from '../../packages/config/dist/internal.js';
+import { cephDifferences, cephRefusals, parseIni, readSources } from '../../packages/config/dist/internal.js';
 import { load, save } from './support.js';
 
 const seed = Number(process.env.SEED ?? 20);
@@ -60,6 +60,12 @@ function files(loose) {
   return fc.tuple(sections, pick('\n', '\r\n')).map(([all, end]) => (preamble + all.join('')).replaceAll('\n', end));
 }
 
+const lineOf = ({ message }) => Number(/:(\d+): /.exec(message)[1]);
+
+function aboutKey(note, text, key) {
+  return parseIni(text).entries.some((entry) => entry.line === lineOf(note) && entry.key.endsWith(key));
+}
+
 async function compare(t, loose) {
   const counts = { agreed: 0, noted: 0, refused: 0 };
   for (const [text, name] of fc.sample(fc.tuple(files(loose), pick('osd.3', 'osd.3', 'client.admin')), {
@@ -73,7 +79,7 @@ async function compare(t, loose) {
       if (theirs === undefined) counts.refused++;
       else if (typeof ours === 'number' ? Number(theirs) === ours : theirs === String(ours)) counts.agreed++;
       // A text may differ through a metavariable that does.
-      else if (loose && notes.some((note) => note.key === key || VALUES[key][0] === words)) counts.noted++;
+      else if (loose && notes.some((note) => aboutKey(note, text, key) || VALUES[key][0] === words)) counts.noted++;
       else t.fail(`${key} differs for ${name}`, { seed, text, theirs, ours });
     }
     if (!loose && notes.length > 0) t.fail('a note on a line that Ceph reads alike', { seed, text, notes });
@@ -112,11 +118,7 @@ t.test('doctor says that Ceph refuses a file exactly when it does, and at which 
     [1, Buffer.from('\ufeff[osd]\nkeyfile = a\n', 'utf16le')],
   ];
   for (const [line, text] of refused) {
-    t.strictSame(
-      (await refusals(text)).map((refusal) => refusal.line),
-      [line],
-      JSON.stringify(String(text)),
-    );
+    t.strictSame((await refusals(text)).map(lineOf), [line], JSON.stringify(String(text)));
     t.equal(askCeph(text, 'osd.3', 'keyfile'), undefined);
   }
   const piece = pick(

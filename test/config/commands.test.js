@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import t from 'tap';
 import { fixture, save, verbline } from './support.js';
 
@@ -39,4 +40,31 @@ t.test('config show hides secrets, and config get refuses them', async (t) => {
 t.test('a bad file fails with every fault', async (t) => {
   const result = await verbline(['config', 'show', '-c', save('[global]\nms_type = simple\nms_bind_ipv6 = 2.5\n')]);
   t.match(result, { status: 1, stdout: /^$/, stderr: /:2: ms_type.*\n.*:3: ms_bind_ipv6/ });
+});
+
+t.test('a file of an odd shape costs no more than its size', async (t) => {
+  const keys = Object.fromEntries(Array.from({ length: 20_000 }, (_, index) => [index, 1]));
+  const sections = Array.from({ length: 20_000 }, (_, index) => `[mon.${index}]\na=1\n`).join('');
+  for (const [args, text, expected] of [
+    [['config', 'show'], JSON.stringify({ ['a'.repeat(10_000)]: keys }), { status: 0 }],
+    [['config', 'show'], `[${'A'.repeat(10_000)}]\n${'a=1\n'.repeat(20_000)}`, { status: 0 }],
+    [
+      ['config', 'show'],
+      `{"a_b":${'['.repeat(50_000)}${']'.repeat(50_000)}}`,
+      { status: 1, stderr: /:1: .* nested deeper/ },
+    ],
+    [['ceph', 'status', '--mon-dns-srv-name='], sections, { status: 1, stderr: /mon_host is not set/ }],
+  ]) {
+    const env = { ...process.env, NODE_OPTIONS: '--max-old-space-size=128' };
+    t.match(await verbline([...args, '-c', save(text)], { env }), expected);
+  }
+});
+
+t.test('a fault in a file that nobody named says how to do without it', async (t) => {
+  const [cwd, env] = [dirname(save('[global]\nms_bind_ipv6 = 2.5\n', 'found.conf')), { CEPH_ARGS: '--cluster found' }];
+  t.match(await verbline(['config', 'show'], { cwd, env }), { status: 1, stderr: /CEPH_CONF=\/dev\/null/ });
+  t.match(await verbline(['config', 'show'], { cwd, env: { ...env, CEPH_CONF: '/dev/null' } }), {
+    status: 0,
+    stderr: /^$/,
+  });
 });

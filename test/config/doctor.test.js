@@ -3,7 +3,7 @@ import t from 'tap';
 import { checkCapacity } from '../../packages/cli/dist/commands/doctor/capacity.js';
 import { checkCephUnits } from '../../packages/cli/dist/commands/doctor/ceph-units.js';
 import * as host from '../../packages/cli/dist/commands/doctor/host-checks.js';
-import { checkGid, checkMtu, checkState } from '../../packages/cli/dist/commands/doctor/port-checks.js';
+import { checkArp, checkGid, checkMtu, checkState } from '../../packages/cli/dist/commands/doctor/port-checks.js';
 import { checkPortMapper } from '../../packages/iwarp/dist/checks.js';
 import { READS_IN_FLIGHT } from '../../packages/verbs/dist/index.js';
 import { save, verbline } from './support.js';
@@ -73,6 +73,23 @@ t.test("a GID, and a pod's address that has none", async (t) => {
   t.match(checkGid(machine({ files }), [card], '203.0.113.7'), { check: 'container', remedy: /hostNetwork/ });
 });
 
+t.test('a second interface in the subnet must not answer ARP for the first', async (t) => {
+  const check = (other, files = {}) => {
+    const addresses = [
+      ['ens1', '192.0.2.1'],
+      ['ens2', other],
+    ].map(([netdev, address]) => ({ netdev, address, prefix: 24 }));
+    return checkArp({ ...machine({ files }), provider: { addresses: () => addresses } }, '192.0.2.1');
+  };
+  const set = (path) => ({ [`/proc/sys/net/ipv4/conf/${path}`]: '1' });
+  for (const files of [{}, set('ens1/arp_ignore')]) {
+    t.match(check('192.0.2.2', files), { 0: { status: 'warning', message: /^ens2/, remedy: /arp_ignore=1/ } });
+  }
+  for (const path of ['all/arp_ignore', 'ens2/arp_ignore', 'all/arp_filter'])
+    t.strictSame(check('192.0.2.2', set(path)), []);
+  t.strictSame(check('198.51.100.1'), []);
+});
+
 t.test("Ceph's systemd units", async (t) => {
   const unit = (id, limit, hidden) => `LimitMEMLOCK=${limit}\nPrivateDevices=${hidden}\nId=ceph-mon@${id}.service\n`;
   const check = (...units) => checkCephUnits(machine({ output: units.join('\n') }), 'mon', 2 ** 30);
@@ -84,7 +101,7 @@ t.test("Ceph's systemd units", async (t) => {
 });
 
 async function doctor(text, ...args) {
-  const { status, stdout } = await verbline(['doctor', '--json', '-c', save(text), ...args]);
+  const { status, stdout } = await verbline(['doctor', '--json', '--mon-dns-srv-name=', '-c', save(text), ...args]);
   const report = JSON.parse(stdout);
   return { status, ...report, all: (check) => report.findings.filter((finding) => finding.check === check) };
 }

@@ -85,3 +85,11 @@ t.test('what cannot be read one way alone is an error', async (t) => {
 t.test('a file that was left empty gives a warning', async (t) => {
   t.match((await load('')).warnings, [{ code: 'VERBLINE_EMPTY_FILE', message: /ceph.conf sets nothing/ }]);
 });
+
+t.test('an error in JSON names its own line, also where the parser gives no position', async (t) => {
+  const around = (fault) => `{\n  "ms_type": "async",\n  "osd": {\n${fault}\n  },\n  "ms_bind_ipv6": true\n}\n`;
+  for (const fault of ['"a_b": yes', '"a_b": \'x\'', '// note', '"a_b": "x', '"a_b": [1,]', '"a_b" 1']) {
+    await t.rejects(load(around(fault)), { message: /:4: not valid JSON/ }, fault);
+  }
+  await t.rejects(load('{\n"a_b": 1,\n"c_d": 2\n\n'), { message: /:3: not valid JSON/ }, 'a file that was cut');
+});

@@ -24,14 +24,14 @@ import type {
   Monmap,
   PingReply,
 } from './api.js';
-import { callMonitor } from './call-monitor.js';
-import type { Dial } from './dial.js';
-import { type Hunter, shuffled } from './hunter.js';
+import { type Dial, isDisconnect } from './dial.js';
+import { byPriority, type Hunter } from './hunter.js';
 import { commandMessage, decodeReply, parseJson, Type, toRequest } from './messages.js';
 import type { MonitorConnection } from './monitor-connection.js';
 import { Semaphore } from './semaphore.js';
 
 const MAX_PENDING = 16384;
+const MAX_PAUSE = 1000;
 /** A command whose reply breaks so many connections, each after this many bytes, would break every other one too. */
 const OVERRUN = { times: 2, bytes: 512 * 1024 };
 
@@ -132,23 +132,43 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
       throw new VerblineError('ERR_VERBLINE_BACKLOG', `${MAX_PENDING} commands are pending already`, { hint });
     }
     const order = ++this.#calls;
-    const { dial, pause } = this.#options;
-    let refusal: Error | undefined;
-    const onRejected = (error: Error): void => {
-      refusal = error;
-    };
-    const onExpiry = () => tooLate(what, timeout, monitor, monitor ? refusal : this.#whyHunting());
+    const refusals: Error[] = [];
+    const onExpiry = () => tooLate(what, timeout, monitor, monitor ? refusals[0] : this.#whyHunting());
     this.#pending++;
     try {
-      return await withDeadline({ timeout, onExpiry, signals: [options.signal, this.#closed.signal] }, (signal) => {
-        if (!monitor) return this.#askUntilAnswered(order, message, signal);
-        const withPermit = <Result>(work: () => Promise<Result>) => this.#directPermits.run(order, signal, work);
-        return callMonitor(dial, { target: monitor.addresses, message, pause, withPermit, onRejected, signal });
-      });
+      return await withDeadline({ timeout, onExpiry, signals: [options.signal, this.#closed.signal] }, (signal) =>
+        monitor ? this.#askOne(monitor, message, refusals, signal) : this.#askUntilAnswered(order, message, signal),
+      );
     } catch (error) {
       throw this.#closed.signal.aborted ? closedError('monitor client') : error;
     } finally {
       this.#pending--;
+    }
+  }
+
+  /**
+   * A monitor that is out of quorum, as all are during any election, disconnects each login, and expects the client to
+   * come back. Each dial takes its own permit, so that this holds up no call to another. Only a ping is ever sent twice.
+   */
+  async #askOne(
+    { addresses }: MonitorInfo,
+    message: OutgoingMessage,
+    refusals: Error[],
+    signal: AbortSignal,
+  ): Promise<Message> {
+    const { dial, pause } = this.#options;
+    for (let [round, mayHaveRun] = [0, false]; ; round++) {
+      try {
+        return await this.#directPermits.run(0, signal, async () => {
+          const connection = await dial(addresses, signal);
+          mayHaveRun = message.type !== Type.ping;
+          return connection.request(message, signal).finally(() => connection.close());
+        });
+      } catch (error) {
+        if (mayHaveRun || !isDisconnect(error)) throw error;
+        refusals[0] = error as Error;
+      }
+      await delay(Math.min(MAX_PAUSE, pause * 2 ** round), undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   }
 
@@ -186,24 +206,18 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
     if (monmap.epoch <= this.monmap.epoch) return;
     this.monmap = monmap;
     this.#announce(() => this.emit('monmap', monmap));
-    if (monmap.monitors.some(({ addresses }) => this.#connection.isAt(addresses)) || this.session?.name === undefined)
-      return;
+    const isListed = monmap.monitors.some(({ addresses }) => this.#connection.isAt(addresses));
+    if (isListed || this.session?.name === undefined) return;
     const message = `The monitor at ${formatAddress(this.#connection.address)} has left the monmap`;
-    this.#connection.fail(
-      new VerblineError('ECONNRESET', message, { hint: 'Nothing to mend: another one is sought.' }),
-    );
+    this.#connection.fail(new VerblineError('ECONNRESET', message, { hint: 'Nothing to do: another one is sought.' }));
   }
 
   async #recover(error: Error, wait: number): Promise<void> {
     const { hunter, warn } = this.#options;
     const { signal } = this.#closed;
     const lost = this.#connection;
-    const rank = (monitor: MonitorInfo): number =>
-      lost.isAt(monitor.addresses) ? Number.MAX_SAFE_INTEGER : monitor.priority;
-    const targets = async () => {
-      const monitors = shuffled(this.monmap.monitors).sort((one, other) => rank(one) - rank(other));
-      return monitors.map(({ addresses }) => addresses);
-    };
+    const rank = ({ addresses, priority }: MonitorInfo): number => (lost.isAt(addresses) ? 2 ** 32 : priority);
+    const targets = async () => byPriority(this.monmap.monitors, rank).map(({ addresses }) => addresses);
     let warned: string | undefined;
     const onRoundFailed = ({ code, message, hint }: VerblineError): void => {
       if (!code.startsWith('ERR_') || code === warned) return;

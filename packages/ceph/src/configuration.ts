@@ -3,6 +3,7 @@ import {
   type Assignment,
   CephValues,
   cephTransport,
+  checkLoadOptions,
   createCatalog,
   formatOrigin,
   LayeredConfig,
@@ -33,6 +34,7 @@ const ESSENTIAL = /^(verbline_.*|ms_(public_)?type|ms_mon_client_mode|mon_host.*
 export async function loadClientConfig(
   options: LoadOptions & { onWarning(warning: Warning): void },
 ): Promise<LayeredConfig> {
+  checkLoadOptions(options);
   const catalog = createCatalog(settingGroups(createRegistry(), { open: false }));
   const sources = await readSources(options, catalog);
   const load = (): LayeredConfig => {

@@ -1,15 +1,14 @@
 // Dials one monitor, and tells the likely mistakes apart when that fails.
-import { once } from 'node:events';
 import type { MonitorAddress } from '@verbline/config/internal';
-import { type Connection, formatAddress, type Transport, VerblineError } from '@verbline/core';
+import { formatAddress, type Transport, VerblineError } from '@verbline/core';
 import { errorCode } from '@verbline/core/internal';
 import { createTransport } from '@verbline/stack';
 import type { MonitorInfo } from './api.js';
-import { fetchLegacyMonmap } from './legacy-monmap.js';
+import { converse, fetchLegacyMonmap } from './legacy-monmap.js';
 import { Login, type LoginPlan } from './login.js';
 import { type Address, MonitorConnection } from './monitor-connection.js';
 
-const PEEK_MILLISECONDS = 1000;
+const PEEK_MILLISECONDS = 2000;
 const RDMA_HINT = "Use the monitor's own ms_type: async+rdma, with ms_async_rdma_type = iwarp if it is on iWARP.";
 
 /** One monitor's addresses, or one address of a name that has several. */
@@ -104,24 +103,14 @@ async function explain(
 }
 
 async function tcpBanner(address: Address): Promise<string> {
-  const tcp = await createTransport();
-  return bannerAt(tcp, address).finally(() => tcp.close());
+  await using tcp = await createTransport();
+  return await bannerAt(tcp, address);
 }
 
 /** What a listener says first, if it does so soon. */
-async function bannerAt(transport: Transport, { host, port }: Address): Promise<string> {
-  let connection: Connection | undefined;
-  try {
-    const members = transport.type.split(',').map((type) => ({ type, host, port }));
-    const opened = await transport.connect(members, { timeout: PEEK_MILLISECONDS });
-    connection = opened.on('error', () => {}).setTimeout(PEEK_MILLISECONDS, () => opened.destroy());
-    const [first] = await Promise.race([once(opened, 'data'), once(opened, 'close')]);
-    return Buffer.isBuffer(first) ? first.toString('latin1') : '';
-  } catch {
-    return '';
-  } finally {
-    connection?.destroy();
-  }
+async function bannerAt(transport: Transport, address: Address): Promise<string> {
+  const signal = AbortSignal.timeout(PEEK_MILLISECONDS);
+  return converse(transport, address, signal, async (read) => (await read(9)).toString('latin1')).catch(() => '');
 }
 
 function loginRejected(address: Address, cause: unknown): VerblineError {
@@ -141,7 +130,9 @@ export function upgradingDialer(dial: Dial, transport: Transport, plan: LoginPla
       return await dial(target, signal);
     } catch (error) {
       if (!(error instanceof OnlyV1)) throw error;
-      const { monitors } = await fetchLegacyMonmap(transport, error.v1, plan, signal).catch((cause) => {
+      const { monitors } = await converse(transport, error.v1, signal, (...ends) =>
+        fetchLegacyMonmap(...ends, plan),
+      ).catch((cause) => {
         throw signal.aborted ? silentOnV1(error.v1, transport) : cause;
       });
       const isNamed = ({ addresses }: MonitorInfo): number =>

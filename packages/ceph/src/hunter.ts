@@ -111,8 +111,9 @@ export async function resolveTargets(targets: readonly Target[]): Promise<Target
   return (await Promise.all(resolved)).flat();
 }
 
-export function shuffled<Item>(items: readonly Item[]): Item[] {
-  const keyed = items.map((item) => ({ item, key: Math.random() }));
+/** Lower comes first, and equals in random order. */
+export function byPriority<Item>(items: readonly Item[], priorityOf: (item: Item) => number): Item[] {
+  const keyed = items.map((item) => ({ item, key: priorityOf(item) + Math.random() }));
   return keyed.sort((one, other) => one.key - other.key).map(({ item }) => item);
 }
 

@@ -43,7 +43,7 @@ function keyIn(text: string, path: string, name: string): Credential | Error {
   const keys = entries.filter(({ key }) => key === 'key');
   const own = keys.findLast(({ section }) => section === name);
   if (own) return credential(own.value, `${path}:${own.line}`);
-  if (errors[0]) throw damaged(`${path}:${errors[0].line} is not a keyring's line: ${errors[0].message}`);
+  if (errors[0]) throw unusable(`${path}:${errors[0].line} is not a keyring's line: ${errors[0].message}`);
   const others = escapeText(keys.map(({ section }) => section).join(', '));
   return noKey(`The keyring ${path} has no key for ${name}${others && `, only for ${others}`}`, name);
 }
@@ -53,26 +53,23 @@ function credential(text: string, source: string): Credential {
   try {
     key = decodeKey(new Decoder(Buffer.from(text.trim(), 'base64')));
   } catch {
-    throw damaged(
-      `The key in ${source} is not a cephx AES key: in base64, an aes key is 40 characters that begin with AQ, and an aes256k key 60 that begin with Ag`,
-    );
+    const forms = 'in base64, an aes key is 40 characters that begin with AQ, and an aes256k key 60 that begin with Ag';
+    throw unusable(`The key in ${source} is not a cephx AES key: ${forms}`);
   }
   if (typeof key !== 'number') return { key, source };
-  throw new VerblineError(
-    'ERR_VERBLINE_KEYRING',
+  throw unusable(
     `The key in ${source} has type ${key}, which is neither aes nor aes256k`,
-    {
-      hint: 'Give this user a key of one of those types.',
-    },
+    'Give this user one of those.',
   );
 }
 
 function noKey(message: string, name: string): VerblineError {
-  return new VerblineError('ERR_VERBLINE_KEYRING', message, {
-    hint: `Set keyring to a readable file with what \`ceph auth get ${name}\` prints, or log in under another name.`,
-  });
+  return unusable(
+    message,
+    `Set keyring to a readable file with what \`ceph auth get ${name}\` prints, or use another name.`,
+  );
 }
 
-function damaged(message: string): VerblineError {
-  return new VerblineError('ERR_VERBLINE_KEYRING', message, { hint: 'Copy it again, whole, from `ceph auth get`.' });
+function unusable(message: string, hint = 'Copy it again, whole, from `ceph auth get`.'): VerblineError {
+  return new VerblineError('ERR_VERBLINE_KEYRING', message, { hint });
 }

@@ -2,7 +2,7 @@
 // the monitor proves itself at the msgr2 login that follows.
 import { randomBytes } from 'node:crypto';
 import { type Connection, type Transport, VerblineError } from '@verbline/core';
-import { onAbort } from '@verbline/core/internal';
+import { untilAborted } from '@verbline/core/internal';
 import {
   AUTH_METHODS,
   crc,
@@ -21,6 +21,7 @@ const BANNER = Buffer.from('ceph v027');
 const BYTES = { address: 136, connectReply: 26, header: 53, footer: 21 };
 const Tag = { ready: 1, message: 7, ack: 8, sequence: 13 };
 const MONITOR_PROTOCOL = 15;
+const NO_ID = 2n ** 64n - 1n;
 const LOSSY = 1;
 const COMPLETE = 1;
 const DEFAULT_PRIORITY = 127;
@@ -30,28 +31,19 @@ const HINT = "Give the monitor's v2 address, usually port 3300, in mon_host.";
 
 type Read = (length: number) => Promise<Buffer>;
 
-export async function fetchLegacyMonmap(
+/** Dials a monitor for as long as `talk` takes. Each member of a list is given the monitor's own port. */
+export async function converse<Result>(
   transport: Transport,
   { host, port }: Address,
-  plan: LoginPlan,
   signal: AbortSignal,
-): Promise<Monmap> {
+  talk: (read: Read, connection: Connection) => Promise<Result>,
+): Promise<Result> {
   const members = transport.type.split(',').map((type) => ({ type, host, port }));
-  const connection = await transport.connect(members, { signal });
-  const cancel = onAbort(signal, () => connection.destroy(signal.reason));
-  try {
-    return await exchange(
-      connection.on('error', () => {}),
-      plan,
-    );
-  } finally {
-    cancel();
-    connection.destroy();
-  }
+  const connection = (await transport.connect(members, { signal })).on('error', () => {});
+  return untilAborted(talk(reader(connection), connection), signal).finally(() => connection.destroy());
 }
 
-async function exchange(connection: Connection, plan: LoginPlan): Promise<Monmap> {
-  const read = reader(connection);
+export async function fetchLegacyMonmap(read: Read, connection: Connection, plan: LoginPlan): Promise<Monmap> {
   if (!(await read(BANNER.length)).equals(BANNER)) throw unexpected('banner');
   // It sends its own address, and then ours as it sees it, to which we add a nonce.
   const own = (await read(2 * BYTES.address)).subarray(BYTES.address);
@@ -92,14 +84,8 @@ async function readMessage(read: Read): Promise<{ type: number; front: Buffer }>
 function authMessage(sequence: number, method: number, payload: Buffer): Buffer {
   const front = new Encoder().bytes(PAXOS_PREFIX).u32(method).blob(payload).u32(0).finish();
   const fields = new Encoder().u64(sequence).u64(0).u16(Type.auth).u16(DEFAULT_PRIORITY).u16(1);
-  fields
-    .u32(front.length)
-    .u32(0)
-    .u32(0)
-    .u16(0)
-    .u8(ENTITY_TYPES.client)
-    .u64(2n ** 64n - 1n);
-  const header = fields.u16(1).u16(0).finish();
+  const lengths = fields.u32(front.length).u32(0).u32(0).u16(0);
+  const header = lengths.u8(ENTITY_TYPES.client).u64(NO_ID).u16(1).u16(0).finish();
   const message = new Encoder().u8(Tag.message).bytes(header).u32(checksum(header)).bytes(front);
   return message.u32(checksum(front)).u32(0).u32(0).u64(0).u8(COMPLETE).finish();
 }

@@ -38,7 +38,9 @@ export interface LoginPlan {
 
 export async function planLogin(config: Config): Promise<LoginPlan> {
   const list = (key: string): string[] => splitList(String(config.get(key)).toLowerCase());
-  const allowed = list(config.get('auth_supported') ? 'auth_supported' : 'auth_client_required');
+  const [older, current] = [list('auth_supported'), list('auth_client_required')];
+  // Ceph 20 ignores the older option, so a stale `none` there must not keep us from a cluster that wants cephx.
+  const allowed = [...new Set([...older, ...current.filter((method) => older.length === 0 || method === 'cephx')])];
   const modes = list('ms_mon_client_mode') as Mode[];
   const credential = allowed.includes('cephx') ? await findKey(config) : undefined;
   const methods = allowed.filter((method): method is Method => {
@@ -129,7 +131,7 @@ export class Login implements AuthClient {
     const name = formatEntityName(this.name);
     const message = `The monitor rejected the key of ${name} from ${this.#credential.source}`;
     return new VerblineError('ERR_VERBLINE_AUTH', message, {
-      hint: `The key is wrong, the cluster has no ${name}, or it does not allow ${this.#credential.key.type} keys. Compare it with \`ceph auth get ${name}\`.`,
+      hint: `The key is wrong, ${name} is unknown or has no mon caps, or the cluster does not allow ${this.#credential.key.type} keys. Compare it with \`ceph auth get ${name}\`.`,
     });
   }
 

@@ -47,7 +47,8 @@ export class MonitorConnection {
     // What the messenger would warn of ends the connection, and is reported as its failure.
     const options = { name: formatEntityName(login.name), policy: 'lossy_client', settings, onWarning() {} } as const;
     const replyTypes = [Type.ping, Type.commandAck, Type.tellAck];
-    const messenger = await openMessenger(transport, options, { authenticate: () => login.connected(), replyTypes });
+    const dialect = { authenticate: () => login.connected(), replyTypes, crcData: settings.ms_crc_data !== false };
+    const messenger = await openMessenger(transport, options, dialect);
     const connection = new MonitorConnection(messenger, transport, address, login);
     try {
       const mapped = new Promise((resolve, reject) => {

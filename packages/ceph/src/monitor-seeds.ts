@@ -8,7 +8,7 @@ import { type LayeredConfig, MONITOR_PORTS, parseAddressVectors, parseMonHost } 
 import { VerblineError } from '@verbline/core';
 import { errorCode, escapeText, onAbort } from '@verbline/core/internal';
 import type { Target } from './dial.js';
-import { shuffled } from './hunter.js';
+import { byPriority } from './hunter.js';
 import { decodeMonmapFile } from './messages.js';
 
 const MAX_MONMAP_BYTES = 1024 * 1024;
@@ -32,10 +32,7 @@ export async function findSeeds(config: LayeredConfig, signal: AbortSignal): Pro
   ];
   let seeds: Seed[] = [];
   for (const source of sources) if (seeds.length === 0) seeds = await source();
-  return () =>
-    shuffled(seeds)
-      .sort((one, other) => one.priority - other.priority)
-      .map(({ target }) => target);
+  return () => byPriority(seeds, ({ priority }) => priority).map(({ target }) => target);
 }
 
 function fromList(text: string, priority = 0): Seed[] {
@@ -50,39 +47,36 @@ async function fromMonmapFile(path: string): Promise<Seed[]> {
     return monitors.map(({ addresses, priority }) => ({ target: addresses, priority }));
   } catch (cause) {
     const reason = errorCode(cause) === 'ERR_VERBLINE_PROTOCOL' ? 'it is not a monmap' : (cause as Error).message;
-    const hint = 'Write it with `ceph mon getmap -o FILE`, or remove the monmap setting.';
-    throw new VerblineError('ERR_VERBLINE_CONFIG', escapeText(`Cannot use monmap ${path}: ${reason}`, 1000), {
-      hint,
+    throw unusable(
+      `Cannot use monmap ${path}: ${reason}`,
+      'Write it with `ceph mon getmap -o FILE`, or remove the setting.',
       cause,
-    });
+    );
   }
 }
 
 /** `mon addr` in each `[mon.ID]`. The option is older than msgr2, so an address with no prefix is v1. */
 function fromSections({ sources: { file } }: LayeredConfig): Seed[] {
-  const entries = file?.entries ?? [];
-  const sections = new Set(entries.map(({ section }) => section).filter((section) => /^mon\../.test(section)));
+  const entries = new Map(file?.entries.map((entry) => [`${entry.section} ${entry.key}`, entry]));
+  const sections = new Set(file?.entries.map(({ section }) => section).filter((section) => /^mon\../.test(section)));
   return [...sections].flatMap((own): Seed[] => {
-    const find = (name: string) =>
-      [own, 'mon', 'global']
-        .map((each) => entries.findLast(({ section, key }) => section === each && key === name))
-        .find(Boolean);
+    const find = (key: string) => [own, 'mon', 'global'].map((each) => entries.get(`${each} ${key}`)).find(Boolean);
     const entry = find('mon_addr');
     if (!entry) return [];
-    const [vector] = parseAddressVectors(String(entry.value)) ?? [];
-    if (!vector) {
-      const hint = 'Write it like 192.0.2.1:6789 or v2:192.0.2.1:3300.';
-      throw new VerblineError('ERR_VERBLINE_CONFIG', `${file?.path}:${entry.line}: mon_addr is not an address`, {
-        hint,
-      });
-    }
-    const target = vector.map(({ protocol = 'v1', host, port = MONITOR_PORTS[protocol] }) => ({
+    const [vector] = parseAddressVectors(String(entry.value).slice(0, 1000)) ?? [];
+    const hint = 'Write it like 192.0.2.1:6789 or v2:192.0.2.1:3300.';
+    if (!vector) throw unusable(`${file?.path}:${entry.line}: mon_addr is not an address`, hint);
+    const target = vector.map(({ protocol = 'v1', host, port }) => ({
       protocol,
       host,
-      port,
+      port: port ?? MONITOR_PORTS[protocol],
     }));
     return [{ target, priority: Number(find('mon_priority')?.value) || 0 }];
   });
+}
+
+function unusable(message: string, hint: string, cause?: unknown): VerblineError {
+  return new VerblineError('ERR_VERBLINE_CONFIG', escapeText(message, 2000), { hint, cause });
 }
 
 /** `service` is `NAME` or `NAME_DOMAIN`, for the records `_NAME._tcp.DOMAIN`. */
@@ -90,9 +84,8 @@ async function fromDns(service: string, file: string | undefined, signal: AbortS
   const resolver = new Resolver({ timeout: 2000, tries: 2 });
   using _watch = { [Symbol.dispose]: onAbort(signal, () => resolver.cancel()) };
   const failures: string[] = [];
-  for (const name of service === ''
-    ? []
-    : await searchNames(`_${service.replace(/_|$/, '._tcp.')}`.replace(/\.$/, ''))) {
+  const record = `_${service.replace(/_|$/, '._tcp.')}`.replace(/\.$/, '');
+  for (const name of service === '' ? [] : await searchNames(record)) {
     signal.throwIfAborted();
     const records = await resolver.resolveSrv(name).catch((error) => void failures.push(`${name} (${error.code})`));
     const seeds = (records ?? []).flatMap(({ name, port, priority }) => fromList(`${name}:${port}`, priority));
@@ -101,9 +94,7 @@ async function fromDns(service: string, file: string | undefined, signal: AbortS
   signal.throwIfAborted();
   const where = file === undefined ? ', and no file was read' : ` in ${file}`;
   const tried = failures.length > 0 ? `. DNS has no SRV record for ${failures.join(', ')}` : '';
-  throw new VerblineError('ERR_VERBLINE_CONFIG', escapeText(`mon_host is not set${where}${tried}`, 2000), {
-    hint: HINT,
-  });
+  throw unusable(`mon_host is not set${where}${tried}`, HINT);
 }
 
 /** The names that the C library's `res_search`, which Ceph calls, would try. Node's resolver has no search list. */

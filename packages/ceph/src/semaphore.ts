@@ -1,3 +1,5 @@
+import { onAbort } from '@verbline/core/internal';
+
 /**
  * Lets a few callers through at a time, in order, and none while it is paused. After a pause it starts again from one,
  * so that a burst of replies which broke a connection on iWARP does not break the next one too.
@@ -6,27 +8,19 @@ export class Semaphore {
   readonly #max: number;
   #allowed: number;
   #running = 0;
-  readonly #waiting = new Map<() => void, number>();
+  #waiting = new Set<{ order: number; enter(): void }>();
 
   constructor(max: number) {
-    this.#max = max;
-    this.#allowed = max;
+    this.#max = this.#allowed = max;
   }
 
   /** A caller that comes again keeps its `order`, and so goes ahead of those that came later. */
   async run<Result>(order: number, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
     signal.throwIfAborted();
-    await new Promise<void>((resolve, reject) => {
-      const leave = (): void => {
-        this.#waiting.delete(enter);
-        reject(signal.reason);
-      };
-      const enter = (): void => {
-        signal.removeEventListener('abort', leave);
-        resolve();
-      };
-      signal.addEventListener('abort', leave);
-      this.#waiting.set(enter, order);
+    await new Promise<void>((enter, reject) => {
+      const waiter = { order, enter };
+      onAbort(signal, () => this.#waiting.delete(waiter) && reject(signal.reason));
+      this.#waiting.add(waiter);
       this.#admit();
     });
     try {
@@ -43,19 +37,17 @@ export class Semaphore {
   }
 
   resume(): void {
-    const inOrder = [...this.#waiting].sort(([, one], [, other]) => one - other);
-    this.#waiting.clear();
-    for (const [enter, order] of inOrder) this.#waiting.set(enter, order);
+    this.#waiting = new Set([...this.#waiting].sort((one, other) => one.order - other.order));
     this.#allowed ||= 1;
     this.#admit();
   }
 
   #admit(): void {
-    if (this.#running >= this.#allowed) return;
-    for (const enter of this.#waiting.keys()) {
-      this.#waiting.delete(enter);
-      enter();
-      if (++this.#running === this.#allowed) return;
+    for (const waiter of this.#waiting) {
+      if (this.#running >= this.#allowed) return;
+      this.#running++;
+      this.#waiting.delete(waiter);
+      waiter.enter();
     }
   }
 }

@@ -52,10 +52,9 @@ async function dispatch([name = '', ...rest]: string[]): Promise<void> {
   for (const [each, [summary, load]] of commandTable) {
     const command = program.command(each).summary(summary);
     if (each !== (name === 'help' ? rest[0] : name)) continue;
-    const [{ define }, { addCommonOptions, takeSettings }] = await Promise.all([load(), import('./shared/context.js')]);
+    const [{ define }, { addCommonOptions }] = await Promise.all([load(), import('./shared/context.js')]);
     define(command);
-    addCommonOptions(command);
-    if (each === name) args = [name, ...takeSettings(command, rest)];
+    args = [name, ...addCommonOptions(command, rest)];
   }
   await program.parseAsync(args, { from: 'user' });
 }

@@ -1,35 +1,24 @@
 import { parseMsType } from '@verbline/core/internal';
+import type { Diagnostic } from './ceph-syntax.js';
 import { acceptedByCeph, cephTransport } from './ceph-values.js';
 import type { LayeredConfig } from './config.js';
 import { entriesFor } from './config-file.js';
 import { OWN_PREFIX, withoutOwnPrefix } from './keys.js';
 
-export interface CephDifference {
-  line: number;
-  key: string;
-  message: string;
-  remedy: string;
-}
-
-type Diagnostic = Pick<CephDifference, 'message' | 'remedy'>;
-
 /** The lines of the configuration's file that apply to its name, and that Ceph would read in another way. */
-export function cephDifferences(config: LayeredConfig): CephDifference[] {
+export function cephDifferences(config: LayeredConfig): Diagnostic[] {
   const { file, identity } = config.sources;
   if (file?.format !== 'ini' || !identity) return [];
-  const differences = entriesFor(file, identity).flatMap(({ key, value, line, notAsCeph }) => {
-    if (!config.catalog.has(withoutOwnPrefix(key))) return [];
-    const diagnostic = notAsCeph ? diagnoseSpelling(notAsCeph) : diagnoseValue(key, value as string, line, config);
-    return diagnostic ? [{ line, key: withoutOwnPrefix(key), ...diagnostic }] : [];
-  });
-  return differences.sort((one, other) => one.line - other.line);
-}
-
-function diagnoseSpelling(reason: string): Diagnostic {
-  return {
-    message: `Ceph ${reason}`,
-    remedy: 'Write sections and keys in lower case, with underscores and plain quotes.',
-  };
+  const entries = entriesFor(file, identity).filter(({ key }) => config.catalog.has(withoutOwnPrefix(key)));
+  return entries
+    .sort((one, other) => one.line - other.line)
+    .flatMap(({ key, value, line, notAsCeph }) => {
+      const remedy = 'Write sections and keys in lower case, with underscores and plain quotes.';
+      const found = notAsCeph
+        ? { message: `Ceph ${notAsCeph}`, remedy }
+        : diagnoseValue(key, value as string, line, config);
+      return found ? [{ ...found, message: `${file.path}:${line}: ${found.message}` }] : [];
+    });
 }
 
 function diagnoseValue(key: string, text: string, line: number, config: LayeredConfig): Diagnostic | undefined {

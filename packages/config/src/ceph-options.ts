@@ -12,7 +12,7 @@ const WITHOUT_EFFECT: [RegExp, string][] = [
   [/^ms_tcp_read_timeout$/, 'Ceph itself has replaced it with ms_connection_idle_timeout'],
   [/^ms_max_accept_failures$/, 'a failed accept never ends the process'],
   [/^ms_bind_msgr[12]$/, MSGR2_ONLY],
-  [/^ms_(crc_data|crc_header|nocrc)$/, 'frames always carry their checksums'],
+  [/^ms_(crc_header|nocrc)$/, 'frames always carry their checksums'],
   [/^ms_pq_(max_tokens_per_priority|min_cost)$/, "the dispatch queue is not Ceph's"],
   [/^ms_learn_addr_from_peer$/, 'an address comes from the configuration alone'],
   [/^ms_(osd_compress|compress)_\w+$/, 'frames are never compressed'],

@@ -1,8 +1,8 @@
 // Ceph's parser is stricter than ours, and one line that it cannot parse makes it refuse the whole file.
 import type { ConfigFile } from './config-file.js';
 
-export interface CephRefusal {
-  line: number;
+/** Its message begins with the file and the line. */
+export interface Diagnostic {
   message: string;
   remedy: string;
 }
@@ -12,9 +12,10 @@ type Reason = [cause: string, remedy: string];
 const COMMENT = /^[ \t]*[#;]/;
 const BLANK = /^[ \t]*$/;
 const SAVE_AS_UTF8 = 'Save the file as UTF-8 without a byte-order mark.';
+const NO_LAST_NEWLINE: Reason = ['there is no newline at the end of the file', 'End the last line with one.'];
 
 /** Every line for which Ceph 16 refuses a file, or aborts while reading it. No message quotes the line. */
-export function cephRefusals({ source, errors }: ConfigFile): CephRefusal[] {
+export function cephRefusals({ path, source, errors }: ConfigFile): Diagnostic[] {
   const reasons = new Map<number, Reason>();
   const add = (line: number, reason: Reason | undefined): unknown =>
     reason && !reasons.has(line) && reasons.set(line, reason);
@@ -38,17 +39,15 @@ export function cephRefusals({ source, errors }: ConfigFile): CephRefusal[] {
     }
     inSection ||= isHeader || !BLANK.test(statement);
     if (!BLANK.test(statement)) add(number, isHeader ? inHeader(statement) : inAssignment(statement));
-    if (index === lines.length - 1) {
-      add(number, [
-        'there is no newline at the end of the file',
-        'End the last line with a newline, and no backslash.',
-      ]);
-    }
+    if (index === lines.length - 1) add(number, NO_LAST_NEWLINE);
   }
   for (const { line, message } of errors) add(line, [message, 'Correct the line, or remove it.']);
   return [...reasons]
     .sort(([one], [other]) => one - other)
-    .map(([line, [cause, remedy]]) => ({ line, message: `Ceph refuses the whole file, because ${cause}`, remedy }));
+    .map(([line, [cause, remedy]]) => ({
+      message: `${path}:${line}: Ceph refuses the whole file, because ${cause}`,
+      remedy,
+    }));
 }
 
 /** Whether a line ends in a backslash that is neither escaped nor in a comment. */
@@ -89,18 +88,13 @@ function inAssignment(statement: string): Reason | undefined {
 
 function withoutValue(statement: string): Reason {
   if (statement.trim() === '' || statement === '\x1a') return ['a line holds a control character', 'Remove it.'];
-  return [
-    'a line has no "key = value"',
-    'If it continues the line above, remove the blanks after the backslash there.',
-  ];
+  return ['a line has no "key = value"', 'If it continues the line above, remove the blanks after the backslash.'];
 }
 
 function unusualCharacter(text: string): Reason | undefined {
   const [character] = /[^\p{ASCII}]/u.exec(text) ?? [];
   if (character === undefined) return undefined;
   const code = `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
-  return [
-    `the character ${code} stands outside quotes and comments, at which Debian's build aborts`,
-    'Retype it in ASCII, or put the value in plain double quotes.',
-  ];
+  const cause = `the character ${code} stands outside quotes and comments, at which Debian's Ceph 16 aborts`;
+  return [cause, 'Retype it in ASCII, or put the value in plain double quotes.'];
 }

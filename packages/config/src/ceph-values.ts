@@ -45,7 +45,11 @@ export class CephValues {
     const entries = file && identity ? entriesFor(file, identity).filter(({ notAsCeph }) => !notAsCeph) : [];
     const lines = new Set(entries.map(({ line }) => line));
     for (const { value, origin } of assignments) {
-      const isRead = lines.has(origin.line ?? 0) || origin.layer === 'command line' || origin.variable === 'CEPH_ARGS';
+      // What the monitors store comes as a file without lines.
+      const isRead =
+        (origin.line ? lines.has(origin.line) : origin.file) ||
+        origin.layer === 'command line' ||
+        origin.variable === 'CEPH_ARGS';
       const text = expand(
         String(value),
         (name) => variables?.get(name) ?? this.#assigned.get(name)?.value.slice(0, 4096),

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Warning } from '@verbline/core';
-import { errorCode, escapeText } from '@verbline/core/internal';
+import type { VerblineError, Warning } from '@verbline/core';
+import { escapeText } from '@verbline/core/internal';
 import type { Identity } from './identity.js';
 import { parseIni } from './ini.js';
 import { type JsonFile, parseJson } from './json.js';
@@ -12,6 +12,8 @@ export interface ConfigFile extends JsonFile {
   path: string;
   format: 'ini' | 'json';
   source: TextFile;
+  /** What to add to a hint about the file. */
+  advice: string;
 }
 
 /** Ceph's search path. */
@@ -25,26 +27,22 @@ export const SEARCH_PATH = [
 /** Reads the first of `paths` that exists. One that exists but cannot be read is an error, and is not passed over. */
 export async function readFirstFile(paths: string[], required: boolean): Promise<ConfigFile | undefined> {
   const missing: unknown[] = [];
+  const advice = required ? '' : " The file was found on Ceph's search path; CEPH_CONF=/dev/null does without it.";
   for (const path of paths) {
     // Another user's home or data directory, as under sudo, cannot be looked into, and most likely holds no file.
     if (!required && !path.startsWith('/etc/') && !existsSync(path)) continue;
     try {
-      return parseFile(path, await readTextFile(path));
+      const source = await readTextFile(path);
+      const isJson = /\.json$/i.test(path) || source.text.trimStart().startsWith('{');
+      return { path, source, advice, format: isJson ? 'json' : 'ini', ...(isJson ? parseJson : parseIni)(source.text) };
     } catch (error) {
-      if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR') throw error;
+      const { code, hint } = error as VerblineError;
+      if (code !== 'ENOENT' && code !== 'ENOTDIR') throw Object.assign(error as Error, { hint: hint + advice });
       missing.push(error);
     }
   }
   if (required && missing.length > 0) throw missing[0];
   return undefined;
-}
-
-function parseFile(path: string, source: TextFile): ConfigFile {
-  const { text } = source;
-  if (/\.json$/i.test(path) || text.trimStart().startsWith('{')) {
-    return { path, format: 'json', source, ...parseJson(text) };
-  }
-  return { path, format: 'ini', source, ...parseIni(text) };
 }
 
 /** The entries that apply to a name, weakest first. */
@@ -66,7 +64,7 @@ export function fileProblems({ path, errors }: ConfigFile): Problem[] {
 
 /** A failed copy or template leaves such a file, and the defaults would then hold in silence. */
 export function emptyFileWarnings(file: ConfigFile | undefined): Warning[] {
-  if (!file || file.entries.length > 0) return [];
+  if (!file || file.entries.length > 0 || file.path === '/dev/null') return [];
   const message = `${escapeText(file.path, 500)} sets nothing`;
   return [{ code: 'VERBLINE_EMPTY_FILE', message, hint: 'Check that this is the right file, and that it is whole.' }];
 }

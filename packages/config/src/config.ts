@@ -51,7 +51,7 @@ export class LayeredConfig implements Config {
     this.#catalog = catalog;
     this.#resolver = new Resolver(sources, catalog);
     const problems = [...sources.problems, ...this.#resolver.problems];
-    if (problems.length > 0) throw configError(problems);
+    if (problems.length > 0) throw configError(problems, sources.file?.advice);
     const unknown = unknownKeyWarnings(this.#resolver.assigned, catalog, this.#prefixesOfUnseenBackends());
     this.warnings = [...emptyFileWarnings(sources.file), ...unknown];
   }

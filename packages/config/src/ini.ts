@@ -22,97 +22,69 @@ export interface IniFile {
   errors: IniDiagnostic[];
 }
 
+/** Longer than any name that could read it. Every entry holds its section, so a longer one would multiply the cost. */
+const MAX_SECTION_LENGTH = 512;
+const BLANK_OR_COMMENT = /^\s*([#;]|$)/;
 const CLOSING_QUOTES = new Map(Object.entries({ '"': '"', "'": "'", '“': '”', '‘': '’' }));
 
 /** The type is in lower case. An id keeps its case, as in Ceph, unless the type was in capitals too. */
 export function normalizeSection(name: string): string {
-  const trimmed = name.trim();
+  const trimmed = name.trim().slice(0, MAX_SECTION_LENGTH);
   return /^[^.]*[A-Z]/.test(trimmed) ? trimmed.toLowerCase() : trimmed;
 }
 
 /** Reads the syntax of ceph.conf and of keyrings. */
 export function parseIni(text: string): IniFile {
-  return new IniReader(text).read();
-}
+  // Some DOS tools end a file with Ctrl-Z.
+  const lines = (text.endsWith('\x1a') ? text.slice(0, -1) : text).split(/\r\n|\r|\n/);
+  const file: IniFile = { entries: [], errors: [] };
+  let [next, line, header, section] = [0, 0, 'global', 'global'];
+  const fail = (message: string): undefined => void file.errors.push({ line, message });
 
-class IniReader {
-  readonly #lines: string[];
-  readonly #file: IniFile = { entries: [], errors: [] };
-  #next = 0;
-  /** Where the statement being read begins. */
-  #line = 0;
-  #header: string | undefined;
+  /** Blanks after the backslash cannot be seen, so they are forgiven where the next line is no statement by itself. */
+  const continues = (rest: string, afterBackslash: number): boolean => {
+    if (afterBackslash === rest.length) return true;
+    const blanksToEnd = Object.assign(/\s+$/y, { lastIndex: afterBackslash });
+    return blanksToEnd.test(rest) && !/=|^\s*($|[#;]|\[[^:]*$)/.test(lines[next] ?? '');
+  };
 
-  constructor(text: string) {
-    // Some DOS tools end a file with Ctrl-Z.
-    this.#lines = (text.endsWith('\x1a') ? text.slice(0, -1) : text).split(/\r\n|\r|\n/);
-  }
-
-  read(): IniFile {
-    while (this.#next < this.#lines.length) {
-      const statement = (this.#lines[this.#next++] as string).trimStart();
-      this.#line = this.#next;
-      if (statement === '' || statement[0] === '#' || statement[0] === ';') continue;
-      if (statement[0] === '[') this.#readHeader(statement);
-      else this.#readAssignment(statement);
-    }
-    return this.#file;
-  }
-
-  #readHeader(statement: string): void {
-    const [, name, rest = ''] = /^\[([^\]]*)\](.*)$/s.exec(statement) ?? [];
-    if (!name?.trim() || !/^\s*([#;]|$)/.test(rest)) this.#fail('a section header must be [name], alone on its line');
-    this.#header = name ?? '';
-  }
-
-  #readAssignment(statement: string): void {
-    const end = statement.search(/[=#;]/);
-    if (end < 1 || statement[end] !== '=') {
-      this.#fail('expected "key = value", a [section] or a comment');
-      return;
-    }
-    const spelling = statement.slice(0, end);
-    const key = normalizeKey(spelling);
-    const written = statement.slice(end + 1).trimStart();
-    const value = this.#readValue(written);
-    if (value === undefined) return;
-    const header = this.#header ?? 'global';
-    const entry: IniEntry = { section: normalizeSection(header), key, value, line: this.#line };
-    if (entry.section !== header) entry.notAsCeph = `ignores ${key}, whose section is not spelt [${entry.section}]`;
-    else if (spelling.match(/[^ \t]+/g)?.join('_') !== key)
-      entry.notAsCeph = `ignores this line, whose key is not spelt ${key}`;
-    else if (/^[“‘]/.test(written)) entry.notAsCeph = `takes the curly quotes as part of ${key}`;
-    this.#file.entries.push(entry);
-  }
-
-  #readValue(start: string): string | undefined {
+  const readValue = (start: string): string | undefined => {
     const closingQuote = CLOSING_QUOTES.get(start.charAt(0));
     let [rest, at, value] = [start, closingQuote ? 1 : 0, ''];
     while (at < rest.length) {
       const character = rest[at++] as string;
-      if (character === '\\' && this.#continues(rest, at)) {
-        [rest, at] = [this.#lines[this.#next++] ?? '', 0];
-        continue;
-      }
-      if (character === closingQuote) {
-        if (/^\s*([#;]|$)/.test(rest.slice(at))) return value.trim();
-        return this.#fail('text follows the closing quote; quote the whole value or none of it');
-      }
-      if (closingQuote === undefined && (character === '#' || character === ';')) break;
-      value += character === '\\' ? rest[at++] : character;
+      if (character === '\\' && continues(rest, at)) [rest, at] = [lines[next++] ?? '', 0];
+      else if (character === closingQuote) {
+        if (BLANK_OR_COMMENT.test(rest.slice(at))) return value.trim();
+        return fail('text follows the closing quote; quote the whole value or none of it');
+      } else if (closingQuote === undefined && (character === '#' || character === ';')) break;
+      else value += character === '\\' ? rest[at++] : character;
     }
-    return closingQuote === undefined ? value.trim() : this.#fail('the quote is not closed');
-  }
+    return closingQuote === undefined ? value.trim() : fail('the quote is not closed');
+  };
 
-  /** Blanks after the backslash cannot be seen, so they are forgiven where the next line is no statement by itself. */
-  #continues(line: string, afterBackslash: number): boolean {
-    if (afterBackslash === line.length) return true;
-    const blanksToEnd = /\s+$/y;
-    blanksToEnd.lastIndex = afterBackslash;
-    return blanksToEnd.test(line) && !/=|^\s*($|[#;]|\[[^:]*$)/.test(this.#lines[this.#next] ?? '');
-  }
+  const readAssignment = (statement: string): undefined => {
+    const [, spelling, written] = /^([^=#;]+)=\s*(.*)$/s.exec(statement) ?? [];
+    if (spelling === undefined || written === undefined)
+      return fail('expected "key = value", a [section] or a comment');
+    const [key, value] = [normalizeKey(spelling), readValue(written)];
+    if (value === undefined) return;
+    const entry: IniEntry = { section, key, value, line };
+    if (section !== header) entry.notAsCeph = `ignores ${key}, whose section is not spelt [${section}]`;
+    else if (spelling.match(/[^ \t]+/g)?.join('_') !== key)
+      entry.notAsCeph = `ignores this line, whose key is not spelt ${key}`;
+    else if (/^[“‘]/.test(written)) entry.notAsCeph = `takes the curly quotes as part of ${key}`;
+    file.entries.push(entry);
+  };
 
-  #fail(message: string): undefined {
-    this.#file.errors.push({ line: this.#line, message });
+  while (next < lines.length) {
+    const statement = (lines[next++] as string).trimStart();
+    line = next;
+    if (statement[0] === '[') {
+      const [, name = '', rest = ''] = /^\[([^\]]*)\](.*)$/s.exec(statement) ?? [];
+      if (!name.trim() || !BLANK_OR_COMMENT.test(rest)) fail('a section header must be [name], alone on its line');
+      [header, section] = [name, normalizeSection(name)];
+    } else if (!BLANK_OR_COMMENT.test(statement)) readAssignment(statement);
   }
+  return file;
 }

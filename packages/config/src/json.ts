@@ -1,6 +1,8 @@
 import { type IniDiagnostic, type IniEntry, normalizeSection } from './ini.js';
 import { normalizeKey } from './keys.js';
 
+const MAX_DEPTH = 32;
+
 export interface JsonFile {
   entries: (Omit<IniEntry, 'value'> & { value: unknown })[];
   errors: IniDiagnostic[];
@@ -9,49 +11,56 @@ export interface JsonFile {
 /** Reads an object of settings, in which a member that is itself an object is a section. */
 export function parseJson(text: string): JsonFile {
   const invalid = (line: number, message: string): JsonFile => ({ entries: [], errors: [{ line, message }] });
-  let root: unknown;
-  try {
-    root = JSON.parse(text);
-  } catch (error) {
-    // The parser's own message may quote the text, and so a secret.
-    const [, position] = /at position (\d+)/.exec((error as Error).message) ?? [];
-    const line = position === undefined ? 1 : text.slice(0, Number(position)).split('\n').length;
-    return invalid(line, 'not valid JSON (look for a comment, or a stray comma or quote)');
-  }
+  // The parser's own message may quote the text, and so a secret.
+  if (faultIn(text)) return invalid(faultyLine(text), 'not valid JSON (look for a comment, or a stray comma or quote)');
+  const root = JSON.parse(text);
   if (!isObject(root)) return invalid(1, 'expected a JSON object of settings');
-  const lines = lineOfEachMember(text);
-  const entry = (section: string, path: string[], value: unknown) => ({
-    section: normalizeSection(section),
-    key: normalizeKey(path.at(-1) as string),
-    value,
-    line: lines.get(JSON.stringify(path)) ?? 1,
+
+  // The line of each member, two levels deep.
+  const lines = new Map<string, { line: number; inner: Map<string, number> }>();
+  let [line, depth, name, inner] = [1, 0, '', new Map<string, number>()];
+  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]:\n]/g)) {
+    if (token === '\n') line++;
+    else if (token === '{' || token === '[') depth++;
+    else if (token === '}' || token === ']') depth--;
+    else if (token !== ':') name = JSON.parse(token);
+    else if (depth === 2) inner.set(name, line);
+    else if (depth === 1) {
+      inner = new Map();
+      lines.set(name, { line, inner });
+    }
+    if (depth > MAX_DEPTH) return invalid(line, `values are nested deeper than the limit of ${MAX_DEPTH}`);
+  }
+  const entries = [...lines].flatMap(([name, { line, inner }]) => {
+    const value = root[name];
+    if (!isObject(value) || name.includes('_')) return [{ section: 'global', key: normalizeKey(name), value, line }];
+    const section = normalizeSection(name);
+    return [...inner].map(([key, line]) => ({ section, key: normalizeKey(key), value: value[key], line }));
   });
-  const entries = Object.entries(root).flatMap(([name, member]) =>
-    isObject(member) && !name.includes('_')
-      ? Object.entries(member).map(([key, value]) => entry(name, [name, key], value))
-      : [entry('global', [name], member)],
-  );
   return { entries, errors: [] };
 }
 
-function isObject(value: unknown): value is object {
+function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** By each member's path as JSON, two levels deep. The text is known to be valid. */
-function lineOfEachMember(text: string): Map<string, number> {
-  const lines = new Map<string, number>();
-  let [line, depth, lastString, outer] = [1, 0, '', ''];
-  for (const [token] of text.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}:\n]/g)) {
-    if (token === '\n') line++;
-    else if (token === '{') depth++;
-    else if (token === '}') depth--;
-    else if (token !== ':') lastString = JSON.parse(token);
-    else if (depth === 2) lines.set(JSON.stringify([outer, lastString]), line);
-    else if (depth === 1) {
-      outer = lastString;
-      lines.set(JSON.stringify([outer]), line);
-    }
+function faultIn(text: string): 'unfinished' | 'wrong' | undefined {
+  try {
+    return void JSON.parse(text);
+  } catch (error) {
+    const atEnd = new RegExp(`^Unexpected end of JSON|at position ${text.length}\\b`);
+    return atEnd.test((error as Error).message) ? 'unfinished' : 'wrong';
   }
-  return lines;
+}
+
+/** The parser often gives no position, so this finds the fewest lines that are wrong already. */
+function faultyLine(text: string): number {
+  const lines = text.trimEnd().split('\n');
+  let [low, high] = [1, lines.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (faultIn(`${lines.slice(0, middle).join('\n')}\n`) === 'wrong') high = middle;
+    else low = middle + 1;
+  }
+  return low;
 }

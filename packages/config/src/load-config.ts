@@ -13,23 +13,34 @@ export interface LoadOptions extends SourceOptions, OpenOptions {
 
 export const monitorGroup: SettingGroup = { title: 'Ceph monitors', settings: monitorSpecs };
 
-const OPTIONS = ['file', 'name', 'cluster', 'env', 'args', 'settings', 'schemas', 'backends', 'onWarning'];
+const isText = (value: unknown): boolean => typeof value === 'string';
+const OPTIONS: Record<string, [expected: string, fits: (value: unknown) => boolean]> = {
+  file: [
+    'a path, a file URL or false',
+    (file) => file === false || file instanceof URL || (isText(file) && file !== ''),
+  ],
+  name: ['a string', isText],
+  cluster: ['a string', isText],
+  env: ['an object', (env) => typeof env === 'object' && env !== null],
+  args: ['an array of strings', (args) => Array.isArray(args) && args.every(isText)],
+  schemas: ['an array of zod objects', (schemas) => Array.isArray(schemas) && schemas.every((schema) => schema?.shape)],
+};
+const OPTION_NAMES = [...Object.keys(OPTIONS), 'settings', 'backends', 'onWarning'];
 
 export function checkLoadOptions(options: LoadOptions): void {
   if (typeof options === 'string') throw invalidArgument("loadConfig's options", 'an object such as { file }', options);
   checkObject("loadConfig's options", options);
-  const stray = Object.keys(options).find((option) => !OPTIONS.includes(option));
+  const stray = Object.keys(options).find((option) => !OPTION_NAMES.includes(option));
   if (stray !== undefined) {
-    const guess = nearest(stray, OPTIONS);
+    const guess = nearest(stray, OPTION_NAMES);
     const hint = guess ? `Did you mean ${guess}?` : `A setting goes in { settings: { ${stray} } }.`;
-    throw Object.assign(new TypeError(`loadConfig has no option ${stray}. ${hint}`), {
-      code: 'ERR_INVALID_ARG_VALUE',
-      hint,
-    });
+    const error = new TypeError(`loadConfig has no option ${stray}. ${hint}`);
+    throw Object.assign(error, { code: 'ERR_INVALID_ARG_VALUE', hint });
   }
-  const { schemas = [] } = options;
-  if (!Array.isArray(schemas) || schemas.some((schema) => !schema?.shape)) {
-    throw invalidArgument('schemas', 'an array of zod objects', schemas);
+  for (const [option, [expected, fits]] of Object.entries(OPTIONS)) {
+    const value = options[option as keyof LoadOptions];
+    if (value !== undefined && !fits(value))
+      throw invalidArgument(option, expected, option === 'args' ? typeof value : value);
   }
 }
 

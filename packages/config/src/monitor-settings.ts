@@ -35,11 +35,15 @@ export const monitorSpecs = {
   }),
   auth_supported: listOf(['cephx', 'none', 'gss'], {
     default: '',
-    description: "Ceph's older option, which replaces auth_client_required if it is set.",
+    description: "Ceph's older option, which goes before auth_client_required. Ceph 20 ignores it.",
   }),
   ms_mon_client_mode: listOf(['secure', 'crc'], {
     default: 'secure crc',
     description: 'Connection modes to offer a monitor, by preference.',
+  }),
+  ms_crc_data: spec.boolean({
+    default: true,
+    description: "If false, a monitor's frames may lack checksums, as from Ceph 18 on. Ours always have them.",
   }),
   mon_client_hunt_parallel: spec.integer({
     default: 3,

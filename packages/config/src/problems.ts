@@ -22,13 +22,13 @@ function byOrigin({ origin: one }: Problem, { origin: other }: Problem): number 
 }
 
 /** One error for all that is wrong with a configuration, a line for each fault. */
-export function configError(found: readonly Problem[]): VerblineError & { problems: Problem[] } {
+export function configError(found: readonly Problem[], ofFile = ''): VerblineError & { problems: Problem[] } {
   const problems = found.toSorted(byOrigin).slice(0, MAX_LISTED);
   const lines = problems.map(({ origin, message }) => located(origin, message));
   if (found.length > MAX_LISTED) lines.push(`and ${found.length - MAX_LISTED} more`);
   const hints = new Set(problems.map(({ hint }) => hint ?? 'Correct the value, or remove it to get the default.'));
   const [code, otherCode] = new Set(problems.map((problem) => problem.code ?? 'ERR_VERBLINE_CONFIG'));
-  const hint = [...hints].join(' ');
+  const hint = [...hints].join(' ') + (problems[0]?.origin.layer === 'file' ? ofFile : '');
   const error = new VerblineError(otherCode ? 'ERR_VERBLINE_CONFIG' : (code as string), lines.join('\n'), { hint });
   return Object.defineProperty(error, 'problems', { value: problems }) as VerblineError & { problems: Problem[] };
 }

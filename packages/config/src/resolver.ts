@@ -78,13 +78,8 @@ export class Resolver {
   #check(key: string, { value: written, origin }: Assignment, definition: Definition | undefined): Resolved {
     let input = isSecret(key) ? written : this.#expand(written);
     if (!definition) return { value: input, input, origin };
-    if (
-      Array.isArray(input) &&
-      readSetting(definition.setting, input).problem !== undefined &&
-      input.every((item) => typeof item === 'string')
-    ) {
-      input = input.join(',');
-    }
+    const isList = Array.isArray(input) && input.every((item) => typeof item === 'string');
+    if (isList && readSetting(definition.setting, input).problem !== undefined) input = String(input);
     if (typeof input === 'string' && input.length > MAX_VALUE_LENGTH) {
       this.problems.push({ origin, message: `${origin.key}: the value is longer than the limit of 16 KiB` });
       return { value: undefined, input, origin };

@@ -48,7 +48,6 @@ export function codeSources(settings: object): Sources {
 }
 
 export async function readSources(options: SourceOptions, catalog: Catalog): Promise<Sources> {
-  checkOptions(options);
   const { env = process.env, args = [], settings = {} } = options;
   const takesText = (key: string): boolean => {
     const definition = catalog.get(withoutOwnPrefix(key));
@@ -86,19 +85,6 @@ export async function readSources(options: SourceOptions, catalog: Catalog): Pro
     assignments: layers.flatMap(ownKeysLast),
     problems: [...(file ? fileProblems(file) : []), ...cephArgs.problems, ...commandLine.problems],
   };
-}
-
-function checkOptions({ file, name, cluster, env = {}, args = [] }: SourceOptions): void {
-  if (file !== undefined && file !== false && !(file instanceof URL) && (typeof file !== 'string' || file === '')) {
-    throw invalidArgument('file', 'a path, a file URL or false', file);
-  }
-  for (const [option, value] of Object.entries({ name, cluster })) {
-    if (value !== undefined && typeof value !== 'string') throw invalidArgument(option, 'a string', value);
-  }
-  checkObject('env', env);
-  if (!Array.isArray(args) || args.some((word) => typeof word !== 'string')) {
-    throw invalidArgument('args', 'an array of strings', typeof args);
-  }
 }
 
 function nameIn({ name, id }: { name?: string; id?: string }): string | undefined {

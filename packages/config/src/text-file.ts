@@ -25,17 +25,15 @@ export async function readTextFile(path: string): Promise<TextFile> {
     const [reason = code, hint = 'Check the path.'] = REASONS.get(code) ?? [];
     throw new VerblineError(code, `Cannot read ${name}: ${reason}`, { hint, cause });
   });
-  if (bytes.length > MAX_BYTES) {
-    throw new VerblineError('ERR_VERBLINE_CONFIG', `${name} is larger than the limit of 1 MiB`, {
-      hint: 'Check that this is the right file.',
+  const unusable = (fault: string) =>
+    new VerblineError('ERR_VERBLINE_CONFIG', `${name} is ${fault}`, {
+      hint: 'Check that this is the right file, in UTF-8.',
     });
-  }
+  if (bytes.length > MAX_BYTES) throw unusable('larger than the limit of 1 MiB');
   const encoding = encodingOf(bytes);
   const text = new TextDecoder(encoding).decode(bytes);
-  if (!text.includes('\0')) return { text, encoding, hasByteOrderMark: bytes.toString('utf8', 0, 3) === '\ufeff' };
-  throw new VerblineError('ERR_VERBLINE_CONFIG', `${name} is not text in UTF-8 or UTF-16`, {
-    hint: 'Check that this is the right file, and save it as UTF-8.',
-  });
+  if (text.includes('\0')) throw unusable('not text in UTF-8 or UTF-16');
+  return { text, encoding, hasByteOrderMark: bytes.toString('utf8', 0, 3) === '\ufeff' };
 }
 
 /** UTF-16 begins with its byte-order mark, or with an ASCII character, one half of which is zero. */

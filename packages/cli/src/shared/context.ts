@@ -1,89 +1,87 @@
 import { writeSync } from 'node:fs';
-import type { Config } from '@verbline/config';
 import type { LayeredConfig, NetworkName } from '@verbline/config/internal';
 import type { Transport, Warning } from '@verbline/core';
-import { type ConfigOptions, createStack, loadConfig, type Stack } from '@verbline/stack';
+import { createStack, loadConfig, type Stack } from '@verbline/stack';
 import { configure, openLogFile, openStackNetwork, settingKinds } from '@verbline/stack/internal';
 import type { Command } from 'commander';
 import { formatJson, formatProblem, toWarning } from './report.js';
-import { splitSettingFlags, withSubcommands } from './setting-flags.js';
+import { splitSettingFlags } from './setting-flags.js';
+
+/** The options of every command, from which another process can make the same context. */
+export interface CommonOptions {
+  json?: boolean;
+  conf?: string;
+  name?: string;
+  network?: NetworkName;
+  /** From flags such as `--ms-type`. */
+  settings: Record<string, string>;
+}
+
+type LoadOptions = { file?: string; name?: string; args: string[]; onWarning(warning: Warning): void };
 
 /** What every command is given: its configuration, and a way to print. */
 export class Context {
+  readonly options: CommonOptions;
   readonly json: boolean;
-  /** From `-c`. */
-  readonly file: string | undefined;
-  /** From `--name`. */
-  readonly name: string | undefined;
-  /** From flags such as `--ms-type`. */
-  readonly settings: Record<string, string>;
+  readonly warn: (warning: Warning) => void;
   /** Where `log` writes. */
   logTo: NodeJS.WriteStream = process.stdout;
-  readonly #network: NetworkName;
   readonly #transports = new Map<string | undefined, Promise<Transport>>();
   readonly #warned = new Set<string>();
-  #config: ReturnType<Context['config']> | undefined;
-  #stack: Promise<Stack> | undefined;
+  readonly #isChild: boolean;
   #logFile: number | undefined;
 
-  constructor(command: Command) {
-    const { json = false, conf, name, network, settings = {} } = command.optsWithGlobals();
+  /** A second process gives `warn`, to pass its warnings on. Those of the configuration are its parent's too. */
+  constructor({ json = false, conf, name, network, settings }: CommonOptions, warn?: (warning: Warning) => void) {
+    this.warn = warn ?? ((warning) => this.#write(process.stderr, formatProblem('warning', warning, json)));
+    this.#isChild = warn !== undefined;
+    this.options = { json, conf, name, network, settings };
     this.json = json;
-    this.file = conf;
-    this.name = name;
-    this.settings = settings;
-    this.#network = network === 'cluster' ? network : 'public';
   }
 
-  /** The file, the environment and the flags, read once. */
-  config(): ReturnType<typeof loadConfig<[]>> {
-    this.#config ??= loadConfig(this.loadOptions());
-    return this.#config;
+  /** The file, the environment and the flags. */
+  config(): Promise<LayeredConfig> {
+    return loadLayered(this.loadOptions());
   }
 
-  /** As `config`, with other options. A fault in what was typed is reported alone, and not again for each copy of it. */
-  async configWith(options: ConfigOptions<[]>): ReturnType<typeof loadConfig<[]>> {
-    try {
-      return await loadConfig({ ...this.loadOptions(), ...options });
-    } catch (error) {
-      await loadConfig({ ...this.loadOptions(), name: options.name ?? this.name, onWarning() {} });
-      throw error;
-    }
+  /** For a command that loads the configuration itself, with `more` settings or to collect the warnings. */
+  loadOptions(more: object = {}): LoadOptions {
+    const { conf: file, name, settings } = this.options;
+    const given = [...Object.entries(settings), ...Object.entries(more)].filter(([, value]) => value !== undefined);
+    return { file, name, args: given.map(([key, value]) => `--${key}=${value}`), onWarning: this.#warnOnce };
   }
 
-  /** For a command that calls `loadConfig` itself, to add settings or to collect the warnings. */
-  loadOptions(): { file?: string; name?: string; args: string[]; onWarning(warning: Warning): void } {
-    return { file: this.file, name: this.name, args: toFlags(this.settings), onWarning: this.#warnOnce };
-  }
-
-  /** Both networks, made once. Rejects if either cannot run. */
-  stack(): Promise<Stack> {
-    this.#stack ??= this.config().then((config) => createStack(config, { onWarning: this.warn }));
-    return this.#stack;
+  /** Both networks. Rejects if either cannot run. */
+  async stack(): Promise<Stack> {
+    return createStack(await loadConfig(this.loadOptions()), { onWarning: this.warn });
   }
 
   /** The one network that `--network` names, made once for each `msType`, which replaces its configured type. */
   transport(msType?: string): Promise<Transport> {
-    const transport = this.#transports.get(msType) ?? this.openNetwork(this.#network, msType);
+    const transport = this.#transports.get(msType) ?? this.openNetwork(this.options.network ?? 'public', msType);
     this.#transports.set(msType, transport);
     return transport;
   }
 
   /** The configuration for one network. Whoever types --ms-type means that one, even if the file gives it a type. */
-  async networkConfig(network: NetworkName, msType?: string): Promise<LayeredConfig> {
-    const key = `ms_${network}_type`;
-    const type = msType ?? this.settings[key] ?? this.settings.ms_type;
-    return (await this.configWith({ args: toFlags({ ...this.settings, [key]: type }) })) as Config as LayeredConfig;
+  async networkConfig(
+    network: NetworkName,
+    msType?: string,
+    options = this.loadOptions(),
+    load = loadLayered,
+  ): Promise<LayeredConfig> {
+    const [key, { settings }] = [`ms_${network}_type`, this.options];
+    const type = msType ?? settings[key] ?? settings.ms_type;
+    return load({ ...options, args: [...options.args, ...(type ? [`--${key}=${type}`] : [])] }).catch(async (error) => {
+      // A fault in what was typed is reported under its own name, and not again for our copy of it.
+      await load({ ...options, onWarning() {} });
+      throw error;
+    });
   }
 
   async openNetwork(network: NetworkName, msType?: string): Promise<Transport> {
     const config = await this.networkConfig(network, msType);
     return openStackNetwork(configure(config, undefined, this.#warnOnce), network, this.warn);
-  }
-
-  /** The flags that give another verbline process this configuration. */
-  flags(): string[] {
-    return toFlags({ conf: this.file, name: this.name, network: this.#network, ...this.settings });
   }
 
   /** Prints `data` as one line under `--json`, and else `text`, in which a peer's words must be escaped already. */
@@ -95,10 +93,6 @@ export class Context {
   log(data: unknown, text: string): void {
     this.#write(this.logTo, this.json ? formatJson(data) : text);
   }
-
-  readonly warn = (warning: Warning): void => {
-    this.#write(process.stderr, formatProblem('warning', warning, this.json));
-  };
 
   /** Reports the failure of one connection of a service, which goes on. */
   warnOfPeer(peer: string, error: unknown): void {
@@ -116,7 +110,7 @@ export class Context {
   }
 
   readonly #warnOnce = (warning: Warning): void => {
-    if (!this.#warned.has(warning.message)) this.warn(warning);
+    if (!this.#isChild && !this.#warned.has(warning.message)) this.warn(warning);
     this.#warned.add(warning.message);
   };
 
@@ -133,16 +127,16 @@ export class Context {
   }
 }
 
-function toFlags(values: Record<string, string | undefined>): string[] {
-  return Object.entries(values).flatMap(([key, value]) => (value === undefined ? [] : [`--${key}=${value}`]));
-}
+const loadLayered = loadConfig as unknown as (options: LoadOptions) => Promise<LayeredConfig>;
 
 /** Sets a command's action. What it throws is printed with its code and hint, and ends the process. */
 export function action<Options>(
   command: Command,
   run: (context: Context, options: Options, ...operands: string[]) => unknown,
 ): void {
-  command.action(async () => void (await run(new Context(command), command.opts() as Options, ...command.args)));
+  command.action(
+    async () => void (await run(new Context(command.optsWithGlobals()), command.opts() as Options, ...command.args)),
+  );
 }
 
 /** Ends a command's help with examples: what each is for, and what to type. */
@@ -151,21 +145,16 @@ export function examples(command: Command, list: [purpose: string, commandLine: 
   command.addHelpText('after', `\nExamples:\n${entries.join('\n\n')}`);
 }
 
-export function addCommonOptions(command: Command): void {
-  for (const leaf of withSubcommands(command).filter(({ commands }) => commands.length === 0)) {
-    leaf.addHelpText('after', '\nEvery setting is a flag too, such as --ms-type async+rdma, and beats the file.');
-  }
-  for (const each of withSubcommands(command)) each.configureHelp({ showGlobalOptions: each !== command });
+/** Adds the options of every command. Keeps the settings among `args` for its context, and gives back the rest. */
+export function addCommonOptions(command: Command, args: string[]): string[] {
+  for (const each of command.commands) each.configureHelp({ showGlobalOptions: true });
   command
+    .addHelpText('afterAll', '\nEvery setting is a flag too, such as --ms-type async+rdma, and beats the file.')
     .optionsGroup('Options of every command:')
     .option('-c, --conf <file>', 'a ceph.conf or JSON file')
     .option('-n, --name <type.id>', 'whose sections of the file to read, such as osd.3')
     .option('--json', 'print JSON, one value to a line')
     .enablePositionalOptions(false);
-}
-
-/** Keeps the settings among `args` for the command's context, and gives back the rest. */
-export function takeSettings(command: Command, args: string[]): string[] {
   const { settings, rest } = splitSettingFlags(command, args, settingKinds());
   command.setOptionValue('settings', settings);
   return rest;

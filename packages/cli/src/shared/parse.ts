@@ -17,22 +17,18 @@ export const integer = (min: number, max?: number) => reader(spec.integer({ ...p
 export const size = (min: number, max?: number) => reader(spec.size({ ...plain, min, max }));
 export const port = integer(0, 65535);
 
-/** Takes `5`, `0.5`, `5s`, `200ms` or `2m`, up to a week. */
-export function seconds(min: number): (text: string) => number {
-  return (text) => {
-    const [, digits, unit = 's'] = /^(\d+\.?\d*|\.\d+)(ms|s|m|h)?$/.exec(text.trim()) ?? [];
-    const value = Number(digits) * ({ ms: 0.001, s: 1, m: 60, h: 3600 }[unit] as number);
-    if (value >= min && value <= 604800) return value;
-    throw new InvalidArgumentError(`It must be from ${min} to 604800 seconds, such as 5, 0.5 or 200ms.`);
-  };
+const SECONDS = new Map(Object.entries({ ns: 1e-9, us: 1e-6, µs: 1e-6, μs: 1e-6, ms: 1e-3, s: 1, m: 60, h: 3600 }));
+
+/** Takes `5`, `50us`, `0.5s` or `2m`, and gives it in `unit`, which is also that of a bare number. */
+function duration(unit: 's' | 'ms', min: number, text: string): number {
+  const [, digits, given = unit] = /^(\d+\.?\d*|\.\d+) ?(\D+)?$/.exec(text.trim()) ?? [];
+  const value = (Number(digits) * (SECONDS.get(given) as number)) / (SECONDS.get(unit) as number);
+  if (value >= min && value <= 604800) return value;
+  throw new InvalidArgumentError(`It must be a time from ${min} to 604800 ${unit}, such as 5, 50us, 200ms or 0.5s.`);
 }
 
-/** Takes `50us`, `2ms` or `0.1s`. A bare number is in milliseconds, as ping prints them. */
-export function milliseconds(text: string): number {
-  const [, digits, unit = 'ms'] = /^(\d+\.?\d*|\.\d+) ?(ns|[uµμ]s|ms|s)?$/.exec(text.trim()) ?? [];
-  if (digits === undefined) throw new InvalidArgumentError('It must be a time such as 50us, 2ms or 0.1s.');
-  return Number(digits) * ({ ns: 1e-6, ms: 1, s: 1000 }[unit] ?? 0.001);
-}
+export const seconds = (min: number) => (text: string) => duration('s', min, text);
+export const milliseconds = (text: string) => duration('ms', 0, text);
 
 /** Gives millions of bytes a second, which is also the unit of a bare number. `B` is bytes, and `b` or `bit` bits. */
 export function rate(text: string): number {
@@ -61,9 +57,4 @@ export function addressOr(port: number): typeof address {
     const hasPort = /^(\[.*\]|[^:]*):[^:]*$/.test(text);
     return address(hasPort ? text : formatAddress({ host: withoutBrackets(text), port }));
   };
-}
-
-/** Takes values between commas. */
-export function list<Value>(read: (text: string) => Value): (text: string) => Value[] {
-  return (text) => text.split(',').map(read);
 }

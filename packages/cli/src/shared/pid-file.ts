@@ -3,46 +3,36 @@ import { VerblineError } from '@verbline/core';
 import { errorCode } from '@verbline/core/internal';
 
 /** Holds this process's id in a file until it is disposed of. A file that a dead process left is taken over. */
-export class PidFile implements Disposable {
-  readonly #path: string;
-  readonly #descriptor: number;
-
-  constructor(path: string) {
-    this.#path = path;
-    try {
-      // Root may be writing in a folder of the daemon's user, who must not be able to lead it elsewhere.
-      this.#descriptor = openSync(path, constants.O_RDWR | constants.O_CREAT | constants.O_NOFOLLOW, 0o644);
-    } catch (cause) {
-      const hint = 'Name a plain file in a folder that exists, and that this user may write to.';
-      throw refusal(`Cannot open the pid file: ${(cause as Error).message}`, hint, cause);
-    }
-    this.#checkVacant();
-    ftruncateSync(this.#descriptor);
-    writeSync(this.#descriptor, `${process.pid}\n`, 0);
+export function holdPidFile(path: string): Disposable {
+  let file: number;
+  try {
+    // Root may be writing in a folder of the daemon's user, who must not be able to lead it elsewhere.
+    file = openSync(path, constants.O_RDWR | constants.O_CREAT | constants.O_NOFOLLOW, 0o644);
+  } catch (cause) {
+    const hint = 'Name a plain file in a folder that exists, and that this user may write to.';
+    throw refusal(`Cannot open the pid file: ${(cause as Error).message}`, hint, cause);
   }
-
-  [Symbol.dispose](): void {
+  const head = Buffer.alloc(32);
+  const text = fstatSync(file).isFile() ? head.toString('latin1', 0, readSync(file, head)) : '?';
+  if (!/^\d{0,9}\s*$/.test(text))
+    throw refusal(`${path} is not a pid file, and was left as it is`, 'Name another file.');
+  const pid = Number(text);
+  if (pid !== 0 && pid !== process.pid && isRunning(pid)) {
+    const hint = 'Stop that process, or name another file. If it is some other program, remove the file.';
+    throw refusal(`${path} names process ${pid}, which is still running`, hint);
+  }
+  ftruncateSync(file);
+  writeSync(file, `${process.pid}\n`, 0);
+  const release = (): void => {
     try {
-      unlinkSync(this.#path);
+      unlinkSync(path);
     } catch {
       // After --setuser the folder may be closed to us. An empty file names no process either.
-      ftruncateSync(this.#descriptor);
+      ftruncateSync(file);
     }
-    closeSync(this.#descriptor);
-  }
-
-  #checkVacant(): void {
-    const head = Buffer.alloc(32);
-    const isFile = fstatSync(this.#descriptor).isFile();
-    const text = isFile ? head.toString('latin1', 0, readSync(this.#descriptor, head)) : undefined;
-    if (text === undefined || !/^\d{0,9}\s*$/.test(text)) {
-      throw refusal(`${this.#path} is not a pid file, and was left as it is`, 'Name another file.');
-    }
-    const pid = Number(text);
-    if (pid === 0 || pid === process.pid || !isRunning(pid)) return;
-    const hint = 'Stop that process, or name another file. If it is some other program, remove the file.';
-    throw refusal(`${this.#path} names process ${pid}, which is still running`, hint);
-  }
+    closeSync(file);
+  };
+  return { [Symbol.dispose]: release };
 }
 
 function refusal(message: string, hint: string, cause?: unknown): VerblineError {

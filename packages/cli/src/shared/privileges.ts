@@ -7,7 +7,7 @@ type PosixProcess = Required<Pick<NodeJS.Process, 'getuid' | 'setuid' | 'setgid'
   initgroups(user: string, extraGroup: string | number): void;
 };
 
-/** Changes user and group for good. The user brings its own groups, and none of root's are kept. */
+/** Changes user and group permanently. The user brings its own groups, and none of root's are kept. */
 export function dropPrivileges(user: string | undefined, group: string | undefined): void {
   if (user === undefined && group === undefined) return;
   const posix = process as unknown as PosixProcess;

@@ -10,6 +10,14 @@ export function usageError(message: string, hint: string): VerblineError {
   return new VerblineError(USAGE, message, { hint });
 }
 
+/** For the `catch` of a call on the file that `option` names. */
+export function fileError(job: string, option: string): (cause: Error) => never {
+  return (cause) => {
+    const hint = `Check the path after ${option}, and this user's permissions.`;
+    throw new VerblineError(errorCode(cause) ?? 'EIO', `Cannot ${job}: ${cause.message}`, { hint, cause });
+  };
+}
+
 export function toWarning(error: unknown): Warning {
   const { message = String(error), hint } = error as Partial<Warning>;
   return { code: errorCode(error) ?? 'ERR_VERBLINE_INTERNAL', message, hint };

@@ -3,7 +3,7 @@ import { daemonize, ready } from '@verbline/stack';
 import type { Command } from 'commander';
 import type { Context } from './context.js';
 import * as parse from './parse.js';
-import { PidFile } from './pid-file.js';
+import { holdPidFile } from './pid-file.js';
 import { dropPrivileges } from './privileges.js';
 import { toWarning, usageError } from './report.js';
 
@@ -65,7 +65,7 @@ export async function serve(
   try {
     await prepare();
     const metrics = options.metrics && { ...options.metrics, ...(await import('./metrics.js')) };
-    using _pidFile = options.pidFile === undefined ? undefined : new PidFile(options.pidFile);
+    using _pidFile = options.pidFile === undefined ? undefined : holdPidFile(options.pidFile);
     dropPrivileges(options.setuser, options.setgroup);
     const service = await start();
     await using _service = { [Symbol.asyncDispose]: async () => void (await service.close()) };

@@ -1,3 +1,4 @@
+import { normalizeKey } from '@verbline/config/internal';
 import { nearest } from '@verbline/core/internal';
 import type { Command } from 'commander';
 import { usageError } from './report.js';
@@ -13,7 +14,9 @@ export function splitSettingFlags(
   args: readonly string[],
   kinds: SettingKinds,
 ): { settings: Record<string, string>; rest: string[] } {
-  const options = withSubcommands(command).flatMap((each) => each.options);
+  const options = [command, ...command.commands].flatMap((each) => each.options);
+  // A command that takes any words judges the unknown flags among them itself.
+  const takesAny = command.registeredArguments.some(({ variadic }) => variadic);
   const settings: Record<string, string> = {};
   const rest: string[] = [];
   const words = [...args];
@@ -25,29 +28,22 @@ export function splitSettingFlags(
       rest.push(word, ...(own?.required && inline === undefined ? words.splice(0, 1) : []));
       continue;
     }
-    const key = flag
-      .slice(2)
-      .toLowerCase()
-      .replaceAll('-', '_')
-      .replace(/^verbline_/, '');
+    const key = normalizeKey(flag.slice(2)).replace(/^verbline_/, '');
     if (inline === undefined && key.startsWith('no_') && kinds.get(key.slice(3)) === 'boolean') {
       settings[key.slice(3)] = 'false';
       continue;
     }
     const kind = kinds.get(key);
-    if (!kind) {
+    if (kind) settings[key] = inline ?? takeValue(flag, kind, words);
+    else if (takesAny) rest.push(word);
+    else {
       const known = [...options.map(({ long }) => long ?? ''), '--help', ...[...kinds.keys()].map(toFlag)];
       const guess = nearest(toFlag(key), known);
       const hint = guess ? `Did you mean ${guess}?` : `See 'verbline ${command.name()} --help'.`;
       throw usageError(`${flag} is neither an option of this command nor a setting`, hint);
     }
-    settings[key] = inline ?? takeValue(flag, kind, words);
   }
   return { settings, rest };
-}
-
-export function withSubcommands(command: Command): Command[] {
-  return [command, ...command.commands.flatMap(withSubcommands)];
 }
 
 function takeValue(flag: string, kind: 'boolean' | 'value', words: string[]): string {

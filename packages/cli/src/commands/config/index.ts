@@ -1,4 +1,3 @@
-import type { Config } from '@verbline/config';
 import { formatOrigin, isSecret, type LayeredConfig, NETWORKS, normalizeKey } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
 import { escapeText, nearest } from '@verbline/core/internal';
@@ -24,7 +23,7 @@ export function define(command: Command): void {
   action<{ all?: true }>(show, async (context, { all }) => printSettings(context, await context.config(), all));
 }
 
-function printValue(context: Context, config: Config<object>, key: string): void {
+function printValue(context: Context, config: LayeredConfig, key: string): void {
   const origin = config.origin(key);
   if (!origin) {
     const guess = nearest(key.slice(0, 100), config.keys());
@@ -41,15 +40,14 @@ function printValue(context: Context, config: Config<object>, key: string): void
   context.print({ key, value: value ?? null, origin }, asText(value));
 }
 
-function printSettings(context: Context, config: Config<object>, all = false): void {
-  const layered = config as LayeredConfig;
+function printSettings(context: Context, config: LayeredConfig, all = false): void {
   const isShown = (key: string): boolean =>
-    ALWAYS_SHOWN.includes(key) || key in config.settings || (all && !layered.catalog.get(key)?.inherits);
+    ALWAYS_SHOWN.includes(key) || key in config.settings || (all && !config.catalog.get(key)?.inherits);
   const settings = [...new Set([...config.keys(), ...Object.keys(config.settings)])].filter(isShown).map((key) => {
     const value = config.get(key);
     return { key, value: isSecret(key) && value ? '(hidden)' : (value ?? null), origin: config.origin(key) };
   });
-  const types = Object.fromEntries(NETWORKS.map((name) => [name, new NetworkView(layered, name).types().join(',')]));
+  const types = Object.fromEntries(NETWORKS.map((name) => [name, new NetworkView(config, name).types().join(',')]));
   const rows = settings.map(({ key, value, origin = { layer: 'default', key } }) => {
     const source = `${formatOrigin(origin)}${origin.section ? ` [${origin.section}]` : ''}`;
     const cells = [key, asText(value), origin.key === key ? source : `${source}, as ${origin.key}`];

@@ -1,12 +1,4 @@
-import {
-  carries,
-  type DeviceLimits,
-  formatGid,
-  nativeProvider,
-  type PortInfo,
-  type Provider,
-  typeForKind,
-} from '@verbline/verbs';
+import { carries, type DeviceLimits, formatGid, nativeProvider, type PortInfo, typeForKind } from '@verbline/verbs';
 import type { Command } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
 import { inspectDevice } from '../../shared/device.js';
@@ -22,6 +14,7 @@ interface DeviceReport {
   ports: PortReport[];
 }
 
+const provider = nativeProvider();
 const KIND_NAMES = { infiniband: 'InfiniBand', roce: 'RoCE', iwarp: 'iWARP' };
 
 export function define(command: Command): void {
@@ -31,10 +24,9 @@ export function define(command: Command): void {
     ["Print each port's addresses", "verbline devices --json | jq -r '.devices[].ports[].addresses[]'"],
   ]);
   action(command, (context) => {
-    const provider = nativeProvider();
     const ports = provider.ports();
     const names = [...new Set(ports.map(({ device }) => device))];
-    const devices = names.map((name) => describeDevice(context, provider, name, ports));
+    const devices = names.map((name) => describeDevice(context, name, ports));
     if (devices.length > 0) return context.print({ devices }, devices.map(formatDevice).join('\n\n'));
     const probe = provider.probe({ cm: false });
     const unavailable = probe.usable ? undefined : { reason: probe.reason, hint: probe.hint };
@@ -43,8 +35,8 @@ export function define(command: Command): void {
   });
 }
 
-function describeDevice(context: Context, provider: Provider, name: string, all: PortInfo[]): DeviceReport {
-  const ports: PortReport[] = all.filter(({ device }) => device === name).map((port) => describePort(provider, port));
+function describeDevice(context: Context, name: string, all: PortInfo[]): DeviceReport {
+  const ports: PortReport[] = all.filter(({ device }) => device === name).map(describePort);
   try {
     return inspectDevice(provider, name, (device) => {
       for (const port of ports) {
@@ -59,7 +51,7 @@ function describeDevice(context: Context, provider: Provider, name: string, all:
   }
 }
 
-function describePort(provider: Provider, { device, port, kind, state }: PortInfo) {
+function describePort({ device, port, kind, state }: PortInfo) {
   const gids = [...provider.gids(device, port)];
   const own = provider.addresses().filter((each) => gids.some((gid) => carries(gid, each)));
   return {

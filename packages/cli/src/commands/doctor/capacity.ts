@@ -2,7 +2,7 @@ import type { ConnectionStats } from '@verbline/core';
 import { formatBytes } from '@verbline/core/internal';
 import type { NetworkView } from '@verbline/stack/internal';
 import { type DeviceLimits, READS_IN_FLIGHT } from '@verbline/verbs';
-import { type Finding, note, ok } from './finding.js';
+import { type HostFinding, note, ok } from './finding.js';
 import type { Machine } from './machine.js';
 
 /** A daemon of a small cluster has about this many. */
@@ -14,7 +14,7 @@ export function checkCapacity(
   view: NetworkView,
   { limits }: { limits: DeviceLimits },
   { device, pinnedBytes, queueBytes = 0 }: NonNullable<ConnectionStats['rdma']>,
-): Finding {
+): HostFinding {
   const each = pinnedBytes + queueBytes;
   const bounds: [count: number, cause: string, remedy?: string][] = [
     [provider.lockLimit() / each, 'the locked-memory limit', 'For more, raise `ulimit -l` or LimitMEMLOCK.'],

@@ -1,19 +1,24 @@
-// Which of Ceph's programs would read the file on this host. Each reads other sections, and uses other addresses.
-import { hostname, networkInterfaces } from 'node:os';
+// Which of Ceph's programs would run on this host. Each reads other sections, and uses other addresses.
+import { hostname } from 'node:os';
+import { connectMonitors } from '@verbline/ceph';
+import { loadClientConfig } from '@verbline/ceph/internal';
 import {
-  type LayeredConfig,
+  type Assignment,
+  LayeredConfig,
   type NetworkName,
   parseMonHost,
   readSources,
   type Sources,
 } from '@verbline/config/internal';
 import { isWildcard } from '@verbline/core/internal';
-import { type ConfigOptions, loadConfig } from '@verbline/stack';
-import { configure, NetworkView, networkAddress } from '@verbline/stack/internal';
+import type { ConfigOptions } from '@verbline/stack';
+import { NetworkView, networkAddress } from '@verbline/stack/internal';
+import { isOwnAddress, shortName } from '../../shared/this-host.js';
 import type { Machine } from './machine.js';
 
 const DAEMON_TYPES = ['mon', 'mgr', 'osd', 'mds'];
 const MAX_READERS = 64;
+const MONITOR_TIMEOUT = 5000;
 
 export interface CephReader {
   sources: Sources;
@@ -21,34 +26,65 @@ export interface CephReader {
   addresses: Partial<Record<NetworkName, string>>;
 }
 
+/** What `ceph config set` has stored. A mask such as `host:node1` or `class:ssd` narrows its section. */
+export type Stored = { section: string; name: string; value: string; mask: string }[];
+
+/** A file that is named may be a draft, whose GID could abort a monitor on RDMA. So with one, this dials over TCP. */
+export async function readStored(options: ConfigOptions<[]>): Promise<Stored> {
+  const settings = options.file === undefined ? {} : { ms_public_type: 'async+posix' };
+  // A daemon's key may not read the settings, or be on this host yet.
+  const name = options.name?.startsWith('client.') ? options.name : undefined;
+  const config = await loadClientConfig({ ...options, name, settings, onWarning() {} });
+  await using monitors = await connectMonitors(config, { timeout: MONITOR_TIMEOUT, onWarning() {} });
+  return (await monitors.command({ prefix: 'config dump', format: 'json' }, { timeout: MONITOR_TIMEOUT })).json();
+}
+
 /** The one that `options` name. With no name, a client and each kind of daemon too, so that no section is passed over. */
 export async function findReaders(
   machine: Machine,
   options: ConfigOptions<[]>,
-  sources: Sources,
+  { sources, catalog }: { sources: Sources; catalog?: LayeredConfig['catalog'] },
+  stored: Stored,
 ): Promise<CephReader[]> {
-  const names = [options.name, ...(options.name === undefined ? daemonNames(machine, sources) : [])];
-  const readers: CephReader[] = [];
-  for (const name of names.slice(0, MAX_READERS)) {
-    const own = { ...options, file: sources.file?.path ?? (false as const), name, onWarning() {} };
-    // Ceph may take a file that verbline refuses.
-    const config = await loadConfig(own).catch(() => undefined);
-    const addresses = config ? addressesOf(configure(config, undefined, () => {}).config) : {};
-    readers.push({ sources: await readSources(own, new Map()), addresses });
-  }
-  return readers;
+  const names = [options.name, ...(options.name === undefined ? daemonNames(machine, sources, stored) : [])];
+  const read = async (name: string | undefined): Promise<CephReader> => {
+    const own = await readSources({ ...options, file: sources.file?.path ?? false, name }, new Map());
+    own.assignments.unshift(...storedFor(own, stored));
+    return {
+      sources: own,
+      addresses: { public: addressOn('public', own, catalog), cluster: addressOn('cluster', own, catalog) },
+    };
+  };
+  return Promise.all(names.slice(0, MAX_READERS).map(read));
+}
+
+/** They are weaker than the file. A monitor has opened its network before it can read them. */
+function storedFor({ identity }: Sources, stored: Stored): Assignment[] {
+  const sections = identity?.type === 'mon' ? [] : ['global', identity?.type, `${identity?.type}.${identity?.id}`];
+  const masks = ['', `host:${shortName(hostname())}`];
+  return sections
+    .flatMap((own) =>
+      masks.flatMap((mask) => stored.filter((each) => each.section === own && each.mask.toLowerCase() === mask)),
+    )
+    .map(({ section, name: key, value }) => ({
+      value,
+      origin: { layer: 'file', key, file: `the monitors' ${section} ${key}` },
+    }));
 }
 
 /** A daemon with a section of its own is this host's if its data, its name, its `host` or its address is here. */
-function daemonNames({ list }: Machine, { file, identity }: Sources): string[] {
-  const short = (name: string): string | undefined => name.toLowerCase().split('.', 1)[0];
-  const [host, local] = [short(hostname()), localAddresses()];
-  const own = (file?.entries ?? []).filter(({ section, key, value }) => {
+function daemonNames({ list }: Machine, { file, identity }: Sources, stored: Stored): string[] {
+  const host = shortName(hostname());
+  const withData = new Set(
+    DAEMON_TYPES.flatMap((type) => list(`/var/lib/ceph/${type}`).map((folder) => `${type} ${folder}`)),
+  );
+  const entries = [...(file?.entries ?? []), ...stored.map((each) => ({ ...each, key: each.name }))];
+  const own = entries.filter(({ section, key, value }) => {
     const [, type = '', id = ''] = /^(\w+)\.(\S+)$/.exec(section) ?? [];
     if (!DAEMON_TYPES.includes(type)) return false;
-    if (key === 'host') return short(String(value)) === host;
-    if (/^(public|cluster|mon)_addrv?$/.test(key)) return hostsIn(value).some((each) => local.includes(each));
-    return short(id) === host || list(`/var/lib/ceph/${type}`).includes(`${identity?.cluster}-${id}`);
+    if (key === 'host') return shortName(String(value)) === host;
+    if (/^(public|cluster|mon)_addrv?$/.test(key)) return ownAddressIn(value) !== undefined;
+    return shortName(id) === host || withData.has(`${type} ${identity?.cluster}-${id}`);
   });
   const named = [...new Set(own.map(({ section }) => section))];
   const others = DAEMON_TYPES.filter((type) => !named.some((name) => name.startsWith(`${type}.`)));
@@ -56,25 +92,17 @@ function daemonNames({ list }: Machine, { file, identity }: Sources): string[] {
 }
 
 /** A monitor binds its address in the monmap, for which its entry in mon_host stands where no network is set. */
-function addressesOf(config: LayeredConfig): CephReader['addresses'] {
-  const local = localAddresses();
-  const asMonitor = hostsIn(config.get('mon_host')).find((host) => local.includes(host));
-  const addressOn = (network: NetworkName): string | undefined => {
-    try {
-      const { host, key } = networkAddress(new NetworkView(config, network));
-      return key === undefined || isWildcard(host) ? asMonitor : host;
-    } catch {
-      // The network's own findings say why.
-      return undefined;
-    }
-  };
-  return { public: addressOn('public'), cluster: addressOn('cluster') };
+function addressOn(network: NetworkName, sources: Sources, catalog?: LayeredConfig['catalog']): string | undefined {
+  try {
+    const config = new LayeredConfig(sources, catalog ?? new Map());
+    const { host, key } = networkAddress(new NetworkView(config, network));
+    return key === undefined || isWildcard(host) ? ownAddressIn(config.get('mon_host')) : host;
+  } catch {
+    // Ceph may take a file that verbline refuses, and the network's own findings say why.
+    return undefined;
+  }
 }
 
-function hostsIn(list: unknown): string[] {
-  return (parseMonHost(String(list)) ?? []).flat().map(({ host }) => host);
-}
-
-function localAddresses(): string[] {
-  return Object.values(networkInterfaces()).flatMap((entries = []) => entries.map(({ address }) => address));
+function ownAddressIn(list: unknown): string | undefined {
+  return (parseMonHost(String(list)) ?? []).flat().find(({ host }) => isOwnAddress(host))?.host;
 }

@@ -17,8 +17,8 @@ import {
 } from '@verbline/stack/internal';
 import { unreadSection } from '../../shared/sections.js';
 import { checkCeph } from './ceph-checks.js';
-import { findReaders } from './ceph-readers.js';
-import { type Finding, fromFailure, hasError, note, ok, warning } from './finding.js';
+import { findReaders, readStored, type Stored } from './ceph-readers.js';
+import { fromFailure, type HostFinding, hasError, note, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
 import { checkMember } from './member-checks.js';
 
@@ -29,7 +29,7 @@ export interface Report {
   ceph?: { ok: boolean };
   networks: { network: NetworkName; type: string; ok: boolean }[];
   /** `network` and `type` are absent for the configuration's own findings. */
-  findings: (Finding & { network?: NetworkName; type?: string })[];
+  findings: (HostFinding & { network?: NetworkName; type?: string })[];
 }
 
 /** What stops Ceph is an error only with `forCeph`, since a file may be meant for verbline alone. */
@@ -47,10 +47,18 @@ export async function examine(machine: Machine, options: ConfigOptions<[]>, forC
   // Ceph may take a file that verbline refuses. One that cannot be read at all is reported above.
   const sources = configured?.config.sources ?? (await readSources(options, new Map()).catch(() => undefined));
   if (sources && (forCeph || sources.file?.format === 'ini')) {
-    const findings = checkCeph(machine, await findReaders(machine, options, sources));
+    const notes: HostFinding[] = [];
+    const stored = forCeph
+      ? await readStored(options).catch((failure) => void notes.push(notRead(failure)))
+      : undefined;
+    const readers = await findReaders(machine, options, configured?.config ?? { sources }, stored ?? []);
+    const basis = stored ? ", with the monitors' own settings" : ", unless the monitors' own settings say otherwise";
+    const findings = [...checkCeph(machine, readers, basis), ...notes, ...checkMasks(stored ?? [])];
     const status = forCeph ? 'error' : 'warning';
     report.ceph = { ok: findings.every((finding) => finding.status !== 'warning') };
-    report.findings.push(...findings.map((each): Finding => (each.status === 'warning' ? { ...each, status } : each)));
+    report.findings.push(
+      ...findings.map((each): HostFinding => (each.status === 'warning' ? { ...each, status } : each)),
+    );
   }
   if (!configured) return { ...report, ok: false };
   for (const network of NETWORKS) {
@@ -58,28 +66,31 @@ export async function examine(machine: Machine, options: ConfigOptions<[]>, forC
     // Only a name that was asked for is excused an address; with none, the question is whether this host fits the file.
     const findings = await checkNetwork(machine, configured, view, options.name === undefined || mustHaveAddress(view));
     report.findings.push(...findings.map((finding) => ({ network, ...finding })));
-    report.networks.push({ network, type: typeOf(view), ok: !hasError(findings) });
+    const type = [...new Set(findings.flatMap((each) => each.type ?? []))].join(',') || view.get('ms_type');
+    report.networks.push({ network, type, ok: !hasError(findings) });
   }
   return { ...report, ok: !hasError(report.findings) };
 }
 
-function typeOf(view: NetworkView): string {
-  try {
-    return view.types().join(',');
-  } catch {
-    return view.get('ms_type');
-  }
+function notRead(failure: unknown): HostFinding {
+  const message = `the settings that \`ceph config set\` keeps in the monitors were not read: ${(failure as Error).message}`;
+  return note('ceph', message, 'Look for ms_ and _network options in `ceph config dump`.');
 }
 
-function checkConfig(config: LayeredConfig): Finding[] {
+function checkMasks(stored: Stored): HostFinding[] {
+  const masked = stored.filter(({ name, mask }) => name.startsWith('ms_') && !/^(host:[^/]*)?$/.test(mask));
+  return masked.map(({ section, name, mask }) =>
+    note('ceph', `the monitors' ${name} for ${section}/${mask} was not checked`),
+  );
+}
+
+function checkConfig(config: LayeredConfig): HostFinding[] {
   return [
     ok('config', `${config.file ? `read ${config.file}` : 'found no file, so the defaults hold,'} as ${config.name}`),
     ...config.warnings.map(({ code, message, hint = '' }) =>
       (code === 'VERBLINE_NO_EFFECT' ? note : warning)('config', message, hint),
     ),
-    ...cephDifferences(config).map(({ line, message, remedy }) =>
-      note('ceph', `${config.file}:${line}: ${message}`, remedy),
-    ),
+    ...cephDifferences(config).map(({ message, remedy }) => note('ceph', message, remedy)),
   ];
 }
 
@@ -89,7 +100,7 @@ async function checkNetwork(
   view: NetworkView,
   needsAddress: boolean,
 ): Promise<Report['findings']> {
-  const findings: Finding[] = [];
+  const findings: HostFinding[] = [];
   let address: string | undefined;
   let elsewhere: string | undefined;
   let types: string[];
@@ -117,7 +128,7 @@ async function checkNetwork(
   }
   // A list works while one of its members does.
   const works = members.some((member) => !hasError(member));
-  const soften = (finding: Finding): Finding =>
+  const soften = (finding: HostFinding): HostFinding =>
     works && finding.status === 'error' ? { ...finding, status: 'warning' } : finding;
   return [...findings, ...members.flat().map(soften)];
 }

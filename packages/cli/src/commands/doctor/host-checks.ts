@@ -1,13 +1,13 @@
 import type { PortStats } from '@verbline/core';
 import { formatBytes, isFaultCounter, risenCounters } from '@verbline/core/internal';
-import { type Finding, note, ok, warning } from './finding.js';
+import { type HostFinding, note, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
 
 const ENOUGH_TO_LOCK = 8 * 1024 * 1024;
 export const RAISE_LOCK_LIMIT =
   'Run `ulimit -l unlimited`; under systemd set LimitMEMLOCK=infinity, and for Docker pass --ulimit memlock=-1.';
 
-export function checkLockLimit({ provider, read }: Machine): Finding {
+export function checkLockLimit({ provider, read }: Machine): HostFinding {
   const limit = provider.lockLimit();
   const own = Number(/^Max locked memory\s+(\d+)/m.exec(read('/proc/self/limits') ?? '')?.[1] ?? Infinity);
   if (limit < ENOUGH_TO_LOCK) {
@@ -21,7 +21,7 @@ export function checkLockLimit({ provider, read }: Machine): Finding {
   return ok('memlock', `the locked-memory limit is ${formatBytes(limit)}`);
 }
 
-export function checkForkSafety({ env }: Machine, canExpose: boolean): Finding {
+export function checkForkSafety({ env }: Machine, canExpose: boolean): HostFinding {
   if (canExpose) return ok('fork', 'child processes are safe, and large writes need no copy');
   const variable = ['RDMAV_FORK_SAFE', 'IBV_FORK_SAFE'].find((name) => env[name] !== undefined);
   const cause = variable ? `${variable} is set` : 'this kernel does not copy pinned pages at fork';
@@ -33,7 +33,7 @@ export function checkForkSafety({ env }: Machine, canExpose: boolean): Finding {
 }
 
 /** The setting is the whole traffic-class byte. A DSCP has six bits, so a value below 64 is likely one left unshifted. */
-export function checkTrafficClass(trafficClass: number): Finding {
+export function checkTrafficClass(trafficClass: number): HostFinding {
   const meaning = `ms_async_rdma_dscp = ${trafficClass} marks packets with DSCP ${trafficClass >> 2}`;
   if (trafficClass === 0 || trafficClass >= 64) return ok('dscp', meaning);
   return warning(
@@ -43,7 +43,7 @@ export function checkTrafficClass(trafficClass: number): Finding {
   );
 }
 
-export function checkFlowControl({ run }: Machine, netdev: string, trafficClass: number): Finding {
+export function checkFlowControl({ run }: Machine, netdev: string, trafficClass: number): HostFinding {
   // How cards and switches map a DSCP to a priority unless they are told otherwise.
   const priority = trafficClass >> 5;
   const states = /prio-pfc (.*)/.exec(run('dcb', 'pfc', 'show', 'dev', netdev) ?? '')?.[1];
@@ -57,7 +57,7 @@ export function checkFlowControl({ run }: Machine, netdev: string, trafficClass:
   );
 }
 
-export function checkCounters(before: PortStats, after: PortStats): Finding {
+export function checkCounters(before: PortStats, after: PortStats): HostFinding {
   const { device, port, counters } = after;
   if (!Object.keys(counters).some(isFaultCounter)) return ok('counters', `${device} keeps no error counters`);
   const rising = risenCounters([before], [after]).filter(({ isError }) => isError);

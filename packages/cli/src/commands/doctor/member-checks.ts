@@ -9,10 +9,19 @@ import { echoEach } from '../../shared/echo/client.js';
 import { listenForEchoes } from '../../shared/echo/server.js';
 import { toWarning } from '../../shared/report.js';
 import { checkCapacity } from './capacity.js';
-import { error, type Finding, fromFailure, hasError, note, ok, warning } from './finding.js';
+import { error, fromFailure, type HostFinding, hasError, note, ok, warning } from './finding.js';
 import * as host from './host-checks.js';
 import type { Machine } from './machine.js';
-import { addressOnPorts, checkGid, checkMtu, checkState, isOnPort, netdevOf, netdevsOf } from './port-checks.js';
+import {
+  addressOnPorts,
+  checkArp,
+  checkGid,
+  checkMtu,
+  checkState,
+  isOnPort,
+  netdevOf,
+  netdevsOf,
+} from './port-checks.js';
 
 /** Milliseconds between the two readings of the error counters. */
 const COUNTER_INTERVAL = 500;
@@ -27,13 +36,13 @@ export interface Subject {
   address: string | undefined;
 }
 
-export async function checkMember(machine: Machine, subject: Subject): Promise<Finding[]> {
+export async function checkMember(machine: Machine, subject: Subject): Promise<HostFinding[]> {
   const address = subject.address !== undefined && isWildcard(subject.address) ? undefined : subject.address;
   if (['async+rdma', 'async+iwarp'].includes(subject.backend.name)) return checkRdma(machine, { ...subject, address });
   return (await tryConnection(subject, address ?? LOOPBACK)).findings;
 }
 
-async function checkRdma(machine: Machine, subject: Subject): Promise<Finding[]> {
+async function checkRdma(machine: Machine, subject: Subject): Promise<HostFinding[]> {
   const { backend, view } = subject;
   const isIwarp = backend.name === 'async+iwarp';
   const named = view.get('ms_async_rdma_device_name');
@@ -62,11 +71,12 @@ async function checkRdma(machine: Machine, subject: Subject): Promise<Finding[]>
     // A GID that is named by a setting need not match the address; the connection has the last word.
     findings.push(stats && gid.status === 'error' ? { ...gid, status: 'note' } : gid);
   }
+  if (address !== undefined && used && isOnPort(machine, address, used)) findings.push(...checkArp(machine, address));
   if (used) findings.push(...(await checkPort(machine, view, used, netdev, stats)));
   return [...findings, ...attempt];
 }
 
-function unconfiguredAddress(view: NetworkView, address: string): Finding {
+function unconfiguredAddress(view: NetworkView, address: string): HostFinding {
   const message = `no address is configured, so ${address} is tried; listen() with no host takes loopback, which has no RDMA`;
   const remedy = `Set ${view.name}_network to that address's subnet.`;
   return (mustHaveAddress(view) ? warning : note)('address', message, remedy);
@@ -78,8 +88,19 @@ async function checkPort(
   info: PortInfo,
   netdev?: string,
   stats?: ConnectionStats,
-): Promise<Finding[]> {
-  const findings = checkOpenDevice(machine, view, info, netdev, stats);
+) {
+  const findings: HostFinding[] = [];
+  try {
+    inspectDevice(machine.provider, info.device, (device) => {
+      findings.push(
+        checkMtu(machine, info, device.port(info.port).mtu, netdev),
+        host.checkForkSafety(machine, device.canExpose),
+      );
+      if (stats?.rdma) findings.push(checkCapacity(machine, view, device, stats.rdma));
+    });
+  } catch (failure) {
+    findings.push(fromFailure('device', failure));
+  }
   const [ownNetdev = netdev] = netdevsOf(machine, info);
   if (info.kind === 'iwarp') findings.push(checkPortMapper(machine, info.device));
   if (info.kind === 'roce' && ownNetdev !== undefined) {
@@ -90,29 +111,11 @@ async function checkPort(
   return [...findings, host.checkCounters(before, machine.provider.portStats(info))];
 }
 
-function checkOpenDevice(
-  machine: Machine,
-  view: NetworkView,
-  info: PortInfo,
-  netdev?: string,
-  stats?: ConnectionStats,
-): Finding[] {
-  try {
-    return inspectDevice(machine.provider, info.device, (device) => [
-      checkMtu(machine, info, device.port(info.port).mtu, netdev),
-      host.checkForkSafety(machine, device.canExpose),
-      ...(stats?.rdma ? [checkCapacity(machine, view, device, stats.rdma)] : []),
-    ]);
-  } catch (failure) {
-    return [fromFailure('device', failure)];
-  }
-}
-
 async function tryConnection(
   { backend, view }: Subject,
   address: string,
-): Promise<{ findings: Finding[]; stats?: ConnectionStats }> {
-  const findings: Finding[] = [];
+): Promise<{ findings: HostFinding[]; stats?: ConnectionStats }> {
+  const findings: HostFinding[] = [];
   const onWarning = ({ message, hint = 'Change the setting that it names.' }: Warning) =>
     void findings.push(warning('backend', message, hint));
   let stage = 'settings';

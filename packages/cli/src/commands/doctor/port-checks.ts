@@ -1,7 +1,8 @@
 import { isIPv4 } from 'node:net';
 import { withoutZone } from '@verbline/core/internal';
+import { parseRoutes } from '@verbline/stack/internal';
 import { carries, formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
-import { error, type Finding, note, ok } from './finding.js';
+import { error, type HostFinding, note, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
 
 export function netdevOf({ provider }: Machine, host: string): string | undefined {
@@ -29,7 +30,7 @@ export function addressOnPorts(machine: Machine, ports: PortInfo[]): string | un
   return (usable.find(({ address }) => isIPv4(address)) ?? usable[0])?.address;
 }
 
-export function checkState(machine: Machine, info: PortInfo): Finding {
+export function checkState(machine: Machine, info: PortInfo): HostFinding {
   const message = `${info.device} port ${info.port} (${info.kind}) is ${info.state}`;
   if (info.state === 'ACTIVE') return ok('port', message);
   if (info.state === 'INIT') return error('port', message, 'Start a subnet manager: `systemctl start opensm`.');
@@ -38,11 +39,11 @@ export function checkState(machine: Machine, info: PortInfo): Finding {
 }
 
 /** Whether some RoCE port has a GID for the address. */
-export function checkGid(machine: Machine, ports: PortInfo[], host: string): Finding {
+export function checkGid(machine: Machine, ports: PortInfo[], host: string): HostFinding {
   const entries = ports.flatMap((info) =>
     [...machine.provider.gids(info.device, info.port)].map((gid) => ({ ...info, ...gid })),
   );
-  const matching = entries.filter(({ raw }) => gidOfAddress(withoutZone(host))?.equals(raw));
+  const matching = entries.filter(({ raw }) => gidOfAddress(host)?.equals(raw));
   const found = matching.find(({ roceVersion }) => roceVersion === 2) ?? matching[0];
   if (found) {
     const { device, port, index, roceVersion, netdev } = found;
@@ -72,11 +73,30 @@ function isContainerAddress({ env, read, list }: Machine, netdev: string | undef
   return env.KUBERNETES_SERVICE_HOST !== undefined;
 }
 
-export function checkMtu({ read }: Machine, { device, kind }: PortInfo, mtu: number, netdev?: string): Finding {
+export function checkMtu({ read }: Machine, { device, kind }: PortInfo, mtu: number, netdev?: string): HostFinding {
   const onInterface = netdev === undefined ? '' : `${netdev} has an MTU of ${read(`/sys/class/net/${netdev}/mtu`)}`;
   if (kind === 'iwarp') return ok('mtu', `${device} leaves segments to TCP${onInterface && `; ${onInterface}`}`);
   const message = `the RDMA MTU of ${device} is ${mtu}`;
   if (mtu === 4096 || kind === 'infiniband' || netdev === undefined) return ok('mtu', message);
   const remedy = `For 4096, run \`ip link set ${netdev} mtu 4200\`, once every switch port on the path allows that.`;
   return note('mtu', `${message}, since ${onInterface}`, remedy);
+}
+
+/** By default Linux answers ARP for an address on each interface of its subnet. RDMA works only through the right one. */
+export function checkArp({ provider, read }: Machine, host: string): HostFinding[] {
+  const own = provider.addresses().find(({ address }) => address === host && isIPv4(host));
+  const subnet = own && parseRoutes(`${host}/${own.prefix}`)?.[0];
+  const isOn = (netdev: string, option: string): boolean =>
+    ['all', netdev].some((scope) => Number(read(`/proc/sys/net/ipv4/conf/${scope}/${option}`)) > 0);
+  const other = provider.addresses().find(({ netdev, address }) => {
+    return (
+      ![own?.netdev, 'lo'].includes(netdev) &&
+      subnet?.hasAddress(address) &&
+      !isOn(netdev, 'arp_ignore') &&
+      !isOn(netdev, 'arp_filter')
+    );
+  });
+  if (!other) return [];
+  const message = `${other.netdev} is in the subnet of ${host} and answers ARP for it too, so peers may send its RDMA packets there`;
+  return [warning('arp', message, 'Run `sysctl net.ipv4.conf.all.arp_ignore=1 net.ipv4.conf.all.arp_announce=2`.')];
 }

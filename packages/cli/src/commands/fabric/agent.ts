@@ -1,21 +1,21 @@
 // What every host runs: it serves one coordinator at a time, and decides when to be the coordinator itself.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { connect, createServer, isIP, type Socket } from 'node:net';
+import { connect, createServer, isIP, type Socket, type TcpNetConnectOpts } from 'node:net';
 import { release } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { NetworkName } from '@verbline/config/internal';
-import { VerblineError } from '@verbline/core';
-import { addHint } from '@verbline/core/internal';
+import { formatAddress, VerblineError } from '@verbline/core';
+import { addHint, isLoopback, startDeadline, unmapped } from '@verbline/core/internal';
 import type { Context } from '../../shared/context.js';
+import { isOwnAddress } from '../../shared/this-host.js';
 import { version } from '../../shared/version.js';
-import { Channel } from './channel.js';
+import { ControlConnection } from './control.js';
 import { addressesOf, type Host, MAX_HOSTS } from './hosts.js';
 import { LocalNetwork } from './local-network.js';
 import { measureLink } from './measure.js';
-import { type Handlers, type HostInfo, PROTOCOL, type RequestOf } from './messages.js';
+import { type Handlers, type HostInfo, PROTOCOL } from './messages.js';
 
-const LOOPBACK = /^(127\.|::1$)/;
 const POLL_MS = 250;
 /** A busy host answers a keepalive late, so the control connection has longer than a link under test. */
 const CONTROL_TIMEOUT_FACTOR = 3;
@@ -34,12 +34,13 @@ export class Agent implements AsyncDisposable {
   /** Seconds. */
   readonly #timeout: number;
   readonly #server = createServer((socket) => this.#accept(socket));
-  readonly #channels = new Set<Channel>();
-  /** This host's listed address, unless its name is one that only it resolves to loopback, as on Debian. */
+  readonly #controls = new Set<ControlConnection>();
+  /** The address by which the others know this host. Its own name may lead elsewhere here, as to 127.0.1.1 on Debian. */
   #address: string | undefined;
   #networks: Promise<Networks> | undefined;
-  #coordinator: Channel | undefined;
+  #coordinator: ControlConnection | undefined;
   #wasCoordinated = false;
+  #leads = false;
   #outcome: Outcome | undefined;
 
   constructor(context: Context, hosts: Host[], self: number, timeout: number) {
@@ -50,25 +51,37 @@ export class Agent implements AsyncDisposable {
     this.#server.maxConnections = 2 * MAX_HOSTS;
   }
 
-  async listen(): Promise<void> {
+  /** On every address, unless its entry is one, or it was named, as when several hosts share a machine. */
+  async listen(isNamed: boolean): Promise<void> {
     const own = this.hosts[this.self] as Host;
-    const [address] = await addressesOf(own);
-    const isAlias = !isIP(own.host) && own.host !== 'localhost' && LOOPBACK.test(address ?? '');
-    this.#address = isAlias ? undefined : address;
-    await once(this.#server.listen({ host: this.#address, port: own.port }), 'listening').catch((error) => {
-      throw addHint(error);
+    const host = isIP(own.host)
+      ? own.host
+      : isNamed
+        ? (await addressesOf(own)).find((each) => !isLoopback(each))
+        : undefined;
+    await once(this.#server.listen({ host, port: own.port }), 'listening').catch((error) =>
+      Promise.reject(addHint(error)),
+    );
+  }
+
+  /** Asks a host by which address it knows this one, and calls it from there. It has `patience` milliseconds to answer. */
+  async join(index: number, patience: number): Promise<{ control: ControlConnection; info: HostInfo }> {
+    const { host, port } = this.hosts[index] as Host;
+    const known = index === this.self ? this.#address : undefined;
+    const probe = this.#dial({ host: known ?? host, port });
+    const cancel = startDeadline(patience, () => probe.close(new Error('it did not answer')));
+    const { addresses } = await probe.call('ping', { caller: this.self }).finally(cancel);
+    const to = unmapped(probe.socket.remoteAddress ?? host);
+    probe.close();
+    const from = known ?? addresses.find((each) => isIP(each) === isIP(to) && (isOwnAddress(each) || isLoopback(each)));
+    this.#address ??= from;
+    const control = this.#dial({ host: to, port, localAddress: from });
+    const request = { protocol: PROTOCOL, list: this.#digest, caller: this.self, index };
+    const info = await control.call('join', request).catch((error) => {
+      control.close();
+      throw error;
     });
-  }
-
-  /** Dials from this host's listed address, by which the other end knows it. */
-  dial({ host, port }: Host): Channel {
-    const family = isIP(this.#address ?? '');
-    return this.#track(new Channel(connect({ host, port, localAddress: this.#address, family }), this.#controlTimeout));
-  }
-
-  get joinRequest(): RequestOf<'join'> {
-    const list = this.hosts.map(({ host, port }) => `${host} ${port}`).join();
-    return { protocol: PROTOCOL, list: createHash('sha256').update(list).digest('hex') };
+    return { control, info };
   }
 
   /**
@@ -85,8 +98,11 @@ export class Agent implements AsyncDisposable {
       if (overdue >= 0 || this.self === 0) {
         const earlier = await this.#firstAlive(this.hosts.slice(0, this.self));
         if (this.#coordinator || this.#outcome) continue;
+        this.#leads = !earlier;
         if (!earlier) return undefined;
-        if (overdue > waitMs + this.#controlTimeout) throw leftOut(earlier);
+        const hint = 'Its report says why. If this host started late, raise --wait.';
+        if (overdue > waitMs + this.#controlTimeout)
+          throw refusal(`${earlier.name} runs verbline fabric, but has not called this host`, hint);
       }
       await delay(POLL_MS);
     }
@@ -95,7 +111,7 @@ export class Agent implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#server.close();
-    for (const channel of this.#channels) channel.close();
+    for (const control of this.#controls) control.close();
     await Promise.all(Object.values((await this.#networks) ?? {}).map((network) => network.close()));
   }
 
@@ -103,38 +119,53 @@ export class Agent implements AsyncDisposable {
     return this.#timeout * 1000 * CONTROL_TIMEOUT_FACTOR;
   }
 
-  #track(channel: Channel): Channel {
-    this.#channels.add(channel);
-    void channel.closed.then(() => this.#channels.delete(channel));
-    return channel;
+  get #digest(): string {
+    return createHash('sha256').update(this.hosts.map(formatAddress).join()).digest('hex');
+  }
+
+  #dial(to: TcpNetConnectOpts): ControlConnection {
+    return this.#track(new ControlConnection(connect(to), this.#controlTimeout));
+  }
+
+  #track(control: ControlConnection): ControlConnection {
+    this.#controls.add(control);
+    void control.closed.then(() => this.#controls.delete(control));
+    return control;
   }
 
   async #firstAlive(hosts: Host[]): Promise<Host | undefined> {
-    const channels = hosts.map((host) => this.dial(host));
-    const pings = channels.map((channel, index) => channel.call('ping', {}).then(() => hosts[index]));
+    const controls = hosts.map(({ host, port }) => this.#dial({ host, port }));
+    const pings = controls.map((control, index) => control.call('ping', {}).then(() => hosts[index]));
     const alive = await Promise.any(pings).catch(() => undefined);
-    for (const channel of channels) channel.close();
+    for (const control of controls) control.close();
     return alive;
   }
 
   #accept(socket: Socket): void {
-    const plain = (address = ''): string => address.replace(/^::ffff:(?=\d+\.)/, '');
-    const [remote, local] = [plain(socket.remoteAddress), plain(socket.localAddress)];
-    let caller: Host;
+    const [remote, local] = [unmapped(socket.remoteAddress ?? ''), unmapped(socket.localAddress ?? '')];
+    const addressesAt = async (index = -1) =>
+      this.hosts[index] ? await addressesOf(this.hosts[index]) : ([] as string[]);
+    let coordinator: string;
     const network = async (name: NetworkName): Promise<LocalNetwork> => {
-      if (this.#coordinator !== channel) throw refusal('the caller has not joined');
+      if (this.#coordinator !== control) throw refusal('the caller has not joined');
       return ((await this.#networks) as Networks)[name];
     };
     const handlers: Handlers = {
-      ping: () => ({}),
-      join: async ({ protocol, list, index }) => {
+      ping: async ({ caller }) => ({ addresses: await addressesAt(caller) }),
+      join: async ({ protocol, list, caller, index }) => {
         if (protocol !== PROTOCOL) throw refusal(`it runs verbline ${version}, whose fabric command differs`);
-        if (list !== this.joinRequest.list) throw refusal('its --hosts or --port differs, if only in order');
+        if (list !== this.#digest) throw refusal('its --hosts or --port differs, if only in order');
         if (index !== this.self) throw refusal(`that name leads to ${this.hosts[this.self]?.name}`);
-        caller = await this.#identify(remote);
-        if (this.#coordinator || this.#outcome) throw refusal('another host is coordinating it');
-        [this.#coordinator, this.#wasCoordinated] = [channel, true];
-        void channel.closed.then(() => {
+        // Only a host of the list may direct this one's traffic.
+        const isSelf = caller === this.self && remote === local;
+        if (!isSelf && !(await addressesAt(caller)).includes(remote)) {
+          throw refusal(`it was called from ${remote}, which is not an address of ${this.hosts[caller]?.name} there`);
+        }
+        if (this.#coordinator || this.#outcome || (this.#leads && !isSelf))
+          throw refusal('another host is coordinating it');
+        coordinator = this.hosts[caller]?.name as string;
+        [this.#coordinator, this.#wasCoordinated] = [control, true];
+        void control.closed.then(() => {
           this.#coordinator = undefined;
         });
         return this.#describe(local);
@@ -142,44 +173,24 @@ export class Agent implements AsyncDisposable {
       counters: async (request) => (await network(request.network)).counters(),
       measure: async ({ to, addresses, ...request }) => {
         const used = await network(request.network);
-        await this.#checkTarget(used, to, addresses);
+        const outside = addresses.filter(({ host }) => !used.includes(host));
+        const listed = await addressesAt(outside.length > 0 ? to : undefined);
+        const stray = outside.find(({ host }) => !listed.includes(host));
+        const hint = 'Give every host the same public_network and cluster_network.';
+        if (stray) throw refusal(`${stray.host} is outside the configured subnets, and was not dialled`, hint);
         return measureLink(used.transport, addresses, { ...request, timeout: this.#timeout });
       },
       finish: async ({ findings }) => {
         await network('public');
-        this.#outcome = { coordinator: caller.name, findings };
+        this.#outcome = { coordinator, findings };
         return {};
       },
     };
-    const channel = this.#track(new Channel(socket, this.#controlTimeout, handlers));
-  }
-
-  /** Only a host of the list may direct this one's traffic. */
-  async #identify(remote: string): Promise<Host> {
-    for (const host of this.hosts) if ((await addressesOf(host)).includes(remote)) return host;
-    // A name that this host resolves to loopback leads its own dial there.
-    if (this.#address === undefined && LOOPBACK.test(remote)) return this.hosts[this.self] as Host;
-    throw refusal(`it was called from ${remote}, which is not the address of a host in its list`);
-  }
-
-  async #checkTarget(network: LocalNetwork, to: number, addresses: { host: string }[]): Promise<void> {
-    const target = this.hosts[to];
-    if (!target) throw refusal('the target is not in its list');
-    const outside = addresses.filter(({ host }) => !network.includes(host));
-    const listed = outside.length > 0 ? await addressesOf(target) : [];
-    const stray = outside.find(({ host }) => !listed.includes(host));
-    if (!stray) return;
-    throw new VerblineError(
-      'ERR_VERBLINE_FABRIC',
-      `${stray.host} is outside the configured subnets, and was not dialled`,
-      {
-        hint: 'Give every host the same public_network and cluster_network.',
-      },
-    );
+    const control = this.#track(new ControlConnection(socket, this.#controlTimeout, handlers));
   }
 
   async #describe(local: string): Promise<HostInfo> {
-    const open = (name: NetworkName) => LocalNetwork.open(this.#context, name, this.#address ?? local);
+    const open = (name: NetworkName) => LocalNetwork.open(this.#context, name, local);
     this.#networks ??= open('public').then(async (front) => ({ public: front, cluster: await open('cluster') }));
     const networks = await this.#networks;
     const versions = { verbline: version, node: process.version, kernel: release() };
@@ -187,12 +198,6 @@ export class Agent implements AsyncDisposable {
   }
 }
 
-function refusal(reason: string): VerblineError {
-  return new VerblineError('ERR_VERBLINE_FABRIC', reason, { hint: 'Start the same command once on every host.' });
-}
-
-function leftOut({ name }: Host): VerblineError {
-  return new VerblineError('ERR_VERBLINE_FABRIC', `${name} runs verbline fabric, but has not called this host`, {
-    hint: 'Its report says why. If this host started late, raise --wait.',
-  });
+function refusal(reason: string, hint = 'Start the same command once on every host.'): VerblineError {
+  return new VerblineError('ERR_VERBLINE_FABRIC', reason, { hint });
 }

@@ -1,12 +1,13 @@
 // From bad links to the fewest causes that explain them.
 import type { NetworkName } from '@verbline/config/internal';
-import { FAULTS, type Fault, type Finding, type Link, listOf } from './report.js';
+import { type FabricFinding, type Fault, type Link, listOf } from './report.js';
 
 /** A host is the cause if this share of its links in one direction is bad. Loss is random, so some may pass. */
 const MOST = 0.6;
 /** A link that is this many times faster than the opposite direction is held back only by its acknowledgements. */
 const FAR_FASTER = 4;
 
+/** Worst first. */
 const REMEDIES: Record<Fault, string> = {
   corrupt: 'Stop using this path. Check memory and firmware, and replace the card or the switch that they share.',
   unreachable: 'Check the cable, VLAN, routes and firewall, and run `verbline doctor` there.',
@@ -19,8 +20,15 @@ const REMEDIES: Record<Fault, string> = {
   limit: 'Compare with the matrix: if all links are alike, the limit is beyond this fabric.',
 };
 
+const OF_A_PAIR = 'Look at the path that only these two use, such as one member of a bond or trunk. ';
+const WHERE: Partial<Record<FabricFinding['scope'], string>> = {
+  split: 'Look at the links between the switches of the two groups. ',
+  pair: OF_A_PAIR,
+  link: OF_A_PAIR,
+};
+
 interface Cause {
-  scope: Finding['scope'];
+  scope: FabricFinding['scope'];
   hosts: string[];
   subject: string;
   /** The links that it could affect, bad or not. */
@@ -30,8 +38,12 @@ interface Cause {
 const isBad = ({ fault }: Link): boolean => fault !== undefined;
 
 /** `portOf` names a host's port, such as `mlx5_0 port 1`. */
-export function findCauses(network: NetworkName, all: readonly Link[], portOf: (host: string) => string): Finding[] {
-  const findings: Finding[] = [];
+export function findCauses(
+  network: NetworkName,
+  all: readonly Link[],
+  portOf: (host: string) => string,
+): FabricFinding[] {
+  const findings: FabricFinding[] = [];
   let links = [...all];
   while (links.some(isBad)) {
     const cause = wholeNetwork(links, all) ?? split(links) ?? worstHost(links, network, portOf) ?? firstPair(links);
@@ -84,22 +96,11 @@ function worstHost(links: Link[], network: NetworkName, portOf: (host: string) =
   const causes = [...byHost].flatMap(([host, { out, into }]): Cause[] => {
     const sends = isMostlyBad(out.filter((link) => !waitsForAcknowledgements(link, into)));
     const receives = isMostlyBad(into.filter((link) => !waitsForAcknowledgements(link, out)));
-    const cause = { hosts: [host], subject: `${host}'s ${network} port, ${portOf(host)}` };
-    if (sends && receives) return [{ ...cause, scope: 'host', links: [...out, ...into] }];
+    const [hosts, port] = [[host], `${host}'s ${network} port, ${portOf(host)}`];
+    if (sends === receives) return sends ? [{ scope: 'host', hosts, subject: port, links: [...out, ...into] }] : [];
+    const [scope, main, back] = sends ? (['send', out, into] as const) : (['receive', into, out] as const);
     // Lost or late acknowledgements spoil a few links in the other direction too, and those need no cause of their own.
-    if (sends)
-      return [
-        { ...cause, scope: 'send', subject: `${cause.subject}, when it sends`, links: [...out, ...alike(into, out)] },
-      ];
-    if (!receives) return [];
-    return [
-      {
-        ...cause,
-        scope: 'receive',
-        subject: `${cause.subject}, when it receives`,
-        links: [...into, ...alike(out, into)],
-      },
-    ];
+    return [{ scope, hosts, subject: `${port}, when it ${scope}s`, links: [...main, ...alike(back, main)] }];
   });
   return causes.sort((one, other) => count(other.links) - count(one.links))[0];
 }
@@ -125,23 +126,18 @@ function firstPair(links: Link[]): Cause {
   return { scope, hosts: [from, to], subject, links: both };
 }
 
-function toFinding(network: NetworkName, { scope, hosts, subject, links }: Cause): Finding {
+function toFinding(network: NetworkName, { scope, hosts, subject, links }: Cause): FabricFinding {
   const bad = links.filter(isBad);
-  const kinds = FAULTS.map((fault) => bad.filter((link) => link.fault === fault)).filter(({ length }) => length > 0);
+  const kinds = Object.keys(REMEDIES)
+    .map((fault) => bad.filter((link) => link.fault === fault))
+    .filter(({ length }) => length > 0);
   // Loss explains the stalls and failed dials beside it, but nothing excuses changed bytes.
   const main =
     kinds.find(([link]) => link?.fault === 'corrupt' || link?.fault === 'loss') ??
     kinds.toSorted((a, b) => b.length - a.length)[0];
   const example = main?.[0] as Link;
   const kind = example.fault as Fault;
-  const extent =
-    links.length > 1
-      ? ` (${bad.length} of ${links.length} links; these figures are from ${example.from} to ${example.to})`
-      : '';
-  const where = {
-    split: 'Look at the links between the switches of the two groups. ',
-    pair: 'Look at the path that only these two use, such as one member of a bond or trunk. ',
-  };
-  const remedy = `${where[scope === 'link' ? 'pair' : (scope as keyof typeof where)] ?? ''}${REMEDIES[kind]}`;
-  return { kind, scope, network, hosts, message: `${subject}: ${example.symptom}${extent}`, remedy };
+  const extent = ` (${bad.length} of ${links.length} links; these figures are from ${example.from} to ${example.to})`;
+  const message = `${subject}: ${example.symptom}${links.length > 1 ? extent : ''}`;
+  return { kind, scope, network, hosts, message, remedy: `${WHERE[scope] ?? ''}${REMEDIES[kind]}` };
 }

@@ -1,6 +1,6 @@
 // What must agree across hosts.
 import type { NetworkName } from '@verbline/config/internal';
-import { type Finding, listOf } from './report.js';
+import { type FabricFinding, listOf } from './report.js';
 
 const REMEDIES: Record<string, string> = {
   ms_type: 'Set ms_type, or ms_public_type and ms_cluster_type, alike on every host.',
@@ -22,8 +22,11 @@ export function groupByValue(values: ReadonlyMap<string, string>): [value: strin
 }
 
 /** A finding for each fact whose value differs. A host that lacks a fact is not compared. */
-export function compareFacts(facts: ReadonlyMap<string, Record<string, string>>, network?: NetworkName): Finding[] {
-  const findings = new Map<string, Finding>();
+export function compareFacts(
+  facts: ReadonlyMap<string, Record<string, string>>,
+  network?: NetworkName,
+): FabricFinding[] {
+  const findings = new Map<string, FabricFinding>();
   for (const name of new Set([...facts.values()].flatMap(Object.keys))) {
     const values = [...facts]
       .filter(([, own]) => Object.hasOwn(own, name))
@@ -35,14 +38,8 @@ export function compareFacts(facts: ReadonlyMap<string, Record<string, string>>,
     const [first, ...rest] = [...odd, usual].map(([value, members]) => `${value} on ${listOf(members)}`);
     const remedy = Object.hasOwn(REMEDIES, name) ? (REMEDIES[name] as string) : 'Set it alike on every host.';
     const message = `${name} is ${first}, but ${rest.join(', and ')}`;
-    findings.set(name, {
-      kind: 'mismatch',
-      scope: hosts.length === 1 ? 'host' : 'split',
-      network,
-      hosts,
-      message,
-      remedy,
-    });
+    const scope = hosts.length === 1 ? 'host' : 'split';
+    findings.set(name, { kind: 'mismatch', scope, network, hosts, message, remedy });
   }
   return [...findings.values()];
 }

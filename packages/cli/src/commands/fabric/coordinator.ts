@@ -1,12 +1,11 @@
 // Gathers the hosts, has each network checked, and makes the report.
 import { setTimeout as delay } from 'node:timers/promises';
-import { startDeadline } from '@verbline/core/internal';
 import { round } from '../../shared/format.js';
 import type { Agent } from './agent.js';
 import { compareFacts } from './compare.js';
 import type { Host } from './hosts.js';
 import { type CheckOptions, type Member, NetworkCheck } from './network-check.js';
-import type { Finding, NetworkReport, Report } from './report.js';
+import type { FabricFinding, NetworkReport, Report } from './report.js';
 
 const REDIAL_MS = 200;
 
@@ -20,14 +19,15 @@ export async function coordinate(
   const start = performance.now();
   const { hosts } = agent;
   let joined = 0;
-  const outcomes = await Promise.all(
-    hosts.map(async (host, index) => {
-      // This host coordinates because those before it have had their time.
-      const outcome = await join(agent, host, index, start + (index < agent.self ? 0 : waitMs));
-      if (!(outcome instanceof Error)) options.onProgress(`${++joined} of ${hosts.length} hosts have joined`);
-      return outcome;
-    }),
-  );
+  const admit = async (index: number, deadline: number): Promise<Member | Error> => {
+    const outcome = await join(agent, index, deadline);
+    if (!(outcome instanceof Error)) options.onProgress(`${++joined} of ${hosts.length} hosts have joined`);
+    return outcome;
+  };
+  // This host coordinates because those before it have had their time. It comes last, when they have told it its address.
+  const others = [...hosts.keys()].filter((index) => index !== agent.self);
+  const outcomes = await Promise.all(others.map((index) => admit(index, start + (index < agent.self ? 0 : waitMs))));
+  outcomes.splice(agent.self, 0, await admit(agent.self, performance.now() + waitMs));
   const members = outcomes.filter((outcome): outcome is Member => !(outcome instanceof Error));
   const findings = compareFacts(
     new Map(members.map(({ name, info }) => [name, { 'verbline version': info.versions.verbline ?? '' }])),
@@ -43,7 +43,7 @@ export async function coordinate(
     findings.push(...checked.findings);
   }
   // Waits out a host that froze in the last round.
-  await Promise.allSettled(members.map(({ channel }) => channel.call('ping', {})));
+  await Promise.allSettled(members.map(({ control }) => control.call('ping', {})));
   const states = outcomes.map((outcome, index) => stateOf(hosts[index] as Host, outcome));
   findings.unshift(...states.flatMap(({ finding }) => finding ?? []));
   try {
@@ -56,22 +56,16 @@ export async function coordinate(
       findings,
     });
   } finally {
-    await Promise.allSettled(members.map(({ channel }) => channel.call('finish', { findings: findings.length })));
+    await Promise.allSettled(members.map(({ control }) => control.call('finish', { findings: findings.length })));
   }
 }
 
-async function join(agent: Agent, host: Host, index: number, deadline: number): Promise<Member | Error> {
+async function join(agent: Agent, index: number, deadline: number): Promise<Member | Error> {
+  const { name } = agent.hosts[index] as Host;
   for (;;) {
-    const channel = agent.dial(host);
-    const cancel = startDeadline(Math.max(REDIAL_MS, deadline - performance.now()), () =>
-      index === agent.self ? undefined : channel.close(new Error('it did not answer')),
-    );
     try {
-      // Once a host has answered, opening its networks may take it past the deadline.
-      await channel.call('ping', {}).finally(cancel);
-      return { name: host.name, index, channel, info: await channel.call('join', { ...agent.joinRequest, index }) };
+      return { name, index, ...(await agent.join(index, Math.max(REDIAL_MS, deadline - performance.now()))) };
     } catch (error) {
-      channel.close();
       if (performance.now() + REDIAL_MS >= deadline) return error as Error;
     }
     await delay(REDIAL_MS);
@@ -85,16 +79,16 @@ function hasOneNetwork({ info }: Member): boolean {
   return front === back;
 }
 
-function stateOf({ name, port }: Host, outcome: Member | Error): Report['hosts'][number] & { finding?: Finding } {
-  const about = { scope: 'host', hosts: [name] } satisfies Partial<Finding>;
+function stateOf({ name, port }: Host, outcome: Member | Error): Report['hosts'][number] & { finding?: FabricFinding } {
+  const about = { scope: 'host', hosts: [name] } satisfies Partial<FabricFinding>;
   if (outcome instanceof Error) {
     const message = `${name} is missing: it never joined (${outcome.message})`;
     const remedy = `Start the same command there, and check that TCP port ${port} is open. If it starts late, raise --wait.`;
     return { name, state: 'missing', finding: { kind: 'missing', ...about, message, remedy } };
   }
-  const { channel, info } = outcome;
-  if (!channel.failure) return { name, state: 'finished', versions: info.versions };
-  const message = `${name} died or was cut off during the run (${channel.failure.message})`;
+  const { control, info } = outcome;
+  if (!control.failure) return { name, state: 'finished', versions: info.versions };
+  const message = `${name} died or was cut off during the run (${control.failure.message})`;
   const remedy =
     'Read its own output and `dmesg` there. If its list address is on the network under test, suspect that port.';
   return { name, state: 'died', versions: info.versions, finding: { kind: 'died', ...about, message, remedy } };

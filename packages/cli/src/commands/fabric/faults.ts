@@ -22,17 +22,16 @@ export interface Expectation extends Baseline {
   limits: Limits;
 }
 
+/** Of the links that carried their test; 0 if none did. */
+export function quantileOf(links: readonly Link[], key: keyof Baseline | 'latencyMs', share: number): number {
+  const figures = links.flatMap((link) => (link.failure ? [] : [link[key] ?? 0]));
+  return figures.length === 0 ? 0 : quantile(figures, share);
+}
+
 /** The better quartile, and not the median, since one bad host of four has half of the links. */
 export function baselineOf(links: readonly Link[]): Baseline {
-  const measured = links.filter(({ failure }) => !failure);
-  const of = (key: keyof Baseline, share: number): number =>
-    measured.length === 0
-      ? 0
-      : quantile(
-          measured.map((link) => link[key] ?? 0),
-          share,
-        );
-  return { megabytesPerSecond: of('megabytesPerSecond', 0.75), minLatencyMs: of('minLatencyMs', 0.25) };
+  const megabytesPerSecond = quantileOf(links, 'megabytesPerSecond', 0.75);
+  return { megabytesPerSecond, minLatencyMs: quantileOf(links, 'minLatencyMs', 0.25) };
 }
 
 export function isLossy(retransmissions: number | null, bytes: number, { mtu, isLossless }: Expectation): boolean {
@@ -72,11 +71,9 @@ function faultOf(link: Link, expected: Expectation): [Fault, string] | undefined
     return ['loss', slow ? `${loss}, and ${slow}` : loss];
   }
   if (slow) return ['slow', slow];
-  if (minLatencyMs > expected.minLatencyMs * LONG.factor + LONG.extraMs) {
-    return [
-      'latency',
-      `a round trip takes ${formatMs(minLatencyMs)} where others take ${formatMs(expected.minLatencyMs)}`,
-    ];
-  }
-  return undefined;
+  if (minLatencyMs <= expected.minLatencyMs * LONG.factor + LONG.extraMs) return undefined;
+  return [
+    'latency',
+    `a round trip takes ${formatMs(minLatencyMs)} where others take ${formatMs(expected.minLatencyMs)}`,
+  ];
 }

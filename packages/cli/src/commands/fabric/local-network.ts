@@ -1,12 +1,12 @@
 // This host's end of one network: an echo server, and what the coordinator wants to know of its port.
-import { BlockList, isIPv6 } from 'node:net';
 import type { LayeredConfig, NetworkName } from '@verbline/config/internal';
 import { type Transport, type TransportAddress, VerblineError } from '@verbline/core';
-import { formatBytes, isFaultCounter, isWildcard, withoutZone } from '@verbline/core/internal';
-import { NetworkView, networkAddress, parseSubnets } from '@verbline/stack/internal';
+import { formatBytes, isFaultCounter, isLoopback, isWildcard, withoutZone } from '@verbline/core/internal';
+import { NetworkView, networkAddress, parseRoutes, type Route } from '@verbline/stack/internal';
 import { gidOfAddress, nativeProvider, readText } from '@verbline/verbs';
 import type { Context } from '../../shared/context.js';
 import { inspectDevice } from '../../shared/device.js';
+import { echoEach } from '../../shared/echo/client.js';
 import { listenForEchoes } from '../../shared/echo/server.js';
 import { toWarning } from '../../shared/report.js';
 import { countRetransmissions } from '../../shared/retransmissions.js';
@@ -17,7 +17,7 @@ const NETDEV_ERRORS = ['statistics/rx_errors', 'statistics/tx_errors', 'statisti
 export class LocalNetwork {
   readonly info: NetworkInfo = { type: '', addresses: [], port: '', isLossless: false, mtu: 1500, facts: {} };
   #transport: Transport | undefined;
-  #subnets: BlockList | undefined;
+  #subnets: Route[] | undefined;
   #netdev: string | undefined;
 
   /** A failure goes into `info`, since the report is where it belongs. `listed` is used if no address is configured. */
@@ -36,7 +36,7 @@ export class LocalNetwork {
 
   /** Whether the configured subnets, if there are any, hold the address. */
   includes(address: string): boolean {
-    return this.#subnets?.check(withoutZone(address), isIPv6(address) ? 'ipv6' : 'ipv4') ?? true;
+    return this.#subnets?.some((subnet) => subnet.hasAddress(address)) ?? true;
   }
 
   counters(): ReplyOf<'counters'> {
@@ -68,6 +68,12 @@ export class LocalNetwork {
     const { key, host } = networkAddress(view);
     // Port 0, since a daemon may be running on the configured one.
     const address = { host: key === undefined || isWildcard(host) ? listed : host, port: 0 };
+    if (isLoopback(address.host) && !isLoopback(listed)) {
+      const hint = `Give the ${name} network an address that the other hosts can reach.`;
+      throw new VerblineError('ERR_VERBLINE_CONFIG', `${view.cite(key as string)} gives the loopback address ${host}`, {
+        hint,
+      });
+    }
     const listener = await listenForEchoes(this.#transport, address);
     listener.on('error', (error) => context.warn(toWarning(error)));
     this.info.addresses = listener.addresses().filter(({ type }) => types.includes(type));
@@ -79,12 +85,10 @@ export class LocalNetwork {
     const { info } = this;
     const { host } = info.addresses[0] as TransportAddress;
     const provider = nativeProvider();
-    const connection = await this.transport.connect(info.addresses);
-    const { rdma } = connection.stats();
-    connection
-      .on('error', () => {})
+    const connection = (await echoEach({ transport: this.transport, target: info.addresses, timeout: 30 }, []))
       .resume()
       .end();
+    const { rdma } = connection.stats();
     this.#netdev = provider.addresses().find(({ address }) => address === withoutZone(host))?.netdev;
     info.port = this.#netdev ?? host;
     const mtu = Number(readText(`/sys/class/net/${this.#netdev}/mtu`));
@@ -111,7 +115,7 @@ export class LocalNetwork {
     const index = view.get('ms_async_rdma_gid_idx');
     const versions = gids
       .filter((gid) =>
-        view.isSet('ms_async_rdma_gid_idx') ? gid.index === index : gidOfAddress(withoutZone(host))?.equals(gid.raw),
+        view.isSet('ms_async_rdma_gid_idx') ? gid.index === index : gidOfAddress(host)?.equals(gid.raw),
       )
       .map(({ roceVersion = 0 }) => roceVersion);
     const isChosen = view.isSet('ms_async_rdma_roce_ver') && !view.isSet('ms_async_rdma_gid_idx');
@@ -119,12 +123,7 @@ export class LocalNetwork {
   }
 }
 
-function subnetsOf(config: LayeredConfig, name: NetworkName): BlockList | undefined {
+function subnetsOf(config: LayeredConfig, name: NetworkName): Route[] | undefined {
   const own = config.get(`${name}_network`) || (config.get(`${name}_addr`) ? '' : config.get('public_network'));
-  if (!own) return undefined;
-  const list = new BlockList();
-  for (const { network, bits } of parseSubnets(`${own} ${config.get('ms_fallback_network')}`) ?? []) {
-    list.addSubnet(network, bits, isIPv6(network) ? 'ipv6' : 'ipv4');
-  }
-  return list;
+  return own ? parseRoutes(`${own} ${config.get('ms_fallback_network')}`) : undefined;
 }

@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { z } from 'zod';
 import { MAX_HOSTS } from './hosts.js';
 
-export const PROTOCOL = 'verbline fabric 1';
+export const PROTOCOL = 'verbline fabric 2';
 
 const text = z.string().transform((value) => value.slice(0, 1000));
 const number = z.number().min(0);
@@ -45,10 +45,10 @@ const measurement = z.object({
 });
 
 export const METHODS = {
-  /** Shows that the host is alive, to one that wonders whether to coordinate. */
-  ping: { request: z.object({}), reply: z.object({}) },
+  /** Shows that the host is alive, and gives the addresses by which it knows the entry `caller` of the list. */
+  ping: { request: z.object({ caller: number.optional() }), reply: z.object({ addresses: z.array(text) }) },
   /** Makes the caller this host's coordinator. `list` is a digest of its `--hosts`, and `index` the entry dialled. */
-  join: { request: z.object({ protocol: text, list: text, index: number.optional() }), reply: hostInfo },
+  join: { request: z.object({ protocol: text, list: text, caller: number, index: number }), reply: hostInfo },
   counters: {
     request: z.object({ network }),
     reply: z.object({ retransmissions: z.number().nullable(), errors: few(number) }),

@@ -1,16 +1,17 @@
 // The coordinator's check of one network.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { NetworkName } from '@verbline/config/internal';
+import { risenCounters } from '@verbline/core/internal';
 import { formatRate, round } from '../../shared/format.js';
 import type { Limits } from '../../shared/health.js';
 import { toWarning } from '../../shared/report.js';
 import { rise } from '../../shared/retransmissions.js';
 import { findCauses } from './causes.js';
-import type { Channel } from './channel.js';
 import { compareFacts, groupByValue } from './compare.js';
+import type { ControlConnection } from './control.js';
 import { assess, baselineOf, type Expectation, isLossy, needsConfirming } from './faults.js';
 import type { HostInfo, Measurement, ReplyOf } from './messages.js';
-import type { Finding, Incast, Link, NetworkReport } from './report.js';
+import type { FabricFinding, Incast, Link, NetworkReport } from './report.js';
 import { intoRounds, roundRobin } from './schedule.js';
 
 /** Times that a doubtful result must come again before it is a finding. */
@@ -25,7 +26,7 @@ export interface Member {
   name: string;
   /** In the list. */
   index: number;
-  channel: Channel;
+  control: ControlConnection;
   info: HostInfo;
 }
 
@@ -39,7 +40,7 @@ type Counters = Map<Member, ReplyOf<'counters'> | undefined>;
 export class NetworkCheck {
   readonly #network: NetworkName;
   readonly #options: CheckOptions;
-  readonly #findings: Finding[] = [];
+  readonly #findings: FabricFinding[] = [];
   readonly #everyone: Member[];
   readonly #type: string;
   /** Those that listen, with the usual type. */
@@ -54,12 +55,24 @@ export class NetworkCheck {
     this.#members = typed.filter(({ info }) => info[network].type === this.#type && info[network].addresses.length > 0);
     this.#findings.push(
       ...compareFacts(new Map(typed.map(({ name, info }) => [name, { ms_type: info[network].type }])), network),
-      ...this.#setupFailures(),
+    );
+    for (const { name, info } of everyone) {
+      const { failure, type } = info[network];
+      // A host with the wrong type is named for that alone.
+      if (!failure || !['', this.#type].includes(type)) continue;
+      this.#add(
+        'setup',
+        name,
+        `${name} cannot use it: ${failure.message}`,
+        failure.hint ?? 'Run `verbline doctor` there.',
+      );
+    }
+    this.#findings.push(
       ...compareFacts(new Map(this.#members.map(({ name, info }) => [name, info[network].facts])), network),
     );
   }
 
-  async run(): Promise<{ report: NetworkReport; findings: Finding[] }> {
+  async run(): Promise<{ report: NetworkReport; findings: FabricFinding[] }> {
     const network = this.#network;
     const before = await this.#readCounters(this.#members);
     const measured: Link[] = [];
@@ -79,7 +92,7 @@ export class NetworkCheck {
     );
     // A host that freezes fails a link before its silence is noticed, and is reported by itself.
     const links = confirmed.filter(
-      ({ fault, from, to }) => !fault || [from, to].every((name) => !this.#named(name).channel.failure),
+      ({ fault, from, to }) => !fault || [from, to].every((name) => !this.#named(name).control.failure),
     );
     const causes = findCauses(network, links, (name) => this.#named(name).info[network].port);
     this.#findings.push(...causes);
@@ -87,13 +100,8 @@ export class NetworkCheck {
     const after = await this.#readCounters(this.#members);
     const ports = this.#everyone.map((member) => {
       const { addresses, port, facts } = member.info[network];
-      return {
-        host: member.name,
-        address: addresses[0]?.host,
-        port,
-        facts,
-        errors: this.#risenErrors(member, before, after),
-      };
+      const errors = this.#risenErrors(member, before, after);
+      return { host: member.name, address: addresses[0]?.host, port, facts, errors };
     });
     return { report: { network, type: this.#type, ports, links, incast }, findings: this.#findings };
   }
@@ -102,23 +110,9 @@ export class NetworkCheck {
     return this.#members.find((member) => member.name === name) as Member;
   }
 
-  /** A host with the wrong type is named for that alone. */
-  #setupFailures(): Finding[] {
-    const network = this.#network;
-    const failed = this.#everyone.filter(
-      ({ info }) => info[network].failure && ['', this.#type].includes(info[network].type),
-    );
-    return failed.map(({ name, info }) => {
-      const { message, hint = 'Run `verbline doctor` there.' } = toWarning(info[network].failure);
-      return {
-        kind: 'setup',
-        scope: 'host',
-        network,
-        hosts: [name],
-        message: `${name} cannot use it: ${message}`,
-        remedy: hint,
-      };
-    });
+  #add(kind: FabricFinding['kind'], host: string, message: string, remedy: string): void {
+    const scope = kind === 'incast' ? 'network' : 'host';
+    this.#findings.push({ kind, scope, network: this.#network, hosts: [host], message, remedy });
   }
 
   #expectation(links: Link[]): Expectation {
@@ -134,11 +128,11 @@ export class NetworkCheck {
   }
 
   async #readCounters(members: Member[]): Promise<Counters> {
-    const read = ({ channel }: Member) => channel.call('counters', { network: this.#network }).catch(() => undefined);
+    const read = ({ control }: Member) => control.call('counters', { network: this.#network }).catch(() => undefined);
     return new Map(await Promise.all(members.map(async (member) => [member, await read(member)] as const)));
   }
 
-  /** A receiver retransmits too, where it fetches large messages by RDMA READ. */
+  /** Both ends count, since the receiver sends answers too. */
   async #counting<Result>(members: Member[], work: () => Promise<Result>): Promise<[Result, number | null]> {
     const before = await this.#readCounters(members);
     const result = await work();
@@ -153,18 +147,18 @@ export class NetworkCheck {
   #send(from: Member, to: Member, onlyThroughput: boolean, duration = this.#options.duration): Promise<Measurement> {
     const network = this.#network;
     const request = { network, to: to.index, addresses: to.info[network].addresses, duration, onlyThroughput };
-    return from.channel
+    return from.control
       .call('measure', request)
       .catch((error) => ({ bytes: 0, failure: { step: 'connect', ...toWarning(error) } }));
   }
 
   /** Undefined if either host has died. */
   async #test(from: Member, to: Member, duration?: number): Promise<Link | undefined> {
-    if (from.channel.failure || to.channel.failure) return undefined;
+    if (from.control.failure || to.control.failure) return undefined;
     const [measurement, retransmissions] = await this.#counting([from, to], () =>
       this.#send(from, to, false, duration),
     );
-    return from.channel.failure || to.channel.failure
+    return from.control.failure || to.control.failure
       ? undefined
       : { from: from.name, to: to.name, ...measurement, retransmissions };
   }
@@ -205,7 +199,7 @@ export class NetworkCheck {
 
   /** All send to one. Hosts that already have a finding stay out, since their fault would show here again. */
   async #incast(excluded: Set<string>, expected: Expectation): Promise<Incast | undefined> {
-    const [target, ...senders] = this.#members.filter(({ name, channel }) => !excluded.has(name) && !channel.failure);
+    const [target, ...senders] = this.#members.filter(({ name, control }) => !excluded.has(name) && !control.failure);
     if (!target || senders.length < 2) return undefined;
     const network = this.#network;
     for (let attempt = 0; ; attempt++) {
@@ -215,7 +209,7 @@ export class NetworkCheck {
         Promise.all(senders.map((from) => this.#send(from, target, true))),
       );
       const alone = (await this.#send(senders[0] as Member, target, true)).megabytesPerSecond ?? 0;
-      if (everyone.some(({ channel }) => channel.failure)) return undefined;
+      if (everyone.some(({ control }) => control.failure)) return undefined;
       const total = (key: 'bytes' | 'megabytesPerSecond'): number =>
         results.reduce((sum, each) => sum + (each[key] ?? 0), 0);
       const rate = round(total('megabytesPerSecond'), 3);
@@ -235,7 +229,7 @@ export class NetworkCheck {
         const remedy = expected.isLossless
           ? 'Flow control is missing. Enable PFC, or ECN, for the RoCE priority on every host and switch port.'
           : "Check the switches' buffers, and enable ECN or pause frames.";
-        this.#findings.push({ kind: 'incast', scope: 'network', network, hosts: [target.name], message, remedy });
+        this.#add('incast', target.name, message, remedy);
       }
       return { to: target.name, senders: senders.length, megabytesPerSecond: rate, retransmissions };
     }
@@ -244,17 +238,16 @@ export class NetworkCheck {
   /** Adds a finding for those that blame the port itself. */
   #risenErrors(member: Member, before: Counters, after: Counters): Record<string, number> {
     const [network, { name, info }] = [this.#network, member];
-    const risen = Object.entries(after.get(member)?.errors ?? {})
-      .map(([counter, count]) => [counter, count - (before.get(member)?.errors[counter] ?? count)] as const)
-      .filter(([, count]) => count > 0);
+    const reading = (all: Counters) => [{ device: name, port: 1, counters: all.get(member)?.errors ?? {} }];
+    const risen = risenCounters(reading(before), reading(after));
     const physical = risen
-      .filter(([counter]) => PHYSICAL.test(counter))
-      .map(([counter, count]) => `${counter} +${count}`);
+      .filter(({ counter }) => PHYSICAL.test(counter))
+      .map(({ counter, rise }) => `${counter} +${rise}`);
     if (physical.length > 0) {
       const message = `${name}'s ${network} port, ${info[network].port}, counted errors: ${physical.join(', ')}`;
       const remedy = 'Reseat or replace its cable and optics, and check the MTU and FEC mode of its switch port.';
-      this.#findings.push({ kind: 'errors', scope: 'host', network, hosts: [name], message, remedy });
+      this.#add('errors', name, message, remedy);
     }
-    return Object.fromEntries(risen);
+    return Object.fromEntries(risen.map(({ counter, rise }) => [counter, rise]));
   }
 }

@@ -1,20 +1,10 @@
 // The report, which `--json` prints as it is.
 import type { NetworkName } from '@verbline/config/internal';
+import type { Finding } from '../../shared/finding.js';
 import type { Measurement } from './messages.js';
 
-/** What is wrong with one direction of one pair, worst first. */
-export const FAULTS = [
-  'corrupt',
-  'unreachable',
-  'mtu',
-  'stall',
-  'fallback',
-  'loss',
-  'slow',
-  'latency',
-  'limit',
-] as const;
-export type Fault = (typeof FAULTS)[number];
+/** What is wrong with one direction of one pair. */
+export type Fault = 'corrupt' | 'unreachable' | 'mtu' | 'stall' | 'fallback' | 'loss' | 'slow' | 'latency' | 'limit';
 
 export interface Link extends Measurement {
   from: string;
@@ -26,7 +16,7 @@ export interface Link extends Measurement {
   symptom?: string;
 }
 
-export interface Finding {
+export interface FabricFinding extends Required<Finding> {
   kind: Fault | 'missing' | 'died' | 'setup' | 'mismatch' | 'errors' | 'incast';
   /** Where the cause lies. `send` and `receive` are one direction of one host, and `link` one direction of one pair. */
   scope: 'host' | 'send' | 'receive' | 'pair' | 'link' | 'split' | 'network';
@@ -34,8 +24,6 @@ export interface Finding {
   network?: NetworkName;
   /** The hosts at fault. For a split, the smaller group. */
   hosts: string[];
-  message: string;
-  remedy: string;
 }
 
 export interface Incast {
@@ -69,7 +57,7 @@ export interface Report {
   seconds: number;
   hosts: { name: string; state: 'finished' | 'missing' | 'died'; versions?: Record<string, string> }[];
   networks: NetworkReport[];
-  findings: Finding[];
+  findings: FabricFinding[];
 }
 
 /** `a, b and 6 more`. */

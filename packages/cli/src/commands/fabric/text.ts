@@ -1,7 +1,9 @@
 import { escapeText } from '@verbline/core/internal';
-import { figure, formatMs, formatRate, formatTable, quantile } from '../../shared/format.js';
+import { formatFinding } from '../../shared/finding.js';
+import { figure, formatMs, formatRate, formatTable } from '../../shared/format.js';
 import { groupByValue } from './compare.js';
-import { type Finding, type Link, listOf, type NetworkReport, type Report } from './report.js';
+import { quantileOf } from './faults.js';
+import { type FabricFinding, type Link, listOf, type NetworkReport, type Report } from './report.js';
 
 /** Beyond this, each link is one character. */
 const MAX_COLUMNS = 12;
@@ -11,10 +13,7 @@ export function formatText(report: Report): string {
   const { findings } = report;
   const shown = findings
     .slice(0, MAX_FINDINGS)
-    .map(
-      (finding, index) =>
-        `${index + 1}. ${escapeText(findingText(finding), 2000)}\n   fix: ${escapeText(finding.remedy, 2000)}`,
-    );
+    .map((finding, index) => formatFinding(`${index + 1}. `, { ...finding, message: findingText(finding) }));
   if (findings.length > MAX_FINDINGS) shown.push(`and ${findings.length - MAX_FINDINGS} more, which --json lists`);
   const networks = report.networks.map((network) => {
     const [title, ...notes] = describeNetwork(network).map((line) => escapeText(line, 2000));
@@ -24,7 +23,7 @@ export function formatText(report: Report): string {
   return [...networks, ...notes, ...shown, summary(report)].join('\n\n');
 }
 
-export function findingText({ network, message }: Finding): string {
+export function findingText({ network, message }: FabricFinding): string {
   return network ? `On the ${network} network, ${message}` : message;
 }
 
@@ -40,23 +39,17 @@ export function countFindings(count: number): string {
 /** A title, and lines of figures. */
 export function describeNetwork({ network, type, sameAs, links, incast }: NetworkReport): string[] {
   if (sameAs) return [`The ${network} network is the ${sameAs} one.`];
-  const lines = [`The ${network} network: ${type}`];
   const whole = links.filter(({ failure }) => !failure);
-  const median = (key: 'latencyMs' | 'megabytesPerSecond') =>
-    quantile(
-      whole.map((link) => link[key] ?? 0),
-      0.5,
-    );
-  if (whole.length === 0) lines.push('No link carried its test.');
-  else
-    lines.push(
-      `The median link: ${formatRate(median('megabytesPerSecond'))}, and ${formatMs(median('latencyMs'))} for a round trip.`,
-    );
-  if (whole.some(({ retransmissions }) => retransmissions === null))
-    lines.push('Some ports count no retransmissions, so loss there shows only as a low rate.');
-  if (incast)
-    lines.push(`${incast.senders} hosts to ${incast.to} at once: ${formatRate(incast.megabytesPerSecond)} in all.`);
-  return lines;
+  const [rate, latency] = [quantileOf(whole, 'megabytesPerSecond', 0.5), quantileOf(whole, 'latencyMs', 0.5)];
+  return [
+    `The ${network} network: ${type}`,
+    whole.length === 0
+      ? 'No link carried its test.'
+      : `The median link: ${formatRate(rate)}, and ${formatMs(latency)} for a round trip.`,
+    whole.some(({ retransmissions }) => retransmissions === null) &&
+      'Some ports count no retransmissions, so loss there shows only as a low rate.',
+    incast && `${incast.senders} hosts to ${incast.to} at once: ${formatRate(incast.megabytesPerSecond)} in all.`,
+  ].filter((line) => typeof line === 'string');
 }
 
 /** Differences that are worth knowing, and are no fault. */

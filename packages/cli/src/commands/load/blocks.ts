@@ -1,4 +1,5 @@
 // What the clients and daemons of `verbline load` agree on: where a block lives, and what it must hold.
+import type { Session } from '@verbline/messenger';
 import { noise } from '../../shared/echo/protocol.js';
 
 export const READ = 0x1001;
@@ -17,6 +18,9 @@ export interface Operation {
   /** Counts the requests of one session, so that one which is lost, doubled or overtaken shows. */
   serial: number;
 }
+
+/** A session to a daemon, and the serial of its last request. */
+export type Link = { session: Session; serial: number };
 
 export function encodeOperation({ block, version, serial }: Operation): Buffer {
   const front = Buffer.allocUnsafe(16);

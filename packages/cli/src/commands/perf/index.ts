@@ -9,11 +9,11 @@ import { MAX_SIZE } from '../../shared/echo/protocol.js';
 import { figure, formatTable } from '../../shared/format.js';
 import { enforceLimits } from '../../shared/health.js';
 import * as parse from '../../shared/parse.js';
+import { showProgress } from '../../shared/progress.js';
 import { formatRetransmissions, watchRetransmissions } from '../../shared/retransmissions.js';
 
 interface Options extends EchoOptions, Omit<Workload, 'size' | 'depth'> {
   size: number[];
-  sizes?: number[];
   depth?: number;
 }
 
@@ -21,48 +21,38 @@ const SMALL = 4096;
 const PROGRESS_MS = 250;
 
 export function define(command: Command): void {
-  const sizes = parse.list(parse.size(1, MAX_SIZE));
+  const sizes = (text: string): number[] => text.split(',').map(parse.size(1, MAX_SIZE));
   const size = new Option('-s, --size <bytes,...>', 'message sizes, each measured in turn').argParser(sizes);
-  const mode = new Option(
-    '--mode <mode>',
-    'each message comes back, or one byte does, or it is a read or write of a region',
-  );
+  const mode = new Option('--mode <mode>', 'each message comes back, one byte does, or a region is read or written');
   command
     .description(
       'Measures latency and throughput, and checks every byte. With no server named, it starts its ' +
         'own server as a second process on --host.',
     )
     .addOption(size.default([64, 64 << 10, 1 << 20], '64,64K,1M'))
-    .addOption(new Option('--sizes <bytes,...>').argParser(sizes).conflicts('size').hideHelp())
-    .option(
-      '--depth <count>',
-      'messages in flight on a connection (default: 1 up to 4K, else 8)',
-      parse.integer(1, 4096),
-    )
+    .option('--depth <count>', 'messages in flight (default: 1 up to 4K, else 8)', parse.integer(1, 4096))
     .option('--connections <count>', 'connections used at once', parse.integer(1, 10_000), 1)
     .option('-t, --duration <seconds>', 'how long to measure each size', parse.seconds(0.01), 1)
     .addOption(mode.choices(['echo', 'stream', 'read', 'write']).default('echo'))
-    .option('--timeout <seconds>', 'how long the server may be silent', parse.seconds(0.001), 30)
-    .addOption(new Option('--until-stdin-ends').hideHelp());
+    .option('--timeout <seconds>', 'how long the server may be silent', parse.seconds(0.001), 30);
   examples(command, [
     ['TCP on loopback', 'verbline perf'],
     ["RoCE between two processes, on this host's address", 'verbline perf --ms-type async+rdma --host 192.0.2.1'],
-    ['RDMA READ, in which the server takes no part', 'verbline perf --ms-type async+rdma --host 192.0.2.1 --mode read'],
     ['A server', 'verbline perf --ms-type async+iwarp --listen --host 198.51.100.1'],
-    [
-      'Bulk transfer to it from another host',
-      'verbline perf --ms-type async+iwarp --connect 198.51.100.1:7470 --mode stream --size 1M --duration 10',
-    ],
+    ['Bulk transfer to it', 'verbline perf --ms-type async+iwarp 198.51.100.1 --mode stream --size 1M --duration 10'],
   ]);
   echoAction<Options>(command, async (context, options, peer) => {
     const { mode, connections, duration } = options;
     const { serverCpu, type: carrier } = await openCpuMeter(peer);
     const resent = watchRetransmissions(peer.transport, carrier);
     const results: Result[] = [];
-    for (const size of options.sizes ?? options.size) {
+    for (const size of options.size) {
       const depth = options.depth ?? (size <= SMALL ? 1 : 8);
-      using progress = showProgress(size);
-      results.push(await measure(peer, { mode, size, depth, connections, duration }, serverCpu, progress));
+      using progress = showProgress(false);
+      const tally = { messages: 0 };
+      const timer = setInterval(() => progress.update(`${formatBytes(size)}: ${tally.messages} messages`), PROGRESS_MS);
+      const measured = measure(peer, { mode, size, depth, connections, duration }, serverCpu, tally);
+      results.push(await measured.finally(() => clearInterval(timer)));
     }
     const type = [...new Set(results.map((result) => result.type))].join(',');
     const checked = mode === 'write' ? 'the region checked afterwards' : 'every byte checked';
@@ -76,27 +66,6 @@ export function define(command: Command): void {
     const megabytesPerSecond = Math.max(...results.map((result) => result.megabytesPerSecond));
     enforceLimits({ latencyMs, megabytesPerSecond, retransmissions }, options);
   });
-}
-
-function showProgress(size: number): Disposable & { messages: number } {
-  const { stderr } = process;
-  const start = performance.now();
-  const draw = (): void => {
-    const seconds = (performance.now() - start) / 1000;
-    const rate = (progress.messages * size) / seconds / 1e6;
-    stderr.write(
-      `\r\x1b[K${formatBytes(size)}: ${seconds.toFixed(1)} s, ${progress.messages} messages, ${figure(rate)} MB/s`,
-    );
-  };
-  const timer = stderr.isTTY ? setInterval(draw, PROGRESS_MS) : undefined;
-  const progress = {
-    messages: 0,
-    [Symbol.dispose]() {
-      clearInterval(timer);
-      if (timer) stderr.write('\r\x1b[K');
-    },
-  };
-  return progress;
 }
 
 function formatResults(results: Result[]): string {

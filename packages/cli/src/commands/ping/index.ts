@@ -30,10 +30,7 @@ export function define(command: Command): void {
   examples(command, [
     ['Answer over RoCE', 'verbline ping --ms-type async+rdma --listen --host 192.0.2.1'],
     ['Reach it from another host', 'verbline ping --ms-type async+rdma 192.0.2.1'],
-    [
-      "Try an OSD's cluster network",
-      'verbline ping -c /etc/ceph/ceph.conf --name osd.3 --network cluster 198.51.100.2',
-    ],
+    ["Try an OSD's cluster network", 'verbline ping --name osd.3 --network cluster 198.51.100.2'],
   ]);
   command.hook('preAction', () => {
     const { conf = '' } = command.opts();
@@ -56,14 +53,12 @@ export function define(command: Command): void {
     process.once('SIGINT', () => interrupt.abort());
     const timesMs: number[] = [];
     while (timesMs.length < count && !interrupt.signal.aborted) {
-      await flow.run(1, (milliseconds) => {
-        timesMs.push(round(milliseconds, 3));
-        return false;
-      });
+      timesMs.push(round((await flow.time(1, () => false))[0] as number, 3));
       report(`${size} bytes: seq=${timesMs.length} time=${timesMs.at(-1)} ms`);
       if (timesMs.length < count) await delay(options.interval * 1000, undefined, interrupt).catch(() => {});
     }
-    const { minMs, avgMs, maxMs } = summarize(timesMs);
+    const [minMs, maxMs] = [quantile(timesMs, 0), quantile(timesMs, 1)];
+    const avgMs = round(timesMs.reduce((sum, time) => sum + time) / timesMs.length, 3);
     const counted = resent();
     const retransmissions = counted.count;
     context.print(
@@ -74,12 +69,4 @@ export function define(command: Command): void {
     enforceLimits({ latencyMs: quantile(timesMs, 0.5), megabytesPerSecond, retransmissions }, options);
     process.exitCode = 0;
   });
-}
-
-function summarize(times: number[]): { minMs: number; avgMs: number; maxMs: number } {
-  return {
-    minMs: times.reduce((least, time) => Math.min(least, time)),
-    avgMs: round(times.reduce((sum, time) => sum + time) / times.length, 3),
-    maxMs: times.reduce((most, time) => Math.max(most, time)),
-  };
 }

@@ -25,7 +25,8 @@ const MAX_PATH_BYTES = 107;
 export function parseEnd(text: string): End {
   const [, type, rest = text] = /^(?!unix:)([\w+,]+):\/\/(.*)$/.exec(text) ?? [];
   const path = /^unix:(?:\/\/)?(?!\d+$)(.+)$/.exec(text)?.[1] ?? (!type && /^(\.{0,2}\/|[^:]+\/)/.test(text) && text);
-  if (!path) return { type, ...(/^\d+$/.test(rest) ? { port: parse.port(rest) } : parse.address(rest)) };
+  if (!path)
+    return { ...(type && { type }), ...(/^\d+$/.test(rest) ? { port: parse.port(rest) } : parse.address(rest)) };
   if (Buffer.byteLength(path) <= MAX_PATH_BYTES) return { path };
   throw new InvalidArgumentError(`The path of a Unix socket can have at most ${MAX_PATH_BYTES} bytes.`);
 }

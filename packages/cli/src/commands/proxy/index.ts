@@ -1,12 +1,13 @@
 import { formatAddress, type Listener, type Transport } from '@verbline/core';
-import { isLoopback, isWildcard, resolveHost, unmapped } from '@verbline/core/internal';
-import { localAddresses, parseRoutes, type Route } from '@verbline/stack/internal';
+import { isLoopback, isWildcard, resolveHost } from '@verbline/core/internal';
+import { parseRoutes, type Route } from '@verbline/stack/internal';
 import { type Command, InvalidArgumentError } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
 import { type EndpointOptions, endpointOptions, listenAddress } from '../../shared/endpoint.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
 import { listenerService, type Service, serve } from '../../shared/serve.js';
+import { isOwnAddress } from '../../shared/this-host.js';
 import { type Carrier, type End, parseEnd, UNIX, unixCarrier } from './endpoints.js';
 import { Forwarder } from './forwarder.js';
 
@@ -39,17 +40,10 @@ export function define(command: Command): void {
     ...(Array.isArray(earlier) ? earlier : []),
     parseEnd(text),
   ];
-  for (const option of command.options)
-    if (['--listen', '--connect'].includes(option.long ?? '')) option.argParser(addEnd);
+  for (const option of command.options) if (/^--(listen|connect)$/.test(option.long ?? '')) option.argParser(addEnd);
   examples(command, [
-    [
-      'Beside a Redis server: from RoCE to its TCP port',
-      'verbline proxy --listen-type async+rdma --listen 192.0.2.1:7379 --connect 127.0.0.1:6379 --allow 192.0.2.0/24',
-    ],
-    [
-      'Beside its clients: from TCP to RoCE',
-      'verbline proxy --listen 127.0.0.1:6379 --connect-type async+rdma --connect 192.0.2.1:7379',
-    ],
+    ['Beside a server', 'verbline proxy -l async+rdma://192.0.2.1:7379 --connect 127.0.0.1:6379 --allow 192.0.2.0/24'],
+    ['Beside its clients', 'verbline proxy -l 127.0.0.1:6379 --connect async+rdma://192.0.2.1:7379'],
   ]);
   action<Options>(command, (context, options) => {
     const forwardings = pairEnds(options);
@@ -76,20 +70,14 @@ function pairEnds(options: Options): [End, End][] {
     throw usageError(message, 'Write --listen ADDRESS --connect ADDRESS for each.');
   }
   if (options.allow && sources.every(({ path }) => path)) {
-    throw usageError(
-      '--allow has no effect on a Unix socket',
-      "Leave it out, and set the permissions of the socket's folder.",
-    );
+    throw usageError('--allow has no effect on a Unix socket', "Leave it out, and guard the socket's folder.");
   }
   return sources.map((source, index) => {
-    const target = connect[index] as End;
-    const address = listenAddress(
-      { ...options, connect: undefined, listen: source.path ? { host: source.path, port: 0 } : source },
-      0,
-    );
+    const listen = source.path ? { host: source.path, port: 0 } : source;
+    const address = listenAddress({ ...options, connect: undefined, listen }, 0);
     return [
-      { ...source, ...address, type: source.type ?? listenType },
-      { ...target, type: target.type ?? connectType },
+      { type: listenType, ...source, ...address },
+      { type: connectType, ...connect[index] },
     ];
   });
 }
@@ -130,8 +118,7 @@ async function refuseStrangers(listener: Listener, server: string, isPath: boole
   const open = listener.addresses().filter(({ type }) => type !== UNIX && type !== 'async+shm');
   const exposed = open.find(({ host }) => isPath || !isLoopback(host));
   if (!exposed) return;
-  const own = localAddresses().map(({ address }) => address);
-  const isHere = (host: string): boolean => isLoopback(host) || isWildcard(host) || own.includes(unmapped(host));
+  const isHere = (host: string): boolean => isLoopback(host) || isWildcard(host) || isOwnAddress(host);
   if (!isPath && !(await resolveHost(server).catch(() => [])).some(isHere)) return;
   throw usageError(
     `Whoever reaches ${formatAddress(exposed)} would pass for a local client of ${server}`,

@@ -5,7 +5,7 @@ import { openBackend, type Transport, VerblineError, type Warning } from '@verbl
 import { errorCode, formatBytes } from '@verbline/core/internal';
 import { readText } from '@verbline/verbs';
 import { echoEach, handshake, type Peer } from '../../shared/echo/client.js';
-import { RegionFlow, requestRegion } from '../../shared/echo/region.js';
+import { openRegionFlow, requestRegion } from '../../shared/echo/region.js';
 import type { Target } from './targets.js';
 
 /** Both ends probe an idle peer several times within the check, and would give up within it. */
@@ -28,7 +28,7 @@ function expect(holds: boolean, figures: string): string {
 async function transfer(peer: Peer, mode: 'read' | 'write'): Promise<string> {
   const { size, count } = TRANSFERS;
   const header = { mode, size, first: 0 };
-  const flow = await RegionFlow.open(peer, (await requestRegion(peer, header)).token, header);
+  const flow = await openRegionFlow(peer, (await requestRegion(peer, header)).token, header);
   let left = count;
   await flow.run(1, () => --left > 0);
   const moved = peer.transport.stats().rdma?.[mode === 'read' ? 'zeroCopyBytesIn' : 'zeroCopyBytesOut'] ?? 0;

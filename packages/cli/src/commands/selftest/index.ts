@@ -1,6 +1,6 @@
 import { type Transport, VerblineError, type Warning } from '@verbline/core';
 import { resolveHost } from '@verbline/core/internal';
-import { configure, NetworkView } from '@verbline/stack/internal';
+import { NetworkView } from '@verbline/stack/internal';
 import { nativeProvider, sourceAddressFor } from '@verbline/verbs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
@@ -45,11 +45,10 @@ export function define(command: Command): void {
   action<Options>(command, async (context, options) => {
     const [named] = command.processedArgs as [Address?];
     if (named && options.listen) throw usageError('Give a host or --listen, and not both', 'Run one on each host.');
-    const view = new NetworkView(configure(await context.config(), undefined, () => {}).config, 'public');
-    const host = nativeProvider().probe({ cm: false });
-    if (!host.usable) {
-      throw new VerblineError('ERR_VERBLINE_UNAVAILABLE', `There is nothing to test: ${host.reason}`, host);
-    }
+    const view = new NetworkView(await context.config(), 'public');
+    const probe = nativeProvider().probe({ cm: false });
+    if (!probe.usable)
+      throw new VerblineError('ERR_VERBLINE_UNAVAILABLE', `There is nothing to test: ${probe.reason}`, probe);
     const peer = named && { ...named, host: (await resolveHost(named.host))[0] as string };
     const local = options.host ?? (peer && (await routeTo(peer.host)));
     const targets = findTargets(view, local);
@@ -82,11 +81,9 @@ function nothingToTry(targets: Target[], local: string | undefined): VerblineErr
 }
 
 function answer(context: Context, targets: Target[], firstPort: number): Promise<unknown> {
-  const usable = targets.filter(({ skip }) => !skip);
   // InfiniBand ports with no address of their own share one, which the first of them takes.
-  const chosen = usable.filter(
-    (target) => usable.find((one) => one.host === target.host && one.setup === target.setup) === target,
-  );
+  const usable = targets.filter(({ skip }) => !skip).reverse();
+  const chosen = [...new Map(usable.map((target) => [`${target.host} ${target.setup}`, target])).values()].reverse();
   const start = async () => {
     const transports = await Promise.all(chosen.map((target) => openTarget(target, context.warn)));
     const listeners = chosen.map(({ host, portOffset }, index) =>
@@ -113,9 +110,8 @@ async function test(
     const run: Run = { device: target.port.device, port: target.port.port, setup: target.setup, results: [] };
     runs.push(run);
     progress(titleOf(run));
-    for await (const result of runTests(
-      target.skip ? [{ name: 'all', skip: target.skip, run: async () => {} }] : tests,
-    )) {
+    const skipped = [{ name: 'all', skip: target.skip, run: async () => {} }];
+    for await (const result of runTests(target.skip ? skipped : tests)) {
       progress(formatResult(result));
       run.results.push({ ...result, detail: result.detail && redact(result.detail) });
     }

@@ -4,6 +4,7 @@ import { arch, release } from 'node:os';
 import { escapeText, formatBytes } from '@verbline/core/internal';
 import { nativeProvider, type PortInfo, readText } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
+import { formatFinding } from '../../shared/finding.js';
 import { version } from '../../shared/version.js';
 
 export interface Result {
@@ -67,8 +68,7 @@ export function describePort({ device, port, kind, state }: PortInfo): Facts {
 }
 
 export function formatResult({ name, status, detail }: Result): string {
-  const lines = `${name}${detail ? `: ${detail}` : ''}`.split('\n').map((line) => escapeText(line, 2000));
-  return `  ${status.padEnd(8)}${lines.join(`\n${' '.repeat(12)}`)}`;
+  return formatFinding(`  ${status.padEnd(8)}`, { message: `${name}${detail ? `: ${detail}` : ''}` });
 }
 
 export function titleOf({ device, port, setup }: Omit<Run, 'results'>): string {

@@ -1,8 +1,8 @@
 import { isIPv4 } from 'node:net';
 import type { Backend } from '@verbline/core';
-import { defaultsOf, LOOPBACK } from '@verbline/core/internal';
+import { LOOPBACK, withoutZone } from '@verbline/core/internal';
 import type { NetworkView } from '@verbline/stack/internal';
-import { nativeProvider, type PortInfo, PortResolver, samePort, verbsSpecs } from '@verbline/verbs';
+import { carries, nativeProvider, type PortInfo } from '@verbline/verbs';
 import { iwarp, rdma } from './backends.js';
 
 /** The ways to connect. A server takes a port for each, in this order. */
@@ -33,30 +33,27 @@ export function givenSettings(view: NetworkView, backend: Backend): Record<strin
 /** Each set-up of each port that the settings allow. Given a local address, only the ports that it can serve. */
 export function findTargets(view: NetworkView, local?: string): Target[] {
   const provider = nativeProvider();
-  const resolver = new PortResolver(provider, defaultsOf(verbsSpecs), 'async+rdma');
   const [name, number] = [view.get('ms_async_rdma_device_name'), view.get('ms_async_rdma_port_num')];
-  const all = provider.addresses().map(({ address }) => address);
-  const addresses = local ? [local] : all.filter((address) => !address.startsWith('fe80:'));
-  addresses.sort((one, other) => Number(isIPv4(other)) - Number(isIPv4(one)));
+  const all = provider
+    .addresses()
+    .filter(({ address }) => (local ? address === withoutZone(local) : !address.startsWith('fe80:')));
+  all.sort((one, other) => Number(isIPv4(other.address)) - Number(isIPv4(one.address)));
+  const addressOn = ({ device, port }: PortInfo): string | undefined => {
+    const found = all.find((own) => [...provider.gids(device, port)].some((gid) => carries(gid, own)));
+    return found && (local ?? found.address);
+  };
   const ports = provider.ports().filter(({ device, port }) => (name || device) === device && (number ?? port) === port);
 
   return ports.flatMap((port) => {
-    const own = addresses.find((address) => {
-      const behind = resolver.portBehind(address);
-      return behind && samePort(behind, port);
-    });
+    const own = addressOn(port);
     return SETUPS.flatMap(({ name: setup, backend, cm }, portOffset): Target[] => {
       if ((backend === iwarp) !== (port.kind === 'iwarp')) return [];
       // Without IPoIB, InfiniBand is set up over any TCP network.
-      const anyServes = port.kind === 'infiniband' && !cm && !(local && resolver.portBehind(local));
+      const anyServes = port.kind === 'infiniband' && !cm && !(local && provider.ports().some(addressOn));
       const host = own ?? (anyServes ? (local ?? LOOPBACK) : undefined);
       if (local && !host) return [];
-      const choice = {
-        ms_async_rdma_device_name: port.device,
-        ms_async_rdma_port_num: port.port,
-        ms_async_rdma_cm: cm,
-      };
-      const settings = { ...givenSettings(view, backend), ...choice };
+      const place = { ms_async_rdma_device_name: port.device, ms_async_rdma_port_num: port.port };
+      const settings = { ...givenSettings(view, backend), ...place, ms_async_rdma_cm: cm };
       const noAddress = host === undefined ? 'its interface has no IP address' : undefined;
       const skip = port.state === 'ACTIVE' ? noAddress : `the port is ${port.state}`;
       return [{ port, setup, portOffset, backend, settings, host: host ?? LOOPBACK, skip }];

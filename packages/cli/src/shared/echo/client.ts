@@ -1,10 +1,4 @@
-import {
-  type Connection,
-  type ConnectOptions,
-  type Transport,
-  type TransportAddress,
-  VerblineError,
-} from '@verbline/core';
+import { type Connection, type Transport, VerblineError } from '@verbline/core';
 import { peerOf } from '../streams.js';
 import { CPU_BYTES, corrupt, createChecker, encodeHeader, type Header, message, readExactly } from './protocol.js';
 
@@ -13,7 +7,7 @@ const SILENT_HINT = 'Check that `verbline perf --listen` runs there with the sam
 /** A server, and the way to it. */
 export interface Peer {
   transport: Transport;
-  target: ConnectOptions | TransportAddress[];
+  target: Parameters<Transport['connect']>[0];
   /** Seconds for which the server may be silent while an answer is due. */
   timeout: number;
   /** Seconds, in place of `ms_connection_ready_timeout`. */
@@ -116,7 +110,7 @@ export class Flow {
     return this.connection.type;
   }
 
-  finish(): void {
+  async finish(): Promise<void> {
     this.connection.end();
   }
 
@@ -128,6 +122,13 @@ export class Flow {
       this.connection.setTimeout(this.#timeout * 1000);
       this.#send(this.#run, depth, performance.now());
     });
+  }
+
+  /** Gives the milliseconds of each round trip. `wantsMore` is told how many have been answered. */
+  async time(depth: number, wantsMore: (answered: number) => boolean): Promise<number[]> {
+    const times: number[] = [];
+    await this.run(depth, (milliseconds) => wantsMore(times.push(milliseconds)));
+    return times;
   }
 
   #send({ sentAt }: Run, count: number, now: number): void {

@@ -1,7 +1,7 @@
 import { createHistogram } from 'node:perf_hooks';
 import { round } from '../format.js';
 import { Flow, type Peer } from './client.js';
-import { RegionFlow, requestRegion } from './region.js';
+import { openRegionFlow, requestRegion } from './region.js';
 
 export interface Workload {
   mode: 'echo' | 'stream' | 'read' | 'write';
@@ -41,12 +41,12 @@ export async function measure(
 ): Promise<Result> {
   const header = { ...workload, first: 0 };
   const region = workload.mode === 'read' || workload.mode === 'write' ? await requestRegion(peer, header) : undefined;
-  const flows: (Flow | RegionFlow)[] = [];
+  const flows: Pick<Flow, 'type' | 'run' | 'finish'>[] = [];
   while (flows.length < workload.connections) {
     const length = Math.min(PARALLEL_DIALS, workload.connections - flows.length);
     const open = (_: unknown, index: number) =>
       region
-        ? RegionFlow.open(peer, region.token, header)
+        ? openRegionFlow(peer, region.token, header)
         : Flow.open(peer, { ...header, first: (flows.length + index) * 7919 });
     flows.push(...(await Promise.all(Array.from({ length }, open))));
   }

@@ -3,8 +3,8 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { type Connection, type Transport, VerblineError } from '@verbline/core';
 import { allocate } from '@verbline/core/internal';
-import { exposeRegion, openRegion, type RemoteRegion } from '@verbline/rma';
-import { handshake, type OnAnswer, type Peer } from './client.js';
+import { exposeRegion, openRegion } from '@verbline/rma';
+import { type Flow, handshake, type OnAnswer, type Peer } from './client.js';
 import { corrupt, type Header, noise, OFFSETS } from './protocol.js';
 
 /** Any client may ask for one, so their number is bounded. */
@@ -49,58 +49,41 @@ export async function requestRegion(peer: Peer, header: Header): Promise<{ conne
 }
 
 /** One peer of the region. Message number `n` is the window of noise at its own place in the region. */
-export class RegionFlow {
-  readonly type: string;
-  readonly #remote: RemoteRegion;
-  readonly #transport: Transport;
-  readonly #header: Header;
-  readonly #expected: Buffer;
-  /** For reads, one for each call in flight. For writes, the noise. */
-  readonly #buffers: Buffer[] = [];
-  #count = 0;
-
-  static async open({ transport }: Peer, token: string, header: Header): Promise<RegionFlow> {
-    return new RegionFlow(await openRegion(transport, token), transport, header);
-  }
-
-  private constructor(remote: RemoteRegion, transport: Transport, header: Header) {
-    this.type = remote.type;
-    this.#remote = remote;
-    this.#transport = transport;
-    this.#header = header;
-    this.#expected = noise(remote.size);
-    if (header.mode === 'write') this.#buffers.push(allocate(transport, remote.size).fill(this.#expected));
-  }
-
-  async run(depth: number, onAnswer: OnAnswer): Promise<void> {
-    const { mode, size } = this.#header;
-    while (mode === 'read' && this.#buffers.length < depth) this.#buffers.push(allocate(this.#transport, size));
-    const repeat = async (_: unknown, index: number): Promise<void> => {
-      const buffer = this.#buffers[mode === 'read' ? index : 0] as Buffer;
-      for (let wantsMore = true; wantsMore; ) {
-        const [position, began] = [this.#count++ % OFFSETS, performance.now()];
-        if (mode === 'read') await this.#remote.read(buffer, position);
-        else await this.#remote.write(buffer.subarray(position, position + size), position);
-        const now = performance.now();
-        if (mode === 'read') this.#check(buffer, position);
-        wantsMore = onAnswer(now - began, now);
-      }
-    };
-    await Promise.all(Array.from({ length: depth }, repeat));
-  }
-
-  /** The server takes no part in a write, so what was written is read back. */
-  async finish(): Promise<void> {
-    if (this.#header.mode === 'write') {
-      const written = Buffer.alloc(this.#header.size + Math.min(this.#count, OFFSETS) - 1);
-      await this.#remote.read(written, 0);
-      this.#check(written, 0);
-    }
-    await this.#remote.close();
-  }
-
-  #check(bytes: Buffer, position: number): void {
-    if (bytes.compare(this.#expected, position, position + bytes.length) === 0) return;
+export async function openRegionFlow(
+  { transport }: Peer,
+  token: string,
+  { mode, size }: Header,
+): Promise<Pick<Flow, 'type' | 'run' | 'finish'>> {
+  const remote = await openRegion(transport, token);
+  const expected = noise(remote.size);
+  // For reads, one for each call in flight. For writes, the noise.
+  const buffers = mode === 'write' ? [allocate(transport, remote.size).fill(expected)] : [];
+  let count = 0;
+  const check = (bytes: Buffer, position: number): void => {
+    if (bytes.compare(expected, position, position + bytes.length) === 0) return;
     throw corrupt(`The bytes at position ${position} are not what the region was given`);
-  }
+  };
+  const repeat = async (index: number, onAnswer: OnAnswer): Promise<void> => {
+    if (mode === 'read') buffers[index] ??= allocate(transport, size);
+    const buffer = buffers[mode === 'read' ? index : 0] as Buffer;
+    for (let wantsMore = true; wantsMore; ) {
+      const [position, began] = [count++ % OFFSETS, performance.now()];
+      if (mode === 'read') await remote.read(buffer, position);
+      else await remote.write(buffer.subarray(position, position + size), position);
+      const now = performance.now();
+      if (mode === 'read') check(buffer, position);
+      wantsMore = onAnswer(now - began, now);
+    }
+  };
+  return {
+    type: remote.type,
+    run: async (depth, onAnswer) =>
+      void (await Promise.all(Array.from({ length: depth }, (_, index) => repeat(index, onAnswer)))),
+    async finish() {
+      // The server takes no part in a write, so what was written is read back.
+      const written = Buffer.alloc(mode === 'write' ? size + Math.min(count, OFFSETS) - 1 : 0);
+      if (mode === 'write') await remote.read(written, 0).then(() => check(written, 0));
+      await remote.close();
+    },
+  };
 }

@@ -1,28 +1,11 @@
 import { type Connection, type Listener, type ListenOptions, type Transport, VerblineError } from '@verbline/core';
 import { startDeadline } from '@verbline/core/internal';
-import type { Context } from '../context.js';
-import { type EndpointOptions, listenAddress } from '../endpoint.js';
-import { listenerService, serve } from '../serve.js';
 import { cut, peerOf } from '../streams.js';
-import { CPU_BYTES, createChecker, DEFAULT_PORT, decodeHeader, HEADER_BYTES, readExactly } from './protocol.js';
+import { CPU_BYTES, createChecker, decodeHeader, HEADER_BYTES, readExactly } from './protocol.js';
 import { serveRegion } from './region.js';
 
 const HEADER_TIMEOUT_MS = 30_000;
 const LINGER_MS = 30_000;
-
-/** The server of both ping and perf. With `untilStdinEnds` it stops with the process that started it. */
-export function runServer(context: Context, options: EndpointOptions & { untilStdinEnds?: boolean }): Promise<unknown> {
-  const address = listenAddress(options, DEFAULT_PORT);
-  return serve(context, options, async () => {
-    const transport = await context.transport();
-    const listener = await listenForEchoes(transport, address, true, (peer, error) => context.warnOfPeer(peer, error));
-    const service = listenerService([listener], [transport]);
-    if (!options.untilStdinEnds) return service;
-    const orphaned = new Promise<void>((resolve) => process.stdin.on('end', resolve).resume());
-    const close = () => Promise.all([service.close(), process.stdin.destroy()]);
-    return { ...service, done: Promise.race([service.done, orphaned]), close };
-  });
-}
 
 /** A client sees each failure of its connection too, so `onError` is only for a log. */
 export async function listenForEchoes(
