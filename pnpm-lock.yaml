@@ -36,6 +36,9 @@ importers:
       '@types/node':
         specifier: ^20.19.43
         version: 20.19.43
+      tap-parser:
+        specifier: ^18.3.4
+        version: 18.3.4
       typescript:
         specifier: ~6.0.3
         version: 6.0.3

@@ -5,7 +5,6 @@ import { exitOnSignals } from './lib/processes.mjs';
 import { setUp } from './lib/setup-steps.mjs';
 import { jobsOf, suites } from './lib/suites.mjs';
 import { Unavailable } from './lib/system-packages.mjs';
-import { addCounts, countResults, failureReport, skipReasons } from './lib/tap-counts.mjs';
 
 const usualSuites = ['checks', 'host', 'conformance'];
 const suitesForFilters = ['checks', 'host', 'bypass', 'lab', 'pair', 'system'];
@@ -60,6 +59,10 @@ if (options.list) {
   process.exit(0);
 }
 
+// Its parser is one of the dependencies.
+await setUp('dependencies');
+const { addCounts, failureReport, readResults } = await import('./lib/tap-counts.mjs');
+
 let freeCores = cores;
 const queue = [];
 
@@ -109,15 +112,13 @@ async function runJob(job) {
   return withCores(Math.min(job.cores ?? 1, cores), async () => {
     const began = performance.now();
     const results = await job.run().catch((error) => [{ status: 1, output: error.stack }]);
-    const count = ({ output, status }) =>
-      job.plain
-        ? { passed: Number(status === 0), failed: Number(status !== 0), skipped: 0 }
-        : countResults(output, status);
-    const counts = addCounts(results.map(count));
-    const details = results.flatMap(({ output }) => {
+    const read = results.map(({ output, status }) => readResults(job.plain ? '' : output, status));
+    const passed = Number(results[0].status === 0);
+    const counts = job.plain ? { passed, failed: 1 - passed, skipped: 0 } : addCounts(read.map((each) => each.counts));
+    const details = results.flatMap(({ output }, index) => {
       if (options.verbose) return [output];
       if (counts.failed) return [failureReport(output) || 'It printed nothing.'];
-      return skipReasons(output).map((reason) => `skipped: ${reason}`);
+      return read[index].skipReasons.map((reason) => `skipped: ${reason}`);
     });
     return report(job, counts, (performance.now() - began) / 1000, details);
   });

@@ -31,7 +31,9 @@ function filesUnder(folder) {
 
 async function onHost(file, seconds, nodeFolder) {
   const env = { ...tapEnvironment, ...(nodeFolder && { PATH: `${nodeFolder}${delimiter}${process.env.PATH}` }) };
-  return [await execute([nodeFolder ? join(nodeFolder, 'node') : process.execPath, file], { env, seconds })];
+  // The examples use node:test, which newer releases report in another form.
+  const args = file.startsWith('examples/') ? ['--test-reporter=tap', file] : [file];
+  return [await execute([nodeFolder ? join(nodeFolder, 'node') : process.execPath, ...args], { env, seconds })];
 }
 
 async function inGuest(file, mode, seconds, env = {}) {

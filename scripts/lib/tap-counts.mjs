@@ -1,21 +1,30 @@
+import { Parser } from 'tap-parser';
+
 /** @typedef {{ passed: number, failed: number, skipped: number }} Counts */
 
 /**
- * Reads the summary that tap or node:test printed. A program that exits badly, or reports no test, has failed.
+ * Reads the TAP that a program printed. One that exits badly, or reports no test, has failed.
  * @param {string} output
  * @param {number} status
- * @returns {Counts}
+ * @returns {{ counts: Counts, skipReasons: string[] }}
  */
-export function countResults(output, status) {
-  const tapSummary = [...output.matchAll(/^# \{ total: .*\}$/gm)].at(-1)?.[0];
-  const count = (tapName, nodeName) => {
-    if (tapSummary) return Number(tapSummary.match(`${tapName}: (\\d+)`)?.[1] ?? 0);
-    return Number([...output.matchAll(new RegExp(`^[#ℹ] ${nodeName} (\\d+)$`, 'gm'))].at(-1)?.[1] ?? 0);
-  };
-  const passed = count('pass', 'pass');
-  const skipped = count('skip', 'skipped') + count('todo', 'todo') || Number(/^1\.\.0 # \S/m.test(output));
-  const failed = count('fail', 'fail') || Number(status !== 0 || passed + skipped === 0);
-  return { passed, failed, skipped };
+export function readResults(output, status) {
+  const counts = { passed: 0, failed: 0, skipped: 0 };
+  const reasons = [];
+  const parser = new Parser();
+  parser.on('result', ({ ok, skip, todo }) => {
+    counts[skip || todo ? 'skipped' : ok ? 'passed' : 'failed']++;
+    reasons.push(skip);
+  });
+  parser.on('plan', ({ end, comment }) => {
+    // The parser makes up this plan for output without TAP.
+    if (end > 0 || !comment || comment === 'no tests found') return;
+    counts.skipped++;
+    reasons.push(comment);
+  });
+  parser.end(output);
+  counts.failed ||= Number(status !== 0 || counts.passed + counts.skipped === 0);
+  return { counts, skipReasons: [...new Set(reasons.filter((reason) => typeof reason === 'string'))] };
 }
 
 /**
@@ -25,11 +34,6 @@ export function countResults(output, status) {
 export function addCounts(list) {
   const sum = (key) => list.reduce((total, counts) => total + counts[key], 0);
   return { passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') };
-}
-
-/** @param {string} output */
-export function skipReasons(output) {
-  return [...new Set([...output.matchAll(/^(?:\s*ok \d+ .*# SKIP|1\.\.0 #) (.+)$/gm)].map(([, reason]) => reason))];
 }
 
 /**
