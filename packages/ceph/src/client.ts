@@ -262,6 +262,6 @@ function replyTooLarge(cause: Error): VerblineError {
 function tooLate(what: string, timeout: number, monitor: MonitorInfo | undefined, cause?: Error): VerblineError {
   const who = monitor ? `mon.${escapeText(monitor.name)}` : 'a monitor';
   const message = `No answer to "${escapeText(what, 80)}" came from ${who} within ${timeout} ms`;
-  const hint = 'A command that was sent may still run. Check that the monitors have a quorum, or raise the timeout.';
+  const hint = 'A command that was sent may still run. Check for a quorum and a running mgr, or raise the timeout.';
   return new VerblineError('ETIMEDOUT', cause ? `${message}\n${cause.message}` : message, { hint, cause });
 }
