@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import t from 'tap';
-import { failure, fixture, load } from './support.js';
+import { failure, fixture, load, save } from './support.js';
 
 const EXPECTED = {
   'split-networks.conf': {
@@ -84,6 +84,7 @@ t.test('what cannot be read one way alone is an error', async (t) => {
 
 t.test('a file that was left empty gives a warning', async (t) => {
   t.match((await load('')).warnings, [{ code: 'VERBLINE_EMPTY_FILE', message: /ceph.conf sets nothing/ }]);
+  await t.rejects(load('', { file: save('\n', 'a.json') }), { message: /the file is empty/ }, 'JSON cannot be empty');
 });
 
 t.test('an error in JSON names its own line, also where the parser gives no position', async (t) => {
