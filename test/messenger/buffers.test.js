@@ -104,18 +104,20 @@ t.test('the table of tids finds each item once, however long some stay', async (
   for (let step = 0; step < 50_000; step++) {
     // It grows and empties by turns.
     if (live.length === 0 || random(10) < (step % 10_000 < 4000 ? 7 : 2)) {
-      const item = { tid: table.nextTid() };
+      const item = {};
+      table.add(item);
       if (item.tid <= last) wrong++;
       last = item.tid;
-      table.add(item);
       live.push(item);
     } else {
       const [item] = live.splice(random(live.length), 1);
-      if (table.take(item.tid + 2 ** 32) || table.take(item.tid) !== item || table.take(item.tid)) wrong++;
+      if (table.get(item.tid + 2 ** 32) || table.get(item.tid) !== item) wrong++;
+      table.remove(item);
+      if (table.get(item.tid)) wrong++;
     }
     table.trim();
     if (table.size !== live.length) wrong++;
   }
   t.equal(wrong, 0);
-  t.same(new Set(table.values()), new Set(live));
+  t.same(table.oldestFirst(), live);
 });

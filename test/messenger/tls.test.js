@@ -118,3 +118,12 @@ t.test('settings that allow only the mode secure need tls, in each messenger tha
     t.notOk(await refuses('mon.a', key, { [key]: 'secure crc' }));
   }
 });
+
+t.test('so does ms_mon_client_mode, once the peer turns out to be a mon', async (t) => {
+  const fixture = await Fixture.open(t);
+  const client = await fixture.client('client.a', { settings: { ms_mon_client_mode: 'secure' } });
+  t.equal(await echo(client.connect((await fixture.server('osd.0')).address)), 'hello');
+  const session = client.connect((await fixture.server('mon.a')).address);
+  t.match(await until(session, 'state'), { state: 'connecting', error: { message: /ms_mon_client_mode = secure/ } });
+  t.match(fixture.warnings, [{ code: 'VERBLINE_SESSION_FAILING', hint: /`tls`/ }]);
+});

@@ -46,7 +46,7 @@ function preambleOf(tag, head, lengths = [0, 0, 0]) {
 const output = new Output();
 
 function encode(frames, mode = 'crc') {
-  const writer = mode === 'secure' ? secureFrames(SECRET).writer : crcWriter;
+  const writer = mode === 'secure' ? secureFrames(SECRET)[1] : crcWriter;
   for (const frame of frames) {
     if (frame.kind) writer.control(output, ...Object.values(encodeControl(frame)));
     else writer.message(output, frame, 0, false);
@@ -60,8 +60,7 @@ function encode(frames, mode = 'crc') {
 /** Gives the frames in the chunks, and then the error, if there is one. */
 function decode(chunks, mode = 'crc', allowsZeroCrc = false, banner = BANNER) {
   const [input, frame] = [new Input(), Object.assign(new Frame(), { maxMessageSize: 1024 * 1024 })];
-  const reader =
-    mode === 'crc' ? readCrcFrames(input, frame, allowsZeroCrc) : secureFrames(SECRET, input, frame).reader;
+  const reader = mode === 'crc' ? readCrcFrames(input, frame, allowsZeroCrc) : secureFrames(SECRET, input, frame)[0];
   const frames = [];
   try {
     for (const chunk of mode === 'crc' ? [banner, ...chunks] : chunks) {

@@ -32,7 +32,7 @@ export { dialWithRedirect, Redirect } from './transport/redirect.js';
 export { resolveHost } from './transport/resolve.js';
 export { listenShared } from './transport/shared-port.js';
 export { dialTcp, listenTcp } from './transport/tcp.js';
-export { onAbort, waitAtMost, withDeadline } from './util/abort.js';
+export { onAbort, waitWhileMoving, withDeadline } from './util/abort.js';
 export {
   addressInfo,
   isLoopback,

@@ -1,6 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
+import type { Warning } from '@verbline/core';
 import { Queue } from '@verbline/core/internal';
-import { rethrowLater } from './errors.js';
+import { guarded } from './errors.js';
 
 export type Context = <A, B, Result>(callback: (a: A, b: B) => Result, a?: A, b?: B) => Result;
 
@@ -24,6 +25,15 @@ export class EventQueue {
   /** That of `createMessenger`. */
   readonly context = captureContext();
   readonly #events = new Queue<() => void>();
+  readonly #warn: (warning: Warning) => void;
+
+  constructor(warn: (warning: Warning) => void) {
+    this.#warn = warn;
+  }
+
+  warn(code: string, message: string, hint: string): void {
+    this.context(this.#warn, { code, message, hint });
+  }
 
   add(emit: () => void): void {
     if (this.#events.length === 0) queueMicrotask(() => this.flush());
@@ -31,12 +41,11 @@ export class EventQueue {
   }
 
   flush(): void {
-    while (this.#events.length > 0) {
-      try {
-        this.context(this.#events.shift());
-      } catch (error) {
-        rethrowLater(error);
-      }
-    }
+    while (this.#events.length > 0) this.run(this.#events.shift());
+  }
+
+  /** Emits at once. */
+  run(emit: () => unknown): unknown {
+    return guarded(this.context, emit);
   }
 }

@@ -39,6 +39,16 @@ export function timeoutError(message: string, hint: string, cause?: unknown): Ve
   return new VerblineError('ETIMEDOUT', message, { hint, cause });
 }
 
+export function handshakeTimeout(milliseconds: number): VerblineError {
+  const hint = 'Check that the peer is a messenger, that it is not stopped, and that both ends have the same ms_type.';
+  return timeoutError(`The msgr2 handshake got no further within ${milliseconds} ms`, hint);
+}
+
+export function injectedError(): VerblineError {
+  const hint = 'Nothing to fix in a test. Otherwise unset ms_inject_socket_failures, and do not call `disconnect`.';
+  return new VerblineError('ERR_VERBLINE_INJECTED', 'The connection was broken on purpose', { hint });
+}
+
 export function detachedError(): VerblineError {
   const hint = 'Leave a buffer alone until the call that took it has settled, or with `copy: false` until `flush`.';
   return new VerblineError('ERR_INVALID_STATE', 'A buffer was transferred or resized before it had been sent', {
@@ -62,10 +72,14 @@ export function asError(thrown: unknown): Error {
 }
 
 /** What a listener throws is uncaught, as on any emitter, but must leave the messenger's state whole. */
-export function rethrowLater(error: unknown): void {
-  process.nextTick(() => {
-    throw error;
-  });
+export function guarded<Argument>(emit: (argument: Argument) => unknown, argument?: Argument): unknown {
+  try {
+    return emit(argument as Argument);
+  } catch (error) {
+    return void process.nextTick(() => {
+      throw error;
+    });
+  }
 }
 
 export function ignore(): void {}

@@ -7,15 +7,15 @@ import {
   checkTimeout,
   Emitter,
   errorCode,
-  invalidArgument,
   onAbort,
+  waitWhileMoving,
 } from '@verbline/core/internal';
 import { formatAddresses } from './address.js';
 import type * as api from './api.js';
-import { ignore, sessionClosed, timeoutError, tooLargeError } from './errors.js';
-import { waitWhileMoving } from './patience.js';
-import type { Requests } from './rpc/requests.js';
-import type { Streams } from './rpc/streams.js';
+import { ignore, injectedError, sessionClosed, timeoutError, tooLargeError } from './errors.js';
+import type { Setup } from './options.js';
+import type { Dispatcher } from './rpc/dispatcher.js';
+import { Inbound, type InboundOptions } from './rpc/inbound.js';
 import type { SessionMachine } from './session/machine.js';
 import { type Deferred, Outgoing, type Role } from './session/outgoing.js';
 import { asBuffer } from './wire/memory.js';
@@ -23,11 +23,7 @@ import { asBuffer } from './wire/memory.js';
 const QUEUED = Promise.resolve();
 const NO_OPTIONS: api.ReplyOptions = {};
 
-/** In milliseconds. */
-export interface Timeouts {
-  request: number;
-  close: number;
-}
+type Timeouts = Pick<Setup, 'requestTimeout' | 'closeTimeout'>;
 
 function signalOf(options: api.SendOptions): AbortSignal | undefined {
   if (options === NO_OPTIONS) return undefined;
@@ -55,25 +51,17 @@ function abortable(signal: AbortSignal | undefined, start: (settler: Deferred) =
 export class SessionHandle extends Emitter<api.SessionEvents> implements api.Session {
   readonly address: string;
   readonly #machine: SessionMachine;
-  readonly #requests: Requests;
-  readonly #streams: Streams;
+  readonly #inbound: Inbound;
   readonly #timeouts: Timeouts;
   readonly #messenger: api.Messenger;
   #closing: Promise<void> | undefined;
 
-  constructor(
-    machine: SessionMachine,
-    requests: Requests,
-    streams: Streams,
-    timeouts: Timeouts,
-    messenger: api.Messenger,
-  ) {
+  constructor(machine: SessionMachine, dispatcher: Dispatcher, setup: Timeouts & InboundOptions) {
     super();
     this.#machine = machine;
-    this.#requests = requests;
-    this.#streams = streams;
-    this.#timeouts = timeouts;
-    this.#messenger = messenger;
+    this.#inbound = machine.receiver = new Inbound(machine, this, dispatcher, setup);
+    this.#timeouts = setup;
+    this.#messenger = dispatcher.messenger;
     this.address = formatAddresses(machine.peer.addresses);
   }
 
@@ -90,7 +78,7 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
   }
 
   get type(): string | undefined {
-    return this.#machine.carrier?.type;
+    return this.#machine.carrier?.connection.type;
   }
 
   get lossy(): boolean {
@@ -109,10 +97,8 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
       const outgoing = this.#prepare('send', message);
       outbox.add(outgoing);
       if (outgoing.stage !== 'blocked') return QUEUED;
-      const wait = (sender: Deferred): void => {
-        outgoing.sender = sender;
-      };
-      return abortable(signal, wait, () => outgoing.stage === 'blocked' && outbox.withdraw(outgoing));
+      const withdraw = (): unknown => outgoing.stage === 'blocked' && outbox.withdraw(outgoing);
+      return abortable(signal, (sender) => Object.assign(outgoing, { sender }), withdraw);
     } catch (error) {
       return Promise.reject(error);
     }
@@ -121,30 +107,20 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
   request(message: Omit<api.OutgoingMessage, 'tid'>, options: api.ReplyOptions = NO_OPTIONS): Promise<api.Message> {
     try {
       const signal = signalOf(options);
-      const { into } = options;
-      if (into !== undefined && !ArrayBuffer.isView(into))
-        throw invalidArgument('into', 'a Buffer or another typed array', into);
-      return this.#requests.send(
-        this.#prepare('request', message),
-        this.#timeoutOf(options),
-        signal,
-        into && asBuffer(into),
-      );
+      const into = options.into === undefined ? undefined : asBuffer('into', options.into);
+      return this.#inbound.requests.send(this.#prepare('request', message), this.#timeoutOf(options), signal, into);
     } catch (error) {
       return Promise.reject(error);
     }
   }
 
-  async openStream(
-    message: Omit<api.OutgoingMessage, 'tid'>,
-    options: api.RequestOptions = NO_OPTIONS,
-  ): Promise<Duplex> {
-    return this.#streams.open(this.#prepare('request', message), this.#timeoutOf(options), signalOf(options));
+  async openStream(message: api.OutgoingMessage, options: api.RequestOptions = NO_OPTIONS): Promise<Duplex> {
+    return this.#inbound.streams.open(this.#prepare('request', message), this.#timeoutOf(options), signalOf(options));
   }
 
   async ping(options: api.RequestOptions = NO_OPTIONS): Promise<void> {
     this.#checkOpen();
-    await this.#requests.ping(this.#timeoutOf(options), signalOf(options));
+    await this.#inbound.requests.send(undefined, this.#timeoutOf(options), signalOf(options));
   }
 
   async flush(options: api.SendOptions = NO_OPTIONS): Promise<void> {
@@ -152,15 +128,14 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
   }
 
   disconnect(): void {
-    const hint = 'Nothing to fix: the program asked for it.';
-    this.#machine.fault(new VerblineError('ERR_VERBLINE_INJECTED', 'The connection was broken on purpose', { hint }));
+    this.#machine.fault(injectedError());
   }
 
   stats(): api.SessionStats {
     const { counts, outbox } = this.#machine;
     const { address, name, state, type } = this;
     const { queuedBytes, unacknowledgedBytes } = outbox;
-    const waiting = { pendingRequests: this.#requests.size, streams: this.#streams.size };
+    const waiting = { pendingRequests: this.#inbound.requests.pending.size, streams: this.#inbound.streams.size };
     return { address, name, state, type, ...counts, queuedBytes, unacknowledgedBytes, ...waiting };
   }
 
@@ -179,7 +154,7 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
 
   #timeoutOf(options: api.RequestOptions): number {
     const timeout = options?.timeout;
-    return timeout === undefined ? this.#timeouts.request : checkTimeout('timeout', timeout);
+    return timeout === undefined ? this.#timeouts.requestTimeout : checkTimeout('timeout', timeout);
   }
 
   #checkOpen(): void {
@@ -197,48 +172,34 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
 
   async #close(): Promise<void> {
     const machine = this.#machine;
-    const { outbox } = machine;
-    const patience = this.#timeouts.close;
-    let loss: Error | undefined;
-    machine.on('dropped', ({ messages, error }) => {
-      const isHeard =
-        messages.length > 0 && this.listenerCount('dropped') + this.#messenger.listenerCount('dropped') > 0;
-      if (!isHeard) loss = error;
+    const { closeTimeout } = this.#timeouts;
+    let isLossUnheard = false;
+    machine.on('dropped', ({ messages }) => {
+      const listeners = this.listenerCount('dropped') + this.#messenger.listenerCount('dropped');
+      isLossUnheard ||= messages.length === 0 || listeners === 0;
     });
     // If a handler has called this, its reply is queued only once it returns.
     await QUEUED;
-    const hasFinished = await waitWhileMoving(
-      patience,
-      () => outbox.progress,
-      (done) => this.#drain(done),
-    );
+    const isDrained = await waitWhileMoving(this.#drain(), () => machine.outbox.progress, closeTimeout);
     const hint = 'Raise ms_close_timeout, or call `destroy` if the last messages do not matter.';
+    const stall = timeoutError(`The peer took nothing for ${closeTimeout} ms`, hint, machine.lastError);
     const { carrier } = machine;
-    const cutsStreams = this.#streams.ending.length > 0;
-    const stall = hasFinished
-      ? undefined
-      : timeoutError(`The peer took nothing for ${patience} ms`, hint, machine.lastError);
-    machine.end('close', stall, hasFinished);
-    await carrier?.close(patience);
-    if (!loss && !cutsStreams) return;
-    const cause = loss ?? machine.lastError;
-    const message = `Not all that was sent is known to have arrived. ${cause?.message}`;
-    throw new VerblineError('ERR_VERBLINE_SESSION_CLOSED', message, { hint, cause });
+    isLossUnheard ||= this.#inbound.streams.ending().length > 0;
+    machine.end('close', isDrained ? undefined : stall, isDrained);
+    await carrier?.connection.close(closeTimeout);
+    if (!isLossUnheard) return;
+    const message = `Not all that was sent is known to have arrived. ${machine.lastError?.message}`;
+    throw new VerblineError('ERR_VERBLINE_SESSION_CLOSED', message, { hint, cause: machine.lastError });
   }
 
-  /** Calls back once the peer has all, with the rest of each stream that was ended, or is known to be out of reach. */
-  #drain(done: () => void): void {
+  /** Resolves once the peer has all, with the rest of each stream that was ended, or is known to be out of reach. */
+  #drain(): Promise<unknown> {
     const machine = this.#machine;
-    const stopIfGone = (): void => {
-      const { state, lastError } = machine;
-      if (state === 'closed' || state === 'standby' || errorCode(lastError) === 'ECONNREFUSED') done();
-    };
+    const isGone = () => /closed|standby/.test(machine.state) || errorCode(machine.lastError) === 'ECONNREFUSED';
     const flush = (): Promise<void> => this.flush().catch(ignore);
-    const ends = this.#streams.ending.map((stream) => new Promise((end) => stream.on('finish', end).on('close', end)));
-    machine.on('state', stopIfGone);
-    stopIfGone();
-    void Promise.all([flush(), ...ends])
-      .then(flush)
-      .then(done);
+    const ending = this.#inbound.streams.ending();
+    const ends = ending.map((stream) => new Promise((resolve) => stream.on('finish', resolve).on('close', resolve)));
+    const gone = new Promise((resolve) => (isGone() ? resolve(0) : machine.on('state', () => isGone() && resolve(0))));
+    return Promise.race([gone, Promise.all([flush(), ...ends]).then(flush)]);
   }
 }

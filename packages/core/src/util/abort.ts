@@ -37,11 +37,14 @@ export async function withDeadline<Result>(
   }
 }
 
-/** Resolves once `start` calls back, or after that many milliseconds. */
-export function waitAtMost(milliseconds: number, start: (done: () => void) => void): Promise<void> {
+/** True once `work` has resolved, and false once `progress` has stood still for `patience` milliseconds. */
+export function waitWhileMoving(work: Promise<unknown>, progress: () => unknown, patience: number): Promise<boolean> {
   let cancel: () => void;
-  return new Promise<void>((resolve) => {
-    cancel = startDeadline(milliseconds, resolve);
-    start(resolve);
+  return new Promise<boolean>((resolve) => {
+    const watch = (seen: unknown): void => {
+      cancel = startDeadline(patience, () => (progress() === seen ? resolve(false) : watch(progress())));
+    };
+    watch(progress());
+    void work.then(() => resolve(true));
   }).finally(() => cancel());
 }

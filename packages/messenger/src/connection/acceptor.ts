@@ -4,8 +4,7 @@ import { addressKey, forWire, fromWire } from '../address.js';
 import type { Refusal } from '../api.js';
 import { asError, authError, missingFeatures, protocolError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';
-import type { LocalEntity } from '../session/peer.js';
-import { decideIdent, decideReconnect, type Existing, randomCookie } from '../session/rules.js';
+import { decideIdent, decideReconnect, randomCookie } from '../session/rules.js';
 import { type Control, type Exchange, expectFrame } from '../wire/control.js';
 import { type EntityType, gidOf } from '../wire/entity.js';
 import type { EntityAddress } from '../wire/entity-address.js';
@@ -25,10 +24,7 @@ interface Applicant {
   addresses: EntityAddress[];
 }
 
-export interface AcceptorOptions {
-  local: LocalEntity;
-  handshaker: Handshaker;
-  limits: IoLimits;
+export interface AcceptorOwner {
   find(key: string): SessionMachine | undefined;
   create(type: EntityType, addresses: EntityAddress[]): SessionMachine;
   refused(refusal: Refusal): void;
@@ -36,35 +32,39 @@ export interface AcceptorOptions {
 
 /** Takes accepted connections through the handshake, and gives each the session that msgr2's rules say. */
 export class SessionAcceptor {
-  readonly #options: AcceptorOptions;
+  readonly #handshaker: Handshaker;
+  readonly #limits: IoLimits;
+  readonly #owner: AcceptorOwner;
   /** Oldest first. */
   readonly #handshakes = new Set<FramedConnection>();
 
-  constructor(options: AcceptorOptions) {
-    this.#options = options;
+  constructor(handshaker: Handshaker, limits: IoLimits, owner: AcceptorOwner) {
+    this.#handshaker = handshaker;
+    this.#limits = limits;
+    this.#owner = owner;
   }
 
   /** `rank` is the index of the address at which it came, among ours. */
   async accept(socket: Connection, rank: number): Promise<void> {
-    const { handshaker } = this.#options;
-    const connection = handshaker.connectionOf(socket);
+    const connection = this.#handshaker.connectionOf(socket);
     // The oldest goes, so that silent connections cannot keep honest ones out.
-    if (this.#handshakes.size >= MAX_HANDSHAKES) this.#abandon(this.#handshakes.values().next().value);
+    if (this.#handshakes.size >= MAX_HANDSHAKES) this.abandon(1);
     this.#handshakes.add(connection);
     try {
-      await connection.run(this.#negotiate(connection, await handshaker.establish(connection, socket), rank));
+      await connection.run(this.#negotiate(connection, await this.#handshaker.establish(connection, socket), rank));
     } catch (error) {
       if (!this.#handshakes.delete(connection) || DEPARTURES.test(errorCode(error) ?? '')) return;
-      this.#options.refused({ error: asError(error), address: formatAddress(connection.remote) });
+      this.#owner.refused({ error: asError(error), address: formatAddress(connection.remote) });
     }
   }
 
-  abandonAll(): void {
-    for (const connection of this.#handshakes) this.#abandon(connection);
-  }
-
-  #abandon(connection: FramedConnection | undefined): void {
-    if (connection && this.#handshakes.delete(connection)) connection.destroy();
+  /** Drops that many of the oldest handshakes. */
+  abandon(count = this.#handshakes.size): void {
+    for (const connection of this.#handshakes) {
+      if (count-- === 0) return;
+      this.#handshakes.delete(connection);
+      connection.destroy();
+    }
   }
 
   *#negotiate(connection: FramedConnection, peer: Peer, rank: number): Exchange<void> {
@@ -75,7 +75,7 @@ export class SessionAcceptor {
       session = frame.kind === 'CLIENT_IDENT' ? this.#identify(applicant, frame) : this.#resume(applicant, frame);
     }
     this.#handshakes.delete(connection);
-    new SessionIo(connection, session, this.#options.limits, 'accepted', rank);
+    new SessionIo(connection, session, this.#limits, rank);
   }
 
   /** The session that the connection would take over, if it has the right to. */
@@ -84,10 +84,10 @@ export class SessionAcceptor {
     const key = addressKey(addresses);
     const announced = peer.greeting?.addresses ?? [];
     // `tls.authorize` has checked the address in the greeting, so no other may be claimed.
-    if (this.#options.local.usesTls && addresses.some(({ port }) => port > 0) && addressKey(announced) !== key) {
+    if (this.#handshaker.local.usesTls && addresses.some(({ port }) => port > 0) && addressKey(announced) !== key) {
       throw authError('The peer claims an address that it did not announce', 'Let it open a new session.');
     }
-    const session = this.#options.find(key);
+    const session = this.#owner.find(key);
     // A lossy session that we dialled is one-way: the peer's own dial is another session.
     if (!session || (session.lossy && session.isOurs)) return undefined;
     if (session.peer.mayBe(peer)) return session;
@@ -99,7 +99,7 @@ export class SessionAcceptor {
 
   #identify(applicant: Applicant, ident: Control<'CLIENT_IDENT'>): SessionMachine | undefined {
     const { connection, peer } = applicant;
-    const { local } = this.#options;
+    const { local } = this.#handshaker;
     this.#checkIdent(connection, ident);
     let session = this.#find(applicant);
     if (session?.lossy) {
@@ -109,7 +109,7 @@ export class SessionAcceptor {
       session = undefined;
     }
     if (session && !mayReplace(session, applicant, ident)) return undefined;
-    session ??= this.#options.create(peer.type, applicant.addresses);
+    session ??= this.#owner.create(peer.type, applicant.addresses);
     const { sequence, lossy } = session;
     session.peer.accepted(peer);
     session.peer.identified(ident);
@@ -124,7 +124,7 @@ export class SessionAcceptor {
 
   /** Only the nonce of the target is checked, so that a name, a proxy or a forwarded port can lead here. */
   #checkIdent(connection: FramedConnection, { target, supported }: Control<'CLIENT_IDENT'>): void {
-    const { features, addresses } = this.#options.local;
+    const { features, addresses } = this.#handshaker.local;
     if (target.nonce !== 0 && target.nonce !== addresses[0]?.nonce) {
       const message = `The peer dialled nonce ${target.nonce}, an earlier run on this port`;
       throw new VerblineError('ERR_VERBLINE_STALE_ADDRESS', message, { hint: 'Give the peer the present address.' });
@@ -137,7 +137,7 @@ export class SessionAcceptor {
 
   #resume(applicant: Applicant, request: Control<'SESSION_RECONNECT'>): SessionMachine | undefined {
     const session = this.#find(applicant);
-    const refusal = decideReconnect(session && asExisting(session, applicant), request);
+    const refusal = decideReconnect(session, request);
     if (refusal || !session) return void reject(session, applicant, refusal as Control);
     const { sequence } = session;
     session.peer.accepted(applicant.peer);
@@ -150,13 +150,8 @@ export class SessionAcceptor {
   }
 }
 
-function asExisting({ sequence, policy, isDialling, state, peer }: SessionMachine, { addresses }: Applicant): Existing {
-  const winsRace = peer.winsRaceAgainst(addresses[0] as EntityAddress);
-  return { sequence, policy, isDialling, isOpen: state === 'open', winsRace };
-}
-
 function mayReplace(session: SessionMachine, applicant: Applicant, ident: Control<'CLIENT_IDENT'>): boolean {
-  const decision = session.peer.isUnproven ? 'wait' : decideIdent(asExisting(session, applicant), ident);
+  const decision = session.peer.isUnproven ? 'wait' : decideIdent(session, ident);
   if (decision === 'restart') session.peerRestarted();
   if (decision === 'wait') reject(session, applicant, { kind: 'WAIT' });
   if (decision === 'stale') {

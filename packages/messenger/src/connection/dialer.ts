@@ -1,15 +1,14 @@
 import type { TransportAddress } from '@verbline/core';
 import { errorCode, OtherHostError } from '@verbline/core/internal';
 import { forWire } from '../address.js';
-import type { Context } from '../context.js';
 import { asError, missingFeatures } from '../errors.js';
+import type { Setup } from '../options.js';
 import type { Carrier, Dialling, SessionMachine } from '../session/machine.js';
 import { backoff, randomCookie } from '../session/rules.js';
-import type { SessionTable } from '../session/table.js';
 import { type Exchange, expectFrame } from '../wire/control.js';
 import { gidOf } from '../wire/entity.js';
 import type { Peer } from '../wire/handshake.js';
-import type { FramedConnection } from './framed-connection.js';
+import { FramedConnection, type FramingOptions } from './framed-connection.js';
 import type { Handshaker } from './handshaker.js';
 import { type IoLimits, SessionIo } from './session-io.js';
 
@@ -17,23 +16,7 @@ import { type IoLimits, SessionIo } from './session-io.js';
 const PATH_FAILURES = /^(ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|ENETDOWN|ENODEV|ERR_VERBLINE_CORRUPT)$/;
 const FAILBACK_PROBES = 4;
 
-/** Times are in milliseconds. */
-export interface DialerOptions {
-  handshaker: Handshaker;
-  table: SessionTable;
-  /** The messenger's, since a connection outlives the caller who needed it first. */
-  context: Context;
-  initialBackoff: number;
-  maxBackoff: number;
-  failbackDelay: number;
-  limits: IoLimits;
-}
-
-/** One way to reach the peer. */
-interface Path {
-  type: string | undefined;
-  target: TransportAddress;
-}
+type DialerOptions = IoLimits & FramingOptions & Pick<Setup, 'backoff' | 'failbackDelay'>;
 
 interface Found {
   connection: FramedConnection;
@@ -45,22 +28,26 @@ interface Found {
 /** A session's dialling: back-off, the choice of path, the client's side of msgr2's idents, and failback. */
 export class Dialer implements Dialling {
   readonly #session: SessionMachine;
+  readonly #handshaker: Handshaker;
   readonly #options: DialerOptions;
-  /** By our preference among backends, and then in the order of the peer's address. */
-  readonly #paths: Path[];
+  /** The ways to the peer, by our preference among backends, and then in the order of its address. */
+  readonly #paths: { type: string | undefined; target: TransportAddress }[];
   #failures = 0;
   /** The path at which the next dial starts. */
   #firstRank = 0;
+  /** Rises with each `stop`, so that work which was begun before it knows that it is no longer wanted. */
+  #epoch = 0;
   #timer: NodeJS.Timeout | undefined;
   #attempt: FramedConnection | undefined;
   /** In a failback it stays open until the peer has the new connection, so that the peer sees no fault. */
   #replaced: Carrier | undefined;
 
-  constructor(session: SessionMachine, options: DialerOptions) {
+  constructor(session: SessionMachine, handshaker: Handshaker, options: DialerOptions) {
+    this.#handshaker = handshaker;
     this.#session = session;
     this.#options = options;
     const targets = session.peer.addresses.map(({ backend, host, port }) => ({ type: backend as string, host, port }));
-    const paths = options.handshaker.types.flatMap((ours) =>
+    const paths = handshaker.local.types.flatMap((ours) =>
       targets.filter(({ type = ours }) => type === ours).map((target) => ({ type: ours, target })),
     );
     // With no backend in common, the transport explains why.
@@ -73,9 +60,13 @@ export class Dialer implements Dialling {
     this.#firstRank = PATH_FAILURES.test(errorCode(error) ?? '') ? rank + 1 : 0;
   }
 
-  start(delay = backoff(this.#failures, this.#options.initialBackoff, this.#options.maxBackoff)): void {
+  start(delay = backoff(this.#failures, ...this.#options.backoff)): void {
     this.stop();
-    const dial = (): void => void this.#options.context(() => this.#dial());
+    const dial = (): void => {
+      const first = this.#firstRank < this.#paths.length ? this.#firstRank : 0;
+      this.#firstRank = 0;
+      void this.#handshaker.context(() => this.#negotiate(this.#find(first, this.#paths.length)));
+    };
     if (delay === 0) dial();
     else this.#timer = setTimeout(dial, delay);
   }
@@ -85,43 +76,34 @@ export class Dialer implements Dialling {
   }
 
   stop(): void {
+    this.#epoch++;
     clearTimeout(this.#timer);
     this.#attempt?.destroy();
-    this.#replaced?.destroy();
+    this.#replaced?.connection.destroy();
     this.#attempt = this.#replaced = undefined;
   }
 
-  async #dial(): Promise<void> {
-    const first = this.#firstRank < this.#paths.length ? this.#firstRank : 0;
-    this.#firstRank = 0;
-    const found = await this.#find(first, this.#paths.length);
-    if (found instanceof Error) this.#failed(found);
-    else if (found && found.connection === this.#attempt) await this.#negotiate(found);
-  }
-
-  /** Tries those paths in turn, and gives nothing if it was stopped. */
-  async #find(from: number, to: number): Promise<Found | Error | undefined> {
-    const { handshaker } = this.#options;
+  /** Tries those paths in turn. */
+  async #find(from: number, to: number): Promise<Found> {
+    const epoch = this.#epoch;
     let failure: Error | undefined;
-    for (let start = from; start < to; ) {
+    for (let start = from; start < to && epoch === this.#epoch; ) {
       // The transport falls back from one backend to the next, and reports it, but takes one address of each.
       const paths = this.#paths.slice(start, to);
       const repeat = paths.findIndex(({ type }, index) => type && type === paths[index - 1]?.type);
       if (repeat > 0) paths.length = repeat;
       const types = paths.flatMap(({ type }) => type ?? []);
       const targets = paths.map(({ target }) => target);
-      const connection = handshaker.newConnection();
+      const connection = new FramedConnection(this.#options);
       this.#attempt = connection;
-      const peer = await handshaker
-        .dial(connection, this.#session.peer, targets, types.join() || undefined)
-        .catch(asError);
-      if (this.#attempt !== connection) return undefined;
+      const dialled = this.#handshaker.dial(connection, this.#session.peer, targets, types.join() || undefined);
+      const peer = await dialled.catch(asError);
       const index = types.indexOf(connection.type);
       if (!(peer instanceof Error)) return { connection, peer, rank: index < 0 ? to : start + index };
       if (!(failure && peer instanceof OtherHostError)) failure = peer;
       start += index + 1 || paths.length;
     }
-    return failure;
+    throw failure;
   }
 
   /** Probes the paths that we prefer to `rank`, and moves the session once one has answered for long enough. */
@@ -129,13 +111,14 @@ export class Dialer implements Dialling {
     const { failbackDelay } = this.#options;
     if (rank === 0 || failbackDelay === 0) return;
     const probe = async (): Promise<void> => {
-      const found = await this.#find(0, Math.min(rank, this.#paths.length));
-      if (!found || (!(found instanceof Error) && found.connection !== this.#attempt)) return;
+      const epoch = this.#epoch;
+      const found = await this.#find(0, Math.min(rank, this.#paths.length)).catch(asError);
+      if (epoch !== this.#epoch) return;
       const isBetter = !(found instanceof Error) && found.rank < rank && this.#session.peer.mayBe(found.peer);
       const streak = isBetter ? (found.rank === answeredRank ? answered : 0) + 1 : 0;
       if (isBetter && streak > FAILBACK_PROBES) {
         this.#replaced = this.#session.beginFailback();
-        return this.#negotiate(found);
+        return this.#negotiate(Promise.resolve(found));
       }
       this.stop();
       if (!(found instanceof OtherHostError)) this.#probeForFailback(rank, streak, isBetter ? found.rank : -1);
@@ -143,24 +126,21 @@ export class Dialer implements Dialling {
     this.#timer = setTimeout(() => void probe(), failbackDelay / FAILBACK_PROBES).unref();
   }
 
-  #failed(error: Error | undefined): void {
+  /** A session that opens stops its dialer. With neither that nor an error, the peer's own connection is on its way. */
+  async #negotiate(finding: Promise<Found>): Promise<void> {
+    const epoch = this.#epoch;
+    const error = await finding.then((found) => found.connection.run(this.#identify(found))).catch(asError);
+    if (epoch !== this.#epoch) return;
     this.#failures++;
     this.start();
     if (error) this.#session.dialFailed(error);
-  }
-
-  async #negotiate(found: Found): Promise<void> {
-    const { connection } = found;
-    const failure = await connection.run(this.#identify(found)).catch(asError);
-    // With no failure, the peer has said to wait, since its own connection is on its way.
-    if (this.#attempt === connection) this.#failed(failure ?? undefined);
   }
 
   *#identify({ connection, peer: found, rank }: Found): Exchange<undefined> {
     const session = this.#session;
     const { sequence, peer } = session;
     const { local } = peer;
-    peer.dialled(found, connection.type, (key) => this.#options.table.claim(key, session));
+    peer.dialled(found, connection.type);
     for (;;) {
       this.#sendIdent(connection);
       const anyTime = ['WAIT', 'IDENT_MISSING_FEATURES', 'SESSION_RETRY_GLOBAL'] as const;
@@ -190,7 +170,7 @@ export class Dialer implements Dialling {
     }
     this.#attempt = undefined;
     sequence.confirmed = true;
-    const carrier = new SessionIo(connection, session, this.#options.limits, 'dialled', rank);
+    const carrier = new SessionIo(connection, session, this.#options, rank);
     if (session.carrier === carrier && !session.lossy) this.#probeForFailback(rank);
   }
 

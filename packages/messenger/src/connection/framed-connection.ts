@@ -1,7 +1,8 @@
 import type { Duplex } from 'node:stream';
-import { type Connection, VerblineError } from '@verbline/core';
+import type { Connection } from '@verbline/core';
 import { noteAllocation, socketError, startDeadline } from '@verbline/core/internal';
-import { asError, ignore, protocolError, timeoutError } from '../errors.js';
+import { asError, handshakeTimeout, ignore, injectedError, protocolError } from '../errors.js';
+import type { Setup } from '../options.js';
 import { BANNER } from '../wire/banner.js';
 import { type Control, decodeControl, type Exchange, encodeControl } from '../wire/control.js';
 import { crcWriter, readCrcFrames } from '../wire/crc-frames.js';
@@ -30,16 +31,10 @@ export interface FrameHandler {
   /** The connection can take more. */
   schedule?(): void;
   /** Comes once at most, and never after `destroy`. */
-  handleFailure(error: Error): void;
+  handleFailure?(error: Error): void;
 }
 
-export interface FramingOptions {
-  /** Milliseconds that the peer has for each step of a handshake. */
-  readyTimeout: number;
-  /** About one operation in this many fails on purpose. */
-  failureOdds: number;
-  allowsZeroCrc: boolean;
-}
+export type FramingOptions = Pick<Setup, 'readyTimeout' | 'failureOdds' | 'ceph'>;
 
 /** One connection's frames, from before its socket is open. This is where the wire's code meets I/O. */
 export class FramedConnection implements Link {
@@ -51,6 +46,7 @@ export class FramedConnection implements Link {
     callback: (count: number, buffer: Uint8Array): boolean => this.#receive(buffer as Buffer, count),
   };
   type = '';
+  wasDialled = false;
   /** Read from the socket at once, since a closed one forgets. */
   remote = { host: '', port: 0 };
   /** The connection has more than it wants, so `schedule` will come. */
@@ -62,8 +58,7 @@ export class FramedConnection implements Link {
   hasWritten = false;
   /** The step that the owner has refused for now. */
   heldStep: Step | undefined;
-  /** Why it ended, unless that was asked for. */
-  error: Error | undefined;
+  clearDeadline = ignore;
   readonly #options: FramingOptions;
   readonly #ended = new AbortController();
   readonly signal: AbortSignal = this.#ended.signal;
@@ -79,11 +74,10 @@ export class FramedConnection implements Link {
   /** The peer's end of the stream, which counts as a failure once all before it is handled. */
   #hasEnded = false;
   #isClosed = false;
-  #cancelDeadline = ignore;
 
   constructor(options: FramingOptions) {
     this.#options = options;
-    this.#reader = readCrcFrames(this.input, this.frame, options.allowsZeroCrc);
+    this.#reader = readCrcFrames(this.input, this.frame, options.ceph?.crcData === false);
   }
 
   adopt(socket: Connection): void {
@@ -121,11 +115,10 @@ export class FramedConnection implements Link {
     return { kind: 'v2', nonce, host: canonicalHost(this.remote.host), port: this.remote.port };
   }
 
-  /** Hands the connection on. With no owner it reads nothing, and keeps a failure for the next. */
+  /** Hands the connection on. With no owner it reads nothing. */
   own(owner: FrameHandler | undefined): void {
     if (!this.#isClosed) this.#owner = owner;
-    if (this.error) owner?.handleFailure(this.error);
-    else this.resume();
+    this.resume();
   }
 
   /** Owns the connection until the exchange has returned. The deadline starts again with each of the peer's frames. */
@@ -143,12 +136,8 @@ export class FramedConnection implements Link {
       this.signal.throwIfAborted();
       this.signal.addEventListener('abort', () => reject(this.signal.reason));
       exchange.next();
-      this.own({ handleControl, handleFailure: ignore });
+      this.own({ handleControl });
     });
-  }
-
-  clearDeadline(): void {
-    this.#cancelDeadline();
   }
 
   endTranscript(): { sent: Buffer; received: Buffer } {
@@ -158,7 +147,7 @@ export class FramedConnection implements Link {
   }
 
   secure(secret: Buffer): void {
-    ({ reader: this.#reader, writer: this.#writer } = secureFrames(secret, this.input, this.frame));
+    [this.#reader, this.#writer] = secureFrames(secret, this.input, this.frame);
   }
 
   /** `write` must follow this and `putMessage` before any other connection is used. */
@@ -198,11 +187,10 @@ export class FramedConnection implements Link {
   }
 
   fail(error: Error): void {
-    if (this.#isClosed) return;
     const owner = this.#owner;
-    this.error = error;
+    this.#stop(error);
     this.destroy();
-    owner?.handleFailure(error);
+    owner?.handleFailure?.(error);
   }
 
   destroy(): void {
@@ -216,11 +204,8 @@ export class FramedConnection implements Link {
     if (this.#isClosed) return;
     this.#stop();
     const stream = this.#stream;
-    if (!stream.destroyed) {
-      const cancelDeadline = startDeadline(timeout, () => stream.destroy());
-      await new Promise((resolve) => stream.once('close', resolve).resume().end());
-      cancelDeadline();
-    }
+    this.clearDeadline = startDeadline(timeout, () => stream.destroy());
+    if (!stream.destroyed) await new Promise((resolve) => stream.once('close', resolve).resume().end());
     this.destroy();
   }
 
@@ -250,29 +235,24 @@ export class FramedConnection implements Link {
 
   #restartDeadline(): void {
     const { readyTimeout } = this.#options;
-    const hint =
-      'Check that the peer is a messenger, that it is not stopped, and that both ends have the same ms_type.';
-    const expire = () => this.fail(timeoutError(`The msgr2 handshake got no further within ${readyTimeout} ms`, hint));
-    this.#cancelDeadline();
-    this.#cancelDeadline = startDeadline(readyTimeout, expire);
+    this.clearDeadline();
+    this.clearDeadline = startDeadline(readyTimeout, () => this.fail(handshakeTimeout(readyTimeout)));
   }
 
   #release(): void {
-    const held = this.#held;
-    if (held.length > 0 && this.#stream.writableLength === 0) while (held.length > 0) held.pop()?.release();
+    while (this.#held.length > 0 && this.#stream.writableLength === 0) this.#held.pop()?.release();
   }
 
-  #stop(): void {
+  #stop(reason = DESTROYED): void {
     this.#isClosed = true;
     this.#owner = undefined;
-    this.#cancelDeadline();
-    this.#ended.abort(this.error ?? DESTROYED);
+    this.clearDeadline();
+    this.#ended.abort(reason);
   }
 
   #injectFailure(): boolean {
     if (Math.random() * this.#options.failureOdds >= 1) return false;
-    const hint = 'Set ms_inject_socket_failures to 0 outside tests.';
-    this.#stream.destroy(new VerblineError('ERR_VERBLINE_INJECTED', 'A socket failure was injected', { hint }));
+    this.#stream.destroy(injectedError());
     return true;
   }
 

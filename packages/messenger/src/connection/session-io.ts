@@ -2,6 +2,7 @@ import { VerblineError } from '@verbline/core';
 import { clearTimeout, setImmediate, setTimeout } from '@verbline/core/internal';
 import { FRAME_OVERHEAD, KIND_MASK, Kind, REPLY_TYPE } from '../dialect.js';
 import { detachedError, sessionClosed, timeoutError } from '../errors.js';
+import type { Setup } from '../options.js';
 import type { Carrier, SessionMachine } from '../session/machine.js';
 import { CONTROL_PRIORITY, Outgoing } from '../session/outgoing.js';
 import { type Control, unexpectedFrame } from '../wire/control.js';
@@ -23,19 +24,13 @@ const YIELDING_WINDOW = 2 * 1024 * 1024;
 
 const settled = Promise.resolve();
 
-/** Times are in milliseconds, with 0 for never. */
-export interface IoLimits {
-  replayBytes: number;
-  idleTimeout: number;
-  pathTimeout: number;
-}
+export type IoLimits = Pick<Setup, 'replayBytes' | 'idleTimeout' | 'pathTimeout'>;
 
 /** An open session's work on one connection: batches of messages, acknowledgements and keepalives. */
 export class SessionIo implements FrameHandler, Carrier {
-  readonly type: string;
   readonly rank: number;
   wasUseful = false;
-  readonly #connection: FramedConnection;
+  readonly connection: FramedConnection;
   readonly #session: SessionMachine;
   readonly #limits: IoLimits;
   /** Ceph acknowledges nothing on a lossy session, but it reads in order, so its answer to a keepalive serves. */
@@ -62,61 +57,38 @@ export class SessionIo implements FrameHandler, Carrier {
   #idleness = 0;
 
   /** Opens the session on a connection whose idents have been exchanged. */
-  constructor(
-    connection: FramedConnection,
-    session: SessionMachine,
-    limits: IoLimits,
-    cause: 'dialled' | 'accepted',
-    rank: number,
-  ) {
+  constructor(connection: FramedConnection, session: SessionMachine, limits: IoLimits, rank: number) {
     const { greeting, local } = session.peer;
-    this.type = connection.type;
     this.rank = rank;
-    this.#connection = connection;
+    this.connection = connection;
     this.#session = session;
     this.#limits = limits;
     this.#echoesAcknowledge = session.lossy && !greeting;
     connection.clearDeadline();
     connection.frame.isExtended = greeting !== undefined;
     connection.frame.maxMessageSize = local.maxMessageSize;
-    session.open(this, cause);
+    session.open(this, connection.wasDialled ? 'dialled' : 'accepted');
     connection.own(this);
-  }
-
-  get bytesRead(): number {
-    return this.#connection.input.received;
   }
 
   /** Writes once the present callback and all the promises that it settles have run, so that they share one write. */
   schedule(): void {
-    if (this.#connection.isReading) this.#isWriteWanted = true;
+    if (this.connection.isReading) this.#isWriteWanted = true;
     else this.#writeSoon();
   }
 
   stop(): void {
     this.#isStopped = true;
     clearTimeout(this.#ackTimer);
-    this.#connection.own(undefined);
+    this.connection.own(undefined);
   }
 
   sendGoodbye(): void {
     const { outbox, sequence } = this.#session;
-    if (outbox.isExtended) this.#connection.putMessage(Outgoing.about(0, Kind.goodbye), sequence.received);
+    if (outbox.isExtended) this.connection.putMessage(Outgoing.about(0, Kind.goodbye), sequence.received);
     else this.#unackedBytes &&= AT_ONCE;
     this.#writeAnswers();
-    this.#connection.write();
-  }
-
-  destroy(): void {
-    this.#connection.destroy();
-  }
-
-  close(timeout: number): Promise<void> {
-    return this.#connection.close(timeout);
-  }
-
-  resume(): void {
-    if (this.#connection.heldStep) this.#connection.resume();
+    this.connection.write();
   }
 
   handleControl(frame: Control): void {
@@ -171,7 +143,7 @@ export class SessionIo implements FrameHandler, Carrier {
 
   /** Time is counted in ticks and not read from a clock, so a stall of our own event loop counts as one tick. */
   tick(elapsed: number): void {
-    const connection = this.#connection;
+    const { connection } = this;
     const { lossy, outbox } = this.#session;
     const { idleTimeout } = this.#limits;
     const pathTimeout = lossy ? 0 : this.#limits.pathTimeout;
@@ -189,9 +161,7 @@ export class SessionIo implements FrameHandler, Carrier {
     const isWatched = pathTimeout > 0 && (this.#session.needsConnection || this.#isInMessage || this.#keepalive);
     if (idleTimeout > 0 && this.#idleness >= idleTimeout) {
       const hint = 'Send a ping now and then, or raise ms_connection_idle_timeout.';
-      connection.fail(
-        new VerblineError('ERR_VERBLINE_IDLE', `The connection was idle for ${idleTimeout} ms`, { hint }),
-      );
+      connection.fail(new VerblineError('ERR_VERBLINE_IDLE', `No traffic for ${idleTimeout} ms`, { hint }));
     } else if (isWatched && this.#silence >= pathTimeout) {
       const hint = 'Check the link and the peer. If it may rightly freeze for so long, raise ms_path_timeout.';
       connection.fail(timeoutError(`Nothing came over ${connection.type} for ${pathTimeout} ms`, hint));
@@ -222,7 +192,7 @@ export class SessionIo implements FrameHandler, Carrier {
 
   readonly #write = (): void => {
     this.#isWriteDue = this.#isWriteWanted = false;
-    const connection = this.#connection;
+    const { connection } = this;
     for (let hasMore = true; hasMore && !this.#isStopped && !connection.isCongested && this.#burst < BURST_BYTES; ) {
       hasMore = this.#writeMessages();
       this.#writeAnswers();
@@ -243,7 +213,7 @@ export class SessionIo implements FrameHandler, Carrier {
   readonly #ackLate = (): void => {
     this.#ackTimer = undefined;
     this.#unackedBytes &&= AT_ONCE;
-    if (!this.#connection.isCongested) this.schedule();
+    if (!this.connection.isCongested) this.schedule();
   };
 
   /** True if it stopped because the batch was full. */
@@ -267,11 +237,11 @@ export class SessionIo implements FrameHandler, Carrier {
       }
       const { front, middle, data, size } = message.whole ?? message;
       if (front.length + middle.length + data.length !== size) {
-        this.#connection.write();
+        this.connection.write();
         this.#session.end('fault', detachedError());
         return false;
       }
-      this.#connection.putMessage(message, sequence.received);
+      this.connection.putMessage(message, sequence.received);
       this.#unackedBytes = 0;
       this.#burst += message.cost;
       bytes += message.cost;
@@ -281,11 +251,11 @@ export class SessionIo implements FrameHandler, Carrier {
   }
 
   #writeAnswers(): void {
-    if (this.#echo) this.#connection.putControl(this.#echo);
+    if (this.#echo) this.connection.putControl(this.#echo);
     this.#echo = undefined;
     if (this.#echoesAcknowledge) this.#unackedBytes = 0;
     if (this.#unackedBytes < Math.min(MAX_UNACKED_BYTES, this.#limits.replayBytes / 8)) return;
-    this.#connection.putControl({ kind: 'ACK', received: this.#session.sequence.received });
+    this.connection.putControl({ kind: 'ACK', received: this.#session.sequence.received });
     this.#unackedBytes = 0;
   }
 
@@ -293,14 +263,14 @@ export class SessionIo implements FrameHandler, Carrier {
     const { outbox, receiver } = this.#session;
     const unacknowledged = this.#echoesAcknowledge ? outbox.unacknowledgedBytes : 0;
     const needsAck = unacknowledged > 0 && (outbox.isFlushing || unacknowledged * 2 >= this.#limits.replayBytes);
-    if (!this.#isKeepaliveDue && (this.#keepalive || !(needsAck || receiver.pings.size > 0))) return;
+    if (!this.#isKeepaliveDue && (this.#keepalive || !(needsAck || receiver.requests.pings.size > 0))) return;
     this.#isKeepaliveDue = false;
     // Ceph answers only the last of several keepalives, so one that follows an unanswered one bears the same id.
     if (!this.#keepalive) {
-      this.#keepalive = { seq: outbox.lastSeq, pings: [...receiver.pings] };
+      this.#keepalive = { seq: outbox.lastSeq, pings: [...receiver.requests.pings] };
       this.#keepaliveId = (this.#keepaliveId + 1) % 1e9;
     }
     const seconds = Math.floor(Date.now() / 1000);
-    this.#connection.putControl({ kind: 'KEEPALIVE2', seconds, nanoseconds: this.#keepaliveId });
+    this.connection.putControl({ kind: 'KEEPALIVE2', seconds, nanoseconds: this.#keepaliveId });
   }
 }

@@ -10,19 +10,11 @@ import {
 } from '@verbline/core/internal';
 import { parseAddresses } from '../address.js';
 import type { Messenger } from '../api.js';
-import { rethrowLater } from '../errors.js';
+import { guarded } from '../errors.js';
 import { createMessenger } from '../messenger.js';
 import { checkKeys, milliseconds, readSettings, type Settings } from '../options.js';
 import { parseEntityName } from '../wire/entity.js';
-import type {
-  HeartbeatAddresses,
-  HeartbeatEvents,
-  HeartbeatNetwork,
-  HeartbeatOptions,
-  HeartbeatReport,
-  HeartbeatStatus,
-  Heartbeats,
-} from './api.js';
+import type * as api from './api.js';
 import { HEARTBEAT_TYPE, type Network, Watch } from './watch.js';
 
 const NETWORKS = ['front', 'back'] as const;
@@ -31,17 +23,17 @@ const TICKS_PER_INTERVAL = 10;
 /** A tick may be this many ticks late before the rest of its delay is put down to a stall of our own. */
 const TOLERATED_TICKS = 3;
 
-const describe = ({ message }: { name: string } & HeartbeatReport): string => message;
+const describe = ({ message }: { name: string } & api.HeartbeatReport): string => message;
 const publish = { down: diagnostic('heartbeat:down', describe), up: diagnostic('heartbeat:up', describe) };
 
 interface Side {
-  name: HeartbeatNetwork;
+  name: api.HeartbeatNetwork;
   transport: Transport;
   messenger: Messenger;
 }
 
 /** Listens for heartbeats on each network, with connections of their own, so that bulk data cannot starve them. */
-export async function createHeartbeats(options: HeartbeatOptions): Promise<Heartbeats> {
+export async function createHeartbeats(options: api.HeartbeatOptions): Promise<api.Heartbeats> {
   const settings = readSettings('The options of heartbeats', options, ['front', 'back', 'bind']);
   const { name, tls, onWarning, bind = {} } = options;
   checkKeys('The options of `bind`', bind, NETWORKS);
@@ -82,8 +74,8 @@ function portReader(transport: Transport, maxAge: number): Network['readPorts'] 
   };
 }
 
-class Watcher extends Emitter<HeartbeatEvents> implements Heartbeats {
-  readonly addresses: HeartbeatAddresses;
+class Watcher extends Emitter<api.HeartbeatEvents> implements api.Heartbeats {
+  readonly addresses: api.HeartbeatAddresses;
   readonly #networks: Network[];
   readonly #watches = new Map<string, Watch[]>();
   readonly #warn: (warning: Warning) => void;
@@ -111,7 +103,7 @@ class Watcher extends Emitter<HeartbeatEvents> implements Heartbeats {
     this.#timer = setInterval(() => this.#countTick(), this.#tick).unref();
   }
 
-  watch(peer: string, addresses: HeartbeatAddresses): void {
+  watch(peer: string, addresses: api.HeartbeatAddresses): void {
     parseEntityName(peer);
     checkObject("a peer's addresses", addresses);
     parseAddresses(addresses.front);
@@ -128,7 +120,7 @@ class Watcher extends Emitter<HeartbeatEvents> implements Heartbeats {
     this.#watches.delete(peer);
   }
 
-  status(): HeartbeatStatus[] {
+  status(): api.HeartbeatStatus[] {
     return [...this.#watches.values()].flat().map((watch) => watch.status);
   }
 
@@ -156,14 +148,9 @@ class Watcher extends Emitter<HeartbeatEvents> implements Heartbeats {
     for (const watches of this.#watches.values()) for (const watch of watches) watch.tick(elapsed, this.#tick);
   }
 
-  #report(name: string, event: 'down' | 'up', report: HeartbeatReport): void {
+  #report(name: string, event: 'down' | 'up', report: api.HeartbeatReport): void {
     publish[event]({ name, ...report });
-    try {
-      if (this.emit(event, report) || event === 'up') return;
-    } catch (error) {
-      rethrowLater(error);
-      return;
-    }
+    if (guarded(() => this.emit(event, report)) !== false || event === 'up') return;
     const hint = 'If the other network answers, look at this link: `verbline counters --watch` on both hosts.';
     this.#warn({ code: 'VERBLINE_PEER_SILENT', message: report.message, hint });
   }

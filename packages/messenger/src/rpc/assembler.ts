@@ -2,7 +2,7 @@ import { CHUNK_SIZE, FRAME_OVERHEAD, MAX_PARTIAL_MESSAGES, NEXT_CHUNK, REPLY_TYP
 import { protocolError, timeoutError, tooLargeError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';
 import { FIRST_CHUNK, type Frame, SEGMENTS, type Segments } from '../wire/layout.js';
-import { allocate, Block, copyOf } from '../wire/memory.js';
+import { allocate, Block, EMPTY } from '../wire/memory.js';
 import type { Budget, ReceiveWindow } from './budget.js';
 import type { Requests } from './requests.js';
 
@@ -14,6 +14,8 @@ const STALL = { bytes: 16 * 1024, yieldAfter: 1000, evictAfter: 5000 };
 /** One that still moves gives them up after this many milliseconds, and waits for another turn. */
 const TURN = 1000;
 
+type Carried = Pick<SessionMachine, 'carrier' | 'fault'>;
+
 /** A message that is read into chosen memory, since it is large, borrowed, or has an `into`. */
 export class PartialMessage {
   readonly tid: number;
@@ -24,9 +26,9 @@ export class PartialMessage {
   readonly size: number;
   readonly filled: Segments<number> = [0, 0, 0];
   received = 0;
-  /** Its memory. Until it has that, what arrives is kept in pieces. */
-  segments: Segments | undefined;
-  #pieces: Segments<Buffer[]> = [[], [], []];
+  /** As long as `lengths` once it has its memory. Until then they grow with what arrives. */
+  segments: Segments = [EMPTY, EMPTY, EMPTY];
+  hasMemory = false;
   /** The caller's buffer for `data`. */
   into: Buffer | undefined;
   isBorrowed = false;
@@ -45,34 +47,33 @@ export class PartialMessage {
     this.size = this.lengths[0] + this.lengths[1] + this.lengths[2];
   }
 
-  allocate(): Segments {
-    this.block = this.isBorrowed ? Block.take(this.size) : undefined;
-    this.block?.lend(this.size);
-    let offset = 0;
-    this.segments = this.lengths.map((length, index) => {
-      const memory = (index === 2 && this.into) || this.block?.view(offset, length) || allocate(length);
-      offset += length;
-      this.#pieces[index]?.splice(0).reduce((at, piece) => at + piece.copy(memory, at), 0);
-      return memory;
-    }) as Segments;
-    return this.segments;
+  allocate(): void {
+    const { lengths } = this;
+    this.hasMemory = true;
+    this.block = this.isBorrowed ? Block.take(this.size).lend(this.size) : undefined;
+    for (const index of SEGMENTS) {
+      const offset = (index > 0 ? lengths[0] : 0) + (index > 1 ? lengths[1] : 0);
+      this.move(
+        index,
+        (index === 2 && this.into) || this.block?.view(offset, lengths[index]) || allocate(lengths[index]),
+      );
+    }
   }
 
-  /** Keeps only what has arrived, which has been acknowledged. */
-  shrink(): void {
-    for (const index of SEGMENTS) {
-      if (this.segments) this.#pieces[index] = [copyOf(this.segments[index].subarray(0, this.filled[index]))];
-    }
-    this.segments = this.block = undefined;
+  /** Keeps what has arrived, which has been acknowledged. */
+  move(index: 0 | 1 | 2, memory: Buffer): void {
+    if (this.filled[index] > 0) this.segments[index].copy(memory, 0, 0, this.filled[index]);
+    this.segments[index] = memory;
   }
 
   add({ segments, size }: Frame): void {
     for (const index of SEGMENTS) {
-      const [bytes, memory] = [segments[index], this.segments?.[index]];
-      if (bytes.length === 0) continue;
-      if (!memory) this.#pieces[index].push(bytes.length < bytes.buffer.byteLength ? copyOf(bytes) : bytes);
-      else if (memory.buffer !== bytes.buffer) memory.set(bytes, this.filled[index]);
-      this.filled[index] += bytes.length;
+      const bytes = segments[index];
+      const end = this.filled[index] + bytes.length;
+      if (end > this.segments[index].length) this.move(index, allocate(Math.min(2 * end, this.lengths[index])));
+      if (bytes.length > 0 && bytes.buffer !== this.segments[index].buffer)
+        this.segments[index].set(bytes, this.filled[index]);
+      this.filled[index] = end;
     }
     this.received += size;
   }
@@ -82,7 +83,7 @@ export class PartialMessage {
 export class Assembler {
   /** The message whose frame is being read. */
   current: PartialMessage | undefined;
-  readonly #session: Pick<SessionMachine, 'carrier' | 'fault'>;
+  readonly #session: Carried;
   readonly #requests: Requests;
   readonly #budget: Budget;
   readonly #window: ReceiveWindow;
@@ -98,12 +99,7 @@ export class Assembler {
   /** Milliseconds for which it has kept others waiting. */
   #turn = 0;
 
-  constructor(
-    session: Pick<SessionMachine, 'carrier' | 'fault'>,
-    requests: Requests,
-    budget: Budget,
-    window: ReceiveWindow,
-  ) {
+  constructor(session: Carried, requests: Requests, budget: Budget, window: ReceiveWindow) {
     this.#session = session;
     this.#requests = requests;
     this.#budget = budget;
@@ -118,17 +114,17 @@ export class Assembler {
     // The rest of a cancelled message may still be on its way.
     if (partial?.tid !== frame.tid || (partial.isChunked && this.#isUnwanted(partial))) return true;
     this.current = partial;
-    if (!partial.segments) this.#reserve();
-    const { segments, filled, lengths } = partial;
+    if (!partial.hasMemory) this.#reserve();
+    const { segments, filled, lengths, hasMemory } = partial;
     for (const index of SEGMENTS) {
       const length = frame.lengths[index];
       if (filled[index] + length > lengths[index]) throw protocolError('a chunk that passes the end of its message');
-      if (length === 0 || !segments) continue;
+      if (length === 0 || !hasMemory) continue;
       if (index === 2 && partial.into) this.#staging = Block.take(length);
       frame.segments[index] =
         this.#staging?.view(0, length) ?? segments[index].subarray(filled[index], filled[index] + length);
     }
-    return segments !== undefined || partial.isChunked;
+    return hasMemory || partial.isChunked;
   }
 
   /** Takes a frame that has been read and checked. If that completes a message, the frame is given its segments. */
@@ -139,11 +135,11 @@ export class Assembler {
     this.#staging?.release();
     this.#endFrame();
     if (isWanted && partial.received === partial.size) {
-      Object.assign(frame.segments, partial.segments ?? partial.allocate());
+      Object.assign(frame.segments, partial.segments);
       this.#remove(partial, true);
       return partial;
     }
-    if (!partial.segments) {
+    if (!partial.hasMemory) {
       partial.held += frame.size + FRAME_OVERHEAD;
       this.#window.hold(frame.size + FRAME_OVERHEAD);
     }
@@ -168,7 +164,7 @@ export class Assembler {
     const holders = [...this.#partials.values()].filter(
       (partial) => !this.#isUnwanted(partial) && partial.reserved > 0,
     );
-    const bytesRead = this.#session.carrier?.bytesRead ?? this.#mark;
+    const bytesRead = this.#session.carrier?.connection.input.received ?? this.#mark;
     const hasMoved = Math.abs(bytesRead - this.#mark) >= STALL.bytes || (holders.length === 0 && !this.#isOverstaying);
     if (hasMoved) this.#mark = bytesRead;
     this.#stalled = hasMoved ? 0 : this.#stalled + elapsed;
@@ -191,8 +187,8 @@ export class Assembler {
     partial.isBorrowed = isBorrowed;
     if (frame.type === REPLY_TYPE) partial.into = this.#requests.into(tid, partial.lengths[2]);
     // We asked for a reply, and handlers may need it in order to finish.
-    if ((isReply && this.#requests.has(tid)) || (!partial.isChunked && size <= CHUNK_SIZE)) partial.allocate();
-    if (!partial.isChunked && partial.segments) return partial;
+    if ((isReply && this.#requests.pending.get(tid)) || (!partial.isChunked && size <= CHUNK_SIZE)) partial.allocate();
+    if (!partial.isChunked && partial.hasMemory) return partial;
     const replaced = this.#partials.get(keyOf(frame));
     if (replaced) this.#remove(replaced);
     if (!isReply && [...this.#partials.values()].filter((other) => !other.isReply).length >= MAX_PARTIAL_MESSAGES) {
@@ -204,7 +200,8 @@ export class Assembler {
 
   /** Removes a reply for which nobody waits any more, unless it comes whole and must be read. */
   #isUnwanted(partial: PartialMessage): boolean {
-    if (!partial.isReply || this.#requests.has(partial.tid) || !(partial.isChunked || partial.into)) return false;
+    if (!partial.isReply || this.#requests.pending.get(partial.tid) || !(partial.isChunked || partial.into))
+      return false;
     this.#remove(partial);
     return true;
   }
@@ -212,13 +209,13 @@ export class Assembler {
   readonly #retry = (): void => {
     this.#reserve();
     this.#window.refill();
-    this.#session.carrier?.resume();
+    this.#session.carrier?.connection.resume();
   };
 
   /** Gives memory to the messages that lack it. A session that waited while it held room might never finish with it. */
   #reserve(): void {
     const partials = [...this.#partials.values()];
-    for (const partial of partials.filter(({ segments }) => !segments)) {
+    for (const partial of partials.filter(({ hasMemory }) => !hasMemory)) {
       const mayWait = partials.every(({ reserved }) => reserved === 0);
       if (!this.#budget.reserve(partial.size, mayWait ? this.#retry : undefined)) return;
       partial.reserved = partial.size;
@@ -241,13 +238,16 @@ export class Assembler {
     // If every slow message could be parked, nothing would be bounded.
     const canPark = holders.reduce((total, partial) => total + kept(partial), budget.parked) <= budget.limit;
     if (this.#stalled < STALL.yieldAfter && !(this.#turn > TURN && canPark)) return;
+    this.#isOverstaying ||= holders.includes(this.current as PartialMessage);
     for (const partial of holders) {
       budget.release(partial.reserved);
       partial.reserved = 0;
       partial.parked = kept(partial);
       budget.parked += partial.parked;
-      if (partial.isChunked) partial.shrink();
-      this.#isOverstaying ||= partial === this.current;
+      if (!partial.isChunked) continue;
+      for (const index of SEGMENTS) partial.move(index, allocate(partial.filled[index]));
+      partial.hasMemory = false;
+      partial.block = undefined;
     }
   }
 
@@ -258,7 +258,7 @@ export class Assembler {
     if (partial.reserved > 0) this.#turn = 0;
     this.#unhold(partial);
     for (const [key, other] of this.#partials) if (other === partial) this.#partials.delete(key);
-    if ([...this.#partials.values()].every(({ segments }) => segments)) this.#budget.forget(this.#retry);
+    if ([...this.#partials.values()].every(({ hasMemory }) => hasMemory)) this.#budget.forget(this.#retry);
   }
 }
 

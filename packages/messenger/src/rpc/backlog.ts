@@ -1,7 +1,7 @@
 import { VerblineError } from '@verbline/core';
-import { clearInterval, setInterval } from '@verbline/core/internal';
+import { setTimeout } from '@verbline/core/internal';
 import TinyQueue from 'tinyqueue';
-import type { Outbox } from '../session/outbox.js';
+import type { SessionMachine } from '../session/machine.js';
 import { byRank } from '../session/outgoing.js';
 import type { ReceiveWindow } from './budget.js';
 import type { Call, Calls } from './calls.js';
@@ -21,8 +21,7 @@ const NOT_READING = 2000;
  * wait. They fill the session's window, which stops the peer, so that small requests cannot pile up large replies.
  */
 export class Backlog implements Throttled {
-  readonly countWaits: () => number;
-  readonly #outbox: Outbox;
+  readonly session: Pick<SessionMachine, 'outbox' | 'waits'>;
   readonly #calls: Calls;
   readonly #dispatcher: Dispatcher;
   readonly #window: ReceiveWindow;
@@ -40,13 +39,12 @@ export class Backlog implements Throttled {
   #lastSeq = 0;
   #unread = 0;
 
-  constructor(outbox: Outbox, calls: Calls, dispatcher: Dispatcher, window: ReceiveWindow, countWaits: () => number) {
-    this.countWaits = countWaits;
-    this.#outbox = outbox;
+  constructor(session: Backlog['session'], calls: Calls, dispatcher: Dispatcher, window: ReceiveWindow) {
+    this.session = session;
     this.#calls = calls;
     this.#dispatcher = dispatcher;
     this.#window = window;
-    this.#replyLimit = outbox.limit + dispatcher.throttle.overdraft;
+    this.#replyLimit = session.outbox.limit + dispatcher.throttle.overdraft;
     calls.onFinished = this.retry;
   }
 
@@ -64,7 +62,7 @@ export class Backlog implements Throttled {
     this.#calls.track(call);
     this.#window.hold(call.cost);
     if (call.reserved > 0) this.#large.add(call);
-    this.#timer ??= setInterval(() => this.#discountSlowHandlers(SLOW_HANDLER.least), SLOW_HANDLER.least).unref();
+    this.#timer ??= setTimeout(() => this.#discountSlowHandlers(SLOW_HANDLER.least), SLOW_HANDLER.least).unref();
     this.retry();
   }
 
@@ -76,7 +74,7 @@ export class Backlog implements Throttled {
 
   /** The last resort, against a peer that has left more unread than pacing could foresee. */
   tick(elapsed: number): void {
-    const outbox = this.#outbox;
+    const { outbox } = this.session;
     if (this.#waiting.length === 0) this.#discountSlowHandlers(elapsed);
     this.#unread = outbox.lastSeq === this.#lastSeq && outbox.replyBytes > 0 ? this.#unread + elapsed : 0;
     this.#lastSeq = outbox.lastSeq;
@@ -98,11 +96,7 @@ export class Backlog implements Throttled {
       this.#start(call);
     }
     this.#isStarting = false;
-    if (waiting.length === 0) {
-      this.#dispatcher.throttle.forget(this);
-      clearInterval(this.#timer);
-      this.#timer = undefined;
-    }
+    if (waiting.length === 0) this.#dispatcher.throttle.forget(this);
     this.#window.refill();
   }
 
@@ -130,7 +124,7 @@ export class Backlog implements Throttled {
   }
 
   #hasRoomForReply(call: Call): boolean {
-    const { replyBytes, replies, limit } = this.#outbox;
+    const { replyBytes, replies, limit } = this.session.outbox;
     const owed = replyBytes + this.#calls.expected.bytes;
     if (owed === 0) return true;
     // A request that outranks every queued reply is not kept waiting by them.
@@ -142,7 +136,7 @@ export class Backlog implements Throttled {
   }
 
   #countOverdraft(): void {
-    const { isClosed, replyBytes, limit } = this.#outbox;
+    const { isClosed, replyBytes, limit } = this.session.outbox;
     const overdraft = isClosed ? 0 : Math.max(0, replyBytes + this.#calls.expected.bytes - limit);
     this.#dispatcher.throttle.replyOverdraft += overdraft - this.#overdraft;
     this.#overdraft = overdraft;
@@ -150,11 +144,12 @@ export class Backlog implements Throttled {
 
   #discountSlowHandlers(elapsed: number): void {
     const { bytes, time } = this.#calls.expected;
+    this.#timer = this.#waiting.length > 0 ? this.#timer?.refresh() : undefined;
     this.#counted = bytes > 0 ? this.#counted + elapsed : 0;
     if (this.#counted <= Math.min(2 * time, SLOW_HANDLER.most)) return;
     this.#counted = 0;
     this.#calls.expected = { bytes: 0, time: 0 };
-    const next = this.#outbox.replyBytes === 0 ? this.#waiting.peek() : undefined;
+    const next = this.session.outbox.replyBytes === 0 ? this.#waiting.peek() : undefined;
     const registration = next?.mode === 'request' && this.#dispatcher.messages.get(next.request.type);
     if (registration) registration.replySize >>>= 1;
     this.retry();

@@ -1,6 +1,8 @@
-import { Kind } from '../dialect.js';
+import { Kind, UNUSED } from '../dialect.js';
 import type { Outbox } from '../session/outbox.js';
 import { Outgoing } from '../session/outgoing.js';
+import type { SendCredit } from '../session/send-credit.js';
+import type { Header } from '../wire/layout.js';
 
 /** A window may have this part of what the others leave, so that some is always left for a newcomer. */
 const SHARE = 1 / 4;
@@ -55,13 +57,13 @@ export class Budget {
 export interface WindowOptions {
   budget: Budget;
   outbox: Outbox;
-  /** What its credit frames bear. */
-  tid: number;
-  direction: number;
+  /** What a stream's credit frames bear: its tid, and `FROM_OPENER` or 0. */
+  tid?: number;
+  direction?: number;
   initial: number;
   max: number;
   /** Bytes that it may have without taking them from the budget. */
-  exempt: number;
+  exempt?: number;
   onGrant?(): void;
 }
 
@@ -92,11 +94,20 @@ export class ReceiveWindow {
     if (wanted > 0) this.#wanted = Math.min(this.#options.max, this.#wanted + Math.max(this.#wanted, wanted * 1024));
   }
 
-  /** The peer has handed credit back. */
-  takeBack(bytes: number): void {
-    this.credit -= bytes;
-    this.#wanted = this.#options.initial;
+  /** A credit frame either hands our grant back, or adds to what we may send, which is `own`. */
+  receiveCredit({ flags, credit }: Header, own: SendCredit): void {
+    if ((flags & UNUSED) === 0) return void own.add(credit);
+    this.credit -= credit;
+    this.#wanted = Math.min(this.#options.initial, this.#options.max);
     this.refill();
+  }
+
+  /** Grants any amount to a peer that waits, which may be closing and must see progress, and hands back unused credit. */
+  tick(own: SendCredit): void {
+    const { outbox, tid = 0, direction = 0, initial } = this.#options;
+    const credit = own.takeUnused(initial);
+    if (credit > 0) outbox.add(Object.assign(Outgoing.about(tid, Kind.credit | UNUSED | direction), { credit }));
+    if (this.credit <= 0) this.refill(true);
   }
 
   hold(bytes: number): void {
@@ -109,9 +120,10 @@ export class ReceiveWindow {
     this.refill();
   }
 
-  /** For a new peer, which starts with that much. */
+  /** For a session's new peer, which starts with that much. */
   restart(credit: number): void {
     this.credit = credit;
+    this.isAwaited = true;
     this.#frame = undefined;
   }
 
@@ -122,13 +134,12 @@ export class ReceiveWindow {
 
   /** Raises `credit` if that is worth a frame, or with `anyAmount` if it can, and says by how much. */
   grant(anyAmount = false): number {
-    const { budget, exempt } = this.#options;
+    const { budget, exempt = 0 } = this.#options;
     const share = (budget.limit - budget.committed + this.#committed) * SHARE;
-    const size = this.isClosed
-      ? 0
-      : Math.floor(Math.min(this.#wanted, Math.max(share, this.isAwaited ? LEAST_WINDOW : 0)));
+    const size = Math.floor(Math.min(this.#wanted, Math.max(share, this.isAwaited ? LEAST_WINDOW : 0)));
     const more = size - this.held - this.credit;
-    const granted = size > this.held && more > 0 && (anyAmount || more * 4 >= size) ? more : 0;
+    const isWorthwhile = size > this.held && more > 0 && (anyAmount || more * 4 >= size);
+    const granted = isWorthwhile && !this.isClosed ? more : 0;
     this.credit += granted;
     const committed = Math.max(0, this.held + (this.isClosed ? 0 : Math.max(0, this.credit)) - exempt);
     budget.committed += committed - this.#committed;
@@ -139,7 +150,7 @@ export class ReceiveWindow {
   /** Sends what `grant` gives. A session that has run out and gets nothing is told so once, by a grant of 0. */
   refill(anyAmount = false): void {
     const granted = this.grant(anyAmount);
-    const { outbox, tid, direction, onGrant } = this.#options;
+    const { outbox, tid = 0, direction = 0, onGrant } = this.#options;
     if (granted === 0 && (this.credit > 0 || tid !== 0 || this.#frame?.credit === 0)) return;
     if (this.#frame?.stage !== 'queued' && outbox.isExtended) {
       this.#frame = Outgoing.about(tid, Kind.credit | direction);

@@ -1,11 +1,11 @@
-import { VerblineError, type Warning } from '@verbline/core';
+import { VerblineError } from '@verbline/core';
 import { checkInteger, escapeText, invalidArgument, Queue } from '@verbline/core/internal';
 import type { Handler, Message, Messenger, Session, StreamHandler } from '../api.js';
 import { type Context, captureContext, type EventQueue } from '../context.js';
 import { MAX_USER_TYPE } from '../dialect.js';
-import { asError, hex, rethrowLater } from '../errors.js';
+import { asError, hex } from '../errors.js';
 import { Budget } from './budget.js';
-import type { Throttle } from './throttle.js';
+import { Throttle, type ThrottleLimits } from './throttle.js';
 
 /** What a handler's reply is expected to weigh until it has given one. */
 const UNKNOWN_REPLY_SIZE = 16 * 1024 * 1024;
@@ -52,24 +52,30 @@ export class Dispatcher {
   /** Calls so far, and those of them whose handler runs or waits to start. */
   received = 0;
   unfinished = 0;
-  /** Learns the order of each of those as it finishes. */
-  onFinished: ((order: number) => void) | undefined;
-  readonly #messenger: Messenger;
-  readonly #warn: (warning: Warning) => void;
+  /** Rises as the calls finish that had come before `whenIdle`. */
+  progress = 0;
+  readonly messenger: Messenger;
+  #idle: { received: number; resolve(): void } | undefined;
   #isAwaitingReply = false;
   readonly #waiting = new Queue<() => void>();
 
-  constructor(messenger: Messenger, events: EventQueue, throttle: Throttle, warn: (warning: Warning) => void) {
-    this.#messenger = messenger;
+  constructor(messenger: Messenger, events: EventQueue, limits: ThrottleLimits, countWaits: () => number) {
+    this.messenger = messenger;
     this.events = events;
-    this.throttle = throttle;
-    this.budget = new Budget(throttle.limit);
-    this.#warn = warn;
+    this.throttle = new Throttle(limits, countWaits);
+    this.budget = new Budget(limits.throttleBytes);
   }
 
   finished(order: number): void {
-    this.unfinished--;
-    this.onFinished?.(order);
+    if (this.#idle && order <= this.#idle.received) this.progress++;
+    if (--this.unfinished === 0) this.#idle?.resolve();
+  }
+
+  whenIdle(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#idle = { received: this.received, resolve };
+      if (this.unfinished === 0) resolve();
+    });
   }
 
   /**
@@ -93,24 +99,15 @@ export class Dispatcher {
   };
 
   /** For a plain message whose type has no handler. */
-  emit({ type, priority, version, compatVersion, tid, seq, front, middle, data }: Message, session: Session): void {
-    const message = { type, priority, version, compatVersion, tid, seq, front, middle, data };
-    try {
-      if (this.events.context(() => this.#messenger.emit('message', message, session))) return;
-    } catch (error) {
-      rethrowLater(error);
-      return;
-    }
-    const { message: text, hint } = this.noHandler('message', type);
-    this.#warn({ code: 'VERBLINE_UNHANDLED_MESSAGE', message: text, hint });
+  emit(request: Message, session: Session): void {
+    if (this.events.run(() => this.messenger.emit('message', { ...request }, session)) !== false) return;
+    const { message, hint } = this.noHandler('message', request.type);
+    this.events.warn('VERBLINE_UNHANDLED_MESSAGE', message, hint);
   }
 
   noHandler(what: 'message' | 'stream', type: number): VerblineError {
-    const call =
-      what === 'stream'
-        ? '`handleStream` for that type'
-        : '`handle` for that type, or for a plain `send` listen for `message`,';
-    const message = `${this.#messenger.name} has no handler for ${what} type ${hex(type)}`;
+    const call = what === 'stream' ? '`handleStream`' : '`handle`, or for a plain `send` listen for `message`,';
+    const message = `${this.messenger.name} has no handler for ${what} type ${hex(type)}`;
     return new VerblineError('ERR_VERBLINE_NO_HANDLER', message, { hint: `Call ${call} before \`bind\`.` });
   }
 
@@ -118,17 +115,17 @@ export class Dispatcher {
   warnOfFailure(type: number, error: unknown): void {
     const message = `The handler of message type ${hex(type)} failed: ${escapeText(asError(error).message)}`;
     const hint = 'Its sender used `send`, and so learns nothing of this. Catch the error, or use `request`.';
-    this.#warn({ code: 'VERBLINE_HANDLER_FAILED', message, hint });
+    this.events.warn('VERBLINE_HANDLER_FAILED', message, hint);
   }
 
-  warnOfStream(error: Error): void {
-    const message = `A stream of ${this.#messenger.name} failed, and has no \`error\` listener: ${error.message}`;
-    this.#warn({ code: 'VERBLINE_STREAM_FAILED', message, hint: 'Listen for `error`, or use `pipeline`.' });
-  }
+  readonly warnOfStream = (error: Error): void => {
+    const message = `A stream of ${this.messenger.name} failed, and has no \`error\` listener: ${error.message}`;
+    this.events.warn('VERBLINE_STREAM_FAILED', message, 'Listen for `error`, or use `pipeline`.');
+  };
 
   warnOfUnfinished(): void {
-    const message = `${this.#messenger.name} closed while ${this.unfinished} of its handlers had yet to finish`;
+    const message = `${this.messenger.name} closed while ${this.unfinished} of its handlers had yet to finish`;
     const hint = 'Raise ms_close_timeout, or let handlers stop when `request.signal` aborts.';
-    this.#warn({ code: 'VERBLINE_HANDLER_FAILED', message, hint });
+    if (this.unfinished > 0) this.events.warn('VERBLINE_HANDLER_FAILED', message, hint);
   }
 }

@@ -1,18 +1,18 @@
 import type { Session } from '../api.js';
-import { CHUNK_SIZE, FRAME_OVERHEAD, INITIAL_CREDIT, KIND_MASK, Kind, NEXT_CHUNK, UNUSED } from '../dialect.js';
+import { CHUNK_SIZE, FRAME_OVERHEAD, INITIAL_CREDIT, KIND_MASK, Kind, NEXT_CHUNK } from '../dialect.js';
 import { cancelledError, protocolError } from '../errors.js';
+import type { Setup } from '../options.js';
 import type { Receiver, SessionMachine } from '../session/machine.js';
-import type { Outgoing } from '../session/outgoing.js';
 import { FIRST_CHUNK, type Frame } from '../wire/layout.js';
 import { Assembler, type PartialMessage } from './assembler.js';
 import { Backlog } from './backlog.js';
 import { ReceiveWindow } from './budget.js';
 import { Calls } from './calls.js';
-import type { InjectedDelay } from './delay.js';
+import { InjectedDelay } from './delay.js';
 import type { Dispatcher } from './dispatcher.js';
 import { Request } from './request.js';
-import type { Requests } from './requests.js';
-import type { Streams } from './streams.js';
+import { Requests } from './requests.js';
+import { Streams } from './streams.js';
 
 const CHUNK = FIRST_CHUNK | NEXT_CHUNK;
 /** A smaller reply is read into new memory even if it has an `into`, and copied from there. */
@@ -20,14 +20,14 @@ const STAGE_FROM = 256;
 /** A session's first window, with the frame that may pass it, is its own. The rest comes from the budget. */
 const WINDOW = { initial: INITIAL_CREDIT.session, max: 8 * 1024 * 1024, exempt: INITIAL_CREDIT.session + CHUNK_SIZE };
 
+export type InboundOptions = Pick<Setup, 'ceph' | 'streamWindow' | 'delayedTypes' | 'drawDelay'>;
+
 /** Takes each frame of one session to where it belongs: a handler, a request that waits, or a stream. */
 export class Inbound implements Receiver {
-  readonly pings: ReadonlySet<() => void>;
+  readonly requests: Requests;
   readonly written: () => void;
-  delay: InjectedDelay | undefined;
   readonly #machine: SessionMachine;
-  readonly #requests: Requests;
-  readonly #streams: Streams;
+  readonly streams: Streams;
   readonly #dispatcher: Dispatcher;
   readonly #window: ReceiveWindow;
   readonly #assembler: Assembler;
@@ -37,24 +37,27 @@ export class Inbound implements Receiver {
   #seq = 0;
   /** Whether the present frame is for a handler. */
   #isCall = false;
-  readonly #resume = (): void => this.#machine.carrier?.resume();
+  #delay: InjectedDelay | undefined;
+  readonly #resume = (): void => this.#machine.carrier?.connection.resume();
 
-  constructor(machine: SessionMachine, session: Session, requests: Requests, streams: Streams, dispatcher: Dispatcher) {
+  constructor(machine: SessionMachine, session: Session, dispatcher: Dispatcher, options: InboundOptions) {
     const { outbox } = machine;
     const { budget } = dispatcher;
-    const window = new ReceiveWindow({ budget, outbox, tid: 0, direction: 0, ...WINDOW, onGrant: this.#resume });
-    window.isAwaited = true;
+    const window = new ReceiveWindow({ budget, outbox, ...WINDOW, onGrant: this.#resume });
     window.restart(WINDOW.initial);
     this.#machine = machine;
-    this.#requests = requests;
-    this.#streams = streams;
     this.#dispatcher = dispatcher;
     this.#window = window;
-    this.#assembler = new Assembler(machine, requests, budget, window);
-    this.#calls = new Calls(outbox, session, dispatcher, streams);
-    this.#backlog = new Backlog(outbox, this.#calls, dispatcher, window, () => machine.waits);
-    this.pings = requests.pings;
+    this.requests = new Requests(machine, options.ceph?.replyTypes);
+    this.streams = new Streams(machine, this.requests, dispatcher, options.streamWindow);
+    this.#assembler = new Assembler(machine, this.requests, budget, window);
+    this.#calls = new Calls(outbox, session, dispatcher, this.streams);
+    this.#backlog = new Backlog(machine, this.#calls, dispatcher, window);
     this.written = this.#backlog.retry;
+    machine.on('state', () => {
+      const isDelayed = options.delayedTypes.includes(machine.peer.lastType ?? '');
+      if (isDelayed) this.#delay ??= new InjectedDelay(options.drawDelay);
+    });
     machine.on('reset', (error) => {
       this.abandon(error);
       this.#seq = 0;
@@ -62,13 +65,13 @@ export class Inbound implements Receiver {
     });
     machine.on('close', () => {
       this.abandon(machine.lastError as Error);
-      requests.fail(machine.lastError as Error, () => true);
+      this.requests.fail(machine.lastError as Error);
       window.close();
     });
   }
 
   get pending(): number {
-    return this.#requests.size + this.#streams.size;
+    return this.requests.pending.size + this.streams.size;
   }
 
   /** A peer that knows nothing of credit, as Ceph, is stopped by not being read from. */
@@ -76,12 +79,12 @@ export class Inbound implements Receiver {
     const { flags, type, size } = frame;
     const kind = flags & KIND_MASK;
     const isLarge = size > CHUNK_SIZE || (flags & CHUNK) !== 0;
-    this.#isCall = kind <= Kind.open && !this.#requests.isReply(type);
+    this.#isCall = kind <= Kind.open && !this.requests.isReply(type);
     if (kind > Kind.open && isLarge) throw protocolError(`a stream's frame of ${size} bytes, or in chunks`);
     if (this.#isCall && this.#window.credit <= 0) return false;
     if (kind > Kind.open || (size === 0 && !isLarge)) return true;
     const isBorrowed = this.#isCall && kind === Kind.message && this.#dispatcher.messages.get(type)?.borrow === true;
-    const isStaged = !this.#isCall && size >= STAGE_FROM && this.#requests.hasInto(frame.tid);
+    const isStaged = !this.#isCall && size >= STAGE_FROM && this.requests.pending.get(frame.tid)?.into;
     return isLarge || isBorrowed || isStaged ? this.#assembler.begin(frame, isBorrowed) : true;
   }
 
@@ -96,7 +99,7 @@ export class Inbound implements Receiver {
     const whole = this.#assembler.current && this.#assembler.finish(frame);
     const isComplete = !isAssembled || whole !== undefined;
     if ((frame.flags & KIND_MASK) === Kind.cancel) this.#assembler.cancel(frame.tid);
-    if (isComplete && this.delay) this.#hold(this.delay, frame, whole);
+    if (isComplete && this.#delay) this.#hold(this.#delay, frame, whole);
     else if (isComplete) this.#route(frame, isCall, whole);
     if (isCall) this.#window.refill();
     return isComplete && (frame.flags & KIND_MASK) <= Kind.open;
@@ -106,26 +109,21 @@ export class Inbound implements Receiver {
     this.#assembler.discard();
   }
 
-  drop(error: Error, shouldDrop: (message: Outgoing) => boolean): void {
-    this.#requests.fail(error, ({ message }) => message !== undefined && shouldDrop(message));
-  }
-
   /** Plain messages have been acknowledged, and so are still delivered. */
   abandon(reason: Error): void {
     this.#assembler.cancel();
-    this.delay?.deliverUntil(Number.POSITIVE_INFINITY);
+    this.#delay?.deliverUntil(Number.POSITIVE_INFINITY);
     this.#calls.cancelAll(reason);
-    this.#streams.failAll(reason);
+    this.streams.failAll(reason);
     queueMicrotask(this.#backlog.retry);
   }
 
   tick(elapsed: number): void {
     this.#assembler.tick(elapsed);
     this.#backlog.tick(elapsed);
-    this.#streams.tick();
-    this.#requests.trim();
-    // A peer that is closing must see that slow handlers still take its messages.
-    if (this.#window.credit <= 0 || this.#window.held > 0) this.#window.refill(true);
+    this.streams.tick();
+    this.requests.trim();
+    if (this.#machine.carrier) this.#window.tick(this.#machine.outbox.credit);
   }
 
   #hold(delay: InjectedDelay, frame: Frame, whole: PartialMessage | undefined): void {
@@ -154,25 +152,23 @@ export class Inbound implements Receiver {
     } else {
       const { 0: front, 1: middle, 2: data } = segments;
       if (whole?.reserved) this.#dispatcher.budget.release(whole.reserved);
-      this.#requests.answer({ type, priority, version, compatVersion, tid, seq: ++this.#seq, front, middle, data });
+      this.requests.answer({ type, priority, version, compatVersion, tid, seq: ++this.#seq, front, middle, data });
     }
   }
 
   #control(frame: Frame, kind: number): void {
-    const { tid, flags, credit } = frame;
+    const { tid, credit } = frame;
     if (kind === Kind.cancel) {
       const reason = cancelledError('request');
       this.#calls.cancel(tid, reason);
-      this.#streams.cancel(tid, reason);
+      this.streams.cancel(tid, reason);
       this.#window.spend(credit, frame.wanted);
       this.#window.refill();
       this.#backlog.retry();
     } else if (tid !== 0 || kind !== Kind.credit) {
-      this.#streams.receive(frame);
-    } else if (flags & UNUSED) {
-      this.#window.takeBack(credit);
+      this.streams.receive(frame);
     } else {
-      this.#machine.outbox.credit.add(credit);
+      this.#window.receiveCredit(frame, this.#machine.outbox.credit);
       this.#machine.outbox.wake();
     }
   }

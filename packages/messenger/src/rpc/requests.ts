@@ -1,162 +1,181 @@
 import { VerblineError } from '@verbline/core';
-import { abortError, onAbort } from '@verbline/core/internal';
+import { abortError, onAbort, setImmediate, setTimeout as setRealTimeout } from '@verbline/core/internal';
 import type { Message } from '../api.js';
 import { decodeFailure, FAILURE_TYPE, Kind, REPLY_TYPE } from '../dialect.js';
-import { hex, timeoutError } from '../errors.js';
+import { hex, ignore, timeoutError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';
 import { Outgoing } from '../session/outgoing.js';
-import { type Deadline, Deadlines } from './deadlines.js';
 import { TidTable } from './tid-table.js';
 
-export interface Pending {
+/** Milliseconds by which a timer may be early for the last request that shares it. */
+const SLACK = 3;
+
+/**
+ * The requests of one millisecond that have the same timeout share a timer, since one each would cost as much as the
+ * rest of a small request.
+ */
+interface Deadline {
+  readonly timeout: number;
+  readonly startedAt: number;
+  firstTid: number;
+  lastTid: number;
+  waiting: number;
+  cancel(): void;
+}
+
+interface Pending {
   tid: number;
   /** Undefined for a ping. */
-  message: Outgoing | undefined;
-  into: Buffer | undefined;
-  deadline: Deadline;
+  readonly message: Outgoing | undefined;
+  readonly into: Buffer | undefined;
+  readonly deadline: Deadline;
   resolve(reply: Message): void;
   reject(error: Error): void;
-  forgetSignal: (() => void) | undefined;
+  forget: (() => void) | undefined;
 }
+
+type Peering = Pick<SessionMachine, 'outbox' | 'state' | 'peer' | 'lastError'>;
 
 /** The requests and pings that wait for an answer. */
 export class Requests {
+  readonly pending = new TidTable<Pending>();
   readonly pings = new Set<() => void>();
-  readonly #pending = new TidTable<Pending>();
-  readonly #session: SessionMachine;
+  readonly #session: Peering;
   readonly #cephReplyTypes: readonly number[] | undefined;
-  readonly #deadlines = new Deadlines((deadline) => this.#expire(deadline));
+  /** The one that new requests may join. Its timer runs on while it is empty, until `trim`. */
+  #latest: Deadline | undefined;
 
-  constructor(session: SessionMachine, cephReplyTypes: readonly number[] | undefined) {
+  constructor(session: Peering, cephReplyTypes: readonly number[] | undefined) {
     this.#session = session;
     this.#cephReplyTypes = cephReplyTypes;
   }
 
-  get size(): number {
-    return this.#pending.size;
-  }
-
-  send(message: Outgoing, timeout: number, signal?: AbortSignal, into?: Buffer): Promise<Message> {
-    message.tid = this.#pending.nextTid();
-    message.isRequest = this.#cephReplyTypes === undefined;
-    const reply = this.#await(message.tid, message, timeout, signal, into);
-    this.#session.outbox.add(message);
-    return reply;
-  }
-
-  async ping(timeout: number, signal?: AbortSignal): Promise<void> {
-    const tid = this.#pending.nextTid();
-    const answer = (): void => void (this.pings.delete(answer) && this.#take(tid)?.resolve(undefined as never));
-    const answered = this.#await(tid, undefined, timeout, signal);
-    this.pings.add(answer);
-    this.#session.outbox.wake();
-    await answered.finally(() => this.pings.delete(answer));
+  /** Sends a request, or with no message a ping. */
+  send(message: Outgoing | undefined, timeout: number, signal?: AbortSignal, into?: Buffer): Promise<Message> {
+    const deadline = this.#deadlineFor(timeout);
+    return new Promise((resolve, reject) => {
+      const pending: Pending = { tid: 0, message, into, deadline, resolve, reject, forget: undefined };
+      this.pending.add(pending);
+      deadline.firstTid ||= pending.tid;
+      deadline.lastTid = pending.tid;
+      deadline.waiting++;
+      if (signal) pending.forget = onAbort(signal, () => this.#abandon(pending, abortError(signal)));
+      if (!message) return this.#ping(pending);
+      message.tid = pending.tid;
+      message.isRequest = this.#cephReplyTypes === undefined;
+      this.#session.outbox.add(message);
+    });
   }
 
   isReply(type: number): boolean {
     return this.#cephReplyTypes?.includes(type) ?? type >= REPLY_TYPE;
   }
 
-  has(tid: number): boolean {
-    return this.#pending.get(tid) !== undefined;
-  }
-
-  hasInto(tid: number): boolean {
-    return this.#pending.get(tid)?.into !== undefined;
-  }
-
   /** The part of the caller's buffer that a reply with so much data fills. The request fails if it does not fit. */
   into(tid: number, length: number): Buffer | undefined {
-    const pending = this.#pending.get(tid);
-    const into = pending?.into;
-    if (!pending || !into) return undefined;
-    if (length <= into.length && into.length > 0) return into.subarray(0, length);
-    if (length === 0) return undefined;
+    const pending = this.pending.get(tid);
+    if (!pending?.into) return undefined;
+    const { into } = pending;
+    if (length <= into.length) return into.length > 0 ? into.subarray(0, length) : undefined;
     const message = `The reply has ${length} bytes of data, and \`into\` has room for ${into.length}`;
     const hint = 'Pass a larger buffer as `into`, or leave it out. The handler has run.';
-    this.#abandon(pending, new VerblineError('ERR_VERBLINE_MESSAGE_TOO_LARGE', message, { hint }));
-    return undefined;
+    return void this.#abandon(pending, new VerblineError('ERR_VERBLINE_MESSAGE_TOO_LARGE', message, { hint }));
   }
 
   answer(reply: Message): void {
     const { type, data } = reply;
     // A monitor's answer to a ping has no tid.
-    const tid = reply.tid || (this.#oldestFirst(({ message }) => message?.type === type)[0]?.tid ?? 0);
+    const tid = reply.tid || (this.pending.oldestFirst().find(({ message }) => message?.type === type)?.tid ?? 0);
     const into = type === FAILURE_TYPE ? undefined : this.into(tid, data.length);
     if (into && (into.buffer !== data.buffer || into.byteOffset !== data.byteOffset)) into.set(data);
-    const pending = this.#take(tid);
+    const pending = this.pending.get(tid);
     if (!pending) return;
     reply.type = pending.message?.type ?? type;
     reply.data = into ?? data;
-    // Its buffers are the caller's again, even if the peer has answered before it had all.
-    if (pending.message) this.#session.outbox.withdraw(pending.message);
+    this.#remove(pending);
     if (type === FAILURE_TYPE) pending.reject(decodeFailure(reply.front));
     else pending.resolve(reply);
   }
 
-  fail(error: Error, shouldDrop: (pending: Pending) => boolean): void {
-    for (const { tid } of this.#oldestFirst(shouldDrop)) this.#take(tid)?.reject(error);
+  /** Rejects those whose messages are dropped, or without `shouldDrop` all. */
+  fail(error: Error, shouldDrop?: (message: Outgoing) => boolean): void {
+    for (const pending of this.pending.oldestFirst()) {
+      if (shouldDrop && !(pending.message && shouldDrop(pending.message))) continue;
+      this.#remove(pending);
+      pending.reject(error);
+    }
     this.trim();
   }
 
-  /** Gives up the timer and the room that past requests took. */
+  /** Gives up the room that past requests took, and a timer that none needs, which would keep the process alive. */
   trim(): void {
-    this.#deadlines.trim();
-    this.#pending.trim();
+    if (this.#latest?.waiting === 0) this.#latest.cancel();
+    this.#latest = undefined;
+    this.pending.trim();
   }
 
-  #await(
-    tid: number,
-    message: Outgoing | undefined,
-    timeout: number,
-    signal?: AbortSignal,
-    into?: Buffer,
-  ): Promise<Message> {
-    const deadline = this.#deadlines.add(tid, timeout);
-    return new Promise((resolve, reject) => {
-      const pending: Pending = { tid, message, into, deadline, resolve, reject, forgetSignal: undefined };
-      this.#pending.add(pending);
-      if (signal) pending.forgetSignal = onAbort(signal, () => this.#abandon(pending, abortError(signal)));
-    });
+  #ping(pending: Pending): void {
+    const { forget = ignore } = pending;
+    const answer = (): void => {
+      if (this.pings.has(answer)) this.#remove(pending);
+      pending.resolve(undefined as never);
+    };
+    pending.forget = () => this.pings.delete(answer) && forget();
+    this.pings.add(answer);
+    this.#session.outbox.wake();
   }
 
-  /** Undefined for an answer that comes after its deadline. */
-  #take(tid: number): Pending | undefined {
-    const pending = this.#pending.take(tid);
-    if (!pending) return undefined;
-    this.#deadlines.remove(pending.deadline);
-    pending.forgetSignal?.();
-    return pending;
-  }
-
-  #oldestFirst(isWanted: (pending: Pending) => boolean): Pending[] {
-    const wanted = this.#pending.values().filter(isWanted);
-    return wanted.sort((a, b) => a.tid - b.tid);
+  /** Its buffers are the caller's again, even if the peer has answered before it had all. */
+  #remove(pending: Pending): void {
+    const { deadline, message } = pending;
+    this.pending.remove(pending);
+    pending.forget?.();
+    if (--deadline.waiting === 0 && deadline !== this.#latest) deadline.cancel();
+    if (message && message.stage !== 'gone') this.#session.outbox.withdraw(message);
   }
 
   #abandon(pending: Pending, error: Error): void {
-    this.#take(pending.tid);
-    pending.reject(error);
-    const { message, tid } = pending;
     const { outbox } = this.#session;
-    if (!message) return;
-    outbox.withdraw(message);
-    if (message.seq > 0 && outbox.isExtended) outbox.add(Outgoing.about(tid, Kind.cancel));
+    this.#remove(pending);
+    pending.reject(error);
+    if (pending.message?.seq && outbox.isExtended) outbox.add(Outgoing.about(pending.tid, Kind.cancel));
   }
 
-  #timeoutError({ message, deadline: { timeout } }: Pending): Error {
+  /** It uses the global `setTimeout`, so that a unit test which mocks that controls it. */
+  #deadlineFor(timeout: number): Deadline {
+    const startedAt = Date.now();
+    const latest = this.#latest;
+    if (latest?.startedAt === startedAt && latest.timeout === timeout) return latest;
+    if (latest?.waiting === 0) latest.cancel();
+    const due = performance.now() + timeout + 1;
+    // By way of an immediate, so that replies which are already here are read first.
+    const expire = (): unknown => setImmediate(() => this.#expire(deadline));
+    const timer = setTimeout(() => {
+      if (this.#latest === deadline) this.#latest = undefined;
+      const early = due - performance.now();
+      if (early > 0 && early < SLACK) setRealTimeout(expire, SLACK);
+      else expire();
+    }, timeout);
+    // Mocks may be switched on or off before the timer is cleared.
+    const cancel = clearTimeout.bind(undefined, timer);
+    const deadline: Deadline = { timeout, startedAt, firstTid: 0, lastTid: 0, waiting: 0, cancel };
+    this.#latest = deadline;
+    return deadline;
+  }
+
+  #expire({ firstTid, lastTid, timeout }: Deadline): void {
     const { state, peer, lastError: cause } = this.#session;
-    const what = message ? `reply to message type ${hex(message.type)}` : 'answer to a ping';
     const why = state === 'open' ? '' : `; the session is ${state}${cause ? ` (${cause.message})` : ''}`;
-    const hint =
-      (cause as VerblineError)?.hint ?? 'The peer may still act on it. Look at its load, or raise `timeout`.';
-    return timeoutError(`No ${what} came from ${peer.label} within ${timeout} ms${why}`, hint, cause);
-  }
-
-  #expire(deadline: Deadline): void {
-    for (let tid = deadline.firstTid; tid <= deadline.lastTid; tid++) {
-      const pending = this.#pending.get(tid);
-      if (pending) this.#abandon(pending, this.#timeoutError(pending));
+    const { hint = 'The peer may still act on it. Look at its load, or raise `timeout`.' } = (cause ??
+      {}) as VerblineError;
+    for (let tid = firstTid; tid <= lastTid; tid++) {
+      const pending = this.pending.get(tid);
+      if (!pending) continue;
+      const what = pending.message ? `reply to message type ${hex(pending.message.type)}` : 'answer to a ping';
+      this.#abandon(
+        pending,
+        timeoutError(`No ${what} came from ${peer.label} within ${timeout} ms${why}`, hint, cause),
+      );
     }
   }
 }

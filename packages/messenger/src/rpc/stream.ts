@@ -2,20 +2,15 @@ import type { AsyncResource } from 'node:async_hooks';
 import { Duplex } from 'node:stream';
 import { VerblineError } from '@verbline/core';
 import { abortError, clearTimeout, onAbort, setImmediate, setTimeout } from '@verbline/core/internal';
-import { CHUNK_SIZE, encodeFailure, FRAME_OVERHEAD, INITIAL_CREDIT, KIND_MASK, Kind, UNUSED } from '../dialect.js';
+import { CHUNK_SIZE, encodeFailure, FRAME_OVERHEAD, INITIAL_CREDIT, KIND_MASK, Kind } from '../dialect.js';
 import { asError, detachedError, ignore, protocolError } from '../errors.js';
-import type { Outbox } from '../session/outbox.js';
 import { CONTROL_PRIORITY, type FrameObserver, Outgoing } from '../session/outgoing.js';
 import { SendCredit } from '../session/send-credit.js';
 import type { Frame } from '../wire/layout.js';
 import { asBuffer, Block } from '../wire/memory.js';
-import { type Budget, ReceiveWindow } from './budget.js';
+import { ReceiveWindow, type WindowOptions } from './budget.js';
 
-/** What a stream may have in its session's outbox, so that streams of one priority take turns. */
-const MAX_QUEUED = 2 * CHUNK_SIZE;
 const HIGH_WATER_MARK = 64 * 1024;
-/** A smaller write completes in the next tick, so that those which follow it share a frame. */
-const SMALL_WRITE = 16 * 1024;
 /** Milliseconds for which the failure of a write waits for a reader that takes nothing of the peer's last bytes. */
 const READER_PATIENCE = 500;
 
@@ -24,17 +19,14 @@ const forgotten = new FinalizationRegistry((window: ReceiveWindow) => window.rel
 
 type Callback = (error?: Error | null) => void;
 
-export interface StreamOptions {
-  outbox: Outbox;
-  budget: Budget;
+export interface StreamOptions extends Pick<WindowOptions, 'outbox' | 'budget' | 'max'> {
   tid: number;
-  priority: number;
-  /** `FROM_OPENER` or 0. */
   direction: number;
-  maxWindow: number;
+  priority: number;
   /** That of whoever opened it, or of its handler. */
   scope: AsyncResource;
-  onDestroy(error: Error | null): void;
+  /** Says whether the other end is still to be told. */
+  onDestroy(error: Error | null): boolean;
   /** For a failure that came from the peer or the session, and that nothing listens for. */
   onUnheard(error: Error): void;
 }
@@ -51,7 +43,7 @@ function destroyed(): Error {
 
 /** Node 20's streams take no typed array but a Uint8Array. */
 function toChunk(chunk: unknown): unknown {
-  return chunk instanceof Uint8Array || !ArrayBuffer.isView(chunk) ? chunk : asBuffer(chunk);
+  return chunk instanceof Uint8Array || !ArrayBuffer.isView(chunk) ? chunk : asBuffer('chunk', chunk);
 }
 
 /** One stream of a session. Each frame takes its cost from the peer's credit, which its reader grants again. */
@@ -59,8 +51,8 @@ export class SessionStream extends Duplex implements FrameObserver {
   readonly window: ReceiveWindow;
   readonly credit = new SendCredit(0);
   readonly #options: StreamOptions;
-  readonly #queued = new Set<Outgoing>();
-  #queuedBytes = 0;
+  /** Its unwritten frames: two of data at most, so that streams take turns, and small writes gather meanwhile. */
+  readonly #queued: Outgoing[] = [];
   #unacknowledgedBytes = 0;
   /** The write that is under way: its buffers from the last to the first, and how many bytes are left, or -1 for the end. */
   #buffers: Buffer[] = [];
@@ -80,10 +72,9 @@ export class SessionStream extends Duplex implements FrameObserver {
     // With `autoDestroy`, a `for await` that reached the end would destroy the half that is still open.
     // The window is the read buffer, so Node is to ask for more only when it has none.
     super({ autoDestroy: false, readableHighWaterMark: 0, writableHighWaterMark: HIGH_WATER_MARK });
-    const { budget, outbox, tid, direction, maxWindow: max } = options;
-    const initial = Math.min(max, INITIAL_CREDIT.stream);
     this.#options = options;
-    this.window = new ReceiveWindow({ budget, outbox, tid, direction, initial, max, exempt: 0 });
+    const { budget, outbox, tid, direction, max } = options;
+    this.window = new ReceiveWindow({ budget, outbox, tid, direction, max, initial: INITIAL_CREDIT.stream });
     // This listener also keeps a peer's error from ending the process.
     this.on('error', (error) => {
       if (error === this.#peerGone && this.listenerCount('error') === 1) options.onUnheard(error);
@@ -109,22 +100,22 @@ export class SessionStream extends Duplex implements FrameObserver {
     const closeIfUnread = (): void => {
       if (this.readableFlowing === null && !this.readableDidRead) this.destroy();
     };
-    const isAllRead = this.#hasReceivedEnd && this.readableLength === 0;
+    const hasOnlyEnd = this.#hasReceivedEnd && this.readableLength === 0 && this.readableFlowing === null;
     if (this.writableFinished) closeIfUnread();
-    else if ((this.readableEnded || (isAllRead && this.readableFlowing === null)) && this.writable && sources === 0)
-      this.end();
+    else if ((this.readableEnded || hasOnlyEnd) && this.writable && sources === 0) this.end();
     else this.once('finish', closeIfUnread);
   }
 
-  destroyOn(signal: AbortSignal): void {
+  destroyOn(signal: AbortSignal): this {
     const abort = (): unknown => this.#options.scope.runInAsyncScope(this.destroy, this, abortError(signal));
     if (signal.aborted) abort();
     else if (!this.#peerGone || this.readableLength > 0) this.#forgetSignal = onAbort(signal, abort);
+    return this;
   }
 
-  receive(frame: Frame): void {
+  readonly receive = (frame: Frame): void => {
     if (!this.destroyed) this.#options.scope.runInAsyncScope(this.#receive, this, frame);
-  }
+  };
 
   /**
    * The other end is gone. `failure` is its own error, and `cause` is the session's. What it had ended can still be read.
@@ -133,8 +124,7 @@ export class SessionStream extends Duplex implements FrameObserver {
   disconnect(failure?: Error, cause?: Error): void {
     if (this.#peerGone) return;
     this.#peerGone = failure ?? cause ?? closedByPeer(this.#hasReceivedEnd ? 'EPIPE' : 'ECONNRESET');
-    this.#isBroken =
-      failure !== undefined || !this.#hasReceivedEnd || (cause !== undefined && this.#unacknowledgedBytes > 0);
+    this.#isBroken = Boolean(failure || !this.#hasReceivedEnd || (cause && this.#unacknowledgedBytes > 0));
     this.window.close();
     if (this.readableLength > 0) forgotten.register(this, this.window);
     else this.#release();
@@ -149,17 +139,14 @@ export class SessionStream extends Duplex implements FrameObserver {
   /** Credits what a slow reader has taken, and gives up what a writer has not used. */
   tick(): void {
     if (this.destroyed || this.#peerGone) return;
-    const { outbox, tid, direction } = this.#options;
     const taken = Math.max(0, this.#unread - this.readableLength);
     this.#unread -= taken;
     this.window.hold(-taken);
-    if (this.window.credit <= 0 || taken > 0) this.window.refill(true);
-    outbox.returnUnused(this.credit, INITIAL_CREDIT.stream, tid, direction);
+    this.window.tick(this.credit);
   }
 
-  written(frame: Outgoing): void {
-    this.#queued.delete(frame);
-    this.#queuedBytes -= frame.cost;
+  written(): void {
+    this.#queued.shift();
     if (this.#callback) this.#options.scope.runInAsyncScope(process.nextTick, process, this.#pump);
   }
 
@@ -185,7 +172,7 @@ export class SessionStream extends Duplex implements FrameObserver {
   override _writev(writes: { chunk: Buffer }[], callback: Callback): void {
     this.#buffers = writes.map(({ chunk }) => chunk).reverse();
     this.#left = writes.reduce((total, { chunk }) => total + chunk.length, 0);
-    this.#callback = this.#left < SMALL_WRITE ? (error) => process.nextTick(callback, error) : callback;
+    this.#callback = callback;
     if (this.#peerGone) this.#failWrite();
     else this.#pump();
   }
@@ -200,20 +187,14 @@ export class SessionStream extends Duplex implements FrameObserver {
   }
 
   override _destroy(error: Error | null, callback: Callback): void {
-    for (const frame of this.#queued) this.#options.outbox.withdraw(frame);
-    this.#queued.clear();
+    for (const frame of this.#queued.splice(0)) this.#options.outbox.withdraw(frame);
     clearTimeout(this.#timer);
     this.#release();
-    this.#options.onDestroy(error);
+    const failure = error && !this.#peerGone ? Buffer.from(encodeFailure(error).front) : undefined;
+    if (this.#options.onDestroy(error)) this.#options.outbox.add(this.#frame(Kind.close, failure, CONTROL_PRIORITY));
     // Later, since the session may be in the middle of a change.
     process.nextTick(() => this.#finishWrite(error ?? destroyed()));
     callback(error);
-  }
-
-  /** Tells the other end that this one is gone. */
-  sendClose(error: Error | null): void {
-    const failure = error && !this.#peerGone ? Buffer.from(encodeFailure(error).front) : undefined;
-    this.#options.outbox.add(this.#frame(Kind.close, failure, CONTROL_PRIORITY));
   }
 
   #release(): void {
@@ -222,13 +203,12 @@ export class SessionStream extends Duplex implements FrameObserver {
     this.window.release();
   }
 
-  #receive({ flags, credit, wanted, size, segments }: Frame): void {
+  #receive(frame: Frame): void {
+    const { flags, wanted, size, segments } = frame;
     const { window } = this;
     const kind = flags & KIND_MASK;
-    if (kind === Kind.credit && flags & UNUSED) {
-      window.takeBack(credit);
-    } else if (kind === Kind.credit) {
-      this.credit.add(credit);
+    if (kind === Kind.credit) {
+      window.receiveCredit(frame, this.credit);
       if (this.#left > 0) this.#pump();
     } else if (this.#hasReceivedEnd || (kind === Kind.data && window.credit <= 0)) {
       this.destroy(protocolError("data beyond a stream's end or window"));
@@ -272,8 +252,7 @@ export class SessionStream extends Duplex implements FrameObserver {
 
   #send(frame: Outgoing): void {
     frame.observer = this;
-    this.#queued.add(frame);
-    this.#queuedBytes += frame.cost;
+    this.#queued.push(frame);
     this.#unacknowledgedBytes += frame.size;
     this.#options.outbox.add(frame);
   }
@@ -281,7 +260,7 @@ export class SessionStream extends Duplex implements FrameObserver {
   /** Bytes are copied, since a writer may reuse its buffer after the callback, and they may be replayed later. */
   readonly #pump = (): void => {
     if (this.destroyed || this.#peerGone) return;
-    while (this.#left > 0 && this.credit.bytes > 0 && this.#queuedBytes < MAX_QUEUED) {
+    while (this.#left > 0 && this.credit.bytes > 0 && this.#queued.length < 2) {
       const length = Math.min(this.#left, CHUNK_SIZE, this.credit.bytes);
       const block = Block.take(length);
       const data = block.view(0, length);
@@ -298,7 +277,7 @@ export class SessionStream extends Duplex implements FrameObserver {
       this.credit.spend(frame, this.writableLength);
       this.#send(frame);
     }
-    if (this.#left === 0 || (this.#left < 0 && this.#queued.size === 0)) this.#finishWrite();
+    if (this.#left === 0 || (this.#left < 0 && this.#queued.length === 0)) this.#finishWrite();
   };
 
   #finishWrite(error?: Error): void {

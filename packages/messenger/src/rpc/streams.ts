@@ -1,8 +1,8 @@
 import { AsyncResource } from 'node:async_hooks';
 import { VerblineError } from '@verbline/core';
-import { withDeadline } from '@verbline/core/internal';
+import { MAX_TIMEOUT, withDeadline } from '@verbline/core/internal';
 import { decodeFailure, FROM_OPENER, KIND_MASK, Kind } from '../dialect.js';
-import { cancelledError, hex, protocolError, rethrowLater, timeoutError } from '../errors.js';
+import { cancelledError, guarded, hex, protocolError, timeoutError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';
 import type { Outgoing } from '../session/outgoing.js';
 import type { Frame } from '../wire/layout.js';
@@ -18,7 +18,7 @@ import { SessionStream, type StreamOptions } from './stream.js';
 export class Streams {
   readonly #session: SessionMachine;
   readonly #requests: Requests;
-  readonly #shared: Pick<StreamOptions, 'outbox' | 'budget' | 'maxWindow' | 'onUnheard'>;
+  readonly #shared: Pick<StreamOptions, 'outbox' | 'budget' | 'max' | 'onUnheard'>;
   /** Those that we opened by their tids, and the peer's by minus theirs. */
   readonly #streams = new Map<number, SessionStream>();
   #opened = 0;
@@ -26,10 +26,14 @@ export class Streams {
   readonly #waiting = new Set<() => void>();
 
   constructor(session: SessionMachine, requests: Requests, dispatcher: Dispatcher, maxWindow: number) {
-    const onUnheard = (error: Error): void => dispatcher.warnOfStream(error);
     this.#session = session;
     this.#requests = requests;
-    this.#shared = { outbox: session.outbox, budget: dispatcher.budget, maxWindow, onUnheard };
+    this.#shared = {
+      outbox: session.outbox,
+      budget: dispatcher.budget,
+      max: maxWindow,
+      onUnheard: dispatcher.warnOfStream,
+    };
     session.on('state', () => queueMicrotask(() => this.#admit()));
   }
 
@@ -38,26 +42,22 @@ export class Streams {
   }
 
   /** Those whose writer has ended them, and which have yet to send all. */
-  get ending(): SessionStream[] {
-    return [...this.#streams.values()].filter(
-      (stream) => stream.isComplete && !stream.writableFinished && !stream.destroyed,
-    );
+  ending(): SessionStream[] {
+    return [...this.#streams.values()].filter((each) => each.isComplete && !each.writableFinished && !each.destroyed);
   }
 
-  open(message: Outgoing, timeout: number, signal: AbortSignal | undefined): Promise<SessionStream> {
+  async open(message: Outgoing, timeout: number, signal: AbortSignal | undefined): Promise<SessionStream> {
     const limit = { timeout, onExpiry: () => this.#timeoutError(message, timeout), signals: [signal] };
     const scope = new AsyncResource('verbline.Stream');
-    return withDeadline(limit, (expiry) => {
-      return new Promise((resolve, reject) => {
-        const start = (): void => void this.#open(message, scope, timeout, expiry, signal).then(resolve, reject);
-        expiry.addEventListener('abort', () => {
-          this.#waiting.delete(start);
-          reject(expiry.reason);
-        });
+    const stream = await withDeadline(limit, (expiry) => {
+      return new Promise<SessionStream>((resolve, reject) => {
+        const start = (): void => resolve(this.#open(message, scope, expiry));
+        expiry.addEventListener('abort', () => this.#waiting.delete(start) && reject(expiry.reason));
         this.#waiting.add(start);
         this.#admit();
       });
     });
+    return signal ? stream.destroyOn(signal) : stream;
   }
 
   /** `credit` is what the opener has granted. */
@@ -66,11 +66,7 @@ export class Streams {
     const limit = this.#session.peer.local.maxStreams;
     if (this.size - this.#opened >= limit || tid === 0 || this.#streams.has(-tid))
       throw protocolError(`more than ${limit} streams`);
-    const stream = this.#create(request, 0, new AsyncResource('verbline.Stream'), (error) => {
-      if (error || !stream.writableFinished) Request.abort(request, error ?? cancelledError('stream'));
-      if (this.#streams.get(-tid) === stream && this.#streams.delete(-tid)) stream.sendClose(error);
-    });
-    this.#streams.set(-tid, stream);
+    const stream = this.#create(-tid, request.priority, new AsyncResource('verbline.Stream'), request);
     stream.credit.add(credit);
     stream.window.refill();
     return stream;
@@ -81,14 +77,10 @@ export class Streams {
     const key = flags & FROM_OPENER ? -tid : tid;
     const stream = this.#streams.get(key);
     const isClose = (flags & KIND_MASK) === Kind.close;
-    try {
-      if (isClose) stream?.disconnect(size > 0 ? decodeFailure(segments[2]) : undefined);
-      else stream?.receive(frame);
-      if (isClose && key > 0) this.#free(key);
-    } catch (error) {
-      // A stream's listeners run within this call, and what they throw is no fault of the connection.
-      rethrowLater(error);
-    }
+    if (isClose) stream?.disconnect(size > 0 ? decodeFailure(segments[2]) : undefined);
+    // A stream's listeners run within this call, and what they throw is no fault of the connection.
+    else if (stream) guarded(stream.receive, frame);
+    if (isClose && key > 0) this.#free(key);
   }
 
   /** The peer gave up opening that stream, and no longer counts it. */
@@ -108,13 +100,16 @@ export class Streams {
     for (const stream of this.#streams.values()) stream.tick();
   }
 
-  #create(
-    { tid, priority }: Request | Outgoing,
-    direction: number,
-    scope: AsyncResource,
-    onDestroy: StreamOptions['onDestroy'],
-  ): SessionStream {
-    return new SessionStream({ ...this.#shared, tid, priority, direction, scope, onDestroy });
+  /** `request` is that of an accepted stream, which is forgotten as soon as it is destroyed. */
+  #create(key: number, priority: number, scope: AsyncResource, request?: Request): SessionStream {
+    const onDestroy = (error: Error | null): boolean => {
+      if (request && (error || !stream.writableFinished)) Request.abort(request, error ?? cancelledError('stream'));
+      return this.#streams.get(key) === stream && (!request || this.#streams.delete(key));
+    };
+    const names = { tid: Math.abs(key), direction: request ? 0 : FROM_OPENER };
+    const stream: SessionStream = new SessionStream({ ...this.#shared, ...names, priority, scope, onDestroy });
+    this.#streams.set(key, stream);
+    return stream;
   }
 
   #admit(): void {
@@ -133,13 +128,7 @@ export class Streams {
     this.#admit();
   }
 
-  async #open(
-    message: Outgoing,
-    scope: AsyncResource,
-    timeout: number,
-    expiry: AbortSignal,
-    signal?: AbortSignal,
-  ): Promise<SessionStream> {
+  async #open(message: Outgoing, scope: AsyncResource, expiry: AbortSignal): Promise<SessionStream> {
     const { state, peer, lastError } = this.#session;
     if (state === 'closed') throw lastError;
     if (!peer.greeting) {
@@ -147,22 +136,15 @@ export class Streams {
       throw new VerblineError('ERR_VERBLINE_FEATURES', `${peer.label} has no streams`, { hint });
     }
     message.flags = Kind.open;
-    const accepted = this.#requests.send(message, timeout, expiry);
-    const { tid } = message;
-    const stream = this.#create(message, FROM_OPENER, scope, (error) => {
-      if (this.#streams.get(tid) === stream) stream.sendClose(error);
-    });
+    const accepted = this.#requests.send(message, MAX_TIMEOUT, expiry);
+    const stream = this.#create(message.tid, message.priority, scope);
     message.credit = stream.window.grant();
-    this.#streams.set(tid, stream);
     this.#opened++;
-    try {
-      await accepted;
-    } catch (error) {
-      this.#free(tid);
+    await accepted.catch((error) => {
+      this.#free(message.tid);
       stream.destroy();
-      throw error;
-    }
-    if (signal) stream.destroyOn(signal);
+      throw expiry.reason ?? error;
+    });
     return stream;
   }
 

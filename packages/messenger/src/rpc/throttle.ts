@@ -1,16 +1,19 @@
-import { clearInterval, setInterval } from '@verbline/core/internal';
+import { setTimeout } from '@verbline/core/internal';
+import type { Setup } from '../options.js';
 
 /** Milliseconds without any handler finishing, after which the throttle asks whether it is the cause. */
 const STALL = 50;
 /** The part of the limit that is kept for sessions with no running handler, so that one peer cannot shut others out. */
 const RESERVE = 1 / 32;
 
+export type ThrottleLimits = Pick<Setup, 'throttleBytes' | 'overdraftBytes'>;
+
 /** A session whose next message waits for room. */
 export interface Throttled {
   retry(): void;
   readonly hasHandlers: boolean;
-  /** How many of our callers wait for its peer. */
-  readonly countWaits: () => number;
+  /** With how many of our callers wait for its peer. */
+  readonly session: { waits: number };
 }
 
 /**
@@ -28,7 +31,6 @@ export class Throttle {
   held = 0;
   stalls = 0;
   readonly #countWaits: () => number;
-  readonly #reserve: number;
   #holders = 0;
   #extra = 0;
   readonly #waiting = new Set<Throttled>();
@@ -39,10 +41,9 @@ export class Throttle {
   #timer: NodeJS.Timeout | undefined;
 
   /** `countWaits` says how many requests, flushes and blocked sends wait for any peer. */
-  constructor(limit: number, overdraft: number, countWaits: () => number) {
-    this.limit = limit || Number.POSITIVE_INFINITY;
-    this.overdraft = overdraft;
-    this.#reserve = limit * RESERVE;
+  constructor({ throttleBytes, overdraftBytes }: ThrottleLimits, countWaits: () => number) {
+    this.limit = throttleBytes;
+    this.overdraft = overdraftBytes;
     this.#countWaits = countWaits;
   }
 
@@ -55,7 +56,7 @@ export class Throttle {
     }
     if (!this.#waiting.has(session)) this.stalls++;
     this.#waiting.add(session);
-    this.#timer ??= setInterval(() => this.#checkStall(), STALL).unref();
+    this.#timer ??= setTimeout(() => this.#checkStall(), STALL).unref();
     return false;
   }
 
@@ -77,9 +78,9 @@ export class Throttle {
   }
 
   #hasRoom(cost: number, session: Throttled): boolean {
-    const limit = this.limit + this.#extra - (session.hasHandlers ? this.#reserve : 0);
+    const limit = this.limit * (session.hasHandlers ? 1 - RESERVE : 1) + this.#extra;
     // A few long polls or streams must not keep out for ever a message that has to go alone.
-    return this.held === 0 || this.held + cost <= limit || (this.#isOvertaking && this.held <= this.#reserve);
+    return this.held === 0 || this.held + cost <= limit || (this.#isOvertaking && this.held <= this.limit * RESERVE);
   }
 
   #isFirst(session: Throttled): boolean {
@@ -104,14 +105,11 @@ export class Throttle {
     const isStalled = !this.#hasProgressed && this.#waiting.size > 0;
     this.#hasProgressed = false;
     this.#isOvertaking = isStalled;
-    if (this.#waiting.size === 0) {
-      clearInterval(this.#timer);
-      this.#timer = undefined;
-    }
+    this.#timer = this.#waiting.size > 0 ? this.#timer?.refresh() : undefined;
     if (!isStalled) return;
-    const waitsForPeers =
-      [...this.#waiting].some(({ countWaits }) => countWaits() > 0) || this.#countWaits() >= this.#holders;
-    if (this.#holders > 0 && waitsForPeers) this.#extra = Math.min(this.overdraft, this.#extra * 2 + this.limit);
+    const isNeeded = [...this.#waiting].some(({ session }) => session.waits > 0);
+    if (this.#holders > 0 && (isNeeded || this.#countWaits() >= this.#holders))
+      this.#extra = Math.min(this.overdraft, this.#extra * 2 + this.limit);
     this.#wake();
   }
 }

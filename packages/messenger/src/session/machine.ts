@@ -2,9 +2,11 @@ import { VerblineError } from '@verbline/core';
 import { Emitter, errorCode } from '@verbline/core/internal';
 import { canBeDialled } from '../address.js';
 import type { SessionEvents, SessionState, StateCause, TrafficCounts } from '../api.js';
-import { INITIAL_CREDIT, Kind } from '../dialect.js';
+import { Kind } from '../dialect.js';
 import { sessionClosed, timeoutError, tooLargeError } from '../errors.js';
+import type { Setup } from '../options.js';
 import type { Policy } from '../policy.js';
+import { compareAddresses, type EntityAddress } from '../wire/entity-address.js';
 import type { Frame } from '../wire/layout.js';
 import { Outbox } from './outbox.js';
 import type { Outgoing } from './outgoing.js';
@@ -13,23 +15,25 @@ import { SequenceState } from './rules.js';
 
 /** The open connection that carries a session. */
 export interface Carrier {
-  readonly type: string;
+  readonly connection: {
+    readonly type: string;
+    readonly input: { received: number };
+    /** Reads on after the `Receiver` has refused a frame. */
+    resume(): void;
+    destroy(): void;
+    close(timeout: number): Promise<void>;
+  };
   /** The place of its address among the accepting end's. */
   readonly rank: number;
   /** It carried a message, or stayed open for a while. */
   readonly wasUseful: boolean;
-  readonly bytesRead: number;
   /** There is something new to write. */
   schedule(): void;
-  /** Reads on after the `Receiver` has refused a frame. */
-  resume(): void;
   tick(elapsed: number): void;
   /** Stops reading and writing, and leaves the connection open. */
   stop(): void;
   /** Acknowledges what has arrived, and tells the peer that the session is over. */
   sendGoodbye(): void;
-  destroy(): void;
-  close(timeout: number): Promise<void>;
 }
 
 export interface Dialling {
@@ -41,12 +45,12 @@ export interface Dialling {
   noteFault(carrier: Carrier, error: Error): void;
 }
 
-/** The layer that takes a session's frames. A method that returns false is called again after `Carrier.resume`. */
+/** The layer that takes a session's frames. A method that returns false is called again after `resume`. */
 export interface Receiver {
   /** Requests, pings and streams that wait for the peer. */
   readonly pending: number;
-  /** The pings that wait for an answer, as the functions that give it. */
-  readonly pings: ReadonlySet<() => void>;
+  /** The pings that wait for an answer, as the functions that give it, and the way to reject requests that are dropped. */
+  readonly requests: { pings: Set<() => void>; fail(error: Error, shouldDrop: (message: Outgoing) => boolean): void };
   /** Whether the frame whose header has been read may be given memory. */
   admitHeader(frame: Frame): boolean;
   /** Whether the whole frame can be delivered now. */
@@ -55,21 +59,11 @@ export interface Receiver {
   deliver(frame: Frame): boolean;
   /** The frame that was being read will not be delivered. */
   discard(): void;
-  /** Rejects the requests that are among the dropped messages. */
-  drop(error: Error, shouldDrop: (message: Outgoing) => boolean): void;
   /** Gives up all that was begun for the peer. */
   abandon(reason: Error): void;
   /** The outbox has become shorter. */
   written(): void;
   tick(elapsed: number): void;
-}
-
-export interface SessionLimits {
-  /** Our backends, by preference. */
-  types: string[];
-  queueBytes: number;
-  /** Milliseconds for which a peer may be away, or 0. */
-  idleTimeout: number;
 }
 
 export function newCounts(): TrafficCounts {
@@ -78,7 +72,7 @@ export function newCounts(): TrafficCounts {
 }
 
 /** A session's state from one connection to the next. It does no I/O, and emits its events in the middle of a change. */
-export class SessionMachine extends Emitter<SessionEvents & { failure: [error: Error] }> {
+export class SessionMachine extends Emitter<SessionEvents> {
   readonly policy: Policy;
   readonly peer: SessionPeer;
   readonly sequence = new SequenceState();
@@ -96,14 +90,14 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   isWanted = false;
   /** Why it is not open, or why it closed. */
   lastError: Error | undefined;
-  readonly #limits: SessionLimits;
+  readonly #idleTimeout: number;
   #last: { type: string; rank: number; cause: StateCause } | undefined;
   /** Milliseconds since it was last open. */
   #awayTime = 0;
 
-  constructor(limits: SessionLimits, policy: Policy, peer: SessionPeer) {
+  constructor(limits: Pick<Setup, 'queueBytes' | 'idleTimeout'>, policy: Policy, peer: SessionPeer) {
     super();
-    this.#limits = limits;
+    this.#idleTimeout = limits.idleTimeout;
     this.policy = policy;
     this.lossy = policy.lossy;
     this.peer = peer;
@@ -115,10 +109,6 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
 
   get canDial(): boolean {
     return !this.policy.server && canBeDialled(this.peer.addresses);
-  }
-
-  get isDialling(): boolean {
-    return this.canDial && (this.state === 'connecting' || this.state === 'reconnecting');
   }
 
   /** How many callers wait for something from the peer. */
@@ -135,10 +125,18 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     return this.outbox.unsettled > 0 || this.receiver.pending > 0;
   }
 
+  /** In a race, the connection dialled by the lower address is kept. */
+  winsRaceAgainst(addresses: EntityAddress[]): boolean {
+    const own = this.peer.identity[0] ?? this.peer.local.addresses[0];
+    const theirs = addresses.find(({ kind }) => kind !== 'v1') as EntityAddress;
+    const isDialling = this.canDial && (this.state === 'connecting' || this.state === 'reconnecting');
+    return isDialling && own !== undefined && compareAddresses(own, theirs) < 0;
+  }
+
   /** Takes a connection whose idents have been exchanged, in place of any other. */
   open(carrier: Carrier, cause: 'dialled' | 'accepted'): void {
     this.dialer.stop();
-    this.#detach()?.destroy();
+    this.#detach()?.connection.destroy();
     this.#countOpening(carrier, cause);
     this.#awayTime = 0;
     this.outbox.isExtended = this.peer.greeting !== undefined;
@@ -154,17 +152,19 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   fault(error: Error): void {
     const carrier = this.#detach();
     if (!carrier) return;
-    carrier.destroy();
+    carrier.connection.destroy();
     this.dialer.stop();
     this.dialer.noteFault(carrier, error);
-    this.#noteFailure(error);
+    this.lastError = error;
+    this.counts.faults++;
     if (this.lossy) this.end('fault', error);
     else if (this.canDial && this.needsConnection) this.#redial('fault', error);
     else this.#enter('standby', 'fault', error);
   }
 
   dialFailed(error: Error): void {
-    this.#noteFailure(error);
+    this.lastError = error;
+    this.counts.faults++;
     if (errorCode(error) === 'ERR_VERBLINE_CLOSED') this.end('fault', error);
     else if (!this.isWanted && this.#isOverdue) this.#giveUp(error);
     else this.#enter(this.state, 'fault', error);
@@ -186,10 +186,8 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     this.sequence.rewind();
     this.sequence.clientCookie = 0n;
     this.emit('reset', error);
-    this.#drop(error, ({ seq, role, kind }) => {
-      const isFresh = seq === 0 && role !== 'reply' && kind === Kind.message;
-      return this.policy.resetCheck || !isFresh;
-    });
+    const isFresh = ({ seq, role, kind }: Outgoing): boolean => seq === 0 && role !== 'reply' && kind === Kind.message;
+    this.#drop(error, (message) => this.policy.resetCheck || !isFresh(message));
   }
 
   /** Closes the session. A graceful end leaves the connection open, for the caller to close. */
@@ -200,7 +198,7 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
     this.dialer.stop();
     const carrier = this.#detach();
     if (cause === 'close') carrier?.sendGoodbye();
-    if (!isGraceful) carrier?.destroy();
+    if (!isGraceful) carrier?.connection.destroy();
     this.lastError = error;
     this.outbox.isClosed = true;
     this.#drop(error, () => true);
@@ -211,28 +209,23 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   tick(elapsed: number): void {
     this.carrier?.tick(elapsed);
     this.receiver.tick(elapsed);
-    if (this.carrier) this.outbox.returnUnused(this.outbox.credit, INITIAL_CREDIT.session);
-    if (this.carrier || this.#isOverdue) return;
+    if (this.carrier || this.#isOverdue || this.state === 'closed') return;
     this.#awayTime += elapsed;
     if (!this.#isOverdue) return;
     if (!this.canDial) this.#giveUp();
     else if (this.isWanted) return;
     // A peer that is only idle keeps its session. If this dial fails, it has left.
     else if (this.state === 'standby') this.#redial('send');
-    else if (this.isDialling) this.dialer.retryNow();
+    else this.dialer.retryNow();
   }
 
   get #isOverdue(): boolean {
-    const limit = this.#limits.idleTimeout;
-    return limit > 0 && this.#awayTime >= limit;
+    return this.#idleTimeout > 0 && this.#awayTime >= this.#idleTimeout;
   }
 
   #giveUp(cause?: Error): void {
-    const message = `The peer did not come back within ${this.#limits.idleTimeout} ms`;
-    this.end(
-      'fault',
-      timeoutError(message, 'Raise ms_connection_idle_timeout to keep such sessions for longer.', cause),
-    );
+    const hint = 'Raise ms_connection_idle_timeout to keep such sessions for longer.';
+    this.end('fault', timeoutError(`The peer did not come back within ${this.#idleTimeout} ms`, hint, cause));
   }
 
   #redial(cause: StateCause, error?: Error): void {
@@ -251,20 +244,14 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   #enter(state: SessionState, cause: StateCause, error?: Error): void {
     const previous = this.state;
     this.state = state;
-    this.emit('state', { state, previous, cause, error, type: this.carrier?.type });
+    this.emit('state', { state, previous, cause, error, type: this.carrier?.connection.type });
   }
 
-  #noteFailure(error: Error): void {
-    this.lastError = error;
-    this.counts.faults++;
-    this.emit('failure', error);
-  }
-
-  #countOpening({ type, rank }: Carrier, cause: StateCause): void {
+  #countOpening({ connection: { type }, rank }: Carrier, cause: StateCause): void {
     const last = this.#last;
     this.#last = { type, rank, cause };
     if (last === undefined) return;
-    const { types } = this.#limits;
+    const { types } = this.peer.local;
     const move = types.indexOf(type) - types.indexOf(last.type) || (cause === last.cause ? rank - last.rank : 0);
     this.counts.reconnects++;
     if (move !== 0) this.counts[move > 0 ? 'failovers' : 'failbacks']++;
@@ -279,7 +266,7 @@ export class SessionMachine extends Emitter<SessionEvents & { failure: [error: E
   }
 
   #drop(error: Error, shouldDrop: (message: Outgoing) => boolean, restarts = true): void {
-    this.receiver.drop(error, shouldDrop);
+    this.receiver.requests.fail(error, shouldDrop);
     const drop = this.outbox.drop(error, shouldDrop, restarts);
     this.counts.dropped += drop?.messages.length ?? 0;
     if (drop) this.emit('dropped', drop);

@@ -1,8 +1,8 @@
 import { Queue } from '@verbline/core/internal';
 import TinyQueue from 'tinyqueue';
 import type { Drop } from '../api.js';
-import { CHUNK_SIZE, INITIAL_CREDIT, Kind, MAX_PARTIAL_MESSAGES, UNUSED } from '../dialect.js';
-import { byRank, type Deferred, type FlushGroup, Outgoing } from './outgoing.js';
+import { CHUNK_SIZE, INITIAL_CREDIT, Kind, MAX_PARTIAL_MESSAGES } from '../dialect.js';
+import { byRank, type Deferred, type FlushGroup, type Outgoing } from './outgoing.js';
 import { SendCredit } from './send-credit.js';
 
 const MIN_WITHDRAWN_TO_SWEEP = 1024;
@@ -104,12 +104,6 @@ export class Outbox {
     this.wake();
   }
 
-  /** Hands back the credit of the session or of a stream, if it has gone unused. */
-  returnUnused(credit: SendCredit, kept: number, tid = 0, direction = 0): void {
-    const unused = credit.takeUnused(kept);
-    if (unused > 0) this.add(Object.assign(Outgoing.about(tid, Kind.credit | UNUSED | direction), { credit: unused }));
-  }
-
   /** The next frame to write: one that only an earlier connection has had, or else a new one, which gets its seq. */
   next(minPriority: number): Outgoing | undefined {
     if (this.#replayed < this.#written.length) {
@@ -169,7 +163,6 @@ export class Outbox {
       if (++this.#withdrawn >= Math.max(MIN_WITHDRAWN_TO_SWEEP, this.#unwritten)) this.#sweep();
       this.#unblock();
       this.#finishFlushes();
-      this.wake();
     }
     if (message.isRequest && message.seq > 0) message.erase(this.isExtended);
   }

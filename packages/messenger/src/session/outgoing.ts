@@ -33,9 +33,7 @@ export type Role = 'send' | 'request' | 'reply' | 'frame';
 
 function segment(name: string, value: unknown): Uint8Array {
   if (value instanceof Uint8Array) return value;
-  if (typeof value === 'string') return Buffer.from(value);
-  if (ArrayBuffer.isView(value)) return asBuffer(value);
-  throw invalidArgument(name, 'a Buffer, another typed array or a string', value);
+  return typeof value === 'string' ? Buffer.from(value) : asBuffer(name, value, 'a typed array or a string');
 }
 
 /** The part of a segment that lies in the chunk which begins `start` bytes after the segment does. */

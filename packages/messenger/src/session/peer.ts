@@ -3,7 +3,7 @@ import { addressKey, canBeDialled, formatAddresses, fromWire } from '../address.
 import type { Greeting } from '../wire/auth.js';
 import type { Control } from '../wire/control.js';
 import { type EntityName, type EntityType, formatEntityName } from '../wire/entity.js';
-import { compareAddresses, type EntityAddress } from '../wire/entity-address.js';
+import type { EntityAddress } from '../wire/entity-address.js';
 import { type Peer, wrongPeer } from '../wire/handshake.js';
 
 export function randomNonce(): number {
@@ -14,6 +14,8 @@ export function randomNonce(): number {
 export interface LocalEntity extends Greeting {
   readonly features: { supported: bigint; required: bigint };
   readonly usesTls: boolean;
+  /** Its backends, by preference. */
+  readonly types: string[];
   /** What it is known by while it is not bound. */
   readonly nonce: number;
   /** Raised for each attempt to connect, so that a peer can tell their order. */
@@ -43,6 +45,8 @@ export class SessionPeer {
   /** The type that it showed when it last connected. */
   lastType: EntityType | undefined;
   readonly local: LocalEntity;
+  /** Files the session under one more address, unless another session has it. Its table sets this. */
+  claim!: (key: string) => boolean;
   #isNameFixed: boolean;
   #isAnonymous: boolean;
 
@@ -70,13 +74,8 @@ export class SessionPeer {
     return this.local.usesTls && !this.#isNameFixed;
   }
 
-  /** In a race, the connection dialled by the lower address is kept. */
-  winsRaceAgainst(theirs: EntityAddress): boolean {
-    const [own] = this.identity.length > 0 ? this.identity : this.local.addresses;
-    return own !== undefined && compareAddresses(own, theirs) < 0;
-  }
-
   expect(name: string): void {
+    if (this.name !== undefined && this.name !== name) throw wrongPeer(this.name, name);
     this.name = name;
     this.#isNameFixed = true;
   }
@@ -100,8 +99,7 @@ export class SessionPeer {
     if (this.identity.length === 0) this.identity = this.local.addresses;
   }
 
-  /** `claim` files the session under one more address, and returns false if another session has it. */
-  dialled(peer: Peer, type: string, claim: (key: string) => boolean): void {
+  dialled(peer: Peer, type: string): void {
     this.#verify(peer);
     const { local } = this;
     const announced = fromWire(peer.greeting?.addresses ?? [], type);
@@ -109,7 +107,7 @@ export class SessionPeer {
     // It keeps one session for each of our addresses, so a second one needs an address of its own.
     if (announced.length > 0 && !this.#isAnonymous) {
       const key = addressKey(announced);
-      const isOurs = key !== addressKey(local.addresses) && claim(key);
+      const isOurs = key !== addressKey(local.addresses) && this.claim(key);
       this.#isAnonymous = !isOurs && this.identity.length === 0;
     }
     if (this.identity.length > 0) return;

@@ -1,7 +1,9 @@
 // What msgr2 does when a connection fails, and when a peer dials a session that already exists. No I/O.
 import { randomBytes } from 'node:crypto';
+import type { SessionState } from '../api.js';
 import type { Policy } from '../policy.js';
 import type { Control } from '../wire/control.js';
+import type { EntityAddress } from '../wire/entity-address.js';
 
 /** The numbers by which two ends recognise their session, and agree on where it stopped. */
 export class SequenceState {
@@ -33,27 +35,24 @@ export function randomCookie(): bigint {
 }
 
 /** A lossless session as a new connection finds it. */
-export interface Existing {
+interface Existing {
   sequence: SequenceState;
   policy: Policy;
-  /** It is dialling, or waiting to dial again. */
-  isDialling: boolean;
-  isOpen: boolean;
-  /** If both ends dial at once, our connection is the one to keep. */
-  winsRace: boolean;
+  state: SessionState;
+  /** Whether it is dialling too, and its connection is the one to keep. */
+  winsRaceAgainst(addresses: EntityAddress[]): boolean;
 }
 
 /** `restart`: the peer has lost the session, so take the new connection and begin again. `stale`: an attempt of the past. */
-export function decideIdent(
-  existing: Existing,
-  ident: Control<'CLIENT_IDENT'>,
-): 'replace' | 'restart' | 'wait' | 'stale' {
+type Decision = 'replace' | 'restart' | 'wait' | 'stale';
+
+export function decideIdent(existing: Existing, ident: Control<'CLIENT_IDENT'>): Decision {
   const { sequence } = existing;
   if (sequence.peerGlobalSeq > ident.globalSeq) return 'stale';
   const isSameSession = ident.cookie !== 0n && ident.cookie === sequence.clientCookie;
   if (isSameSession) return 'replace';
   if (sequence.canResume) return 'restart';
-  return existing.isDialling && existing.winsRace ? 'wait' : 'replace';
+  return existing.winsRaceAgainst(ident.addresses) ? 'wait' : 'replace';
 }
 
 /** Gives the answer that rejects the new connection, or undefined if it takes the session over. */
@@ -68,11 +67,11 @@ export function decideReconnect(
   if (sequence.peerGlobalSeq > request.globalSeq)
     return { kind: 'SESSION_RETRY_GLOBAL', globalSeq: sequence.peerGlobalSeq };
   // The loser of a race may arrive after the winner has opened the session, and must not replace it.
-  const isLate = existing.isOpen && sequence.connectSeq === request.connectSeq;
+  const isLate = existing.state === 'open' && sequence.connectSeq === request.connectSeq;
   if (sequence.connectSeq > request.connectSeq || isLate)
     return { kind: 'SESSION_RETRY', connectSeq: sequence.connectSeq };
-  if (sequence.connectSeq === request.connectSeq && existing.isDialling && existing.winsRace) return { kind: 'WAIT' };
-  return undefined;
+  const isRace = sequence.connectSeq === request.connectSeq;
+  return isRace && existing.winsRaceAgainst(request.addresses) ? { kind: 'WAIT' } : undefined;
 }
 
 /** Milliseconds before the next dial: doubling, less up to half at random, so that many sessions do not dial as one. */

@@ -7,13 +7,13 @@ function addCounts(total: TrafficCounts, { counts }: SessionMachine): TrafficCou
 }
 
 /** A messenger's sessions, and the addresses by which each is found. A session may have several, or none. */
-export class SessionTable {
+export class SessionTable<Handle> {
   readonly #closedCounts = newCounts();
-  readonly #keys = new Map<SessionMachine, string[]>();
+  readonly #entries = new Map<SessionMachine, { handle: Handle; keys: string[] }>();
   readonly #byKey = new Map<string, SessionMachine>();
 
   all(): SessionMachine[] {
-    return [...this.#keys.keys()];
+    return [...this.#entries.keys()];
   }
 
   /** With those of the sessions that have closed. */
@@ -25,22 +25,22 @@ export class SessionTable {
     return this.#byKey.get(key);
   }
 
-  add(session: SessionMachine): void {
-    const keys: string[] = [];
-    this.#keys.set(session, keys);
-    session.on('close', () => {
-      for (const key of keys) this.#byKey.delete(key);
-      this.#keys.delete(session);
-      addCounts(this.#closedCounts, session);
-    });
+  /** The session must not have closed. */
+  handleOf(session: SessionMachine): Handle {
+    return this.#entries.get(session)?.handle as Handle;
   }
 
-  /** False if another session has that key. */
-  claim(key: string, session: SessionMachine): boolean {
-    const holder = this.#byKey.get(key);
-    if (holder) return holder === session;
-    this.#byKey.set(key, session);
-    this.#keys.get(session)?.push(key);
-    return true;
+  add(session: SessionMachine, handle: Handle): void {
+    const keys: string[] = [];
+    this.#entries.set(session, { handle, keys });
+    session.peer.claim = (key) => {
+      if (!this.#byKey.has(key) && keys.push(key)) this.#byKey.set(key, session);
+      return this.#byKey.get(key) === session;
+    };
+    session.on('close', () => {
+      for (const key of keys) this.#byKey.delete(key);
+      this.#entries.delete(session);
+      addCounts(this.#closedCounts, session);
+    });
   }
 }

@@ -1,29 +1,14 @@
+import type { Control } from './control.js';
 import type { EntityName, EntityType } from './entity.js';
 import type { EntityAddress } from './entity-address.js';
 
 export const AUTH_METHODS = { none: 1, cephx: 2 } as const;
 export const CONNECTION_MODES = { crc: 1, secure: 2 } as const;
 
-export interface AuthRequest {
-  method: number;
-  /** Connection modes, by preference. */
-  modes: number[];
-  payload: Buffer;
-}
-
-export interface AuthRefusal {
-  /** A negated errno: -95 for a method or mode that is not allowed, -13 for a bad key. */
-  result: number;
-  /** What the server would allow. */
-  methods: number[];
-  modes: number[];
-}
-
-export interface AuthDone {
-  globalId: bigint;
-  mode: number;
-  payload: Buffer;
-}
+export type AuthRequest = Omit<Control<'AUTH_REQUEST'>, 'kind'>;
+/** `result` is a negated errno: -95 for a method or mode that is not allowed, and -13 for a bad key. */
+export type AuthRefusal = Omit<Control<'AUTH_BAD_METHOD'>, 'kind' | 'method'>;
+export type AuthDone = Omit<Control<'AUTH_DONE'>, 'kind'>;
 
 /**
  * What verbline's own ends tell each other beyond msgr2, in a part of the auth payloads that Ceph does not read. Two ends

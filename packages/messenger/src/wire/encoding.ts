@@ -1,45 +1,26 @@
 import { protocolError } from '../errors.js';
 
+type Integer = 'UInt8' | 'UInt16LE' | 'Int16LE' | 'UInt32LE' | 'Int32LE' | 'BigUInt64LE' | 'BigInt64LE';
+
 /** Writes Ceph's encoding: little-endian, unpadded, with u32 lengths and counts. */
 export class Encoder {
-  #buffer = Buffer.alloc(128);
-  #length = 0;
-
-  u8(value: number): this {
-    return this.#put(1, (at) => this.#buffer.writeUInt8(value, at));
-  }
+  readonly #parts: Uint8Array[] = [];
+  readonly u8 = this.#integer(1, 'UInt8');
+  readonly u16 = this.#integer(2, 'UInt16LE');
+  readonly s16 = this.#integer(2, 'Int16LE');
+  readonly u32 = this.#integer(4, 'UInt32LE');
+  readonly s32 = this.#integer(4, 'Int32LE');
+  readonly u64 = this.#integer(8, 'BigUInt64LE');
+  readonly s64 = this.#integer(8, 'BigInt64LE');
 
   bool(value: boolean): this {
     return this.u8(value ? 1 : 0);
   }
 
-  u16(value: number): this {
-    return this.#put(2, (at) => this.#buffer.writeUInt16LE(value, at));
-  }
-
-  s16(value: number): this {
-    return this.#put(2, (at) => this.#buffer.writeInt16LE(value, at));
-  }
-
-  u32(value: number): this {
-    return this.#put(4, (at) => this.#buffer.writeUInt32LE(value, at));
-  }
-
-  s32(value: number): this {
-    return this.#put(4, (at) => this.#buffer.writeInt32LE(value, at));
-  }
-
-  u64(value: bigint | number): this {
-    return this.#put(8, (at) => this.#buffer.writeBigUInt64LE(BigInt(value), at));
-  }
-
-  s64(value: bigint | number): this {
-    return this.#put(8, (at) => this.#buffer.writeBigInt64LE(BigInt(value), at));
-  }
-
   /** With no length before them. */
   bytes(value: Uint8Array): this {
-    return this.#put(value.length, (at) => this.#buffer.set(value, at));
+    this.#parts.push(value);
+    return this;
   }
 
   blob(value: Uint8Array): this {
@@ -69,66 +50,45 @@ export class Encoder {
   }
 
   finish(): Buffer {
-    return this.#buffer.subarray(0, this.#length);
+    return Buffer.concat(this.#parts);
   }
 
-  #put(size: number, write: (at: number) => unknown): this {
-    const end = this.#length + size;
-    if (end > this.#buffer.length) this.#buffer = Buffer.concat([this.#buffer], end * 2);
-    write(this.#length);
-    this.#length = end;
-    return this;
+  #integer(size: number, kind: Integer): (value: number | bigint) => this {
+    return (value) => {
+      const bytes = Buffer.alloc(size);
+      bytes[`write${kind}`]((size === 8 ? BigInt(value) : value) as never);
+      return this.bytes(bytes);
+    };
   }
 }
 
 /** Reads Ceph's encoding. Input that ends early is `ERR_VERBLINE_PROTOCOL`. */
 export class Decoder {
-  readonly #buffer: Buffer;
-  #offset = 0;
+  #rest: Buffer;
+  readonly u8 = (): number => this.bytes(1).readUInt8();
+  readonly u16 = (): number => this.bytes(2).readUInt16LE();
+  readonly u32 = (): number => this.bytes(4).readUInt32LE();
+  readonly s32 = (): number => this.bytes(4).readInt32LE();
+  readonly u64 = (): bigint => this.bytes(8).readBigUInt64LE();
+  readonly s64 = (): bigint => this.bytes(8).readBigInt64LE();
 
   constructor(buffer: Buffer) {
-    this.#buffer = buffer;
+    this.#rest = buffer;
   }
 
   get remaining(): number {
-    return this.#buffer.length - this.#offset;
-  }
-
-  u8(): number {
-    return this.#buffer.readUInt8(this.#take(1));
+    return this.#rest.length;
   }
 
   bool(): boolean {
     return this.u8() !== 0;
   }
 
-  u16(): number {
-    return this.#buffer.readUInt16LE(this.#take(2));
-  }
-
-  s16(): number {
-    return this.#buffer.readInt16LE(this.#take(2));
-  }
-
-  u32(): number {
-    return this.#buffer.readUInt32LE(this.#take(4));
-  }
-
-  s32(): number {
-    return this.#buffer.readInt32LE(this.#take(4));
-  }
-
-  u64(): bigint {
-    return this.#buffer.readBigUInt64LE(this.#take(8));
-  }
-
-  s64(): bigint {
-    return this.#buffer.readBigInt64LE(this.#take(8));
-  }
-
   bytes(length: number): Buffer {
-    const at = this.#take(length);
-    return this.#buffer.subarray(at, at + length);
+    const rest = this.#rest;
+    if (length > rest.length) throw protocolError(`a field of ${length} bytes where ${rest.length} are left`);
+    this.#rest = rest.subarray(length);
+    return rest.subarray(0, length);
   }
 
   blob(): Buffer {
@@ -152,8 +112,9 @@ export class Decoder {
   }
 
   uuid(): string {
-    const hex = this.bytes(16).toString('hex');
-    return hex.replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+    return this.bytes(16)
+      .toString('hex')
+      .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
   }
 
   /** Reads a versioned body, of which we know up to version `known`, and skips what `read` leaves. */
@@ -162,11 +123,5 @@ export class Decoder {
     const compat = this.u8();
     if (compat > known) throw protocolError(`an encoding that needs version ${compat}, where we know ${known}`);
     return read(new Decoder(this.blob()), version);
-  }
-
-  #take(size: number): number {
-    if (size > this.remaining) throw protocolError(`a field of ${size} bytes where ${this.remaining} are left`);
-    this.#offset += size;
-    return this.#offset - size;
   }
 }

@@ -1,4 +1,4 @@
-import { noteAllocation, setTimeout } from '@verbline/core/internal';
+import { invalidArgument, noteAllocation, setTimeout } from '@verbline/core/internal';
 
 export const EMPTY: Buffer = Buffer.alloc(0);
 
@@ -27,8 +27,9 @@ export function copyOf(bytes: Uint8Array): Buffer {
   return copy;
 }
 
-export function asBuffer({ buffer, byteOffset, byteLength }: ArrayBufferView): Buffer {
-  return Buffer.from(buffer, byteOffset, byteLength);
+export function asBuffer(name: string, value: unknown, expected = 'a Buffer or another typed array'): Buffer {
+  if (!ArrayBuffer.isView(value)) throw invalidArgument(name, expected, value);
+  return Buffer.from(value.buffer, value.byteOffset, value.byteLength);
 }
 
 /** Whether a handler has borrowed any of these, which will then be detached. */
@@ -86,10 +87,11 @@ export class Block {
   }
 
   /** Readies it for a handler, which must see nothing but the first `length` bytes. */
-  lend(length: number): void {
+  lend(length: number): this {
     if (length < this.#size) new Uint8Array(this.#buffer).fill(0, length);
     lent ??= new WeakSet();
     lent.add(this.#buffer);
+    return this;
   }
 
   /** Detaches every view that the handler was given, and releases the block. */

@@ -1,5 +1,6 @@
 import { createCipheriv, createDecipheriv } from 'node:crypto';
 import { corruptionError, protocolError } from '../errors.js';
+import { Encoder } from './encoding.js';
 import type { Input } from './input.js';
 import {
   type Frame,
@@ -22,81 +23,67 @@ const TAG_SIZE = 16;
 /** Bytes of the first segment that share the preamble's operation. */
 const INLINE = 48;
 const OPENING_SIZE = PREAMBLE_SIZE + INLINE;
-const ZEROS = Buffer.alloc(BLOCK);
-const EPILOGUE = Buffer.concat([Uint8Array.of(LATE_COMPLETE)], BLOCK);
+const EPILOGUE = Buffer.of(LATE_COMPLETE);
 
 function padded(length: number): number {
   return Math.ceil(length / BLOCK) * BLOCK;
 }
 
-function withPadding(segment: Uint8Array): Uint8Array[] {
-  return [segment, ZEROS.subarray(0, padded(segment.length) - segment.length)];
+/** Gives the key and nonce of each operation of AES-128-GCM in one direction. The nonce's counter goes up with each. */
+type Direction = () => [key: Buffer, nonce: Buffer];
+
+function directionAt(secret: Buffer, offset: number): Direction {
+  let counter = secret.readBigUInt64LE(offset + 4);
+  return () => {
+    const nonce = new Encoder().bytes(secret.subarray(offset, offset + 4)).u64(BigInt.asUintN(64, counter++));
+    return [secret.subarray(0, 16), nonce.finish()];
+  };
 }
 
-/** One direction of AES-128-GCM. The nonce's counter goes up with every operation. */
-class Direction {
-  readonly #key: Buffer;
-  readonly #nonce: Buffer;
+function encrypt(direction: Direction, output: Output, parts: Uint8Array[]): void {
+  const cipher = createCipheriv('aes-128-gcm', ...direction());
+  for (const part of parts) output.append(cipher.update(Buffer.concat([part], padded(part.length))));
+  cipher.final();
+  output.append(cipher.getAuthTag());
+}
 
-  constructor(key: Buffer, nonce: Buffer) {
-    this.#key = key;
-    this.#nonce = Buffer.from(nonce);
-  }
-
-  encrypt(output: Output, parts: Uint8Array[]): void {
-    const cipher = createCipheriv('aes-128-gcm', this.#key, this.#nonce);
-    this.#advance();
-    for (const part of parts) if (part.length > 0) output.append(cipher.update(part));
-    cipher.final();
-    output.append(cipher.getAuthTag());
-  }
-
-  *decrypt(input: Input, length: number): Generator<'more', Buffer> {
-    const encrypted = yield* input.read(length + TAG_SIZE);
-    const decipher = createDecipheriv('aes-128-gcm', this.#key, this.#nonce).setAuthTag(encrypted.subarray(length));
-    this.#advance();
-    const plain = decipher.update(encrypted.subarray(0, length));
-    try {
-      decipher.final();
-    } catch {
-      throw corruptionError('ciphertext');
-    }
-    return plain;
-  }
-
-  #advance(): void {
-    this.#nonce.writeBigUInt64LE(BigInt.asUintN(64, this.#nonce.readBigUInt64LE(4) + 1n), 4);
+function* decrypt(direction: Direction, input: Input, length: number): Generator<'more', Buffer> {
+  const encrypted = yield* input.read(length + TAG_SIZE);
+  const decipher = createDecipheriv('aes-128-gcm', ...direction()).setAuthTag(encrypted.subarray(length));
+  try {
+    return Buffer.concat([decipher.update(encrypted.subarray(0, length)), decipher.final()]);
+  } catch {
+    throw corruptionError('ciphertext');
   }
 }
 
 function secureWriter(direction: Direction): FrameWriter {
+  const opening = fieldsOf(Buffer.alloc(OPENING_SIZE));
   return {
     control(output, tag, payload) {
-      const opening = fieldsOf(Buffer.alloc(OPENING_SIZE));
       putPreamble(opening, 0, tag, payload.length);
-      opening.bytes.set(payload.subarray(0, INLINE), PREAMBLE_SIZE);
-      direction.encrypt(output, [opening.bytes]);
-      if (payload.length > INLINE) direction.encrypt(output, withPadding(payload.subarray(INLINE)));
+      opening.bytes.fill(0, PREAMBLE_SIZE).set(payload.subarray(0, INLINE), PREAMBLE_SIZE);
+      encrypt(direction, output, [opening.bytes]);
+      if (payload.length > INLINE) encrypt(direction, output, [payload.subarray(INLINE)]);
     },
 
     message(output, message, ackSeq) {
-      const { front, middle, data } = message;
-      const opening = fieldsOf(Buffer.alloc(OPENING_SIZE));
+      opening.bytes.fill(0);
       const count = putPreamble(opening, 0, MESSAGE_TAG, HEADER_SIZE, message);
       putHeader(opening.fields, PREAMBLE_SIZE, message, ackSeq);
-      direction.encrypt(output, [opening.bytes]);
-      if (count > 1) direction.encrypt(output, [...[front, middle, data].flatMap(withPadding), EPILOGUE]);
+      encrypt(direction, output, [opening.bytes]);
+      if (count > 1) encrypt(direction, output, [message.front, message.middle, message.data, EPILOGUE]);
     },
   };
 }
 
 function* readSecureFrames(direction: Direction, input: Input, frame: Frame): Generator<Step, never> {
   for (;;) {
-    const opening = fieldsOf(yield* direction.decrypt(input, OPENING_SIZE));
+    const opening = fieldsOf(yield* decrypt(direction, input, OPENING_SIZE));
     frame.readPreamble(opening, 0);
     const { headLength, lengths } = frame;
     if (frame.tag !== MESSAGE_TAG) {
-      const rest = headLength > INLINE ? [yield* direction.decrypt(input, padded(headLength) - INLINE)] : [];
+      const rest = headLength > INLINE ? [yield* decrypt(direction, input, padded(headLength) - INLINE)] : [];
       frame.payload = Buffer.concat([opening.bytes.subarray(PREAMBLE_SIZE), ...rest], headLength);
       yield 'control';
       continue;
@@ -104,7 +91,7 @@ function* readSecureFrames(direction: Direction, input: Input, frame: Frame): Ge
     frame.readHeader(opening.fields, PREAMBLE_SIZE);
     yield 'header';
     const size = lengths.reduce((total, length) => total + padded(length), BLOCK);
-    let plain = frame.count > 1 ? yield* direction.decrypt(input, size) : EPILOGUE;
+    let plain = frame.count > 1 ? yield* decrypt(direction, input, size) : EPILOGUE;
     for (const index of SEGMENTS) {
       frame.segments[index] = copyOf(plain.subarray(0, lengths[index]));
       plain = plain.subarray(padded(lengths[index]));
@@ -114,13 +101,7 @@ function* readSecureFrames(direction: Direction, input: Input, frame: Frame): Ge
 }
 
 /** Secure mode's framing, from the secret that authentication gave both ends. Only a dialer uses it, towards Ceph. */
-export function secureFrames(
-  secret: Buffer,
-  input: Input,
-  frame: Frame,
-): { reader: Iterator<Step, never>; writer: FrameWriter } {
+export function secureFrames(secret: Buffer, input: Input, frame: Frame): [Iterator<Step, never>, FrameWriter] {
   if (secret.length < 40) throw protocolError(`secure mode with a connection secret of ${secret.length} bytes`);
-  const key = secret.subarray(0, 16);
-  const reader = readSecureFrames(new Direction(key, secret.subarray(16, 28)), input, frame);
-  return { reader, writer: secureWriter(new Direction(key, secret.subarray(28, 40))) };
+  return [readSecureFrames(directionAt(secret, 16), input, frame), secureWriter(directionAt(secret, 28))];
 }
