@@ -32,12 +32,7 @@ export interface OutgoingMessage extends Payload {
 }
 
 /** Its buffers are the receiver's to keep, unless the handler borrows them. */
-export interface Message {
-  type: number;
-  priority: number;
-  version: number;
-  compatVersion: number;
-  tid: number;
+export interface Message extends Required<Omit<OutgoingMessage, keyof Payload>> {
   /** Counts from 1 in each direction of a session. */
   seq: number;
   front: Buffer;
@@ -100,13 +95,7 @@ export interface StateChange {
   type: string | undefined;
 }
 
-export interface DroppedMessage {
-  type: number;
-  priority: number;
-  tid: number;
-  front: Uint8Array;
-  middle: Uint8Array;
-  data: Uint8Array;
+export interface DroppedMessage extends Pick<Message, 'type' | 'priority' | 'tid' | 'front' | 'middle' | 'data'> {
   /** If true, it may have arrived though no acknowledgement came. If false, it never left. */
   written: boolean;
 }

@@ -1,4 +1,3 @@
-import type { VerblineError } from '@verbline/core';
 import { diagnostic, errorCode } from '@verbline/core/internal';
 import type { Drop, Messenger, Refusal, Session, StateChange } from './api.js';
 import type { EventQueue } from './context.js';
@@ -28,25 +27,18 @@ const publish = {
   }),
 };
 
-const publishRefusal = diagnostic<{ messenger: Messenger } & Refusal>(
-  'messenger:refused',
-  ({ messenger, address, error }) => `${messenger.name} from ${address}: ${error.message}`,
-);
+const publishRefusal = diagnostic<{ messenger: Messenger } & Refusal>('messenger:refused', (event) => {
+  return `${event.messenger.name} from ${event.address}: ${event.error.message}`;
+});
 
-function warnOfFailure({ name }: Messenger, peer: string, error: Error, events: EventQueue): void {
-  events.warn(
-    'VERBLINE_SESSION_FAILING',
-    `${name} cannot talk to ${peer}: ${error.message}`,
-    (error as VerblineError).hint,
-  );
+function warnOfFailure({ name }: Messenger, peer: string, error: Error & { hint?: string }, events: EventQueue): void {
+  events.warn('VERBLINE_SESSION_FAILING', `${name} cannot talk to ${peer}: ${error.message}`, error.hint as string);
 }
 
 export function reportRefusal(messenger: Messenger, refusal: Refusal, events: EventQueue): void {
   if (errorCode(refusal.error) === 'EPROTONOSUPPORT') warnOfFailure(messenger, 'a peer', refusal.error, events);
-  events.add(() => {
-    publishRefusal({ messenger, ...refusal });
-    messenger.emit('refused', refusal);
-  });
+  events.add(() => publishRefusal({ messenger, ...refusal }));
+  events.add(() => messenger.emit('refused', refusal));
 }
 
 /** Passes a session's events to its listeners, its messenger's and the diagnostics channels. */

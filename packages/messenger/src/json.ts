@@ -35,14 +35,16 @@ function badJson(what: string, problem: string, cause: unknown): VerblineError {
   });
 }
 
-function decode<Schema extends z.ZodType>(schema: Schema, what: string, text: string): z.output<Schema> {
-  let value: unknown;
+function attempt<Result>(what: string, convert: () => Result): Result {
   try {
-    value = text === '' ? undefined : JSON.parse(text);
+    return convert();
   } catch (error) {
     throw badJson(what, asError(error).message, error);
   }
-  const result = schema.safeParse(value);
+}
+
+function decode<Schema extends z.ZodType>(schema: Schema, what: string, text: string): z.output<Schema> {
+  const result = schema.safeParse(text === '' ? undefined : attempt(what, () => JSON.parse(text)));
   if (result.success) return result.data;
   const problems = result.error.issues.map(({ path, message }) => (path.length ? `${path.join('.')}: ` : '') + message);
   throw badJson(what, problems.join('; '), result.error);
@@ -50,12 +52,7 @@ function decode<Schema extends z.ZodType>(schema: Schema, what: string, text: st
 
 /** Checks the value as the peer will see it, after JSON has changed or left out what it cannot carry. */
 function encode(schema: z.ZodType, what: string, value: unknown): string {
-  let text: string;
-  try {
-    text = JSON.stringify(value) ?? '';
-  } catch (error) {
-    throw badJson(what, asError(error).message, error);
-  }
+  const text = attempt(what, () => JSON.stringify(value)) ?? '';
   decode(schema, what, text);
   return text;
 }

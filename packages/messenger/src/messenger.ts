@@ -6,7 +6,7 @@ import { SessionAcceptor } from './connection/acceptor.js';
 import { planBinding } from './connection/binding.js';
 import { Dialer } from './connection/dialer.js';
 import { Handshaker } from './connection/handshaker.js';
-import { Tls } from './connection/tls.js';
+import { createTls, type Tls } from './connection/tls.js';
 import { EventQueue } from './context.js';
 import { relayEvents, reportRefusal } from './diagnostics.js';
 import type { CephDialect } from './dialect.js';
@@ -39,7 +39,7 @@ export async function openMessenger(
     throw invalidArgument('transport', 'a Transport, such as `await createTransport()` or `stack.cluster`', transport);
   }
   const setup = readOptions(options, ceph);
-  const tls = options.tls === undefined ? undefined : await Tls.create(options.tls);
+  const tls = options.tls === undefined ? undefined : await createTls(options.tls);
   return new SessionMessenger(transport, setup, tls, warningSink(options.onWarning));
 }
 

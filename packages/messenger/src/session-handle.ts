@@ -1,15 +1,6 @@
 import type { Duplex } from 'node:stream';
 import { VerblineError } from '@verbline/core';
-import {
-  abortError,
-  checkObject,
-  checkSignal,
-  checkTimeout,
-  Emitter,
-  errorCode,
-  onAbort,
-  waitWhileMoving,
-} from '@verbline/core/internal';
+import { checkTimeout, Emitter, errorCode, waitWhileMoving } from '@verbline/core/internal';
 import { formatAddresses } from './address.js';
 import type * as api from './api.js';
 import { ignore, injectedError, sessionClosed, timeoutError, tooLargeError } from './errors.js';
@@ -17,35 +8,13 @@ import type { Setup } from './options.js';
 import type { Dispatcher } from './rpc/dispatcher.js';
 import { Inbound, type InboundOptions } from './rpc/inbound.js';
 import type { SessionMachine } from './session/machine.js';
-import { type Deferred, Outgoing, type Role } from './session/outgoing.js';
+import { Outgoing, type Role } from './session/outgoing.js';
+import { abortable, signalOf } from './signals.js';
 import { asBuffer } from './wire/memory.js';
 
 const QUEUED = Promise.resolve();
-const NO_OPTIONS: api.ReplyOptions = {};
 
 type Timeouts = Pick<Setup, 'requestTimeout' | 'closeTimeout'>;
-
-function signalOf(options: api.SendOptions): AbortSignal | undefined {
-  if (options === NO_OPTIONS) return undefined;
-  checkObject('options', options);
-  const { signal } = options;
-  checkSignal(signal);
-  if (signal?.aborted) throw abortError(signal);
-  return signal;
-}
-
-/** A promise that `start` settles, unless the signal aborts first. */
-function abortable(signal: AbortSignal | undefined, start: (settler: Deferred) => void, undo = ignore): Promise<void> {
-  let forget = ignore;
-  return new Promise<void>((resolve, reject) => {
-    const abort = (): void => {
-      undo();
-      reject(abortError(signal as AbortSignal));
-    };
-    if (signal) forget = onAbort(signal, abort);
-    start({ resolve, reject });
-  }).finally(() => forget());
-}
 
 /** A session as its user sees it. It checks arguments, and closes in good order. */
 export class SessionHandle extends Emitter<api.SessionEvents> implements api.Session {
@@ -90,7 +59,7 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
   }
 
   // Neither this nor `request` is async, which would cost each message a further promise.
-  send(message: api.OutgoingMessage, options: api.SendOptions = NO_OPTIONS): Promise<void> {
+  send(message: api.OutgoingMessage, options?: api.SendOptions): Promise<void> {
     const { outbox } = this.#machine;
     try {
       const signal = signalOf(options);
@@ -98,33 +67,33 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
       outbox.add(outgoing);
       if (outgoing.stage !== 'blocked') return QUEUED;
       const withdraw = (): unknown => outgoing.stage === 'blocked' && outbox.withdraw(outgoing);
-      return abortable(signal, (sender) => Object.assign(outgoing, { sender }), withdraw);
+      return abortable((sender) => Object.assign(outgoing, { sender }), signal, withdraw);
     } catch (error) {
       return Promise.reject(error);
     }
   }
 
-  request(message: Omit<api.OutgoingMessage, 'tid'>, options: api.ReplyOptions = NO_OPTIONS): Promise<api.Message> {
+  request(message: Omit<api.OutgoingMessage, 'tid'>, options?: api.ReplyOptions): Promise<api.Message> {
     try {
       const signal = signalOf(options);
-      const into = options.into === undefined ? undefined : asBuffer('into', options.into);
+      const into = options?.into === undefined ? undefined : asBuffer('into', options.into);
       return this.#inbound.requests.send(this.#prepare('request', message), this.#timeoutOf(options), signal, into);
     } catch (error) {
       return Promise.reject(error);
     }
   }
 
-  async openStream(message: api.OutgoingMessage, options: api.RequestOptions = NO_OPTIONS): Promise<Duplex> {
+  async openStream(message: api.OutgoingMessage, options?: api.RequestOptions): Promise<Duplex> {
     return this.#inbound.streams.open(this.#prepare('request', message), this.#timeoutOf(options), signalOf(options));
   }
 
-  async ping(options: api.RequestOptions = NO_OPTIONS): Promise<void> {
+  async ping(options?: api.RequestOptions): Promise<void> {
     this.#checkOpen();
     await this.#inbound.requests.send(undefined, this.#timeoutOf(options), signalOf(options));
   }
 
-  async flush(options: api.SendOptions = NO_OPTIONS): Promise<void> {
-    await abortable(signalOf(options), (waiter) => this.#machine.outbox.flush(waiter));
+  async flush(options?: api.SendOptions): Promise<void> {
+    await abortable((waiter) => this.#machine.outbox.flush(waiter), signalOf(options));
   }
 
   disconnect(): void {
@@ -152,7 +121,7 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
     return this.close();
   }
 
-  #timeoutOf(options: api.RequestOptions): number {
+  #timeoutOf(options?: api.RequestOptions): number {
     const timeout = options?.timeout;
     return timeout === undefined ? this.#timeouts.requestTimeout : checkTimeout('timeout', timeout);
   }

@@ -137,8 +137,9 @@ export class SessionAcceptor {
 
   #resume(applicant: Applicant, request: Control<'SESSION_RECONNECT'>): SessionMachine | undefined {
     const session = this.#find(applicant);
+    if (!session) return void applicant.connection.send({ kind: 'SESSION_RESET', full: true });
     const refusal = decideReconnect(session, request);
-    if (refusal || !session) return void reject(session, applicant, refusal as Control);
+    if (refusal) return void reject(session, applicant, refusal);
     const { sequence } = session;
     session.peer.accepted(applicant.peer);
     sequence.connectSeq = request.connectSeq;
@@ -162,7 +163,7 @@ function mayReplace(session: SessionMachine, applicant: Applicant, ident: Contro
   return decision === 'replace' || decision === 'restart';
 }
 
-function reject(session: SessionMachine | undefined, { connection }: Applicant, answer: Control): void {
+function reject(session: SessionMachine, { connection }: Applicant, answer: Control): void {
   connection.send(answer);
-  if (answer.kind === 'WAIT') session?.dialer.retryNow();
+  if (answer.kind === 'WAIT') session.dialer.retryNow();
 }

@@ -50,9 +50,8 @@ export class SessionIo implements FrameHandler, Carrier {
   /** Between a message's header and its end. */
   #isInMessage = false;
   #burst = 0;
-  /** The highest priority written during this tick, and since the start of the one before. */
-  #topThisTick = 0;
-  #topPriority = 0;
+  /** The highest priority of late, and the ticks since it was last written. */
+  readonly #top = { priority: 0, age: 0 };
   #silence = 0;
   #idleness = 0;
 
@@ -149,8 +148,7 @@ export class SessionIo implements FrameHandler, Carrier {
     const pathTimeout = lossy ? 0 : this.#limits.pathTimeout;
     const isPaused = connection.heldStep !== undefined;
     this.wasUseful = true;
-    this.#topPriority = this.#topThisTick;
-    this.#topThisTick = 0;
+    if (++this.#top.age > 1) this.#top.priority = 0;
     // Mocked timers can tick many times before a keepalive gets written, and the peer is not to blame for those.
     const waited = this.#isWriteDue ? 0 : elapsed;
     this.#silence = connection.hasRead || isPaused ? 0 : this.#silence + waited;
@@ -222,15 +220,15 @@ export class SessionIo implements FrameHandler, Carrier {
     for (let bytes = 0, calls = 0; bytes < BATCH_BYTES && calls < BATCH_CALLS; ) {
       const { lastSeq, unacknowledgedBytes: inFlight } = outbox;
       const mustYield = inFlight >= YIELDING_WINDOW && outbox.isExtended;
-      const minPriority = mustYield ? this.#topPriority : 0;
+      const minPriority = mustYield ? this.#top.priority : 0;
       const message = outbox.next(inFlight < this.#limits.replayBytes ? minPriority : CONTROL_PRIORITY + 1);
       if (message === undefined) return false;
       if (message.seq <= lastSeq) {
         counts.replayed++;
       } else {
-        if (message.priority > this.#topThisTick && message.priority < CONTROL_PRIORITY) {
-          this.#topThisTick = message.priority;
-          this.#topPriority = Math.max(this.#topPriority, message.priority);
+        if (message.priority >= this.#top.priority && message.priority < CONTROL_PRIORITY) {
+          this.#top.priority = message.priority;
+          this.#top.age = 0;
         }
         if (message.whole ? message.flags & FIRST_CHUNK : message.role !== 'frame') counts.messagesSent++;
         counts.bytesSent += message.size;

@@ -1,21 +1,13 @@
-import { type PortStats, type Transport, VerblineError, type Warning } from '@verbline/core';
-import {
-  checkObject,
-  closedError,
-  diagnostic,
-  Emitter,
-  fetchPorts,
-  setImmediate,
-  warningSink,
-} from '@verbline/core/internal';
+import { type Transport, VerblineError, type Warning } from '@verbline/core';
+import { checkObject, closedError, diagnostic, Emitter, setImmediate, warningSink } from '@verbline/core/internal';
 import { parseAddresses } from '../address.js';
-import type { Messenger } from '../api.js';
+import type { BindOptions, Messenger } from '../api.js';
 import { guarded } from '../errors.js';
 import { createMessenger } from '../messenger.js';
 import { checkKeys, milliseconds, readSettings, type Settings } from '../options.js';
 import { parseEntityName } from '../wire/entity.js';
 import type * as api from './api.js';
-import { HEARTBEAT_TYPE, type Network, Watch } from './watch.js';
+import { HEARTBEAT_TYPE, type Network, portReader, Watch } from './watch.js';
 
 const NETWORKS = ['front', 'back'] as const;
 const LONGEST_TICK = 200;
@@ -25,12 +17,6 @@ const TOLERATED_TICKS = 3;
 
 const describe = ({ message }: { name: string } & api.HeartbeatReport): string => message;
 const publish = { down: diagnostic('heartbeat:down', describe), up: diagnostic('heartbeat:up', describe) };
-
-interface Side {
-  name: api.HeartbeatNetwork;
-  transport: Transport;
-  messenger: Messenger;
-}
 
 /** Listens for heartbeats on each network, with connections of their own, so that bulk data cannot starve them. */
 export async function createHeartbeats(options: api.HeartbeatOptions): Promise<api.Heartbeats> {
@@ -45,38 +31,23 @@ export async function createHeartbeats(options: api.HeartbeatOptions): Promise<a
   }
   const own = { ...settings, ms_max_backoff: Math.min(settings.ms_max_backoff, interval) };
   const shared = { name, tls, onWarning, policy: 'stateless_server', settings: own } as const;
-  const sides: Side[] = [];
+  const watcher = new Watcher(settings, warningSink(onWarning));
   try {
     for (const network of options.back === undefined ? (['front'] as const) : NETWORKS) {
       const transport = options[network] as Transport;
-      const messenger = await createMessenger(transport, shared);
-      sides.push({ name: network, transport, messenger });
-      messenger.handle(HEARTBEAT_TYPE, ({ data }) => ({ data }));
-      await messenger.bind(bind[network]);
+      await watcher.listen(network, transport, await createMessenger(transport, shared), bind[network]);
     }
   } catch (error) {
-    await Promise.all(sides.map(({ messenger }) => messenger.close()));
+    await watcher.close();
     throw error;
   }
-  return new Watcher(sides, settings, warningSink(onWarning));
-}
-
-/** Counters are slow to read, so a network's watches share each reading, and only a report waits for one. */
-function portReader(transport: Transport, maxAge: number): Network['readPorts'] {
-  const routine = { ports: [] as PortStats[], at: Number.NEGATIVE_INFINITY };
-  const latest = { ...routine };
-  return (fresh) => {
-    const reading = fresh ? latest : routine;
-    if (performance.now() - reading.at < (fresh ? 1 : maxAge)) return reading.ports;
-    const ports = fresh ? structuredClone(transport.stats().ports) : [];
-    if (!fresh) void fetchPorts(transport.stats().ports).then((fetched) => ports.push(...fetched));
-    return Object.assign(reading, { ports, at: performance.now() }).ports;
-  };
+  return watcher;
 }
 
 class Watcher extends Emitter<api.HeartbeatEvents> implements api.Heartbeats {
-  readonly addresses: api.HeartbeatAddresses;
-  readonly #networks: Network[];
+  readonly addresses: api.HeartbeatAddresses = { front: '' };
+  readonly #networks: Network[] = [];
+  readonly #beats: Pick<Network, 'interval' | 'grace' | 'padding'>;
   readonly #watches = new Map<string, Watch[]>();
   readonly #warn: (warning: Warning) => void;
   readonly #tick: number;
@@ -86,21 +57,22 @@ class Watcher extends Emitter<api.HeartbeatEvents> implements api.Heartbeats {
   readonly #timer: NodeJS.Timeout;
   #closing: Promise<void> | undefined;
 
-  constructor(sides: Side[], settings: Settings, warn: (warning: Warning) => void) {
+  constructor(settings: Settings, warn: (warning: Warning) => void) {
     super();
     const interval = milliseconds(settings.osd_heartbeat_interval);
     const grace = milliseconds(settings.osd_heartbeat_grace);
-    const padding = Buffer.alloc(settings.osd_heartbeat_min_size);
     this.#warn = warn;
-    this.#networks = sides.map(({ name, transport, messenger }) => {
-      messenger.on('error', (error) => this.emit('error', error));
-      const report: Network['report'] = (event, what) => this.#report(messenger.name, event, what);
-      return { name, messenger, padding, interval, grace, readPorts: portReader(transport, interval), report };
-    });
-    const [front, back] = sides.map(({ messenger }) => messenger.address as string);
-    this.addresses = back === undefined ? { front: front as string } : { front: front as string, back };
+    this.#beats = { interval, grace, padding: Buffer.alloc(settings.osd_heartbeat_min_size) };
     this.#tick = Math.min(LONGEST_TICK, Math.ceil(Math.min(interval, grace - interval) / TICKS_PER_INTERVAL));
     this.#timer = setInterval(() => this.#countTick(), this.#tick).unref();
+  }
+
+  async listen(name: api.HeartbeatNetwork, transport: Transport, messenger: Messenger, bind?: BindOptions) {
+    const report: Network['report'] = (event, what) => this.#report(messenger.name, event, what);
+    const readPorts = portReader(transport, this.#beats.interval);
+    this.#networks.push({ name, messenger, ...this.#beats, readPorts, report });
+    messenger.on('error', (error) => this.emit('error', error)).handle(HEARTBEAT_TYPE, ({ data }) => ({ data }));
+    this.addresses[name] = await messenger.bind(bind);
   }
 
   watch(peer: string, addresses: api.HeartbeatAddresses): void {
@@ -121,7 +93,7 @@ class Watcher extends Emitter<api.HeartbeatEvents> implements api.Heartbeats {
   }
 
   status(): api.HeartbeatStatus[] {
-    return [...this.#watches.values()].flat().map((watch) => watch.status);
+    return [...this.#watches.values()].flat().map(({ status }) => ({ ...status }));
   }
 
   close(): Promise<void> {

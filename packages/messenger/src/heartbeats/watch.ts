@@ -1,5 +1,5 @@
-import type { PortStats } from '@verbline/core';
-import { type CounterRise, risenCounters } from '@verbline/core/internal';
+import type { PortStats, Transport } from '@verbline/core';
+import { type CounterRise, fetchPorts, risenCounters } from '@verbline/core/internal';
 import type { Messenger, Session } from '../api.js';
 import type { HeartbeatNetwork, HeartbeatReport, HeartbeatStatus } from './api.js';
 
@@ -24,7 +24,7 @@ export interface Network {
  */
 export class Watch {
   readonly #network: Network;
-  readonly #status: HeartbeatStatus;
+  readonly status: HeartbeatStatus;
   #session: Session | undefined;
   #error: Error | undefined;
   #now = 0;
@@ -40,13 +40,9 @@ export class Watch {
     this.#network = network;
     const counts = { sent: 0, answered: 0, missed: 0 };
     const unknown = { lastAnswer: undefined, roundTrip: undefined };
-    this.#status = { peer, network: network.name, address, state: 'waiting', ...unknown, ...counts };
+    this.status = { peer, network: network.name, address, state: 'waiting', ...unknown, ...counts };
     this.#ports = network.readPorts(false);
-    this.#beat();
-  }
-
-  get status(): HeartbeatStatus {
-    return { ...this.#status };
+    void this.#beat();
   }
 
   /** `untilNext` is the time to the next tick, by which the grace may have passed. */
@@ -57,11 +53,11 @@ export class Watch {
     for (const beat of this.#unanswered) {
       if (this.#now - beat.sentAt <= interval) break;
       this.#unanswered.delete(beat);
-      this.#status.missed++;
+      this.status.missed++;
     }
-    if (this.#now >= this.#nextBeat) this.#beat();
-    if (this.#status.state === 'down' || this.#now + untilNext - this.#heardAt < grace) return;
-    this.#status.state = 'down';
+    if (this.#now >= this.#nextBeat) void this.#beat();
+    if (this.status.state === 'down' || this.#now + untilNext - this.#heardAt < grace) return;
+    this.status.state = 'down';
     this.#report('down');
   }
 
@@ -72,14 +68,14 @@ export class Watch {
 
   #connect(): Session {
     if (this.#session && this.#session.state !== 'closed') return this.#session;
-    const { address, peer } = this.#status;
+    const { address, peer } = this.status;
     this.#session = this.#network.messenger.connect(address, { name: peer, policy: 'lossy_client', anonymous: true });
     return this.#session.on('state', ({ error }) => {
       this.#error = error ?? this.#error;
     });
   }
 
-  #beat(): void {
+  async #beat(): Promise<void> {
     const { interval, grace, padding } = this.#network;
     // Spread out, so that daemons that started together do not beat together.
     this.#nextBeat = this.#now + interval * (0.5 + 0.4 * Math.random());
@@ -87,22 +83,20 @@ export class Watch {
     const beat = { sentAt: this.#now };
     const start = performance.now();
     this.#unanswered.add(beat);
-    this.#status.sent++;
-    session.request({ type: HEARTBEAT_TYPE, data: padding }, { timeout: grace }).then(
-      () => {
-        this.#unanswered.delete(beat);
-        this.#answered(performance.now() - start);
-      },
-      () => {
-        // A connection may be dead without knowing it. The next heartbeat dials anew, and may find another path.
-        if (this.#status.state === 'down' && session.state === 'open') session.destroy();
-      },
-    );
+    this.status.sent++;
+    try {
+      await session.request({ type: HEARTBEAT_TYPE, data: padding }, { timeout: grace });
+    } catch {
+      // A connection may be dead without knowing it. The next heartbeat dials anew, and may find another path.
+      if (this.status.state === 'down' && session.state === 'open') session.destroy();
+      return;
+    }
+    this.#unanswered.delete(beat);
+    if (!this.#isStopped) this.#answered(performance.now() - start);
   }
 
   #answered(roundTrip: number): void {
-    if (this.#isStopped) return;
-    const status = this.#status;
+    const status = this.status;
     const wasDown = status.state === 'down';
     const now = new Date();
     Object.assign(status, { state: 'up', lastAnswer: now, roundTrip, answered: status.answered + 1 });
@@ -114,7 +108,7 @@ export class Watch {
   }
 
   #report(event: 'down' | 'up'): void {
-    const { peer, network, address } = this.#status;
+    const { peer, network, address } = this.status;
     const since = this.#since;
     const error = this.#error;
     const counters = risenCounters(this.#ports, this.#network.readPorts(true));
@@ -124,6 +118,19 @@ export class Watch {
     const message = `${peer} ${what} ${since.toISOString()}${describeRises(counters)}${why}`;
     this.#network.report(event, { peer, network, address, since, counters, error, message });
   }
+}
+
+/** Counters are slow to read, so a network's watches share each reading, and only a report waits for one. */
+export function portReader(transport: Transport, maxAge: number): Network['readPorts'] {
+  const routine = { ports: [] as PortStats[], at: Number.NEGATIVE_INFINITY };
+  const latest = { ...routine };
+  return (fresh) => {
+    const reading = fresh ? latest : routine;
+    if (performance.now() - reading.at < (fresh ? 1 : maxAge)) return reading.ports;
+    const ports = fresh ? structuredClone(transport.stats().ports) : [];
+    if (!fresh) void fetchPorts(transport.stats().ports).then((fetched) => ports.push(...fetched));
+    return Object.assign(reading, { ports, at: performance.now() }).ports;
+  };
 }
 
 function describeRises(rises: CounterRise[]): string {

@@ -48,15 +48,13 @@ export class PartialMessage {
   }
 
   allocate(): void {
-    const { lengths } = this;
+    let offset = 0;
     this.hasMemory = true;
     this.block = this.isBorrowed ? Block.take(this.size).lend(this.size) : undefined;
     for (const index of SEGMENTS) {
-      const offset = (index > 0 ? lengths[0] : 0) + (index > 1 ? lengths[1] : 0);
-      this.move(
-        index,
-        (index === 2 && this.into) || this.block?.view(offset, lengths[index]) || allocate(lengths[index]),
-      );
+      const length = this.lengths[index];
+      this.move(index, (index === 2 && this.into) || this.block?.view(offset, length) || allocate(length));
+      offset += length;
     }
   }
 
@@ -71,8 +69,7 @@ export class PartialMessage {
       const bytes = segments[index];
       const end = this.filled[index] + bytes.length;
       if (end > this.segments[index].length) this.move(index, allocate(Math.min(2 * end, this.lengths[index])));
-      if (bytes.length > 0 && bytes.buffer !== this.segments[index].buffer)
-        this.segments[index].set(bytes, this.filled[index]);
+      if (bytes.buffer !== this.segments[index].buffer) bytes.copy(this.segments[index], this.filled[index]);
       this.filled[index] = end;
     }
     this.received += size;
@@ -130,7 +127,7 @@ export class Assembler {
   /** Takes a frame that has been read and checked. If that completes a message, the frame is given its segments. */
   finish(frame: Frame): PartialMessage | undefined {
     const partial = this.current as PartialMessage;
-    const isWanted = !(partial.into && this.#isUnwanted(partial));
+    const isWanted = !partial.into || !this.#isUnwanted(partial);
     if (isWanted) partial.add(frame);
     this.#staging?.release();
     this.#endFrame();
@@ -161,9 +158,8 @@ export class Assembler {
 
   tick(elapsed: number): void {
     if (this.#partials.size === 0) return;
-    const holders = [...this.#partials.values()].filter(
-      (partial) => !this.#isUnwanted(partial) && partial.reserved > 0,
-    );
+    for (const partial of this.#partials.values()) if (partial.isChunked) this.#isUnwanted(partial);
+    const holders = [...this.#partials.values()].filter(({ reserved }) => reserved > 0);
     const bytesRead = this.#session.carrier?.connection.input.received ?? this.#mark;
     const hasMoved = Math.abs(bytesRead - this.#mark) >= STALL.bytes || (holders.length === 0 && !this.#isOverstaying);
     if (hasMoved) this.#mark = bytesRead;
@@ -198,12 +194,11 @@ export class Assembler {
     return partial;
   }
 
-  /** Removes a reply for which nobody waits any more, unless it comes whole and must be read. */
+  /** Removes a reply for which nobody waits any more. One that comes whole must be read all the same. */
   #isUnwanted(partial: PartialMessage): boolean {
-    if (!partial.isReply || this.#requests.pending.get(partial.tid) || !(partial.isChunked || partial.into))
-      return false;
-    this.#remove(partial);
-    return true;
+    const isUnwanted = partial.isReply && !this.#requests.pending.get(partial.tid);
+    if (isUnwanted) this.#remove(partial);
+    return isUnwanted;
   }
 
   readonly #retry = (): void => {
@@ -240,8 +235,7 @@ export class Assembler {
     if (this.#stalled < STALL.yieldAfter && !(this.#turn > TURN && canPark)) return;
     this.#isOverstaying ||= holders.includes(this.current as PartialMessage);
     for (const partial of holders) {
-      budget.release(partial.reserved);
-      partial.reserved = 0;
+      this.#budget.release(partial);
       partial.parked = kept(partial);
       budget.parked += partial.parked;
       if (!partial.isChunked) continue;
@@ -253,9 +247,8 @@ export class Assembler {
 
   /** A whole message keeps its reservation until its handler starts. */
   #remove(partial: PartialMessage, isWhole = false): void {
-    if (!isWhole) this.#budget.release(partial.reserved);
-    if (!isWhole) partial.reserved = 0;
     if (partial.reserved > 0) this.#turn = 0;
+    if (!isWhole) this.#budget.release(partial);
     this.#unhold(partial);
     for (const [key, other] of this.#partials) if (other === partial) this.#partials.delete(key);
     if ([...this.#partials.values()].every(({ hasMemory }) => hasMemory)) this.#budget.forget(this.#retry);

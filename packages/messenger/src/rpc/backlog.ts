@@ -28,8 +28,7 @@ export class Backlog implements Throttled {
   /** The most that queued and expected replies may come to. */
   readonly #replyLimit: number;
   readonly #waiting = new TinyQueue<Call>([], byRank);
-  /** Those of them that have reservations. */
-  readonly #large = new Set<Call>();
+  #hasReservations = false;
   #timer: NodeJS.Timeout | undefined;
   #isStarting = false;
   /** Milliseconds since running handlers last stopped counting. */
@@ -61,7 +60,7 @@ export class Backlog implements Throttled {
     this.#waiting.push(call);
     this.#calls.track(call);
     this.#window.hold(call.cost);
-    if (call.reserved > 0) this.#large.add(call);
+    this.#hasReservations ||= call.reserved > 0;
     this.#timer ??= setTimeout(() => this.#discountSlowHandlers(SLOW_HANDLER.least), SLOW_HANDLER.least).unref();
     this.retry();
   }
@@ -101,14 +100,8 @@ export class Backlog implements Throttled {
   }
 
   #start(call: Call): void {
-    if (call.reserved > 0) this.#unreserve(call);
+    if (call.reserved > 0) this.#dispatcher.budget.release(call);
     this.#calls.start(call);
-  }
-
-  #unreserve(call: Call): void {
-    this.#dispatcher.budget.release(call.reserved);
-    this.#large.delete(call);
-    call.reserved = 0;
   }
 
   #mayStart(call: Call): boolean {
@@ -119,7 +112,8 @@ export class Backlog implements Throttled {
     }
     // A peer that does not read must keep no other waiting.
     dispatcher.throttle.forget(this);
-    for (const large of this.#large) this.#unreserve(large);
+    if (this.#hasReservations) for (const waiting of this.#waiting.data) dispatcher.budget.release(waiting);
+    this.#hasReservations = false;
     return false;
   }
 

@@ -44,13 +44,14 @@ export class Budget {
     return true;
   }
 
-  release(size: number): void {
-    this.#reserved -= size;
+  release(holder: { reserved: number }): void {
+    this.#reserved -= holder.reserved;
+    holder.reserved = 0;
     if (this.waiting.size > 0) queueMicrotask(() => this.waiting.values().next().value?.());
   }
 
   forget(retry: () => void): void {
-    if (this.waiting.delete(retry)) this.release(0);
+    if (this.waiting.delete(retry)) this.release({ reserved: 0 });
   }
 }
 

@@ -151,7 +151,7 @@ export class Inbound implements Receiver {
       this.#backlog.add({ request, mode, priority, order, cost, credit, block, reserved, isCancelled: false, key: 0 });
     } else {
       const { 0: front, 1: middle, 2: data } = segments;
-      if (whole?.reserved) this.#dispatcher.budget.release(whole.reserved);
+      if (whole) this.#dispatcher.budget.release(whole);
       this.requests.answer({ type, priority, version, compatVersion, tid, seq: ++this.#seq, front, middle, data });
     }
   }

@@ -172,10 +172,8 @@ export class Requests {
       const pending = this.pending.get(tid);
       if (!pending) continue;
       const what = pending.message ? `reply to message type ${hex(pending.message.type)}` : 'answer to a ping';
-      this.#abandon(
-        pending,
-        timeoutError(`No ${what} came from ${peer.label} within ${timeout} ms${why}`, hint, cause),
-      );
+      const message = `No ${what} came from ${peer.label} within ${timeout} ms${why}`;
+      this.#abandon(pending, timeoutError(message, hint, cause));
     }
   }
 }

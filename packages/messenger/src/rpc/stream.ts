@@ -53,7 +53,7 @@ export class SessionStream extends Duplex implements FrameObserver {
   readonly #options: StreamOptions;
   /** Its unwritten frames: two of data at most, so that streams take turns, and small writes gather meanwhile. */
   readonly #queued: Outgoing[] = [];
-  #unacknowledgedBytes = 0;
+  #lastData: Outgoing | undefined;
   /** The write that is under way: its buffers from the last to the first, and how many bytes are left, or -1 for the end. */
   #buffers: Buffer[] = [];
   #left = 0;
@@ -124,7 +124,7 @@ export class SessionStream extends Duplex implements FrameObserver {
   disconnect(failure?: Error, cause?: Error): void {
     if (this.#peerGone) return;
     this.#peerGone = failure ?? cause ?? closedByPeer(this.#hasReceivedEnd ? 'EPIPE' : 'ECONNRESET');
-    this.#isBroken = Boolean(failure || !this.#hasReceivedEnd || (cause && this.#unacknowledgedBytes > 0));
+    this.#isBroken = Boolean(failure || !this.#hasReceivedEnd || (cause && this.#lastData?.isAcknowledged === false));
     this.window.close();
     if (this.readableLength > 0) forgotten.register(this, this.window);
     else this.#release();
@@ -148,11 +148,6 @@ export class SessionStream extends Duplex implements FrameObserver {
   written(): void {
     this.#queued.shift();
     if (this.#callback) this.#options.scope.runInAsyncScope(process.nextTick, process, this.#pump);
-  }
-
-  acknowledged({ size }: Outgoing): void {
-    this.#unacknowledgedBytes -= size;
-    if (this.writableEnded) this.#options.outbox.progress++;
   }
 
   override write(chunk: unknown, encoding?: BufferEncoding | Callback, callback?: Callback): boolean {
@@ -253,7 +248,6 @@ export class SessionStream extends Duplex implements FrameObserver {
   #send(frame: Outgoing): void {
     frame.observer = this;
     this.#queued.push(frame);
-    this.#unacknowledgedBytes += frame.size;
     this.#options.outbox.add(frame);
   }
 
@@ -273,6 +267,7 @@ export class SessionStream extends Duplex implements FrameObserver {
       }
       const frame = this.#frame(Kind.data, data);
       frame.block = block;
+      this.#lastData = frame;
       this.#left -= length;
       this.credit.spend(frame, this.writableLength);
       this.#send(frame);

@@ -141,9 +141,8 @@ export class Outbox {
   acknowledge(seq: number): boolean {
     const before = this.#written.length;
     while (this.#written.length > 0 && this.#written.at(0).seq <= seq) {
-      const message = this.#shiftWritten();
-      message?.observer?.acknowledged?.(message);
-      if (message) this.#settle(message);
+      this.#written.at(0).isAcknowledged = true;
+      this.#shiftWritten(this.#settle);
     }
     if (this.#flushes.length > 0) this.#finishFlushes();
     return this.#written.length < before;
@@ -181,10 +180,8 @@ export class Outbox {
    * seqs and credit start again. Gives what a program has yet to be told of: plain messages, or only a stream's data.
    */
   drop(error: Error, shouldDrop: (message: Outgoing) => boolean, restarts: boolean): Drop | undefined {
-    const dropped = Array.from(
-      { length: restarts ? this.#written.length : 0 },
-      () => this.#shiftWritten() ?? [],
-    ).flat();
+    const dropped: Outgoing[] = [];
+    while (restarts && this.#written.length > 0) this.#shiftWritten((message) => dropped.push(message));
     if (restarts) this.lastSeq = 0;
     if (restarts) this.credit = new SendCredit(INITIAL_CREDIT.session);
     for (const message of this.#sweep().filter(shouldDrop).sort(byRank)) {
@@ -214,16 +211,16 @@ export class Outbox {
     return isOneTooMany ? this.#begun.at(-1) : first;
   }
 
-  /** Takes the oldest frame, and gives its message if that was the last of it. */
-  #shiftWritten(): Outgoing | undefined {
+  /** Takes the oldest frame, and passes its message on if that was the last of it. */
+  #shiftWritten(onLast: (message: Outgoing) => void): void {
     const frame = this.#written.shift();
     const { whole } = frame;
     const { group } = whole ?? frame;
     if (this.#replayed > 0) this.#replayed--;
-    if (group !== undefined && group !== this.#group) this.progress++;
+    // A stream that has been ended is on its way out too, though its frames come after the flush.
+    if ((group !== undefined && group !== this.#group) || frame.observer?.isComplete) this.progress++;
     this.unacknowledgedBytes -= frame.cost;
-    if (whole === undefined) return frame;
-    return --whole.chunks === 0 && whole.stage === 'written' ? whole : undefined;
+    if (whole === undefined || (--whole.chunks === 0 && whole.stage === 'written')) onLast.call(this, whole ?? frame);
   }
 
   #hasRoom(message: Outgoing): boolean {

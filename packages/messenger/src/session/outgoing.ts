@@ -25,7 +25,6 @@ export interface FrameObserver {
   /** Whether its writer believes that it has been sent, and so must be told if it is dropped. */
   readonly isComplete?: boolean;
   written(frame: Outgoing): void;
-  acknowledged?(frame: Outgoing): void;
 }
 
 /** `send` and `request` go to a handler, and so need credit. `frame` is a stream's, or a control frame. */
@@ -59,6 +58,7 @@ export class Outgoing extends Header implements WireMessage {
   mustCopy = false;
   /** `blocked`: its sender waits for room. `written`: no more of it is to be written. `gone`: settled. */
   stage: 'blocked' | 'queued' | 'written' | 'gone' = 'queued';
+  isAcknowledged = false;
   /** Its place among all that the session has queued. */
   order = 0;
   group: FlushGroup | undefined = undefined;

@@ -56,22 +56,15 @@ export function decideIdent(existing: Existing, ident: Control<'CLIENT_IDENT'>):
 }
 
 /** Gives the answer that rejects the new connection, or undefined if it takes the session over. */
-export function decideReconnect(
-  existing: Existing | undefined,
-  request: Control<'SESSION_RECONNECT'>,
-): Control | undefined {
-  if (!existing) return { kind: 'SESSION_RESET', full: true };
-  const { sequence, policy } = existing;
-  if (sequence.clientCookie !== request.clientCookie) return { kind: 'SESSION_RESET', full: policy.resetCheck };
-  if (!sequence.canResume) return { kind: 'SESSION_RESET', full: false };
-  if (sequence.peerGlobalSeq > request.globalSeq)
-    return { kind: 'SESSION_RETRY_GLOBAL', globalSeq: sequence.peerGlobalSeq };
+export function decideReconnect(existing: Existing, request: Control<'SESSION_RECONNECT'>): Control | undefined {
+  const { clientCookie, canResume, peerGlobalSeq: globalSeq, connectSeq } = existing.sequence;
+  if (clientCookie !== request.clientCookie) return { kind: 'SESSION_RESET', full: existing.policy.resetCheck };
+  if (!canResume) return { kind: 'SESSION_RESET', full: false };
+  if (globalSeq > request.globalSeq) return { kind: 'SESSION_RETRY_GLOBAL', globalSeq };
+  if (connectSeq < request.connectSeq) return undefined;
   // The loser of a race may arrive after the winner has opened the session, and must not replace it.
-  const isLate = existing.state === 'open' && sequence.connectSeq === request.connectSeq;
-  if (sequence.connectSeq > request.connectSeq || isLate)
-    return { kind: 'SESSION_RETRY', connectSeq: sequence.connectSeq };
-  const isRace = sequence.connectSeq === request.connectSeq;
-  return isRace && existing.winsRaceAgainst(request.addresses) ? { kind: 'WAIT' } : undefined;
+  if (connectSeq > request.connectSeq || existing.state === 'open') return { kind: 'SESSION_RETRY', connectSeq };
+  return existing.winsRaceAgainst(request.addresses) ? { kind: 'WAIT' } : undefined;
 }
 
 /** Milliseconds before the next dial: doubling, less up to half at random, so that many sessions do not dial as one. */

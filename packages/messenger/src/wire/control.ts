@@ -42,14 +42,10 @@ const is = {
   addresses: field<EntityAddress[]>(encodeAddresses, decodeAddresses),
 };
 
-const ident = {
-  gid: is.s64,
-  globalSeq: is.counter,
-  supported: is.u64,
-  required: is.u64,
-  lossy: is.lossyFlag,
-  cookie: is.u64,
-};
+const features = { supported: is.u64, required: is.u64 };
+const ident = { gid: is.s64, globalSeq: is.counter, ...features, lossy: is.lossyFlag, cookie: is.u64 };
+const cookies = { clientCookie: is.u64, serverCookie: is.u64 };
+const sequences = { globalSeq: is.counter, connectSeq: is.counter, received: is.counter };
 const timestamp = { seconds: is.u32, nanoseconds: is.u32 };
 
 /** Each control frame's tag, and its fields in their order on the wire. */
@@ -64,17 +60,7 @@ const FRAMES = {
   CLIENT_IDENT: [8, { addresses: is.addresses, target: is.address, ...ident }],
   SERVER_IDENT: [9, { addresses: is.addresses, ...ident }],
   IDENT_MISSING_FEATURES: [10, { features: is.u64 }],
-  SESSION_RECONNECT: [
-    11,
-    {
-      addresses: is.addresses,
-      clientCookie: is.u64,
-      serverCookie: is.u64,
-      globalSeq: is.counter,
-      connectSeq: is.counter,
-      received: is.counter,
-    },
-  ],
+  SESSION_RECONNECT: [11, { addresses: is.addresses, ...cookies, ...sequences }],
   SESSION_RESET: [12, { full: is.bool }],
   SESSION_RETRY: [13, { connectSeq: is.counter }],
   SESSION_RETRY_GLOBAL: [14, { globalSeq: is.counter }],

@@ -2,19 +2,7 @@ import { corruptionError } from '../errors.js';
 import { readBanner } from './banner.js';
 import { crc, SEGMENT_SEED, segmentCrc } from './crc.js';
 import type { Input } from './input.js';
-import {
-  FIRST_CHUNK,
-  type Frame,
-  HEADER_SIZE,
-  LATE_COMPLETE,
-  LENGTHS_SIZE,
-  lastStep,
-  MESSAGE_TAG,
-  PREAMBLE_SIZE,
-  putHeader,
-  putPreamble,
-  type Step,
-} from './layout.js';
+import { type Frame, headerSize, LATE_COMPLETE, PREAMBLE_SIZE, putHeader, putPreamble, type Step } from './layout.js';
 import { allocate, EMPTY } from './memory.js';
 import type { FrameWriter, Output } from './output.js';
 
@@ -39,13 +27,12 @@ export const crcWriter: FrameWriter = {
 
   message(output, message, ackSeq, isExtended) {
     const { front, middle, data, block, mustCopy } = message;
-    const size = message.flags & FIRST_CHUNK ? HEADER_SIZE + LENGTHS_SIZE : HEADER_SIZE;
+    const size = headerSize(message);
     const header = output.reserve(PREAMBLE_SIZE + size + 4) + PREAMBLE_SIZE;
     const { slab } = output;
-    const count = putPreamble(slab, header - PREAMBLE_SIZE, MESSAGE_TAG, size, message);
-    putHeader(slab.fields, header, message, ackSeq);
+    putHeader(slab, header - PREAMBLE_SIZE, message, ackSeq);
     slab.fields.setInt32(header + size, crc(SEGMENT_SEED, slab.bytes, header, header + size), true);
-    if (count === 1) return;
+    if (front.length + middle.length + data.length === 0) return;
     if (block) output.hold(block);
     const frontSum = front.length > 0 ? putSegment(output, front, mustCopy, isExtended) : SEGMENT_SEED;
     const middleSum = middle.length > 0 ? putSegment(output, middle, mustCopy, isExtended) : SEGMENT_SEED;
@@ -54,7 +41,7 @@ export const crcWriter: FrameWriter = {
     const { fields } = output.slab;
     fields.setUint8(end, LATE_COMPLETE);
     fields.setInt32(end + 1, frontSum, true);
-    fields.setInt32(end + 5, count > 2 ? middleSum : 0, true);
+    fields.setInt32(end + 5, middle.length + data.length > 0 ? middleSum : 0, true);
     fields.setInt32(end + 9, dataSum, true);
   },
 };
@@ -67,8 +54,8 @@ export function* readCrcFrames(input: Input, frame: Frame, allowsZero: boolean):
   const { segments, lengths } = frame;
   const check = (index: number, computed: number, offset: number): void => {
     const given = input.run.fields.getInt32(input.at + offset, true);
-    if (computed !== given && !(given === 0 && allowsZero))
-      throw corruptionError(`${NAMES[index]} segment`, given === 0);
+    if (computed === given || (given === 0 && allowsZero)) return;
+    throw corruptionError(`${NAMES[index]} segment`, given === 0);
   };
   yield* readBanner(input);
   for (;;) {
@@ -78,7 +65,7 @@ export function* readCrcFrames(input: Input, frame: Frame, allowsZero: boolean):
     const { headLength, count } = frame;
     while (headLength > 0 && !input.take(headLength + 4)) yield 'more';
     if (headLength > 0) check(0, crc(SEGMENT_SEED, input.run.bytes, input.at, input.at + headLength), headLength);
-    if (frame.tag !== MESSAGE_TAG) {
+    if (!frame.isMessage) {
       frame.payload = Buffer.from(input.run.bytes.subarray(input.at, input.at + headLength));
       yield 'control';
       continue;
@@ -91,7 +78,7 @@ export function* readCrcFrames(input: Input, frame: Frame, allowsZero: boolean):
       while (!input.fill(segments[index] as Buffer)) yield 'more';
     }
     while (count > 1 && !input.take(EPILOGUE_SIZE)) yield 'more';
-    const step = count > 1 ? lastStep(input.run.fields.getUint8(input.at)) : 'message';
+    const step = count > 1 ? frame.end(input.run.fields.getUint8(input.at)) : 'message';
     for (let index = 1; index < count && step === 'message'; index++) {
       const segment = segments[index - 1] as Buffer;
       if (segment.length > 0) check(index, segmentCrc(segment, frame.isExtended), 4 * index - 3);

@@ -62,10 +62,9 @@ export function encodeEntityName(encoder: Encoder, { type, id }: EntityName): En
 }
 
 export function decodeEntityName(decoder: Decoder): EntityName {
-  return checkPeerName({ type: entityTypeOf(decoder.u32()), id: decoder.string() });
+  return { type: entityTypeOf(decoder.u32()), id: decoder.string() };
 }
 
-export function checkPeerName(name: EntityName): EntityName {
-  if (TYPE.test(name.type) && NAME.test(formatEntityName(name))) return name;
-  throw protocolError('an entity name that is not TYPE.ID in printable ASCII');
+export function isValidName(name: EntityName): boolean {
+  return TYPE.test(name.type) && NAME.test(formatEntityName(name));
 }

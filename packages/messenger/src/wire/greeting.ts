@@ -3,7 +3,7 @@ import { VerblineError } from '@verbline/core';
 import { authError, protocolError } from '../errors.js';
 import { AUTH_METHODS, type AuthClient, CONNECTION_MODES, type Greeting } from './auth.js';
 import { Decoder, Encoder } from './encoding.js';
-import { checkPeerName, decodeEntityName, encodeEntityName } from './entity.js';
+import { decodeEntityName, encodeEntityName } from './entity.js';
 import { decodeAddresses, encodeAddresses } from './entity-address.js';
 
 const AUTHORIZER = 1;
@@ -30,7 +30,7 @@ export function decodeGreeting(decoder: Decoder): Greeting {
     }
     const { id } = decodeEntityName(body);
     const limits = { maxMessageSize: body.u32(), addresses: decodeAddresses(body), maxStreams: body.u32() };
-    return { ...limits, name: checkPeerName({ type: body.string(), id }) };
+    return { ...limits, name: { type: body.string(), id } };
   });
 }
 

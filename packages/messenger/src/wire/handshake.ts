@@ -4,10 +4,11 @@ import { authError, protocolError } from '../errors.js';
 import { AUTH_METHODS, type AuthClient, CONNECTION_MODES, type Greeting } from './auth.js';
 import { type Control, type Exchange, expectFrame } from './control.js';
 import { Decoder, Encoder } from './encoding.js';
-import { codeOfType, decodeEntityName, type EntityName, type EntityType } from './entity.js';
+import { codeOfType, decodeEntityName, type EntityName, type EntityType, isValidName } from './entity.js';
 import type { EntityAddress } from './entity-address.js';
 import { decodeGreeting, encodeGreeting, hasGreeting } from './greeting.js';
 
+const ANSWERS = ['AUTH_DONE', 'AUTH_BAD_METHOD', 'AUTH_REPLY_MORE'] as const;
 const EOPNOTSUPP = 95;
 const ONLY_NONE = { result: -EOPNOTSUPP, methods: [AUTH_METHODS.none], modes: [CONNECTION_MODES.crc] };
 
@@ -31,34 +32,22 @@ export interface Link {
 export function* dialerHandshake(link: Link, auth: AuthClient, expectedType: EntityType | undefined): Exchange<Peer> {
   const hello = yield* expectFrame('HELLO');
   // Before any credential is sent. A type of the user's own shows only in the greeting.
-  checkType(codeOfType(expectedType ?? hello.entityType) === codeOfType(hello.entityType), hello.entityType);
+  const wrongType = (type: EntityType): Error => wrongPeer(`of type ${type}`, `of type ${expectedType}`);
+  if (expectedType && codeOfType(expectedType) !== codeOfType(hello.entityType)) throw wrongType(hello.entityType);
   let request = auth.start(hello.entityType);
   link.send({ kind: 'AUTH_REQUEST', ...request });
-  for (;;) {
-    const frame = yield* expectFrame('AUTH_DONE', 'AUTH_BAD_METHOD', 'AUTH_REPLY_MORE');
-    if (frame.kind === 'AUTH_REPLY_MORE') {
-      link.send({ kind: 'AUTH_REQUEST_MORE', payload: auth.more(frame.payload) });
-    } else if (frame.kind === 'AUTH_BAD_METHOD') {
-      request = auth.refused(frame);
-      link.send({ kind: 'AUTH_REQUEST', ...request });
-    } else {
-      if (!request.modes.includes(frame.mode))
-        throw protocolError(`connection mode ${frame.mode}, which was not offered`);
-      const { sessionKey, connectionSecret = Buffer.alloc(0), greeting } = auth.done(frame);
-      const peer = describe(hello, greeting?.name, greeting);
-      checkType((expectedType ?? peer.type) === peer.type, peer.type);
-      yield* exchangeSignatures(
-        link,
-        sessionKey,
-        frame.mode === CONNECTION_MODES.secure ? connectionSecret : undefined,
-      );
-      return peer;
-    }
+  let frame = yield* expectFrame(...ANSWERS);
+  for (; frame.kind !== 'AUTH_DONE'; frame = yield* expectFrame(...ANSWERS)) {
+    if (frame.kind === 'AUTH_BAD_METHOD') request = auth.refused(frame);
+    if (frame.kind === 'AUTH_BAD_METHOD') link.send({ kind: 'AUTH_REQUEST', ...request });
+    else link.send({ kind: 'AUTH_REQUEST_MORE', payload: auth.more(frame.payload) });
   }
-
-  function checkType(isRight: boolean, type: EntityType): void {
-    if (!isRight) throw wrongPeer(`of type ${type}`, `of type ${expectedType}`);
-  }
+  if (!request.modes.includes(frame.mode)) throw protocolError(`connection mode ${frame.mode}, which was not offered`);
+  const { sessionKey, connectionSecret = Buffer.alloc(0), greeting } = auth.done(frame);
+  const peer = describe(hello, greeting?.name, greeting);
+  if (expectedType && expectedType !== peer.type) throw wrongType(peer.type);
+  yield* exchangeSignatures(link, sessionKey, frame.mode === CONNECTION_MODES.secure ? connectionSecret : undefined);
+  return peer;
 }
 
 /** An accepting end has only auth none. */
@@ -84,6 +73,7 @@ export function* acceptorHandshake(link: Link, own: Greeting, newGlobalId: bigin
 
 function describe({ entityType, peerAddress }: Control<'HELLO'>, name?: EntityName, greeting?: Greeting): Peer {
   const type = name?.type ?? entityType;
+  if (name && !isValidName(name)) throw protocolError('an entity name that is not TYPE.ID in printable ASCII');
   if (codeOfType(type) !== codeOfType(entityType)) throw protocolError(`a ${entityType} with a ${type}'s name`);
   return { type, name, greeting, seesUsAs: peerAddress };
 }

@@ -4,8 +4,8 @@ import { crc, PREAMBLE_SEED } from './crc.js';
 import { type Block, EMPTY } from './memory.js';
 
 export const PREAMBLE_SIZE = 32;
-export const HEADER_SIZE = 41;
-export const MESSAGE_TAG = 17;
+const HEADER_SIZE = 41;
+const MESSAGE_TAG = 17;
 export const LATE_COMPLETE = 0x0e;
 const LATE_ABORTED = 0x01;
 const LAST_TAG = 20;
@@ -13,7 +13,7 @@ const MAX_HEAD_SIZE = 64 * 1024;
 
 /** A flag in the header's reserved field. A first chunk's header is followed by the lengths of the whole message. */
 export const FIRST_CHUNK = 0x10;
-export const LENGTHS_SIZE = 12;
+const LENGTHS_SIZE = 12;
 
 const WORD = 2 ** 32;
 const REQUEST_BIT = 1 << 31;
@@ -57,17 +57,13 @@ export interface WireMessage extends Header {
   mustCopy?: boolean;
 }
 
-/** Writes a preamble, and gives its count of segments, which leaves out empty ones at the end. */
-export function putPreamble(
-  { bytes, fields }: Fields,
-  at: number,
-  tag: number,
-  head: number,
-  of?: WireMessage,
-): number {
+/** `of` is the message, unless it is a control frame's. */
+export function putPreamble(to: Fields, at: number, tag: number, head: number, of?: WireMessage): void {
+  const { bytes, fields } = to;
   const front = of ? of.front.length : 0;
   const middle = of ? of.middle.length : 0;
   const data = of ? of.data.length : 0;
+  // The count of segments leaves out empty ones at the end.
   const count = data > 0 ? 4 : middle > 0 ? 3 : front > 0 ? 2 : 1;
   fields.setUint8(at, tag);
   fields.setUint8(at + 1, count);
@@ -80,10 +76,18 @@ export function putPreamble(
   fields.setUint32(at + 20, data, true);
   fields.setUint32(at + 24, count > 3 ? 4096 : 0, true);
   fields.setInt32(at + 28, crc(PREAMBLE_SEED, bytes, at, at + 28), true);
-  return count;
 }
 
-export function putHeader(to: DataView, at: number, message: WireMessage, ackSeq: number): void {
+/** The size of a message's header. */
+export function headerSize({ flags }: Header): number {
+  return flags & FIRST_CHUNK ? HEADER_SIZE + LENGTHS_SIZE : HEADER_SIZE;
+}
+
+/** Writes a message's preamble and header. */
+export function putHeader(memory: Fields, start: number, message: WireMessage, ackSeq: number): void {
+  const to = memory.fields;
+  const at = start + PREAMBLE_SIZE;
+  putPreamble(memory, start, MESSAGE_TAG, headerSize(message), message);
   to.setUint32(at, message.seq, true);
   to.setUint32(at + 4, message.seq / WORD, true);
   to.setUint32(at + 8, message.tid, true);
@@ -100,8 +104,7 @@ export function putHeader(to: DataView, at: number, message: WireMessage, ackSeq
   to.setUint16(at + 39, message.flags, true);
   if ((message.flags & FIRST_CHUNK) === 0) return;
   const { front, middle, data } = message.whole as WireMessage;
-  for (const [index, { length }] of [front, middle, data].entries())
-    to.setUint32(at + HEADER_SIZE + 4 * index, length, true);
+  [front, middle, data].forEach(({ length }, index) => void to.setUint32(at + HEADER_SIZE + 4 * index, length, true));
 }
 
 /** Front, middle and data. */
@@ -121,6 +124,7 @@ export class Frame extends Header {
   /** Whether both ends are verbline. */
   isExtended = false;
   tag = 0;
+  isMessage = false;
   /** Of segments, with the first: a message's header, or a control frame's payload. */
   count = 0;
   headLength = 0;
@@ -145,12 +149,13 @@ export class Frame extends Header {
       lengths[index] = index + 1 < count ? fields.getUint32(at + 8 + 6 * index, true) : 0;
     if (count > 1 && lengths[count - 2] === 0) throw protocolError('a frame whose last segment is empty');
     this.tag = tag;
+    this.isMessage = tag === MESSAGE_TAG;
     this.count = count;
     this.headLength = fields.getUint32(at + 2, true);
     this.size = lengths[0] + lengths[1] + lengths[2];
-    if (tag === MESSAGE_TAG && this.maxMessageSize === 0) throw protocolError('a message before the session was open');
+    if (this.isMessage && this.maxMessageSize === 0) throw protocolError('a message before the session was open');
     if (this.size > this.maxMessageSize) throw tooLargeError(this.size, this.maxMessageSize, 'this end');
-    if (this.headLength > MAX_HEAD_SIZE || (tag === MESSAGE_TAG && this.headLength < HEADER_SIZE))
+    if (this.headLength > MAX_HEAD_SIZE || (this.isMessage && this.headLength < HEADER_SIZE))
       throw protocolError(`a first segment of ${this.headLength} bytes`);
   }
 
@@ -168,10 +173,16 @@ export class Frame extends Header {
       this.wanted = from.getUint16(at + 26, true);
       this.flags = from.getUint16(at + 39, true);
     }
-    const extra = this.flags & FIRST_CHUNK ? LENGTHS_SIZE : 0;
-    if (this.headLength !== HEADER_SIZE + extra) throw protocolError(`a message header of ${this.headLength} bytes`);
-    if (extra === 0) return;
+    if (this.headLength !== headerSize(this)) throw protocolError(`a message header of ${this.headLength} bytes`);
+    if ((this.flags & FIRST_CHUNK) === 0) return;
     for (const index of SEGMENTS) this.wholeLengths[index] = from.getUint32(at + HEADER_SIZE + 4 * index, true);
+  }
+
+  /** The last step of a message with that late status. */
+  end(lateStatus: number): Step {
+    const status = lateStatus & 0x0f;
+    if (status !== LATE_COMPLETE && status !== LATE_ABORTED) throw corruptionError('late status');
+    return status === LATE_ABORTED ? 'aborted' : 'message';
   }
 }
 
@@ -180,10 +191,4 @@ function get64(from: DataView, at: number): number {
   const high = from.getInt32(at + 4, true) & 0x1fffff;
   const low = from.getUint32(at, true);
   return high === 0 ? low : high * WORD + low;
-}
-
-export function lastStep(lateStatus: number): Step {
-  const status = lateStatus & 0x0f;
-  if (status !== LATE_COMPLETE && status !== LATE_ABORTED) throw corruptionError('late status');
-  return status === LATE_ABORTED ? 'aborted' : 'message';
 }

@@ -2,19 +2,7 @@ import { createCipheriv, createDecipheriv } from 'node:crypto';
 import { corruptionError, protocolError } from '../errors.js';
 import { Encoder } from './encoding.js';
 import type { Input } from './input.js';
-import {
-  type Frame,
-  fieldsOf,
-  HEADER_SIZE,
-  LATE_COMPLETE,
-  lastStep,
-  MESSAGE_TAG,
-  PREAMBLE_SIZE,
-  putHeader,
-  putPreamble,
-  SEGMENTS,
-  type Step,
-} from './layout.js';
+import { type Frame, fieldsOf, LATE_COMPLETE, PREAMBLE_SIZE, putHeader, putPreamble, type Step } from './layout.js';
 import { copyOf } from './memory.js';
 import type { FrameWriter, Output } from './output.js';
 
@@ -68,11 +56,11 @@ function secureWriter(direction: Direction): FrameWriter {
     },
 
     message(output, message, ackSeq) {
+      const { front, middle, data } = message;
       opening.bytes.fill(0);
-      const count = putPreamble(opening, 0, MESSAGE_TAG, HEADER_SIZE, message);
-      putHeader(opening.fields, PREAMBLE_SIZE, message, ackSeq);
+      putHeader(opening, 0, message, ackSeq);
       encrypt(direction, output, [opening.bytes]);
-      if (count > 1) encrypt(direction, output, [message.front, message.middle, message.data, EPILOGUE]);
+      if (front.length + middle.length + data.length > 0) encrypt(direction, output, [front, middle, data, EPILOGUE]);
     },
   };
 }
@@ -82,7 +70,7 @@ function* readSecureFrames(direction: Direction, input: Input, frame: Frame): Ge
     const opening = fieldsOf(yield* decrypt(direction, input, OPENING_SIZE));
     frame.readPreamble(opening, 0);
     const { headLength, lengths } = frame;
-    if (frame.tag !== MESSAGE_TAG) {
+    if (!frame.isMessage) {
       const rest = headLength > INLINE ? [yield* decrypt(direction, input, padded(headLength) - INLINE)] : [];
       frame.payload = Buffer.concat([opening.bytes.subarray(PREAMBLE_SIZE), ...rest], headLength);
       yield 'control';
@@ -92,11 +80,11 @@ function* readSecureFrames(direction: Direction, input: Input, frame: Frame): Ge
     yield 'header';
     const size = lengths.reduce((total, length) => total + padded(length), BLOCK);
     let plain = frame.count > 1 ? yield* decrypt(direction, input, size) : EPILOGUE;
-    for (const index of SEGMENTS) {
-      frame.segments[index] = copyOf(plain.subarray(0, lengths[index]));
-      plain = plain.subarray(padded(lengths[index]));
+    for (const [index, length] of lengths.entries()) {
+      frame.segments[index] = copyOf(plain.subarray(0, length));
+      plain = plain.subarray(padded(length));
     }
-    yield lastStep(plain.readUInt8());
+    yield frame.end(plain.readUInt8());
   }
 }
 
