@@ -88,7 +88,13 @@ export async function startCluster(t, options = {}) {
   await run('monmaptool', ['-c', conf, '--create', '--fsid', fsid, ...members, monmap]);
 
   const daemons = new Map();
-  const launch = (name) => daemons.set(name, start('ceph-mon', ['-c', conf, '-i', name, '-f']));
+  const launch = (name) => {
+    const daemon = start('ceph-mon', ['-c', conf, '-i', name, '-f']);
+    daemons.set(name, daemon);
+    void daemon.ended.then(({ status, signal, stderr }) => {
+      if (!daemon.child.killed) t.comment(`mon.${name} ended with ${signal ?? status}:\n${stderr.slice(0, 3000)}`);
+    });
+  };
   const kill = (name) => daemons.get(name).stop('SIGKILL');
   t.teardown(() => Promise.all(names.map(kill)));
   const format = (name) =>
