@@ -1,6 +1,8 @@
 // Each file here is one with which Ceph's own client reaches the monitor. DNS is in dns.lab.js.
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import t from 'tap';
 import { loadConfig } from 'verbline';
@@ -115,4 +117,19 @@ await t.test('an aes256k key is offered to the monitor, and an unknown type is n
   await t.rejects(withKey(2, 32), { code: 'ERR_VERBLINE_AUTH', hint: /does not allow aes256k keys/ });
   await t.rejects(withKey(2, 16), { code: 'ERR_VERBLINE_KEYRING', hint: /Copy it again/ });
   await t.rejects(withKey(3, 32), { code: 'ERR_VERBLINE_KEYRING', message: /type 3/ });
+});
+
+// A monitor on RoCE is silent too. It would read 65 bytes as a GID, and abort.
+await t.test('a silent listener gets the banner and no more', async (t) => {
+  const server = createServer().listen(0, '127.0.0.1');
+  t.teardown(() => server.close());
+  await once(server, 'listening');
+  const stop = new AbortController();
+  const settings = { mon_host: `v2:127.0.0.1:${server.address().port}`, auth_client_required: 'none' };
+  const dial = t.rejects(connectMonitors(settings, { signal: stop.signal }), { name: 'AbortError' });
+  const [socket] = await once(server, 'connection');
+  await once(socket, 'readable');
+  stop.abort();
+  t.equal(Buffer.concat(await socket.toArray()).length, 26);
+  await dial;
 });

@@ -122,12 +122,13 @@ export class FramedConnection implements Link {
   }
 
   /** Owns the connection until the exchange has returned. The deadline starts again with each of the peer's frames. */
-  run<Result>(exchange: Exchange<Result>): Promise<Result> {
+  run<Result>(exchange: Exchange<Result>, onFirstFrame?: () => void): Promise<Result> {
     return new Promise((resolve, reject) => {
       let frames = 0;
       const handleControl = (frame: Control): void => {
         if (++frames > MAX_FRAMES) throw protocolError('a handshake that does not end');
         this.#restartDeadline();
+        if (frames === 1) onFirstFrame?.();
         const step = exchange.next(frame);
         if (!step.done) return;
         if (this.#owner?.handleControl === handleControl) this.#owner = undefined;

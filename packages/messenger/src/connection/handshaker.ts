@@ -65,11 +65,14 @@ export class Handshaker {
       const secured = tls && (await untilAborted(tls.secure(socket, dialled ? 'client' : 'server'), signal));
       connection.start(secured ?? socket);
       const peerAddress = connection.remoteAddress(dialled?.addresses[0]?.nonce);
-      connection.send({ kind: 'HELLO', entityType: own.name.type, peerAddress });
+      const sendHello = (): void => connection.send({ kind: 'HELLO', entityType: own.name.type, peerAddress });
+      // A Ceph daemon on RoCE reads 65 bytes from a TCP client as its GID, and aborts. The banner alone is too short for that.
+      if (!dialled) sendHello();
       const peer = await connection.run(
         dialled
           ? dialerHandshake(connection, ceph?.authenticate() ?? noneClient(own), dialled.type)
           : acceptorHandshake(connection, own, ++this.#lastGlobalId),
+        dialled && sendHello,
       );
       if (dialled && peer.type === 'mon' && own.name.type !== 'mon') checkMonMode();
       if (secured) {
