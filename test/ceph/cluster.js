@@ -22,6 +22,10 @@ export const cephOnSiw = {
   ms_async_rdma_type: 'iwarp',
   ms_async_rdma_cm: true,
   ms_async_rdma_support_srq: false,
+  // Each connection takes a whole queue from the pool, also for a while after it has ended, and Ceph crashes on an empty pool.
+  ms_async_rdma_receive_buffers: 8192,
+  // A command of 6 MiB takes 97 SENDs.
+  ms_async_rdma_receive_queue_len: 128,
 };
 
 /** On siw many of Ceph's own dials get no answer, and it would wait seconds before the next. */
@@ -92,7 +96,8 @@ export async function startCluster(t, options = {}) {
     const daemon = start('ceph-mon', ['-c', conf, '-i', name, '-f']);
     daemons.set(name, daemon);
     void daemon.ended.then(({ status, signal, stderr }) => {
-      if (!daemon.child.killed) t.comment(`mon.${name} ended with ${signal ?? status}:\n${stderr.slice(0, 3000)}`);
+      const lastWords = /.{0,2000}Caught signal.{0,2000}/s.exec(stderr)?.[0] ?? stderr.slice(-4000);
+      if (!daemon.child.killed) t.comment(`mon.${name} ended with ${signal ?? status}:\n${lastWords}`);
     });
   };
   const kill = (name) => daemons.get(name).stop('SIGKILL');
