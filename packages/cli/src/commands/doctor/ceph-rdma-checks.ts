@@ -160,7 +160,7 @@ function checkBuffers({ machine, values, add }: Program, depth: number): number 
     const message = `Ceph aborts at its start, since its receive queue of ${posted} is longer than its ${cap} receive buffers`;
     add('receive_buffers receive_queue_len', message, `Set ${rdma('receive_queue_len')} = ${Math.ceil(cap / 8)}.`);
   } else if (!values.boolean(rdma('support_srq'), true) && cap / posted <= TOO_FEW_CONNECTIONS) {
-    const message = `with no shared receive queue each connection takes ${posted} of Ceph's ${cap} receive buffers, so a daemon refuses connections beyond about ${Math.floor(cap / posted)}`;
+    const message = `with no shared receive queue each connection takes ${posted} of Ceph's ${cap} receive buffers, so a daemon refuses connections, or crashes, beyond about ${Math.floor(cap / posted)}`;
     add('support_srq', message, `Lower ${rdma('receive_queue_len')}, or raise ${rdma('receive_buffers')}.`, note);
   }
   // It makes do with half of the receive buffers that it first asks for.
