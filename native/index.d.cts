@@ -1,6 +1,9 @@
 /** Names one resource of this thread. After it is closed, calls with it fail with EBADF. */
 export type Handle = number;
 
+/** Gives 1 to be called again after ticks and promises, 2 for that with no callback scope open, or 0. */
+export type Step = (isAtTopLevel?: boolean) => number;
+
 export interface OpenedDevice {
   handle: Handle;
   limits: {
@@ -14,12 +17,16 @@ export interface OpenedDevice {
     maxReadsServedInAll: number;
   };
   pageBytes: number;
-  /** Whether registering memory hides its pages from child processes. */
-  forkHidesPages: boolean;
   /** Requests for `post`, nine 32-bit words each: qp, kind, wrId, region, offset, length, key, address low and high. */
   requests: Buffer;
   /** Results of `poll`, four 32-bit words each: qp, wrId, status, length. */
   completions: Buffer;
+}
+
+export interface RawRegion {
+  handle: Handle;
+  address: number;
+  key: number;
 }
 
 export interface RawCmEvent {
@@ -52,8 +59,8 @@ export interface Addon {
   /** For a device or a CM channel. */
   credentialsHold(handle: Handle): boolean;
 
-  /** `onCompletion` is called again while it returns true. `onEvent` gets an `ibv_event_type`, and the queue pair that it concerns or 0. */
-  openDevice(node: string, onCompletion: () => boolean, onEvent: (type: number, qp: Handle) => void): OpenedDevice;
+  /** `onEvent` gets an `ibv_event_type`, and the queue pair that it concerns or 0. */
+  openDevice(node: string, onCompletion: Step, onEvent: (type: number, qp: Handle) => void): OpenedDevice;
   queryPort(device: Handle, port: number): { active: boolean; lid: number; needsGrh: boolean; mtu: number };
   /** A protection domain besides the device's first. Closing it closes its regions. */
   createDomain(device: Handle): Handle;
@@ -70,12 +77,8 @@ export interface Addon {
   modifyQp(qp: Handle, attributes: object): void;
   /** Calls back with 0 or a negative errno. Closing the queue pair meanwhile waits for the call. */
   modifyQpOffThread(qp: Handle, attributes: object, callback: (status: number) => void): void;
-  allocate(
-    deviceOrDomain: Handle,
-    length: number,
-    ceiling: number,
-    remoteWrite?: boolean,
-  ): { handle: Handle; bytes: Buffer };
+  /** `access` has the remote `ibv_access_flags`. */
+  allocate(deviceOrDomain: Handle, length: number, ceiling: number, access: number): RawRegion & { bytes: Buffer };
   /** Zeroed memory of no device, which counts as pinned until it is collected and its regions are closed. */
   allocateBuffer(length: number, ceiling: number): Buffer;
   /** The same, but it does not count as pinned. */
@@ -83,27 +86,17 @@ export interface Addon {
   /** Moves the bytes of either kind of buffer to new pages at the same address. Whatever holds the old ones sees no later write. */
   renewPages(bytes: Uint8Array): void;
   /** A region over all of either kind of buffer, with these remote `ibv_access_flags`. With a ceiling it counts as pinned. */
-  registerBuffer(
-    deviceOrDomain: Handle,
-    bytes: Uint8Array,
-    access: number,
-    ceiling?: number,
-  ): { handle: Handle; address: bigint; key: number };
-  expose(device: Handle, bytes: Uint8Array, ceiling: number): { handle: Handle; address: bigint; key: number };
-  createReadTarget(device: Handle, length: number, ceiling: number, remoteWrite: boolean): Handle;
-  /** Closes the target and gives its bytes, whose memory is used again after garbage collection. */
-  takeReadTarget(target: Handle): Buffer;
-  /** Has the allocator keep up to 62 MiB of freed memory for later use. */
-  keepFreedMemory(): void;
-  prefaultHeap(length: number): void;
-  /** Gives that back, and the memory that was kept for later read targets. */
-  trim(device: Handle): void;
+  registerBuffer(deviceOrDomain: Handle, bytes: Uint8Array, access: number, ceiling?: number): RawRegion;
   /** Skips requests of queue pairs that are closed or whose post failed, and gives those failures. */
   post(device: Handle, count: number): (Error & { qp: Handle })[] | undefined;
-  poll(device: Handle, spinMicroseconds: number, burst: number): number;
+  /** Gives the count of completions, or -1 if the event loop has other work. The next call goes on with that spin. */
+  poll(device: Handle, spinMicroseconds: number, yields: boolean): number;
   /** Calls `onCompletion` in the event loop's next iteration. */
   wake(device: Handle): void;
   arm(device: Handle): void;
+
+  /** Starts or stops a keepalive each second on a TCP socket. Gives the milliseconds since its peer last acknowledged. */
+  probeSocket(fd: number, isOn: boolean): number;
 
   cmOpen(onReadable: () => void): Handle;
   cmNextEvent(channel: Handle): RawCmEvent | undefined;
@@ -134,21 +127,19 @@ export function loadAddon(): Addon;
 /** A second binary, for `async+shm`. A name is an abstract Unix socket's, without the leading zero byte. */
 export interface ShmAddon {
   /**
-   * Makes a set of sockets. `onSignal` is called when one may have an event, and again for as long as it returns true.
+   * Makes a set of sockets. `onSignal` is called when one may have an event.
    * `events` has the results of `poll`, three 32-bit words each: socket, flags, unread bytes.
    */
-  open(onSignal: () => boolean): { handle: Handle; events: Buffer };
+  open(onSignal: Step): { handle: Handle; events: Buffer };
   /** Closes a socket, or a set with all its sockets. */
   close(handle: Handle): void;
   setRef(set: Handle, keepAlive: boolean): void;
   /** Calls `onSignal` in the event loop's next iteration. */
   wake(set: Handle): void;
-  /**
-   * Gives the count of events. At 0, unless it `staysAwake`, each socket waits for its doorbell until its next `write`.
-   * At -1 the event loop has other work, and the next call goes on with what is left of the spin.
-   */
-  poll(set: Handle, spinMicroseconds: number, staysAwake: boolean): number;
-  keepFreedMemory(): void;
+  /** Gives the count of events, or -1 if the event loop has other work. The next call goes on with that spin. */
+  poll(set: Handle, spinMicroseconds: number): number;
+  /** Leaves each socket to its doorbell until its next `write`, and polls once more. */
+  arm(set: Handle): number;
 
   listen(set: Handle, name: string): Handle;
   accept(listener: Handle): Handle | undefined;

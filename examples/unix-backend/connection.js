@@ -11,8 +11,8 @@ function header(length) {
 }
 
 /**
- * A Unix socket lacks two of TCP's habits. It buffers little, so this reads ahead. And it has no reset, so each write
- * goes with its length, a length of 0 is the end, and a socket that closes without one was reset.
+ * A Unix socket differs from TCP in two ways. It buffers little, so this reads ahead. And it has no reset, so each write
+ * goes with its length, a length of 0 is the end, and a socket that closes within a frame was reset.
  */
 export class UnixConnection extends BaseConnection {
   #socket;
@@ -41,6 +41,7 @@ export class UnixConnection extends BaseConnection {
   }
 
   resetAndDestroy() {
+    if (this.#socket.writable) this.#socket.write(header(0).subarray(1));
     this.#socket.destroy();
     return this.destroy();
   }
@@ -104,7 +105,9 @@ export class UnixConnection extends BaseConnection {
   #peerGone(cause) {
     if (this.#peerEnded) return;
     this.#socket.destroy();
-    this.destroy(this.#error('ECONNRESET', cause));
+    this.#peerEnded = !cause && this.#leftInFrame + this.#partialHeader.length === 0;
+    if (this.#peerEnded) this.push(null);
+    else this.destroy(this.#error('ECONNRESET', cause));
   }
 
   #error(code, cause) {

@@ -1,6 +1,7 @@
 // Verbs and rdma-cm for JavaScript, with no policy. ../index.d.cts describes each function.
 #include "cm.h"
 #include "data-path.h"
+#include "tcp-probe.h"
 
 namespace verbline {
 
@@ -29,16 +30,12 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["mapBuffer"] = Napi::Function::New<MapBuffer>(env);
   exports["renewPages"] = Napi::Function::New<RenewPages>(env);
   exports["registerBuffer"] = Napi::Function::New<RegisterBuffer>(env);
-  exports["expose"] = Napi::Function::New<Expose>(env);
-  exports["createReadTarget"] = Napi::Function::New<CreateReadTarget>(env);
-  exports["takeReadTarget"] = Napi::Function::New<TakeReadTarget>(env);
-  exports["prefaultHeap"] = Napi::Function::New<PrefaultHeap>(env);
-  exports["keepFreedMemory"] = Napi::Function::New<KeepFreedMemory>(env);
-  exports["trim"] = Napi::Function::New<Trim>(env);
   exports["post"] = Napi::Function::New<Post>(env);
   exports["poll"] = Napi::Function::New<Poll>(env);
   exports["wake"] = Napi::Function::New<Wake>(env);
   exports["arm"] = Napi::Function::New<Arm>(env);
+
+  exports["probeSocket"] = Napi::Function::New<ProbeSocket>(env);
 
   exports["cmOpen"] = Napi::Function::New<CmOpen>(env);
   exports["cmNextEvent"] = Napi::Function::New<CmNextEvent>(env);

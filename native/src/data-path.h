@@ -1,8 +1,6 @@
 // Posting and polling, in batches through the device's shared arrays.
 #pragma once
 
-#include <sched.h>
-
 #include <utility>
 
 #include "queues.h"
@@ -130,38 +128,25 @@ inline uint32_t PollAll(Napi::Env env, Device& device) {
   return count;
 }
 
-// While one queue has all the traffic, every other poll is of that one, so that idle queues add no latency.
-inline uint32_t PollBusy(Napi::Env env, Device& device, uint32_t polls) {
+// While one queue has all the traffic, every other look is at that one, so that idle queues add no latency.
+inline uint32_t PollNext(Napi::Env env, Device& device, uint32_t look) {
   size_t queues = device.queues.size();
-  for (uint32_t turn = 0; turn < polls && device.only_busy < queues; turn++) {
-    size_t index = turn % 2 == 0 ? device.only_busy : device.next_queue++ % queues;
-    if (uint32_t count = PollQueue(env, device, index, 0)) {
-      if (index != device.only_busy) device.only_busy = SIZE_MAX;
-      return count;
-    }
-  }
-  return 0;
+  if (device.only_busy >= queues) return PollAll(env, device);
+  size_t index = look % 2 == 0 ? device.only_busy : device.next_queue++ % queues;
+  uint32_t count = PollQueue(env, device, index, 0);
+  if (count > 0 && index != device.only_busy) device.only_busy = SIZE_MAX;
+  return count;
 }
 
+// Without a spin it looks at every queue.
 inline Napi::Value Poll(Call call) {
   constexpr uint32_t kCallsEachSweep = 16;
   Napi::Env env = call.Env();
   Device& device = Lookup<Device>(call[0]);
-  uint64_t spin = uint64_t{Word(call[1], "spinMicroseconds", 1'000'000)} * 1000;
-  uint32_t burst = Word(call[2], "burst", 1 << 16);
-  uint32_t count = ++device.polls % kCallsEachSweep == 0 ? PollAll(env, device) : 0;
-  if (count == 0) count = PollBusy(env, device, burst);
-  if (count == 0) count = PollAll(env, device);
-  // Yielding lets a peer or a software device on this CPU run. The clock can be a system call, so it is read last.
-  for (uint64_t deadline = 0; count == 0 && spin > 0;) {
-    sched_yield();
-    count = PollAll(env, device);
-    if (count > 0) break;
-    uint64_t now = uv_hrtime();
-    if (deadline == 0) deadline = now + spin;
-    if (now >= deadline) break;
-  }
-  return Napi::Number::New(env, count);
+  uint32_t spin = Word(call[1], "spinMicroseconds", 1'000'000), looks = 0;
+  bool yields = call[2].ToBoolean(), sweeps = spin == 0 || yields || ++device.polls % kCallsEachSweep == 0;
+  auto look = [&] { return sweeps ? PollAll(env, device) : PollNext(env, device, looks++); };
+  return Napi::Number::New(env, device.spinner.Spin(env, spin, yields, look));
 }
 
 inline void Arm(Call call) {

@@ -5,6 +5,7 @@
 
 #include "libraries.h"
 #include "mapping.h"
+#include "spin.h"
 #include "watcher.h"
 
 namespace verbline {
@@ -45,7 +46,7 @@ struct Device : Watched {
   size_t only_busy = 0;
   uint32_t polls = 0;
   std::shared_ptr<Mapping> requests, completions;
-  std::shared_ptr<BlockCache> block_cache = std::make_shared<BlockCache>();
+  Spinner spinner;
 };
 
 // A further protection domain of a device. Its regions close with it, and a queue pair keeps `pd` for itself.
@@ -79,16 +80,11 @@ inline Napi::Value ListDevices(Call call) {
   return names;
 }
 
-// Kernels before 5.13 need libibverbs to hide registered pages from children, and the environment can demand it.
-inline bool ForkHidesPages() {
-  static const bool hides = [] {
-    constexpr int kForkUnneeded = 2;
-    if (getenv("RDMAV_FORK_SAFE") || getenv("IBV_FORK_SAFE")) return true;
-    if (Verbs().is_fork_initialized && Verbs().is_fork_initialized() == kForkUnneeded) return false;
-    Verbs().fork_init();
-    return true;
-  }();
-  return hides;
+// Kernels before 5.13 need libibverbs to hide registered pages from children.
+inline void PrepareForFork() {
+  constexpr int kForkUnneeded = 2;
+  [[maybe_unused]] static const bool done =
+      (Verbs().is_fork_initialized && Verbs().is_fork_initialized() == kForkUnneeded) || Verbs().fork_init() == 0;
 }
 
 // Every event is acknowledged before JavaScript runs: destroying a queue would wait for that forever.
@@ -144,7 +140,7 @@ inline Napi::Value OpenDevice(Call call) {
   if (!list[index]) throw SystemError(env, "ibv_open_device", ENODEV);
 
   Napi::Object opened = Napi::Object::New(env);
-  opened["forkHidesPages"] = ForkHidesPages();
+  PrepareForFork();
   auto owned = std::make_unique<Device>();
   Device& device = *owned;
   device.context = Made(env, "ibv_open_device", Verbs().open_device(list[index]));

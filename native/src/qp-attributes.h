@@ -32,7 +32,8 @@ inline ibv_qp_state StateOf(Napi::Value value) {
   if (name == "init") return IBV_QPS_INIT;
   if (name == "rtr") return IBV_QPS_RTR;
   if (name == "rts") return IBV_QPS_RTS;
-  WrongType(value.Env(), "state", "init, rtr or rts");
+  if (name == "error") return IBV_QPS_ERR;
+  WrongType(value.Env(), "state", "init, rtr, rts or error");
 }
 
 inline void ReadPath(Napi::Object path, ibv_ah_attr& into) {

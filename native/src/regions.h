@@ -10,7 +10,7 @@ namespace verbline {
 constexpr uint32_t kMaxRegionBytes = 1u << 30;
 
 struct Region : Resource {
-  enum class Use { kPool, kReadTarget, kExposed, kBuffer };
+  enum class Use { kPool, kBuffer };
 
   // Without a ceiling it does not count as pinned.
   Region(Napi::Env env, ibv_pd* pd, Use region_use, int access, void* start, size_t length, std::optional<uint64_t> ceiling)
@@ -19,17 +19,9 @@ struct Region : Resource {
   }
 
   ~Region() override {
-    Deregister();
+    Verbs().dereg_mr(mr);
     // A Buffer may keep the addresses until it is collected, but need not keep the pages.
     if (use == Use::kPool && mapping) madvise(mapping->data, mapping->size, MADV_DONTNEED);
-  }
-
-  int Deregister() {
-    int result = mr ? Verbs().dereg_mr(mr) : 0;
-    mr = nullptr;
-    // The device may still write to the pinned pages, so cut them loose from addresses that will be used again.
-    if (result != 0 && mapping && use != Use::kBuffer) madvise(mapping->data, mapping->size, MADV_DONTNEED);
-    return result;
   }
 
   int CloseOrder() const override { return 1; }
@@ -38,7 +30,6 @@ struct Region : Resource {
   Pin pin;
   ibv_mr* mr = nullptr;
   std::shared_ptr<Mapping> mapping;
-  Napi::Reference<Napi::Uint8Array> exposed;
 };
 
 // What a region belongs to: a device, which stands for its first protection domain, or a further domain.
@@ -60,7 +51,7 @@ inline int AccessOf(Napi::Value remote) {
 
 inline Napi::Object Describe(Napi::Env env, const Region& region) {
   Napi::Value handle = HandleOf(env, region);
-  Napi::Value address = Napi::BigInt::New(env, static_cast<uint64_t>(reinterpret_cast<uintptr_t>(region.mr->addr)));
+  Napi::Value address = Napi::Number::New(env, static_cast<double>(reinterpret_cast<uintptr_t>(region.mr->addr)));
   uint32_t key = region.mr->rkey;
   Napi::Object result = Napi::Object::New(env);
   result["handle"] = handle;
@@ -69,52 +60,18 @@ inline Napi::Object Describe(Napi::Env env, const Region& region) {
   return result;
 }
 
-inline Region& AddOwnedRegion(Call call, Region::Use use) {
+inline Napi::Value Allocate(Call call) {
   Napi::Env env = call.Env();
   Owner owner = OwnerOf(call[0]);
   uint32_t length = Word(call[1], "length", kMaxRegionBytes);
   uint64_t ceiling = ByteCount(call[2], "ceiling");
-  int access = IBV_ACCESS_LOCAL_WRITE | (call[3].ToBoolean() ? IBV_ACCESS_REMOTE_WRITE : 0);
-  auto mapping = use == Region::Use::kReadTarget ? Lookup<Device>(call[0]).block_cache->Take(env, length)
-                                                 : std::make_shared<Mapping>(env, length);
-  auto region = std::make_unique<Region>(env, owner.pd, use, access, mapping->data, length, ceiling);
-  region->mapping = std::move(mapping);
-  return Resources::Of(env).Add(std::move(region), &owner.resource);
-}
-
-inline Napi::Value Allocate(Call call) {
-  Region& region = AddOwnedRegion(call, Region::Use::kPool);
-  Napi::Value handle = HandleOf(call.Env(), region);
-  Napi::Value bytes = WrapBuffer(call.Env(), region.mapping, region.mr->length);
-  Napi::Object result = Napi::Object::New(call.Env());
-  result["handle"] = handle;
-  result["bytes"] = bytes;
+  int access = AccessOf(call[3]);
+  auto mapping = std::make_shared<Mapping>(env, length);
+  auto region = std::make_unique<Region>(env, owner.pd, Region::Use::kPool, access, mapping->data, length, ceiling);
+  region->mapping = mapping;
+  Napi::Object result = Describe(env, Resources::Of(env).Add(std::move(region), &owner.resource));
+  result["bytes"] = WrapBuffer(env, mapping, length);
   return result;
-}
-
-inline Napi::Value CreateReadTarget(Call call) { return HandleOf(call.Env(), AddOwnedRegion(call, Region::Use::kReadTarget)); }
-
-inline Napi::Value TakeReadTarget(Call call) {
-  Region& region = Lookup<Region>(call[0]);
-  if (region.use != Region::Use::kReadTarget) throw SystemError(call.Env(), "handle", EBADF);
-  size_t length = region.mr->length;
-  std::shared_ptr<Mapping> mapping = region.mapping;
-  int result = region.Deregister();
-  Resources::Of(call.Env()).Close(region.handle);
-  Check(call.Env(), "ibv_dereg_mr", result);
-  return WrapBuffer(call.Env(), std::move(mapping), length);
-}
-
-// The addon never touches these bytes, and the device only reads pinned pages, so freeing them early cannot crash.
-inline Napi::Value Expose(Call call) {
-  Napi::Env env = call.Env();
-  Device& device = Lookup<Device>(call[0]);
-  Napi::Uint8Array bytes = Bytes(call[1], "bytes", 1, kMaxRegionBytes);
-  uint64_t ceiling = ByteCount(call[2], "ceiling");
-  auto region = std::make_unique<Region>(env, device.pd, Region::Use::kExposed, IBV_ACCESS_REMOTE_READ, bytes.Data(),
-                                         bytes.ElementLength(), ceiling);
-  region->exposed = Napi::Persistent(bytes);
-  return Describe(env, Resources::Of(env).Add(std::move(region), &device));
 }
 
 // Memory that the program holds, and that any device may register. It and its charge last while it or a region of it lives.
@@ -130,8 +87,6 @@ struct PinnedBuffer {
 inline Napi::Value AddBuffer(Napi::Env env, size_t length, uint64_t charge, uint64_t ceiling) {
   auto buffer = std::make_shared<PinnedBuffer>(env, length, charge, ceiling);
   std::shared_ptr<Mapping> mapping(buffer, &buffer->mapping);
-  // A child only execs, and forking would copy every pinned page first.
-  madvise(mapping->data, mapping->size, MADV_DONTFORK);
   PinnedBuffer::all[mapping->data] = mapping;
   return WrapBuffer(env, mapping, length);
 }
@@ -171,11 +126,6 @@ inline Napi::Value RegisterBuffer(Call call) {
   auto region = std::make_unique<Region>(env, owner.pd, Region::Use::kBuffer, access, mapping->data, mapping->size, ceiling);
   region->mapping = std::move(mapping);
   return Describe(env, Resources::Of(env).Add(std::move(region), &owner.resource));
-}
-
-inline void Trim(Call call) {
-  Lookup<Device>(call[0]).block_cache->Trim();
-  TrimFreedMemory();
 }
 
 }  // namespace verbline

@@ -69,34 +69,54 @@ class Watcher {
     Napi::Env env = self.callback_.Env();
     Napi::HandleScope scope(env);
     Arguments arguments;
-    if (self.fetch_(env, status < 0, arguments)) self.CallWhileTrue(arguments);
+    if (self.fetch_(env, status < 0, arguments)) self.CallWhileAsked(arguments);
   }
 
   static void OnIdle(uv_idle_t* idle) {
     uv_idle_stop(idle);
-    static_cast<Watcher*>(idle->data)->CallWhileTrue({});
+    static_cast<Watcher*>(idle->data)->CallWhileAsked({});
   }
 
+  // What JavaScript may answer.
+  enum Next : int32_t { kStop, kAgain, kAgainAtTopLevel };
+
   // Node runs ticks and promises after each call, so JavaScript can go on polling without scheduling anything.
-  void CallWhileTrue(const Arguments& arguments) {
-    while (CallOnce(arguments) && !uv_is_closing(AsHandle())) {
+  void CallWhileAsked(const Arguments& arguments) {
+    for (int32_t next = kAgain; (next == kAgain || next == kAgainAtTopLevel) && !uv_is_closing(AsHandle());) {
+      Napi::HandleScope scope(callback_.Env());
+      next = next == kAgain ? CallInScope(arguments) : CallAtTopLevel();
     }
   }
 
   // The C calls, since the wrappers abort when a worker is being terminated.
-  bool CallOnce(const Arguments& arguments) {
-    Napi::Env env = callback_.Env();
-    Napi::HandleScope scope(env);
-    napi_value callback = callback_.Value(), result;
-    if (napi_make_callback(env, context_, callback, callback, arguments.size(), arguments.data(), &result) == napi_ok) {
-      bool again = false;
-      return napi_get_value_bool(env, result, &again) == napi_ok && again;
-    }
+  int32_t CallInScope(const Arguments& arguments) {
+    napi_value callback = callback_.Value(), result = nullptr;
+    napi_status status = napi_make_callback(callback_.Env(), context_, callback, callback, arguments.size(), arguments.data(), &result);
+    return Answer(status, result);
+  }
+
+  // With no callback scope open, Node's parsers run ticks between their own callbacks, as they do on TCP.
+  int32_t CallAtTopLevel() {
+    napi_env env = callback_.Env();
+    napi_value callback = callback_.Value(), yes, result = nullptr;
+    if (napi_get_boolean(env, true, &yes) != napi_ok) return kStop;
+    napi_status status = napi_call_function(env, callback, callback, 1, &yes, &result);
+    int32_t next = Answer(status, result);
+    napi_callback_scope ticks;
+    if (napi_open_callback_scope(env, callback, context_, &ticks) == napi_ok) napi_close_callback_scope(env, ticks);
+    Answer(napi_ok, nullptr);
+    return next;
+  }
+
+  // Also reports what was thrown as an uncaught exception.
+  int32_t Answer(napi_status status, napi_value result) {
+    napi_env env = callback_.Env();
+    int32_t next = kStop;
     bool pending = false;
     napi_is_exception_pending(env, &pending);
-    if (!pending || napi_get_and_clear_last_exception(env, &result) != napi_ok) return false;
-    napi_fatal_exception(env, result);
-    return false;
+    if (pending && napi_get_and_clear_last_exception(env, &result) == napi_ok) napi_fatal_exception(env, result);
+    else if (status == napi_ok && result) napi_get_value_int32(env, result, &next);
+    return next;
   }
 
   uv_poll_t poll_;

@@ -67,7 +67,7 @@ async function costOfMessage(t, { size, reusesBuffers, roundTrips = ROUND_TRIPS 
   const before = totals();
   await run();
   const after = totals();
-  t.equal(after.openRemoteRegions, 0, 'nothing is open to remote access');
+  t.equal(after.openRemoteRegions, 1, 'only the byte that probes read is open to remote access');
   return Object.fromEntries(Object.keys(after).map((key) => [key, (after[key] - before[key]) / (2 * roundTrips)]));
 }
 

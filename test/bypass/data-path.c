@@ -102,13 +102,17 @@ static int post_one(struct queue_pair *qp, struct ibv_send_wr *wr) {
   uint32_t access = wr->opcode == IBV_WR_RDMA_READ ? IBV_ACCESS_LOCAL_WRITE : 0;
   if (!is_inline && !allows(local.lkey, qp->verbs.pd->handle, local.addr, local.length, access)) {
     done.status = IBV_WC_LOC_PROT_ERR;
-  } else if (!((struct shared_qp *)slot(qp->peer))->owner) {
+  } else if (!((struct shared_qp *)slot(qp->peer))->owner || ((struct shared_qp *)slot(qp->peer))->has_failed) {
     done.status = IBV_WC_RETRY_EXC_ERR;
   } else {
     done.status = wr->opcode == IBV_WR_SEND ? send_message(qp, local) : read_or_write(qp, wr, local);
   }
   // A card would retry for seconds before it reported a peer that has gone. This never does.
-  if (done.status == IBV_WC_RETRY_EXC_ERR) return 0;
+  if (done.status == IBV_WC_RETRY_EXC_ERR) {
+    if (qp->unanswered_count == MAX_QUEUE_DEPTH) return ENOMEM;
+    qp->unanswered[qp->unanswered_count++] = wr->wr_id;
+    return 0;
+  }
   if (done.status != IBV_WC_SUCCESS || (wr->send_flags & IBV_SEND_SIGNALED)) complete(qp->verbs.send_cq->handle, done);
   return 0;
 }
@@ -164,14 +168,31 @@ static int poll_cq(struct ibv_cq *verbs, int wanted, struct ibv_wc *results) {
     if (ticket != ++cq->consumed) return -EOVERFLOW;
     struct shared_qp *qp = slot(entry->qp_num);
     if (!qp->owner) continue;
+    struct queue_pair *own = (struct queue_pair *)qp->owner;
+    bool is_flush = entry->status == IBV_WC_WR_FLUSH_ERR;
+    // A message that was ahead of it in the queue has used that receive.
+    if (is_flush && entry->opcode == IBV_WC_RECV && own->receives_used == own->receives_posted) continue;
     // Leaving it for a later poll would lose a wake-up, since its sender has already looked at `armed`.
     while (entry->visible_at && now_ns() < entry->visible_at) continue;
     struct ibv_wc *result = &results[found++];
     *result = (struct ibv_wc){
         .wr_id = entry->wr_id, .status = entry->status, .opcode = entry->opcode, .byte_len = entry->length, .qp_num = entry->qp_num};
     if (entry->opcode == IBV_WC_RECV) result->status = fill_receive(qp, entry, &result->wr_id);
+    if (is_flush) result->status = IBV_WC_WR_FLUSH_ERR;
   }
   return found;
+}
+
+void flush(struct queue_pair *qp) {
+  struct shared_qp *shared = slot(qp->verbs.qp_num);
+  if (atomic_exchange(&shared->has_failed, true)) return;
+  struct completion flushed = {.qp_num = qp->verbs.qp_num, .opcode = IBV_WC_RECV, .status = IBV_WC_WR_FLUSH_ERR};
+  for (uint32_t at = qp->receives_used; at != qp->receives_posted; at++) complete(shared->recv_cq, flushed);
+  flushed.opcode = IBV_WC_SEND;
+  for (uint32_t at = 0; at < qp->unanswered_count; at++) {
+    flushed.wr_id = qp->unanswered[at];
+    complete(qp->verbs.send_cq->handle, flushed);
+  }
 }
 
 static int req_notify_cq(struct ibv_cq *cq, int solicited_only) {

@@ -255,6 +255,7 @@ struct ibv_qp *ibv_create_qp(struct ibv_pd *pd, struct ibv_qp_init_attr *attribu
 
 int ibv_modify_qp(struct ibv_qp *qp, struct ibv_qp_attr *attributes, int mask) {
   if ((mask & IBV_QP_AV) && !attributes->ah_attr.is_global && has_quirk("grh-required")) return EINVAL;
+  if ((mask & IBV_QP_STATE) && attributes->qp_state == IBV_QPS_ERR) flush((struct queue_pair *)qp);
   if (!(mask & IBV_QP_DEST_QPN)) return 0;
   if (attributes->dest_qp_num == 0 || attributes->dest_qp_num >= MAX_SLOTS) return EINVAL;
   ((struct queue_pair *)qp)->peer = attributes->dest_qp_num;

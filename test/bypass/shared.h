@@ -51,6 +51,7 @@ struct shared_cq {
 struct shared_qp {
   struct ibv_qp *_Atomic owner;  // as above
   uint32_t pid, domain, recv_cq;
+  atomic_bool has_failed;
   CACHE_LINE _Atomic uint64_t consumed;
   CACHE_LINE char staging[STAGING_BYTES];
 };
@@ -74,6 +75,9 @@ struct queue_pair {
     uint64_t wr_id;
     struct ibv_sge buffer;
   } receives[MAX_QUEUE_DEPTH];
+  // The ids of requests to a peer that has gone.
+  uint32_t unanswered_count;
+  uint64_t unanswered[MAX_QUEUE_DEPTH];
 };
 
 struct completion_queue {
@@ -89,6 +93,9 @@ extern const struct ibv_context_ops data_path;
 
 static inline void *slot(uint32_t number) { return arena + (uint64_t)number * SLOT_BYTES; }
 static inline struct region *region_of(uint32_t key) { return &((struct registry *)arena)->regions[key % MAX_REGIONS]; }
+
+// Moves a queue pair to the error state.
+void flush(struct queue_pair *qp);
 
 // Makes a completion channel readable.
 void notify(uint32_t channel, uint32_t cq);

@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { createTransport } from 'verbline';
 import { bin, node, start } from '../cli/processes.js';
 import { asOrdinaryUser } from '../lab/devices.js';
+import { eventually } from '../wait.js';
 import { losesNothing, sameStatus, sameValues } from './agreement.js';
 import { startCluster } from './cluster.js';
 
@@ -100,7 +101,7 @@ export async function testOnDevice(t, { type, host, settings }) {
         connection.end();
       }
       t.match(heard, /^ceph v2\n/);
-      t.equal(transport.stats().rdma.pinnedBytes, 0);
+      await eventually(() => transport.stats().rdma.pinnedBytes === 0);
 
       const rude = await transport.connect({ host, port: cluster.ports[0] });
       rude.write('these bytes are no banner of msgr2');

@@ -50,10 +50,9 @@ t.test('only error counters that rise count', async (t) => {
   t.match(check({ out_of_buffer: 4 }), { message: /rising: out_of_buffer \+3$/ });
 });
 
-t.test('locked memory, fork, port and MTU', async (t) => {
+t.test('locked memory, port and MTU', async (t) => {
   const files = { '/proc/self/limits': 'Max locked memory  65536  65536  bytes', '/sys/class/net/ens1/mtu': '1500' };
   t.match(host.checkLockLimit(machine({ files })), { status: 'note', message: /change of user .* 64 KiB/ });
-  t.match(host.checkForkSafety(machine(), false), { status: 'warning', remedy: /5.13/ });
   t.match(checkState(machine(), { ...card, kind: 'infiniband', state: 'INIT' }), { status: 'error', remedy: /opensm/ });
   t.match(checkMtu(machine({ files }), card, 1024, 'ens1'), { message: /1024.*1500/, remedy: /ens1 mtu 4200/ });
 });

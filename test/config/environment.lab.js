@@ -41,7 +41,7 @@ const HOSTS = {
     /chmod/,
     AS_USER,
   ],
-  'no locked memory': ['ulimit -l 0', /limit is 0 B.* needs 4 KiB/, /LimitMEMLOCK/, AS_USER],
+  'no locked memory': ['ulimit -l 0', /limit is 0 B.* needs 8 KiB/, /LimitMEMLOCK/, AS_USER],
 };
 
 for (const [name, [setUp, message, hint, prefix]] of Object.entries(HOSTS)) {
@@ -76,7 +76,7 @@ t.test(
   'at 64 KiB a new connection is told the limit, the need and the remedy, and open connections go on',
   async (t) => {
     const results = await evaluate('ulimit -l 64', `const MIB = 4; ${SEND_64_MIB(rdmaSetups)}`, AS_USER);
-    const refusal = { message: /64 KiB.*4 KiB|4 KiB.*64 KiB/, hint: /ulimit -l|LimitMEMLOCK/ };
+    const refusal = { message: /64 KiB.*4 KiB|4 KiB.*64 KiB/, hint: /ulimit -l|the peer's reason/ };
     t.match(results, Array(3).fill({ mebibytes: 4, refusal }));
   },
 );
@@ -103,12 +103,9 @@ t.test('doctor passes what works', async (t) => {
 
 t.test('doctor warns of what works badly', async (t) => {
   const args = ['--ms-public-type', 'async+iwarp,async+rdma', '--public-addr', rxe.host, '--ms-async-rdma-dscp', '26'];
-  const report = await doctor('ulimit -l 1024; export RDMAV_FORK_SAFE=1', args, AS_USER);
+  const report = await doctor('ulimit -l 1024', args, AS_USER);
   t.equal(report.status, 0);
-  t.strictSame(
-    [...new Set(report.problems.map(({ check }) => check))],
-    ['memlock', 'dscp', 'connection', 'fork', 'backend'],
-  );
+  t.strictSame([...new Set(report.problems.map(({ check }) => check))], ['memlock', 'dscp', 'connection']);
 });
 
 t.test('doctor fails what cannot work, each with its remedy', async (t) => {

@@ -35,23 +35,20 @@ t.test('arming is one-shot, and covers only later entries', async (t) => {
   await wire.settle();
   t.same(b.events, []);
   await deliver().then(deliver);
-  t.same(b.events, ['completion']);
+  t.same(b.events, ['completion false']);
 });
 
 t.test('a READ outside what is exposed fails both ends', async (t) => {
   const attempts = {
     'a wrong key': (range) => ({ ...range, key: range.key ^ 1 }),
-    'past the end': (range) => ({ ...range, address: range.address + 1n }),
+    'past the end': (range) => ({ ...range, address: range.address + 1 }),
     'a released range': (range, { region }) => region.release() ?? range,
     'a pool': (range, { b }) => ({ ...range, key: b.pool.key, address: b.pool.address }),
   };
   for (const [name, aim] of Object.entries(attempts)) {
     const { wire, a, b } = joinedByHand();
-    const region = b.device.expose(Buffer.alloc(8), 1e9);
-    a.read(
-      a.device.createReadTarget(8, 1e9),
-      aim({ address: region.address, key: region.key, length: 8 }, { region, b }),
-    );
+    const region = b.open('12345678');
+    a.read(a.open('........'), aim({ address: region.address, key: region.key, length: 8 }, { region, b }));
     await wire.settle();
     t.same([a.poll(), b.events], [['77:10'], ['queuePairFailed access violation']], name);
   }
@@ -62,7 +59,7 @@ t.test('a crashed host is silence, then retries run out and the rest is flushed'
   a.receive(0);
   b.host.crash();
   await wire.advance(60_000);
-  a.read(a.pool, { address: 0n, key: 0, length: 0 });
+  a.read(a.pool, { address: 0, key: 0, length: 0 });
   await wire.advance(500);
   t.same(a.poll(), []);
   await wire.advance(100);

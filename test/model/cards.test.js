@@ -15,7 +15,6 @@ const ignoreErrors = (connection) => connection.on('error', () => {});
 const queuePairOf = ({ host }) => [...[...host.devices][0].queuePairs][0];
 const OVER_TCP = { ms_async_rdma_cm: false };
 
-/** Set-up over TCP waits on real sockets, so this takes no idle wire for a stall. */
 async function twoNodes(t, dialler, listener = dialler) {
   const simulation = new Simulation();
   const [client, server] = [await simulation.addNode(dialler), await simulation.addNode(listener)];
@@ -119,7 +118,7 @@ t.test(
   async (t) => {
     const { simulation, client, server, dial, echo } = await twoNodes(t, { profile: 'x722' });
     const at = (await server.transport.listen()).on('connection', ignoreErrors).addresses();
-    const mend = server.host.cutLink();
+    const mend = server.host.cutLink({ sparesTcp: true });
     for (let count = 0; count < 30; count++) {
       const giveUp = new AbortController();
       const failed = t.rejects(client.transport.connect(at, { signal: giveUp.signal }), { name: 'AbortError' });
@@ -141,7 +140,7 @@ t.test("on Chelsio's cards, a post after the peer's close is a reset and no fail
   const { simulation, nodes, client } = await connectedPair({ profile: 'chelsio' });
   nodes[0].host.fail('post', { code: 'EINVAL' });
   client.write(10);
-  await simulation.until(client.closed);
+  await simulation.until(client.closed, 3000);
   t.equal(client.error.code, 'ECONNRESET');
   await simulation.close();
 });

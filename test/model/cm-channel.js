@@ -5,7 +5,6 @@ import { errno } from './errno.js';
 export class CmChannel {
   /** @type {Set<CmId>} */
   ids = new Set();
-  referenced = false;
   closed = false;
   #credentials;
   #onFailure;
@@ -31,16 +30,10 @@ export class CmChannel {
     return this.#credentials === this.host.credentials;
   }
 
-  setRef(keepAlive) {
-    this.referenced = keepAlive && !this.closed;
-    this.host.referencesChanged();
-  }
-
   close() {
     this.closed = true;
     for (const id of this.ids) id.free();
     this.host.channels.delete(this);
-    this.setRef(false);
   }
 
   /** @param {string} call */

@@ -2,7 +2,7 @@ import { pinnedBy } from '../../packages/verbs/dist/device/quirks.js';
 import { CompletionQueue } from './completion-queue.js';
 import { errno } from './errno.js';
 import { QueuePair } from './queue-pair.js';
-import { REMOTE_READ, REMOTE_WRITE, Region } from './region.js';
+import { REMOTE_WRITE, Region } from './region.js';
 
 const SIGNALLED = 1;
 const INLINE = 2;
@@ -37,10 +37,9 @@ export class Device {
 
   /** @param {import('./host.js').Host} host @param {import('../../packages/verbs/src/device/device.js').DeviceEvents} events */
   constructor(host, events, quirks) {
-    const hears = () => !this.closed && (host.alive || host.removed);
+    const hears = () => !this.closed && !host.isFrozen && (host.alive || host.removed);
     this.host = host;
     this.limits = { ...host.profile.limits };
-    this.canExpose = host.canExpose;
     this.pageBytes = host.pageBytes;
     this.#events = events;
     this.#quirks = quirks;
@@ -74,7 +73,7 @@ export class Device {
   createDomain() {
     this.#enter('createDomain');
     const domain = {
-      allocate: (length, ceiling, remoteWrite) => add('allocate', length, ceiling, remoteWrite ? REMOTE_WRITE : 0),
+      allocate: (length, ceiling, access) => add('allocate', length, ceiling, access),
       register: (bytes, access, ceiling) => add('register', Buffer.from(bytes.buffer), ceiling, access),
       destroy: () => {
         if ([...this.queuePairs].some((qp) => qp.domain === domain)) {
@@ -103,42 +102,14 @@ export class Device {
     return new QueuePair(this, options, ceiling);
   }
 
-  allocate(length, ceiling) {
+  allocate(length, ceiling, access) {
     this.#enter('allocate');
-    return new Region(this, 'allocate', length, ceiling);
+    return new Region(this, 'allocate', length, ceiling, { access });
   }
 
   register(bytes) {
     this.#enter('register');
     return new Region(this, 'register', Buffer.from(bytes.buffer), undefined);
-  }
-
-  registrationCost() {
-    return this.host.registrationCost;
-  }
-
-  expose(bytes, ceiling) {
-    this.#enter('expose');
-    if (!this.canExpose) throw this.host.violate('fork-safety', "a program's own pages were registered");
-    return new Region(this, 'expose', bytes, ceiling, { access: REMOTE_READ });
-  }
-
-  createReadTarget(length, ceiling) {
-    this.#enter('createReadTarget');
-    if (this.host.profile.kind === 'iwarp' && this.#quirks?.readTargetsAreWritten === false) {
-      throw this.host.violate('read-target', 'on iWARP the target of a READ needs remote write access');
-    }
-    return new Region(this, 'createReadTarget', length, ceiling, {
-      access: this.host.profile.kind === 'iwarp' ? REMOTE_WRITE : 0,
-    });
-  }
-
-  keepFreedMemory() {}
-
-  prefaultHeap() {}
-
-  trim() {
-    this.host.counts.trims++;
   }
 
   queueReceive(qp, wrId, region, offset, length) {
@@ -150,11 +121,8 @@ export class Device {
     this.#queue({ kind: 'send', qp, wrId, region, offset, length, signalled, inline });
   }
 
-  queueRead(qp, wrId, region, { address, key, length }) {
-    if (length > 0 && region.kind !== 'createReadTarget') {
-      throw this.host.violate('read-target', "a stream's READ needs a target of its own");
-    }
-    this.#queue({ kind: 'read', qp, wrId, region, offset: 0, length, signalled: true, address, key });
+  queueRead(qp, wrId, region, { address, key }) {
+    this.queueTransfer(qp, wrId, READ, region, 0, 1, key, address);
   }
 
   queueTransfer(qp, wrId, flags, region, offset, length, key, address) {
@@ -215,6 +183,7 @@ export class Device {
 
   close() {
     if (this.closed) return;
+    this.isClosing = true;
     for (const owned of [...this.queuePairs, ...this.cqs]) owned.destroy();
     for (const region of this.regions.values()) region.release();
     this.closed = true;
@@ -233,14 +202,15 @@ export class Device {
   }
 
   /** As the addon does, with every tick and promise run between two calls. */
-  #callWhileTrue() {
+  #callWhileTrue(isAtTopLevel = false) {
     if (this.#isCalling || this.closed) return;
-    this.#isCalling = this.#events.completion();
+    const next = this.#events.completion(isAtTopLevel);
+    this.#isCalling = next > 0;
     if (!this.#isCalling) return;
     queueMicrotask(() =>
       process.nextTick(() => {
         this.#isCalling = false;
-        this.#callWhileTrue();
+        this.#callWhileTrue(next === 2);
       }),
     );
   }
@@ -283,6 +253,7 @@ export class Device {
     }
     if (kind !== 'read' && region.kind !== 'allocate' && (kind === 'receive' || region.kind !== 'register'))
       throw host.violate('bounds', `a ${kind} outside a pool`);
+    if (request.signalled) qp.outstanding++;
     this.#queued.push(request);
   }
 

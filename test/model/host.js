@@ -1,8 +1,10 @@
+import { dialTcp, listenTcp } from '../../packages/core/dist/internal.js';
 import { CmChannel } from './cm-channel.js';
 import { Device } from './device.js';
 import { errno } from './errno.js';
 import { gidTable } from './gids.js';
 import { profiles } from './profiles.js';
+import { tcpOf } from './tcp.js';
 
 const NETDEV = 'eth0';
 
@@ -11,7 +13,6 @@ const NETDEV = 'eth0';
  * @property {keyof typeof profiles} profile
  * @property {string[]} [addresses] Loopback's by default, on every host, since set-up over TCP uses real sockets.
  * @property {number} [lockLimit] RLIMIT_MEMLOCK in bytes.
- * @property {boolean} [canExpose]
  * @property {number} [pageBytes]
  * @property {boolean} [ipoib] Whether its addresses are on an InfiniBand port, as rdma-cm needs.
  * @property {number[]} [pkeys] An InfiniBand port's partition keys.
@@ -36,22 +37,23 @@ export class Host {
     readBytes: 0,
     writes: 0,
     peakPinnedBytes: 0,
-    trims: 0,
     registrations: 0,
   };
   /** @type {Set<Device>} */
   devices = new Set();
   /** @type {Set<CmChannel>} */
   channels = new Set();
+  /** Under a virtual clock. */
+  sockets = new Set();
+  isFrozen = false;
   pinnedBytes = 0;
   /** Of those, what `allocate` gave. The model never learns that one was collected. */
   allocatedBytes = 0;
-  /** As a multiple of copying. */
-  registrationCost = 0.1;
   credentials = 0;
   /** Counts the times that a bond has moved its addresses to another device. */
   failovers = 0;
   linkUp = true;
+  tcpIsUp = true;
   /** Whether it leaves ARP and neighbour discovery for its GIDs unanswered. */
   isSilentNeighbour = false;
   /** False once it has crashed or been killed. Its JavaScript runs on, but hears nothing and is not judged. */
@@ -83,7 +85,6 @@ export class Host {
     this.addresses = addresses;
     this.gids = gidTable(this.profile.kind, serial, NETDEV, addresses);
     this.lockLimit = lockLimit;
-    this.canExpose = options.canExpose ?? true;
     this.lateSendCompletions = options.lateSendCompletions ?? false;
     this.provider = this.#provider();
   }
@@ -99,20 +100,35 @@ export class Host {
       regions: total(this.devices, 'regions'),
       channels: this.channels.size,
       cmIds: total(this.channels, 'ids'),
+      sockets: this.sockets.size,
       timers: this.#timers,
       pinnedBytes: this.pinnedBytes - this.allocatedBytes,
     };
   }
 
   /** Whether anything of it would keep a process from exiting. */
+  get isRunning() {
+    return this.alive && !this.isFrozen;
+  }
+
+  /** Its process hears of nothing, while its device and kernel go on. Gives the function that undoes it. */
+  freeze() {
+    this.isFrozen = true;
+    return () => {
+      this.isFrozen = false;
+      this.wire.scheduler.wakeBlocked();
+    };
+  }
+
   get keepsProcessAlive() {
-    return [...this.devices, ...this.channels].some((owner) => owner.referenced);
+    return [...this.devices].some((owner) => owner.referenced);
   }
 
   /** Drops every packet, even those to itself, and returns the function that mends the link. */
-  cutLink() {
+  cutLink({ sparesTcp = false } = {}) {
     const setLink = (up) => {
       this.linkUp = up;
+      this.tcpIsUp = up || sparesTcp;
       this.wire.linksChanged();
     };
     setLink(false);
@@ -130,6 +146,7 @@ export class Host {
     this.alive = false;
     for (const device of this.devices) for (const qp of device.queuePairs) qp.link.abort();
     for (const channel of this.channels) for (const id of channel.ids) id.hangUp();
+    for (const socket of this.sockets) socket.closeInKernel();
   }
 
   /** Also the way to make a dead host's JavaScript let go. */
@@ -151,7 +168,7 @@ export class Host {
 
   /**
    * Lets `after` more of these calls succeed, and fails the next `times`.
-   * @param {'post' | 'open' | 'createCq' | 'createQueuePair' | 'modify' | 'allocate' | 'expose' | 'createReadTarget'} call
+   * @param {'post' | 'open' | 'createCq' | 'createQueuePair' | 'modify' | 'allocate' | 'register'} call
    */
   fail(call, { after = 0, times = 1, code = 'ENOMEM' } = {}) {
     this.#faults.set(call, { after, times, code });
@@ -201,7 +218,7 @@ export class Host {
     const start = () => {
       cancel = this.wire.clock.after(milliseconds, () => {
         start();
-        tick();
+        if (!this.isFrozen) tick();
       });
     };
     start();
@@ -250,6 +267,7 @@ export class Host {
         return new Device(this, events, quirks);
       },
       openCm: (onFailure) => new CmChannel(this, onFailure),
+      ...(!this.wire.usesRealTcp ? tcpOf(this) : { dialTcp, listenTcp, probeSocket: () => Infinity }),
       every: (milliseconds, tick) => this.#every(milliseconds, tick),
     };
   }

@@ -14,7 +14,7 @@ import { badTransition } from './transitions.js';
  * @property {boolean} signalled
  * @property {boolean} [inline]
  * @property {Buffer} [posted] The bytes of a SEND or WRITE as they were when it was posted.
- * @property {bigint | number} [address]
+ * @property {number} [address]
  * @property {number} [key]
  * @property {boolean} [done]
  */
@@ -33,6 +33,7 @@ export class QueuePair {
   cmId;
   /** The accepting side must hear from the dialler before it sends. */
   mustListenFirst = false;
+  outstanding = 0;
   // A slot is free only once its completion, or for a SEND a later one, has been polled.
   /** @type {Request[]} */
   #sendSlots = [];
@@ -93,6 +94,7 @@ export class QueuePair {
   modify(attributes) {
     if (this.destroyed) throw this.host.violate('use-after-free', 'a destroyed queue pair was modified');
     this.host.enter('modify');
+    if (attributes.state === 'error') return this.fail();
     if (this.state === 'error') throw errno('EINVAL', 'modify');
     const problem = badTransition(this.host, this.state, attributes);
     if (problem) throw this.host.violate('attributes', problem);
@@ -106,6 +108,11 @@ export class QueuePair {
     const { cq, sendDepth, receiveDepth } = this.#options;
     this.host.enter('destroy');
     if (this.#isModifying) this.host.violate('blocking', 'destroying a queue pair waits for the call that modifies it');
+    // Marvell's library follows the pointer in a leftover completion, and Chelsio's gives it to a later queue pair.
+    const isLeftOver = this.receives.length > 0 || cq.entries.some(({ request }) => request.qp === this);
+    if (isLeftOver && !this.device.ruined && !this.device.isClosing) {
+      this.host.violate('use-after-free', 'a queue pair was destroyed before it was drained');
+    }
     this.device.queuePairs.delete(this);
     this.host.wire.queuePairs.delete(this.number);
     this.link.abort();

@@ -1,7 +1,9 @@
+import { REMOTE_READ, REMOTE_WRITE } from './region.js';
 import { Wire } from './wire.js';
 
 export const SIGNALLED = 1;
 export const INLINE = 2;
+const READ = 8;
 
 /** Plain verbs on one model host, with no protocol, for the tests of the model itself. */
 export class RawEnd {
@@ -58,8 +60,15 @@ export class RawEnd {
     this.device.submit();
   }
 
-  read(target, from) {
-    this.device.queueRead(this.qp, 77, target, from);
+  /** Memory that a READ may take from, or fill. */
+  open(text) {
+    const region = this.device.allocate(text.length, Infinity, REMOTE_READ | REMOTE_WRITE);
+    region.bytes.write(text);
+    return region;
+  }
+
+  read(target, { address, key, length }) {
+    this.device.queueTransfer(this.qp, 77, READ, target, 0, length, key, address);
     this.device.submit();
   }
 

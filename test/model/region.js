@@ -16,7 +16,7 @@ export class Region {
 
   /**
    * @param {import('./device.js').Device} device
-   * @param {'allocate' | 'register' | 'expose' | 'createReadTarget'} kind
+   * @param {'allocate' | 'register'} kind
    * @param {number | Uint8Array} memory A length for memory of the device's own.
    * @param {number | undefined} ceiling Without one it does not count as pinned.
    * @param {{ domain?: object, access?: number }} [protection] The device's first domain, and no remote access, by default.
@@ -38,28 +38,19 @@ export class Region {
     this.length = length;
     this.bytes = isGiven ? memory : Buffer.allocUnsafeSlow(length).fill(POISON);
     this.key = (host.wire.freshNumber() * 256 + host.wire.random.below(256)) >>> 0;
-    this.address = 0x7f00_0000_0000n + BigInt(this.key) * 0x1000n;
+    this.address = 0x7f00_0000_0000 + this.key * 0x1000;
     device.regions.set(this.key, this);
   }
 
   release() {
     if (this.released) return;
     this.device.host.enter('release');
-    // Deregistering is how an exposed range or a READ's target is revoked, so only a pool must be idle.
+    // Deregistering is how a region is revoked, so only a pool must be idle.
     if (this.kind === 'allocate' && this.users.size > 0) {
       this.device.host.violate('memory-in-use', `a pool was released under ${this.users.size} posted requests`);
     }
     this.free();
     if (this.kind === 'allocate') this.bytes.fill(POISON);
-  }
-
-  take() {
-    const { host } = this.device;
-    host.enter('take');
-    if (this.released) throw host.violate('use-after-free', 'a target was taken after its release');
-    if (this.users.size > 0) host.violate('memory-in-use', 'a target was taken before its READ had completed');
-    this.free();
-    return this.bytes;
   }
 
   free() {
@@ -70,7 +61,7 @@ export class Region {
 
   /** Where a peer's request begins in it, if it may be served. @param {import('./queue-pair.js').QueuePair} qp */
   reach(qp, access, { address, length }) {
-    const start = Number(BigInt(address) - this.address);
+    const start = address - this.address;
     const isOpen = (qp.link.isIwarp || qp.attributes.remoteAccess) && qp.domain === this.domain && this.access & access;
     return isOpen && start >= 0 && start + length <= this.length ? start : undefined;
   }
@@ -79,7 +70,8 @@ export class Region {
   claim(request) {
     for (const other of this.users) {
       const overlaps = request.offset < other.offset + other.length && other.offset < request.offset + request.length;
-      if (overlaps && ![request, other].every(({ kind }) => kind === 'send' || kind === 'write')) {
+      // Probes share the byte that they read into.
+      if (overlaps && this.length > 1 && ![request, other].every(({ kind }) => kind === 'send' || kind === 'write')) {
         this.device.host.violate(
           'memory-in-use',
           `a ${request.kind} was posted on the bytes of a posted ${other.kind}`,

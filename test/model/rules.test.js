@@ -20,18 +20,6 @@ const offences = {
   'posting to a destroyed queue pair': ['use-after-free', ({ a }) => [a.qp.destroy(), a.send('x')]],
   'polling a closed device': ['use-after-free', ({ a }) => [a.device.close(), a.poll()]],
   'destroying a CQ first': ['destroy-order', ({ a }) => a.cq.destroy()],
-  'a READ target with no remote write': [
-    'read-target',
-    ({ a, b }) => a.read(a.pool, b.device.expose(Buffer.alloc(9), 1e9)),
-  ],
-  'taking a target too early': [
-    'memory-in-use',
-    ({ a, b }) => {
-      const target = a.device.createReadTarget(9, 1e9);
-      a.read(target, b.device.expose(Buffer.alloc(9), 1e9));
-      target.take();
-    },
-  ],
   'reusing a send buffer before its completion is polled': [
     'memory-in-use',
     async ({ wire, a, b }) => {
@@ -64,18 +52,18 @@ async function commit(t, ends, [rule, offend]) {
 for (const [joining, join] of Object.entries(joinings)) {
   t.test(`${joining}: lawful traffic passes, and everything comes back`, async (t) => {
     const { wire, a, b, broken } = await join();
-    const [source, target] = [b.device.expose(Buffer.from('0123456789'), 1e9), a.device.createReadTarget(4, 1e9)];
+    const [source, target] = [b.open('0123456789'), a.open('....')];
     b.receive(0, 1);
     a.send('same', { flags: INLINE });
     a.send('diff', { flags: 0 });
-    a.read(target, { address: source.address + 2n, key: source.key, length: 4 });
+    a.read(target, { address: source.address + 2, key: source.key, length: 4 });
     await wire.settle();
     t.same([a.poll(), b.poll()], [['77:0'], ['0:0', '1:0']]);
     t.same(
       [0, 100].map((at) => b.pool.bytes.toString('latin1', at, at + 4)),
       ['same', 'diff'],
     );
-    t.equal(String(target.take()), '2345');
+    t.equal(String(target.bytes), '2345');
     t.match(a.host.counts, { submits: 3, doorbells: 3, sends: 2, sentBytes: 8, reads: 1, readBytes: 4 });
     t.match(b.host.live(), { devices: 1, queuePairs: 1, regions: 2 });
     for (const end of [a, b]) for (const owner of [end.device, end.channel]) owner.close();
@@ -117,6 +105,10 @@ t.test('catches destroying an iWARP id whose connect has no answer yet', async (
   ends.b.createId().listen('127.0.0.1', 9, 1);
   const id = await dial(ends);
   await commit(t, ends, ['blocking', ({ a }) => [a.qp.destroy(), id.destroy()]]);
+});
+
+t.test('catches a READ on iWARP into memory with no remote write', async (t) => {
+  await commit(t, await joinedByCm('x722'), ['read-target', ({ a, b }) => a.read(a.pool, b.open('123456789'))]);
 });
 
 t.test('a CQ overrun ruins the device', async (t) => {

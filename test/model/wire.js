@@ -19,6 +19,8 @@ export class Wire {
   queuePairs = new Map();
   /** @type {Set<import('./cm-id.js').CmId>} */
   cmIds = new Set();
+  /** By port, for tcp.js. */
+  tcpListeners = new Map();
   #nextNumber = 0x100;
   #onViolation;
 
@@ -26,11 +28,13 @@ export class Wire {
    * @param {object} [options]
    * @param {number} [options.seed] Decides every delay, order and fault.
    * @param {'virtual' | 'real'} [options.clock] A virtual clock moves only in `advance` and `until`.
+   * @param {boolean} [options.usesRealTcp] By default with a real clock.
    * @param {(violation: Violation) => void} [options.onViolation] By default an uncaught exception, which the code
    *   under test cannot swallow.
    */
-  constructor({ seed = 1, clock = 'virtual', onViolation = throwUncaught } = {}) {
+  constructor({ seed = 1, clock = 'virtual', usesRealTcp = clock === 'real', onViolation = throwUncaught } = {}) {
     this.seed = seed;
+    this.usesRealTcp = usesRealTcp;
     this.random = new Random(seed);
     this.scheduler = new Scheduler(this.random);
     this.clock = clock === 'real' ? new RealClock() : new VirtualClock();

@@ -55,8 +55,7 @@ export function testObserving(t, { name, type, settings, host, device }) {
     t.has(client.stats(), { connections: 0, dialled: 1, failedDials: 1, fallbacks: 0, bytesWritten: total });
     if (!device) return t.equal(client.stats().rdma, undefined);
     const [sent, got] = [client.stats().rdma, server.stats().rdma];
-    t.same([sent.copiedBytesOut + sent.zeroCopyBytesOut, got.copiedBytesIn + got.zeroCopyBytesIn], [total, total]);
-    t.ok(sent.zeroCopyBytesOut > 0, 'the large write went by READ');
+    t.same([sent.copiedBytesOut + sent.socketBytesOut, got.copiedBytesIn], [total, total]);
     t.ok(sent.creditStalls > 0, 'the small one outran an idle window');
   });
 

@@ -6,11 +6,11 @@ import { createTransport } from 'verbline';
 import { createHeartbeats } from 'verbline/messenger';
 import { registerMetrics } from 'verbline/metrics';
 import { rxe } from '../lab/devices.js';
-import { rdmaSetups, withRead } from '../scenarios/harness/scenario.js';
+import { rdmaSetups } from '../scenarios/harness/scenario.js';
 import { eventually } from '../wait.js';
 import { testObserving } from './observing.js';
 
-for (const setup of rdmaSetups) testObserving(t, withRead(setup));
+for (const setup of rdmaSetups) testObserving(t, setup);
 
 t.test("only a look at a port's counters reads them on the thread", async (t) => {
   const reads = t.capture(fs, 'readFileSync', fs.readFileSync);

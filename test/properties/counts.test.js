@@ -47,7 +47,7 @@ for (const profile of ['x722', 'connectx-roce']) {
     }
   });
 
-  for (const length of [64, 10 * KIB, MIB - 1]) {
+  for (const length of [64, 10 * KIB, 5 * MIB + 3]) {
     t.test(`${profile}: writes of ${length} bytes are copied once on each side`, async (t) => {
       const pair = await connectedPair({ profile });
       const copies = watchCopies(t);
@@ -57,17 +57,5 @@ for (const profile of ['x722', 'connectx-roce']) {
       t.match(pair.client.connection.stats().rdma, { copiedBytesOut: written, zeroCopyBytesOut: 0 });
       t.match(pair.server.connection.stats().rdma, { copiedBytesIn: written, zeroCopyBytesIn: 0 });
     });
-  }
-
-  for (const length of [MIB, MIB + 1, 5 * MIB + 3]) {
-    for (const lockLimit of [Infinity, 8 * MIB]) {
-      t.test(`${profile}: writes of ${length} bytes are not copied, with a lock limit of ${lockLimit}`, async (t) => {
-        const pair = await connectedPair({ profile, lockLimit, settings: { ms_async_rdma_zero_copy_threshold: MIB } });
-        const copies = watchCopies(t);
-        await pour(pair, 3, length);
-        t.same([copies.bytes, pair.server.host.counts.readBytes], [0, 3 * length]);
-        t.ok(pair.client.host.counts.sentBytes < KIB, 'only advertisements and credit updates went by SEND');
-      });
-    }
   }
 }

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import t from 'tap';
-import { CM_PROFILES, connectedPair, isLong, KIB, MIB } from './simulation.js';
+import { CM_PROFILES, connectedPair, isLong, KIB } from './simulation.js';
 
 t.setTimeout(0);
 
@@ -30,8 +30,7 @@ for (const profile of CM_PROFILES) {
     let failures = 0;
     const places = isLong ? 300 : 24;
     for (let after = 0; after < places; after++) {
-      const settings = { ms_async_rdma_zero_copy_threshold: 64 * KIB };
-      const { simulation, client, server } = await connectedPair({ profile, settings }, after);
+      const { simulation, client, server } = await connectedPair({ profile }, after);
       client.host.fail('post', { after, code: ['ENOMEM', 'EPERM', 'EINVAL'][after % 3] });
       for (const end of [client, server]) for (const length of [10, 30 * KIB, 70 * KIB, 10]) end.write(length);
       await simulation.finish([client, server]);
@@ -69,14 +68,22 @@ for (const profile of CM_PROFILES) {
     await simulation.close();
   });
 
-  t.test(`${profile}: a killed peer is ECONNRESET at once`, async (t) => {
+  t.test(`${profile}: so is an idle path on which only TCP passes`, async (t) => {
     const { simulation, client, server } = await connectedPair({ profile });
-    server.write(2 * MIB);
-    await once(client.connection, 'data');
+    server.host.cutLink({ sparesTcp: true });
+    await simulation.until(client.closed, 20_500);
+    t.match(client.error.code, /ETIMEDOUT|ECONNRESET/);
+    await simulation.close(3000);
+  });
+
+  t.test(`${profile}: a killed peer ends its stream at once, after all that was called back`, async (t) => {
+    const { simulation, client, server } = await connectedPair({ profile });
+    for (let count = 0; count < 32; count++) server.write(64 * KIB);
+    while (server.calledBack === 0) await once(client.connection, 'data');
     server.host.kill();
-    await simulation.until(client.closed);
+    await simulation.until(once(client.connection, 'end'));
+    t.ok(client.read >= server.calledBack && client.read < server.written, `${client.read} bytes came`);
     client.checkAlways();
-    t.equal(client.error.code, 'ECONNRESET');
     await simulation.close();
   });
 
@@ -98,7 +105,7 @@ t.test('a post that iWARP refuses because the peer has closed is ECONNRESET, not
   const { simulation, client } = await connectedPair({ profile: 'x722' });
   client.host.fail('post', { code: 'ENOTCONN' });
   client.write(10);
-  await simulation.until(client.closed);
+  await simulation.until(client.closed, 3000);
   t.equal(client.error.code, 'ECONNRESET');
   await simulation.close();
 });

@@ -3,18 +3,17 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
-import { Field, Flag, HEADER_BYTES, Type } from '../../packages/verbs/dist/protocol/v1/message.js';
+import { Field, Flag, HEADER_BYTES } from '../../packages/verbs/dist/wire/stream/message.js';
 import { POISON } from '../model/region.js';
-import { CM_PROFILES, holds, KIB, MIB, Simulation } from './simulation.js';
+import { CM_PROFILES, connectedPair, holds, KIB, MIB, Simulation } from './simulation.js';
 
 const PATIENCE = 30_000;
-const THRESHOLD = 64 * KIB;
 const TRAFFIC = [5, 2000, 40 * KIB, 100 * KIB, 7];
 
 /** Runs traffic on both connections. Checks that the honest one is unharmed, and gives the victim's error. */
 async function withFaultyPeer({ profile, seed = 1, paused = false }, lie) {
   const simulation = new Simulation(seed);
-  const settings = { ms_async_rdma_zero_copy_threshold: THRESHOLD, ms_async_rdma_allowance: 200 * KIB };
+  const settings = { ms_async_rdma_allowance: 200 * KIB };
   const [victim, faulty, honest] = await Promise.all([0, 1, 2].map(() => simulation.addNode({ profile, settings })));
   const [[lying, cheated], spared] = [await simulation.join(faulty, victim), await simulation.join(honest, victim)];
   // Credits that were a lie make the victim send where no receive waits, which is the faulty peer's doing.
@@ -40,31 +39,24 @@ const set = (fields) => (bytes) => {
   for (const [field, value] of Object.entries(fields)) bytes[Field[field]] = value;
   return bytes;
 };
-const inAdvertisement = (change) => (bytes) => {
-  if (bytes[Field.type] === Type.advertisement) change(bytes.subarray(HEADER_BYTES));
-  return bytes;
-};
 
 const lies = {
-  'more credits than the depth': ['EPROTO', set({ baseCredits: 255 })],
-  'credits that it has not posted': ['ECONNRESET|EPROTO', set({ baseCredits: 3, largeCredits: 0 })],
-  'a slot of 2 GiB': ['EPROTO', set({ largeCredits: 1, largeSizeLog2: 31, baseCredits: 0 })],
-  'a slot of one byte': ['EPROTO', set({ largeCredits: 1, largeSizeLog2: 0, baseCredits: 0 })],
-  'an answer to an advertisement that was never made': ['EPROTO', set({ readsCompleted: 9 })],
-  'an unknown type': ['EPROTO', set({ type: 200 })],
+  'more credits than the depth': ['EPROTO', set({ largeCredits: 255, sizeAndBaseCredits: 12 })],
+  'credits that it has not posted': ['ECONNRESET|EPROTO', set({ largeCredits: 0, sizeAndBaseCredits: 3 << 5 })],
+  'a slot of 2 GiB': ['EPROTO', set({ largeCredits: 1, sizeAndBaseCredits: 31 })],
+  'a slot of one byte': ['EPROTO', set({ largeCredits: 1, sizeAndBaseCredits: 0 })],
+  'a count of bytes that were never sent': ['EPROTO', (bytes) => bytes.fill(0x7f, Field.received, HEADER_BYTES)],
+  'data after its end': ['EPROTO', set({ flags: Flag.end })],
   'half a header': ['EPROTO', (bytes) => bytes.subarray(0, 4)],
   'an empty message': ['EPROTO', () => Buffer.alloc(0)],
   'a message longer than its slot': ['ECONNRESET', (bytes) => Buffer.concat([bytes], 70_000)],
-  'a huge READ advertisement': [
-    'EPROTO',
-    inAdvertisement((advertisement) => advertisement.writeUInt32LE(2 ** 32 - 1, 12)),
-  ],
-  'an empty READ advertisement': ['EPROTO', inAdvertisement((advertisement) => advertisement.writeUInt32LE(0, 12))],
-  'an advertisement longer than what it exposed': [
-    'ECONNRESET',
-    inAdvertisement((advertisement) => advertisement.writeUInt32LE(MIB, 12)),
-  ],
-  'a bad remote key': ['ECONNRESET', inAdvertisement((advertisement) => advertisement.writeUInt32LE(1, 8))],
+};
+
+/** A record of the kernel socket: kind, offset and length. */
+const badRecords = {
+  'of an unknown kind': [9, 0, 0],
+  'that repeats bytes': [1, 2 ** 32 - 5, 1],
+  'that ends with bytes': [2, 0, 1],
 };
 
 t.setTimeout(0);
@@ -93,40 +85,52 @@ for (const profile of ['x722', 'minimal-roce']) {
     await simulation.close();
   });
 
-  t.test(`${profile}: stale pool contents are never sent, and only a transfer's own bytes are exposed`, async (t) => {
-    const [SECRET, PUBLIC] = [0xee, 0x01];
-    const simulation = new Simulation();
-    const settings = { ms_async_rdma_zero_copy_threshold: THRESHOLD };
-    const [victim, curious, honest] = await Promise.all([0, 1, 2].map(() => simulation.addNode({ profile, settings })));
-    const [[, toCurious], confidants] = [await simulation.join(curious, victim), await simulation.join(honest, victim)];
-    const exposed = () => [...[...victim.host.devices][0].regions.values()].filter(({ kind }) => kind === 'expose');
-    const sent = [];
-    victim.host.tamper = (bytes, _, to) => {
-      if (to === curious.host) sent.push(bytes);
-      if (exposed().some((region) => region.bytes.includes(SECRET))) t.fail('more than the write is exposed');
-    };
-    let written = 0;
-    for (const length of [1, 700, 3000, 9000, 60 * KIB, 3, THRESHOLD + 1, 40]) {
-      for (const { connection } of confidants) connection.write(Buffer.alloc(63 * KIB, SECRET));
-      await simulation.wire.settle();
-      const slab = Buffer.alloc(length + 200, SECRET);
-      toCurious.connection.write(slab.fill(PUBLIC, 100, 100 + length).subarray(100, 100 + length));
-      written += length < THRESHOLD ? length : 0;
-      await simulation.wire.settle();
-      t.equal(exposed().length, 0, `nothing stays exposed after ${length} bytes`);
-    }
-    const payloads = (type) =>
-      sent.filter((bytes) => bytes[Field.type] === type).map((bytes) => bytes.subarray(HEADER_BYTES));
-    t.ok(Buffer.concat(payloads(Type.data)).equals(Buffer.alloc(written, PUBLIC)), 'data holds only what was written');
-    t.same(
-      payloads(Type.advertisement).map(({ length }) => length),
-      [16],
-    );
-    t.equal(Buffer.concat(payloads(Type.creditUpdate)).length, 0);
-    const headers = Buffer.concat(sent.map((bytes) => bytes.subarray(0, HEADER_BYTES)));
-    t.notOk(headers.includes(SECRET) || headers.includes(POISON), 'every byte of every header was written afresh');
-    await simulation.close();
-  });
+  for (const [name, [kind, offset, length]] of Object.entries(badRecords)) {
+    t.test(`${profile}: a socket record ${name} is EPROTO`, async (t) => {
+      const { simulation, client, server } = await connectedPair({ profile });
+      const record = Buffer.alloc(10, kind);
+      record.writeUInt32LE(offset, 1);
+      record.writeUInt32LE(length, 5);
+      [...client.host.sockets][0].write(record);
+      await simulation.until(server.closed);
+      t.same([server.error.code, server.read], ['EPROTO', 0]);
+      await simulation.close();
+    });
+  }
+
+  t.test(
+    `${profile}: stale pool contents are never sent, and one meaningless byte is all that is exposed`,
+    async (t) => {
+      const [SECRET, PUBLIC] = [0xee, 0x01];
+      const simulation = new Simulation();
+      const [victim, curious, honest] = await Promise.all([0, 1, 2].map(() => simulation.addNode({ profile })));
+      const [[, toCurious], confidants] = [
+        await simulation.join(curious, victim),
+        await simulation.join(honest, victim),
+      ];
+      const exposed = () => [...[...victim.host.devices][0].regions.values()].filter(({ access }) => access !== 0);
+      const [sent, exposures] = [[], new Set()];
+      victim.host.tamper = (bytes, _, to) => {
+        if (to === curious.host) sent.push(bytes);
+        exposures.add(String(exposed().map(({ length }) => length)));
+      };
+      let written = 0;
+      for (const length of [1, 700, 3000, 9000, 60 * KIB, 3, 5 * MIB, 40]) {
+        for (const { connection } of confidants) connection.write(Buffer.alloc(63 * KIB, SECRET));
+        await simulation.wire.settle();
+        const slab = Buffer.alloc(length + 200, SECRET);
+        toCurious.connection.write(slab.fill(PUBLIC, 100, 100 + length).subarray(100, 100 + length));
+        written += length;
+        await simulation.wire.settle();
+      }
+      t.strictSame([...exposures], ['1']);
+      const payloads = Buffer.concat(sent.map((bytes) => bytes.subarray(HEADER_BYTES)));
+      t.ok(payloads.equals(Buffer.alloc(written, PUBLIC)), 'data holds only what was written');
+      const headers = Buffer.concat(sent.map((bytes) => bytes.subarray(0, HEADER_BYTES)));
+      t.notOk(headers.includes(SECRET) || headers.includes(POISON), 'every byte of every header was written afresh');
+      await simulation.close();
+    },
+  );
 }
 
 const byte = fc.oneof(fc.nat(8), fc.nat(255));

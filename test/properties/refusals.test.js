@@ -8,7 +8,6 @@ import { Simulation } from './simulation.js';
 const PLACES = { open: 1, allocate: 1, createCq: 1, createQueuePair: 1, modify: 4, post: 5 };
 const ignoreErrors = (connection) => connection.on('error', () => {});
 
-/** Set-up over TCP waits on real sockets, so nothing here may take an idle wire for a stall. */
 async function twoNodes({ profile, settings }, serverSettings) {
   const simulation = new Simulation();
   const common = { ms_async_rdma_cm: false, ...settings };
@@ -16,8 +15,7 @@ async function twoNodes({ profile, settings }, serverSettings) {
   const server = await simulation.addNode({ profile, settings: { ...common, ...serverSettings } });
   const listener = (await server.transport.listen()).on('connection', (peer) => ignoreErrors(peer).pipe(peer));
   const dial = () => client.transport.connect(listener.addresses()).then(ignoreErrors);
-  const close = () => Promise.all([client.transport.close(), server.transport.close()]).then(() => simulation.close());
-  return { client, server, dial, close };
+  return { client, server, dial, close: () => simulation.close() };
 }
 
 t.setTimeout(0);
@@ -54,7 +52,7 @@ t.test('a dialler that gives up during set-up is not blamed on the device', asyn
   const warnings = [];
   const causes = new Set();
   const refusals = channel('verbline:connection:refused');
-  const note = ({ error }) => causes.add(`${error.code} ${error.cause?.code}`);
+  const note = ({ error }) => causes.add(error.code);
   refusals.subscribe(note);
   t.teardown(() => refusals.unsubscribe(note));
   for (let seed = 0; seed < 60; seed++) {
@@ -73,6 +71,6 @@ t.test('a dialler that gives up during set-up is not blamed on the device', asyn
     await simulation.wire.settle();
     await simulation.close();
   }
-  t.ok(causes.has('ECONNRESET EINVAL'), 'some gave up before the listener had looked');
+  t.strictSame([...causes], ['ECONNRESET']);
   t.same(warnings, []);
 });

@@ -1,27 +1,21 @@
 // Fuzzes the handshake: its parser alone, then whole set-ups by rdma-cm and over TCP.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { connect } from 'node:net';
+import { connect, createServer } from 'node:net';
 import fc from 'fast-check';
 import t from 'tap';
-import { encodeRefusal, Refusal, recordLength } from '../../packages/verbs/dist/index.js';
-import { decodeRecord, encodeRecord } from '../model/handshake.js';
-import { CM_PROFILES, holds, KIB, MIB, Simulation } from './simulation.js';
+import { decodeAddress, encodeAddress } from '../../packages/rdma/dist/tcp/own-records.js';
+import { encodeText, Kind, Refusal, recordLength } from '../../packages/verbs/dist/protocol/records.js';
+import { decodeHandshake, encodeHandshake } from '../../packages/verbs/dist/wire/stream/handshake.js';
+import { CM_PROFILES, holds, KIB, Simulation } from './simulation.js';
 
 const PARSER_CODES = /^(EPROTO|EPROTONOSUPPORT|ERR_VERBLINE_TYPE_MISMATCH)$/;
 const UNPRINTABLE = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/u;
 
-const limits = {
-  depth: 64,
-  baseSlots: 4,
-  baseSlotBytes: 768,
-  slotBytes: 64 * KIB,
-  reads: 4,
-  advertisements: 4,
-  readBytes: MIB,
-  mtu: 1024,
-};
-const address = { qpNumber: 5, psn: 7, lid: 1, link: 'InfiniBand', gid: Buffer.alloc(16, 0xfe) };
+const limits = { depth: 64, slotBytes: 64 * KIB, mtu: 1024, probe: { key: 0x0a0b0c0d, address: 0x7f00_1122_3344 } };
+const gid = Buffer.alloc(16, 0xfe);
+const address = { qpNumber: 5, psn: 7, lid: 1, link: 'InfiniBand', gid, needsGrh: true, hasPartition: false };
+const hello = encodeText(Kind.hello, 'async+rdma');
 
 const byte = fc.oneof(fc.constantFrom(0, 1, 2, 3, 12, 31, 32, 255), fc.nat(255));
 const mangling = (room) =>
@@ -39,44 +33,35 @@ function mangle(record, { changes, length = record.length }) {
 const records = fc.oneof(
   fc.uint8Array({ maxLength: 300 }).map((bytes) => Buffer.from(bytes)),
   fc.uint8Array({ maxLength: 300 }).map((bytes) => Buffer.concat([Buffer.from('VBLN'), bytes])),
-  fc.string({ unit: 'binary', maxLength: 200 }).map((reason) => encodeRefusal(`\x1b[2J${reason}`)),
-  ...['request', 'accept'].map((kind) => {
-    return { weight: 3, arbitrary: mangling(60).map((how) => mangle(encodeRecord(kind, { limits, address }), how)) };
+  fc.string({ unit: 'binary', maxLength: 200 }).map((reason) => encodeText(Kind.refuse, `\x1b[2J${reason}`)),
+  ...[encodeHandshake('request', limits), encodeHandshake('accept', limits), encodeAddress(address)].map((record) => {
+    return { weight: 3, arbitrary: mangling(40).map((how) => mangle(record, how)) };
   }),
 );
 
 t.setTimeout(0);
 
-t.test('a handshake survives encoding', async (t) => {
-  t.same(decodeRecord('accept', encodeRecord('accept', { limits, address }), true), { limits, address });
+t.test('records are as the wire format says, and survive encoding', async (t) => {
+  const hex = (text) => text.replaceAll(' ', '');
+  const handshake = encodeHandshake('accept', limits);
+  t.equal(handshake.toString('hex'), hex('56424c4e 02 00 02 1c  4000 0004 00000100 0d0c0b0a 44332211007f0000'));
+  t.equal(encodeAddress(address).toString('hex', 0, 21), hex('56424c4e 02 00 07 24  05000000 07000000 0100 00 01 fe'));
+  t.same([decodeHandshake('accept', handshake), decodeAddress(encodeAddress(address))], [limits, address]);
 });
 
 t.test('any bytes give workable limits, or a printable error of a known kind', (t) =>
-  holds(
-    t,
-    3000,
-    fc.tuple(records, fc.boolean(), fc.constantFrom('request', 'accept')),
-    async ([bytes, withAddress, kind]) => {
-      let record;
-      try {
-        assert.ok((recordLength(bytes) ?? 0) <= 255);
-        record = decodeRecord(kind, bytes, withAddress);
-      } catch (error) {
-        if (!(error instanceof Refusal && kind === 'accept')) assert.match(String(error.code), PARSER_CODES, error);
-        assert.doesNotMatch(error.message, UNPRINTABLE);
-        return;
-      }
-      const { depth, baseSlots, baseSlotBytes, slotBytes, reads, advertisements } = record.limits;
-      assert.ok(
-        depth >= baseSlots &&
-          baseSlots > 2 &&
-          baseSlotBytes > 24 &&
-          slotBytes > baseSlotBytes &&
-          reads &&
-          advertisements,
-      );
-    },
-  ),
+  holds(t, 3000, fc.tuple(records, fc.constantFrom('request', 'accept', 'address')), async ([bytes, kind]) => {
+    let record;
+    try {
+      assert.ok((recordLength(bytes) ?? 0) <= 255);
+      record = kind === 'address' ? decodeAddress(bytes) : decodeHandshake(kind, bytes);
+    } catch (error) {
+      if (!(error instanceof Refusal)) assert.match(String(error.code), PARSER_CODES, error);
+      assert.doesNotMatch(error.message, UNPRINTABLE);
+      return;
+    }
+    assert.ok(kind === 'address' ? record.gid.length === 16 : record.depth >= 4 && record.slotBytes >= 4096);
+  }),
 );
 
 /** Traffic that touches every limit that a handshake can set. */
@@ -90,14 +75,13 @@ const cmCases = fc.record({
   seed: fc.noShrink(fc.nat()),
   faultyDials: fc.boolean(),
   // The second turns a handshake into a refusal.
-  how: fc.oneof({ weight: 9, arbitrary: mangling(24) }, { weight: 1, arbitrary: fc.constant({ changes: [[6, 3]] }) }),
+  how: fc.oneof({ weight: 9, arbitrary: mangling(44) }, { weight: 1, arbitrary: fc.constant({ changes: [[6, 3]] }) }),
 });
 
 t.test('by rdma-cm, a mangled handshake at either end costs that connection alone', (t) =>
   holds(t, 80, cmCases, async ({ profile, seed, faultyDials, how }) => {
     const simulation = new Simulation(seed);
-    const settings = { ms_async_rdma_zero_copy_threshold: 64 * KIB };
-    const [victim, faulty, honest] = await Promise.all([0, 1, 2].map(() => simulation.addNode({ profile, settings })));
+    const [victim, faulty, honest] = await Promise.all([0, 1, 2].map(() => simulation.addNode({ profile })));
     const spared = await simulation.join(honest, victim);
     // Limits that were a lie make either end overstep the other's real ones.
     const isExcused = ({ host, rule, message }) =>
@@ -121,11 +105,13 @@ t.test('by rdma-cm, a mangled handshake at either end costs that connection alon
 
 t.test('over TCP, a listener outlives any bytes, split anywhere, and keeps nothing of them', async (t) => {
   const simulation = new Simulation();
+  simulation.wire.usesRealTcp = true;
   const options = { profile: 'connectx-ib', settings: { ms_async_rdma_cm: false } };
   const [victim, honest] = [await simulation.addNode(options), await simulation.addNode(options)];
   const listener = (await victim.transport.listen()).on('connection', (connection) => connection.pipe(connection));
   let attempts = 0;
-  await holds(t, 100, fc.tuple(records, fc.nat(60)), async ([bytes, split]) => {
+  await holds(t, 100, fc.tuple(fc.boolean(), records, fc.nat(60)), async ([greets, record, split]) => {
+    const bytes = greets ? Buffer.concat([hello, record]) : record;
     const socket = connect({ host: '127.0.0.1', port: listener.address().port, noDelay: true });
     const closed = new Promise((resolve) => socket.on('error', () => {}).once('close', resolve));
     socket.resume().write(bytes.subarray(0, split), () => setImmediate(() => socket.end(bytes.subarray(split))));
@@ -138,4 +124,21 @@ t.test('over TCP, a listener outlives any bytes, split anywhere, and keeps nothi
   await once(connection, 'close');
   await Promise.all([victim.transport.close(), honest.transport.close()]);
   await simulation.close();
+});
+
+t.test('another version of the wire is refused at once and by name, at either end', async (t) => {
+  const simulation = new Simulation();
+  simulation.wire.usesRealTcp = true;
+  const warnings = [];
+  const { transport } = await simulation.addNode({ profile: 'x722', onWarning: (warning) => warnings.push(warning) });
+  const other = Buffer.from(hello).fill(9, 4, 5);
+  const named = /speaks version 9 of verbline's RDMA wire, and this end version 2/;
+  const listener = await transport.listen();
+  t.match(String(await once(connect(listener.address().port, '127.0.0.1').end(other), 'data')), named);
+  t.match(warnings, [{ code: 'EPROTONOSUPPORT', message: named }]);
+  const server = createServer((socket) => socket.on('error', () => {}).write(other)).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  await t.rejects(transport.connect({ port: server.address().port }), { code: 'EPROTONOSUPPORT', message: named });
+  server.close();
+  await transport.close();
 });

@@ -8,8 +8,9 @@ import { backendOn, Wire } from '../model/index.js';
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;
+/** iWARP may never flush a request that was posted as its connection failed. */
+export const DRAIN_MILLISECONDS = 75;
 export const isLong = process.env.VERBLINE_PROPERTIES === 'long';
-/** The profiles with rdma-cm, whose set-up involves no real socket and so no real time. */
 export const CM_PROFILES = ['x722', 'minimal-iwarp', 'connectx-roce', 'minimal-roce'];
 
 /**
@@ -71,7 +72,7 @@ export class End {
     this.pendingWrites++;
     return this.connection.write(bytes, (error) => {
       this.pendingWrites--;
-      if (!error) this.calledBack += length;
+      if (!error && this.host.alive) this.calledBack += length;
       // From here on the buffer is the program's, whether the write succeeded or not.
       bytes.fill(0);
     });
@@ -148,7 +149,11 @@ export class Simulation {
   /** Closes every transport, and checks that every resource has come back. */
   async close(within = 0, isExcused = undefined) {
     for (const { host } of this.#nodes) if (!host.alive) host.removeDevice();
-    await this.until(Promise.all(this.#nodes.map(({ transport }) => transport.close())), within, isExcused);
+    await this.until(
+      Promise.all(this.#nodes.map(({ transport }) => transport.close())),
+      within + DRAIN_MILLISECONDS,
+      isExcused,
+    );
     for (const { host } of this.#nodes) {
       const open = Object.entries(host.live()).filter(([, count]) => count !== 0);
       assert.deepEqual(open, [], `${host.name} has not given everything back`);

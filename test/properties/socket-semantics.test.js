@@ -96,7 +96,7 @@ t.test('one write to a peer that has closed does not cost the bytes that it left
     await simulation.finish([client, server]);
     client.checkAlways();
     if (writes === 1) t.same([client.read, client.sawEnd], [100_000, true]);
-    t.same([client.error.code, client.finished], ['EPIPE', false], 'the loss is reported');
+    t.equal(client.error?.code, writes === 2 ? 'EPIPE' : undefined, 'as on TCP');
     await simulation.close();
   }
 });

@@ -4,15 +4,14 @@ import assert from 'node:assert/strict';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import fc from 'fast-check';
 import t from 'tap';
-import { CM_PROFILES, holds, KIB, MIB, Simulation } from './simulation.js';
+import { CM_PROFILES, DRAIN_MILLISECONDS, holds, KIB, MIB, Simulation } from './simulation.js';
 
 /** Longer than a probe's interval and timeout together, and than a linger. */
 const PATIENCE = 30_000;
 
 const oneOf = fc.constantFrom;
 const node = fc.record({
-  lockLimit: oneOf(Infinity, 8 * MIB, MIB, 512 * KIB, 256 * KIB),
-  canExpose: oneOf(true, true, true, false),
+  lockLimit: oneOf(Infinity, 8 * MIB, MIB, 512 * KIB),
   lateSendCompletions: fc.boolean(),
   onreadBytes: oneOf(undefined, undefined, 1000, MIB),
   settings: fc.record(
@@ -23,7 +22,6 @@ const node = fc.record({
       ms_async_rdma_max_window: oneOf(16 * KIB, 100 * KIB),
       ms_async_rdma_send_buffers: oneOf(1, 3),
       ms_async_rdma_receive_buffers: oneOf(1, 3),
-      ms_async_rdma_zero_copy_threshold: oneOf(1, 5000, 5000, 64 * KIB, 0),
       ms_async_rdma_allowance: oneOf(1, 10_000, 300 * KIB),
       ms_async_rdma_keepalive_interval: oneOf(0.25, 1),
       ms_async_rdma_polling_us: oneOf(0),
@@ -58,7 +56,8 @@ const harmless = [
   step(6, 'turns', fc.nat(12)),
   step(2, 'wait', oneOf(0, 100, 250, 1500)),
   step(1, 'blink', oneOf(0, 1000)),
-  step(1, 'starve', oneOf('allocate', 'register', 'expose', 'createReadTarget')),
+  step(1, 'starve', oneOf('allocate', 'register')),
+  step(2, 'freeze', oneOf(30, 200, 1000)),
 ];
 const closes = [step(2, 'destroy'), step(1, 'reset')];
 const faults = [
@@ -71,7 +70,7 @@ const faults = [
 const actions = {
   write: (end, length) => end.write(length),
   writeAllocated: (end, length) => end.write(length, true),
-  cork: (end) => end.connection.cork(),
+  cork: (end) => end.connection.writable && end.connection.cork(),
   uncork: (end) => end.connection.uncork(),
   burst: (end, length) => Array.from({ length: 40 }, () => end.write(length)),
   pause: (end) => end.connection.pause(),
@@ -86,6 +85,11 @@ const actions = {
     const mend = host.cutLink();
     await wire.advance(milliseconds);
     mend();
+  },
+  async freeze({ host }, milliseconds, { wire }) {
+    const thaw = host.freeze();
+    await wire.advance(milliseconds);
+    thaw();
   },
   starve: ({ host }, call) => host.fail(call, { times: 3 }),
   destroy(end) {
@@ -107,6 +111,7 @@ function programs(...steps) {
       profile: oneOf(...CM_PROFILES),
       seed: fc.noShrink(fc.nat()),
       nodes: fc.tuple(node, node),
+      usesCm: fc.boolean(),
       connections: fc.integer({ min: 1, max: 3 }),
       steps: fc.array(fc.oneof(...steps), { maxLength: 40, size: 'max' }),
     },
@@ -114,11 +119,22 @@ function programs(...steps) {
   );
 }
 
-async function play({ profile, seed, nodes: options, connections, steps }, within) {
+async function play({ profile, seed, usesCm, nodes: options, connections, steps }, within) {
   const simulation = new Simulation(seed);
-  const nodes = await Promise.all(options.map((each) => simulation.addNode({ profile, ...each })));
+  const nodes = await Promise.all(
+    options.map((each) =>
+      simulation.addNode({ profile, ...each, settings: { ms_async_rdma_cm: usesCm, ...each.settings } }),
+    ),
+  );
   const ends = [];
-  for (let i = 0; i < connections; i++) ends.push(...(await simulation.join(nodes[i % 2], nodes[1 - (i % 2)])));
+  for (let i = 0; i < connections; i++) {
+    const joined = await simulation.join(nodes[i % 2], nodes[1 - (i % 2)]).catch((error) => {
+      // Deep queues may leave a small limit no room for a third.
+      fc.pre(i < 2 || !/locked-memory limit/.test(error.message));
+      throw error;
+    });
+    ends.push(...joined);
+  }
   for (const [action, index, value] of steps) {
     const pending = actions[action](ends[index % ends.length], value, simulation);
     if (pending instanceof Promise) await pending;
@@ -127,7 +143,9 @@ async function play({ profile, seed, nodes: options, connections, steps }, withi
   await simulation.finish(survivors, within);
   await simulation.close(within);
   for (const end of survivors) end.checkAlways();
-  for (const end of survivors.filter(({ sawEnd, peer }) => sawEnd && !peer.closedBy && !peer.error)) {
+  for (const end of survivors.filter(
+    ({ sawEnd, peer }) => sawEnd && peer.host.alive && !peer.closedBy && !peer.error,
+  )) {
     assert.equal(end.read, end.peer.written, 'a clean end came before the last byte');
   }
   return ends;
@@ -141,9 +159,9 @@ t.test('with pauses and short memory, everything arrives without a timer having 
   }),
 );
 
-t.test('destroy and reset concern their own connection, and need no timer either', (t) =>
+t.test('destroy and reset concern their own connection, and wait for no deadline', (t) =>
   holds(t, 80, programs(...harmless, ...closes), async (program) => {
-    for (const end of await play(program, 0)) {
+    for (const end of await play(program, DRAIN_MILLISECONDS)) {
       const { peer } = end;
       if (end.closedBy) continue;
       if (!peer.closedBy) end.checkComplete();

@@ -1,4 +1,5 @@
-// The paths that a write can take: copied, sent from the program's own memory, read by the peer, or buffered.
+// The paths that a write can take: copied, sent from the program's own memory, or given to the kernel socket.
+import { once } from 'node:events';
 import t from 'tap';
 import { allocate } from 'verbline';
 import { connectedPair, KIB, MIB } from './simulation.js';
@@ -9,9 +10,6 @@ async function finish({ simulation, client, server }) {
   for (const end of [client, server]) end.checkComplete();
   await simulation.close();
 }
-
-const regionsOf = ({ host }, kind) =>
-  [...[...host.devices][0].regions.values()].filter((region) => region.kind === kind);
 
 for (const profile of ['x722', 'connectx-roce']) {
   t.test(`${profile}: a buffer from allocate is sent with no copy, no registration and no remote access`, async (t) => {
@@ -26,63 +24,76 @@ for (const profile of ['x722', 'connectx-roce']) {
     for (let count = 0; count < 8; count++) await write();
     t.equal(client.host.counts.registrations, registrations);
     t.match(client.connection.stats().rdma, { copiedBytesOut: 0, zeroCopyBytesOut: 9 * MIB });
-    t.same([regionsOf(client, 'expose').length, server.host.counts.reads], [0, 0]);
+    t.equal(server.host.counts.reads, 0);
     await simulation.finish([client, server]);
     await simulation.close();
   });
 
-  t.test(`${profile}: large writes overlap, and are called back in order`, async (t) => {
-    const pair = await connectedPair({ profile, settings: { ms_async_rdma_zero_copy_threshold: 64 * KIB } });
-    const { simulation, client } = pair;
-    client.write(64 * KIB);
-    await simulation.wire.settle();
-    for (let count = 0; count < 2; count++) client.write(64 * KIB);
-    t.equal(regionsOf(client, 'expose').length, 2, 'the second is advertised before the first is read');
-    await finish(pair);
-  });
+  t.test(
+    `${profile}: a write is called back only once the peer's device has it, while the stream goes on`,
+    async (t) => {
+      const pair = await connectedPair({ profile });
+      const { simulation, client } = pair;
+      const restore = client.host.cutLink();
+      for (const length of [10, 20]) client.write(length);
+      await simulation.wire.advance(100);
+      t.same([client.calledBack, client.connection.writableLength], [0, 0]);
+      restore();
+      await finish(pair);
+      t.equal(client.connection.stats().rdma.socketBytesOut, 0, 'a slow path is not a busy peer');
+    },
+  );
 
-  t.test(`${profile}: writes to a peer that is silent complete up to the allowance, and all arrive`, async (t) => {
+  t.test(`${profile}: writes to a busy peer go to the socket, and later ones to the queue pair again`, async (t) => {
     const pair = await connectedPair({ profile });
-    const { simulation, client } = pair;
-    const restore = client.host.cutLink();
-    client.connection.unref();
-    for (const length of [100_000, MIB, 10]) client.write(length);
+    const { simulation, client, server } = pair;
+    const bySocket = () => client.connection.stats().rdma.socketBytesOut;
+    const thaw = server.host.freeze();
+    for (const length of [100_000, 10]) client.write(length);
     await simulation.wire.advance(100);
-    t.equal(client.calledBack, client.written);
-    t.ok(client.host.keepsProcessAlive, 'no kernel would send them after an exit');
+    t.same([client.calledBack, bySocket() > 90_000], [client.written, true]);
     client.write(4 * MIB);
     await simulation.wire.advance(100);
-    t.equal(client.pendingWrites, 1, 'beyond that is back-pressure');
-    restore();
+    t.equal(client.pendingWrites, 1, 'beyond what the kernel takes is back-pressure');
+    thaw();
+    await simulation.wire.settle();
+    t.same([server.read, bySocket() < MIB], [client.written, true]);
     await finish(pair);
   });
 
-  t.test(`${profile}: destroy() still delivers buffered writes`, async (t) => {
+  for (const [way, leave] of Object.entries({
+    'destroy()': ({ connection }) => connection.destroy(),
+    'end() and a kill': ({ connection, host }) => once(connection.end(), 'finish').then(() => host.kill()),
+    'a kill': ({ host }) => host.kill(),
+  })) {
+    for (const length of [10, 250_000]) {
+      t.test(`${profile}: ${length} bytes to a busy peer outlive ${way}, with a clean end`, async (t) => {
+        const { simulation, client, server } = await connectedPair({ profile });
+        const thaw = server.host.freeze();
+        client.write(length);
+        await simulation.wire.advance(100);
+        await simulation.until(Promise.resolve(leave(client)));
+        await simulation.wire.advance(10_000);
+        thaw();
+        await simulation.finish([server]);
+        t.same([client.calledBack, server.read, server.sawEnd, server.error], [length, length, true, undefined]);
+        await simulation.close();
+      });
+    }
+  }
+
+  t.test(`${profile}: bytes that a destroyed connection could not deliver make it no clean end`, async (t) => {
     const { simulation, client, server } = await connectedPair({ profile });
     const restore = client.host.cutLink();
-    client.write(100_000);
-    await simulation.wire.advance(100);
+    client.connection.write('lost');
     client.connection.destroy();
+    await simulation.wire.advance(8000);
     restore();
-    await simulation.finish([client, server]);
-    t.same([client.calledBack, server.read, server.sawEnd], [100_000, 100_000, true]);
+    await simulation.until(server.closed, 8000);
+    t.same([server.sawEnd, server.error.code], [false, 'ECONNRESET']);
     await simulation.close();
   });
 }
-
-t.test('with no threshold set, READ is used only above the allowance, and only where it beats copying', async (t) => {
-  for (const [registrationCost, length, expected] of [
-    [0.1, 4 * MIB, 0],
-    [0.1, 5 * MIB, 5 * MIB],
-    [3, 5 * MIB, 0],
-  ]) {
-    const pair = await connectedPair({ profile: 'connectx-roce' });
-    pair.client.host.registrationCost = registrationCost;
-    pair.client.write(length);
-    await finish(pair);
-    t.equal(pair.server.host.counts.readBytes, expected);
-  }
-});
 
 t.test('at the limit on pinned memory allocate gives an ordinary buffer, and counts it', async (t) => {
   const pair = await connectedPair({ profile: 'x722', lockLimit: 8 * MIB });

@@ -32,7 +32,7 @@ const host = '192.0.2.1';
 
 /** An owner and a peer on hosts of their own. */
 async function twoHosts(t, { profile, settings }, { lockLimit, ...more } = {}) {
-  const wire = new Wire({ seed: Number(process.env.VERBLINE_SEED ?? 1), clock: 'real' });
+  const wire = new Wire({ seed: Number(process.env.VERBLINE_SEED ?? 1), clock: 'real', usesRealTcp: false });
   const hosts = [1, 2].map((last) => wire.addHost({ profile, ipoib: true, lockLimit, addresses: [`192.0.2.${last}`] }));
   const [owner, peer] = await Promise.all(hosts.map((each) => openBackend(backendOn(each), { ...settings, ...more })));
   t.teardown(() => Promise.all([owner.close(), peer.close()]));

@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { allocate } from 'verbline';
 import { exposeRegion, openRegion } from 'verbline/rma';
 import { DeviceContext } from '../../packages/verbs/dist/context.js';
+import { REMOTE_WRITE } from '../../packages/verbs/dist/device/device.js';
 import { WrKind } from '../../packages/verbs/dist/protocol/protocol.js';
 import { exposeAndOpen, failureOf, isAll, KiB, MiB, transportFor, uncheckedPeer } from './support.js';
 
@@ -30,24 +31,20 @@ export const rdmaCases = {
     t.has(owner.stats(), { bytesRead: 0, bytesWritten: 0, rdma: { sends: 0 } });
   },
 
-  async "with one token, the right key reaches neither another region nor a connection's write"(t, setup) {
+  async 'with one token, the right key does not reach another region'(t, setup) {
     const { owner, peer, region } = await exposeAndOpen(t, setup);
     const other = await exposeRegion(owner, { size: 100, access: 'read-write', host: setup.host });
     const { carrier: rightful } = await uncheckedPeer(peer, other.token);
-    // As a connection does with the bytes of a large write.
-    const advertised = DeviceContext.all(setup.provider)[0].poller.device.expose(Buffer.alloc(100), 2 ** 40);
     for (const [what, { address, key }, isWrite] of [
       ['reading another region', rightful.region, false],
       ['writing another region', rightful.region, true],
-      ['reading advertised bytes', advertised, false],
     ]) {
       const { carrier, call } = await uncheckedPeer(peer, region.token);
-      Object.assign(carrier.region, { address: Number(address), key });
+      Object.assign(carrier.region, { address, key });
       const bytes = Buffer.alloc(100, 7);
       t.match(await call(isWrite, bytes, 0), { code: 'ECONNRESET' }, what);
       t.ok(isAll(bytes, 7) && isAll(other.buffer, 0), 'no byte moved');
     }
-    advertised.release();
   },
 
   async "an ordinary connection's queue pair cannot reach a region, and a region's port gives none"(t, setup) {
@@ -60,12 +57,12 @@ export const rdmaCases = {
     const connection = await peer.connect(listener.addresses());
     const { device, targets } = DeviceContext.all(setup.provider)[0].poller;
     const { qp } = [...targets.values()].at(-2);
-    const target = device.createReadTarget(100, 2 ** 40);
-    const { address, key } = carrier.region;
-    device.queueRead(qp, 0, target, { address: BigInt(address), key, length: 100 });
+    const target = device.allocate(1, 2 ** 40, REMOTE_WRITE);
+    [region.buffer[0], target.bytes[0]] = [1, 2];
+    device.queueRead(qp, WrKind.probe, target, carrier.region);
     device.submit();
     t.match(await once(connection, 'error'), [{ code: 'ECONNRESET' }]);
-    t.notOk(target.take().equals(region.buffer.subarray(0, 100)));
+    t.not(target.bytes[0], 1);
   },
 
   async 'a region past the limit on pinned memory is refused, and closing one makes room'(t, setup) {

@@ -36,7 +36,6 @@ const fetchAndClose = async ({ transport }, at) => {
 
 const listen = async (self, port) => {
   self.listener = await serve(self.transport, self.host, echo, { port });
-  self.listener.on('error', ({ code, message, hint }) => Object.assign(self, { lost: { code, message, hint } }));
   return self.listener.at;
 };
 
@@ -65,7 +64,7 @@ scenario(t, 'connect as root, close, setuid, and go on', async (t, setup) => {
 
 scenario(
   t,
-  'connections and rdma-cm listeners held across setuid fail with the reason, and new ones work',
+  'connections held across setuid fail with the reason, and listeners and new connections work',
   async (t, setup) => {
     const transport = await transportFor(t, setup);
     const accepted = [];
@@ -83,13 +82,9 @@ scenario(
     await daemon.run(hold, at);
     await daemon.run(dropPrivileges, ordinaryUser);
 
-    const dial = await failureOf(transport.connect(daemonAt).then((connection) => roundTrip(connection)));
-    if (setup.type === 'async+rdma' && !setup.settings.ms_async_rdma_cm) {
-      t.equal(dial, undefined, 'a listener that sets up over TCP carries on');
-    } else {
-      t.type(dial, Error, 'the first dial to an rdma-cm listener fails');
-      t.match(await eventually(() => daemon.run(({ lost }) => lost)), explained, 'and the listener reports why');
-    }
+    const dialled = await transport.connect(daemonAt);
+    t.equal(await roundTrip(dialled), 64, 'the listener carries on');
+    dialled.destroy();
 
     for (const [index, length] of [64, 2 * MiB].entries()) {
       const use = await failureOf(

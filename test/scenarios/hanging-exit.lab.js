@@ -112,8 +112,9 @@ for (const [ending, [status, cause]] of Object.entries(endings)) {
     // The answer may be cut off by the exit.
     Promise.resolve(cause(peer)).catch(() => {});
     t.equal(await peer.exited, status);
+    // As on TCP, its end waits behind what the kernel still has for us.
+    unread.resume();
     t.same(await leftSince(before), {}, 'the peer is left with no QP and no pinned memory');
-    unread.destroy();
   });
 }
 

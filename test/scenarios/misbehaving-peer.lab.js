@@ -2,9 +2,11 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { connect, createServer } from 'node:net';
 import t from 'tap';
-import { encodeRefusal, nativeProvider } from '../../packages/verbs/dist/index.js';
-import { Field, HEADER_BYTES, Type } from '../../packages/verbs/dist/protocol/v1/message.js';
-import { encodeRecord } from '../model/handshake.js';
+import { encodeAddress } from '../../packages/rdma/dist/tcp/own-records.js';
+import { nativeProvider } from '../../packages/verbs/dist/index.js';
+import { encodeText, Kind } from '../../packages/verbs/dist/protocol/records.js';
+import { encodeHandshake } from '../../packages/verbs/dist/wire/stream/handshake.js';
+import { Field } from '../../packages/verbs/dist/wire/stream/message.js';
 import { watchDevices } from './harness/faulty-peer.js';
 import {
   closed,
@@ -17,6 +19,7 @@ import {
   once,
   oneForEachDevice,
   patternAt,
+  rdmaSetups,
   readPattern,
   resourceCounts,
   resourcesOf,
@@ -25,7 +28,6 @@ import {
   serve,
   transportFor,
   whole,
-  withRead,
   write,
 } from './harness/scenario.js';
 
@@ -43,52 +45,30 @@ async function serverWithNeighbour(t, setup, settings) {
   return { transport, listener, neighbour, checkUnharmed };
 }
 
-/** iWARP's first message on TCP, as in RFC 6581, which carries our handshake or refusal. */
-function mpaFrame(kind, flags, data) {
-  const [enhanced, revision, readDepths] = [0x10, 2, [0, 1, 0, 1]];
-  const header = Buffer.of(flags | enhanced, revision, 0, readDepths.length + data.length, ...readDepths);
-  return Buffer.concat([Buffer.from(`MPA ID ${kind} Frame`), header, data]);
+/** Sends `data` where a hello belongs, and resolves once the server has disconnected. */
+function rawClient(at, data) {
+  const socket = connect(at, () => socket.write(data));
+  return closed(socket.resume());
 }
-const MPA_REJECT = 0x20;
 
-/** Each sends `data` where a handshake belongs, and resolves once the server has disconnected. */
-const rawClients = {
-  tcp: (at, data) =>
-    closed(
-      connect(at)
-        .resume()
-        .on('connect', function () {
-          this.write(data);
-        }),
-    ),
-  mpa: (at, data) => rawClients.tcp(at, mpaFrame('Req', 0, data)),
-  // The kernel itself rejects a second request from one queue pair.
-  async cm(at, data, qpNumber) {
-    const channel = nativeProvider().openCm(() => {});
-    const id = channel.createId();
-    channel.setRef(true);
-    await new Promise((resolve) => {
-      id.onEvent = ({ kind }) => {
-        if (kind === 'address-resolved') id.resolveRoute(5000);
-        else if (kind === 'route-resolved') id.connect({ qpNumber, data, reads: 1, retryCount: 1, rnrRetry: 0 });
-        else if (kind !== 'connect-response') resolve();
-      };
-      id.resolveAddress(at.host, at.port, undefined, 5000);
-    });
-    channel.close();
-  },
-};
+/** Asks rdma-cm for a connection, and gives the event that ends the try. */
+async function askCm(host, port, data) {
+  const channel = nativeProvider().openCm(() => {});
+  const id = channel.createId();
+  const event = await new Promise((resolve) => {
+    id.onEvent = (event) => {
+      if (event.kind === 'address-resolved') id.resolveRoute(5000);
+      else if (event.kind === 'route-resolved')
+        id.connect({ qpNumber: 9000, data, reads: 1, retryCount: 1, rnrRetry: 0 });
+      else resolve(event);
+    };
+    id.resolveAddress(host, port, undefined, 5000);
+  });
+  channel.close();
+  return event;
+}
 
-const limits = {
-  depth: 64,
-  baseSlots: 4,
-  baseSlotBytes: 768,
-  slotBytes: 4096,
-  reads: 1,
-  advertisements: 1,
-  readBytes: 0,
-  mtu: 1024,
-};
+const limits = { depth: 64, slotBytes: 4096, mtu: 1024, probe: { address: 0, key: 0 } };
 
 scenario(t, 'garbage or silence during set-up', async (t, setup) => {
   const { listener, checkUnharmed } = await serverWithNeighbour(t, setup, { ms_connection_ready_timeout: 2 });
@@ -96,36 +76,51 @@ scenario(t, 'garbage or silence during set-up', async (t, setup) => {
   const note = ({ error }) => refusals.push(error);
   subscribe('verbline:connection:refused', note);
   t.teardown(() => unsubscribe('verbline:connection:refused', note));
-  const way = (setup.type === 'async+iwarp' && 'mpa') || (setup.settings.ms_async_rdma_cm && 'cm') || 'tcp';
-  const byCm = way !== 'tcp';
+  const byCm = setup.type === 'async+iwarp' || setup.settings.ms_async_rdma_cm;
+  const hello = encodeText(Kind.hello, `${setup.type}${byCm ? ' by rdma-cm' : ''}`);
   const gid = Buffer.from('00000000000000000000ffffc0000201', 'hex');
-  const address = byCm ? undefined : { qpNumber: 77, psn: 0, lid: 0, link: 'RoCE v2', gid };
-  const handshakes = [
+  const address = encodeAddress({ qpNumber: 77, psn: 0, lid: 0, link: 'RoCE v2', gid });
+  const asking = (limits) => Buffer.concat([hello, address, encodeHandshake('request', limits)]);
+  const openings = [
     [Buffer.from('\x1b[2Jrecord\n'), 'ERR_VERBLINE_TYPE_MISMATCH'],
-    [patternAt(0, byCm ? 50 : MiB), 'ERR_VERBLINE_TYPE_MISMATCH'],
-    [encodeRecord('request', { limits: { ...limits, depth: 0 }, address }), 'EPROTO'],
+    [encodeText(Kind.hello, '\x1b[2J'), 'ERR_VERBLINE_TYPE_MISMATCH'],
+    [patternAt(0, MiB), 'ERR_VERBLINE_TYPE_MISMATCH'],
+    [Buffer.from(hello).fill(1, 4, 5), 'EPROTONOSUPPORT'],
+    [asking({ ...limits, depth: 0 }), byCm ? 'ETIMEDOUT' : 'EPROTO'],
     // A proper handshake, and then nothing over RDMA.
-    [encodeRecord('request', { limits, address }), 'ETIMEDOUT'],
-    [Buffer.alloc(0), byCm ? 'ERR_VERBLINE_TYPE_MISMATCH' : 'ETIMEDOUT'],
+    [asking(limits), 'ETIMEDOUT'],
+    [Buffer.alloc(0), 'ETIMEDOUT'],
   ];
-  // On iWARP the kernel itself rejects what is no MPA frame, and tells us nothing.
-  const unframed = way === 'mpa' ? [patternAt(0, MiB), Buffer.alloc(0)] : [];
-  await Promise.all([
-    ...handshakes.map(([data], index) => rawClients[way](listener.at, data, 9000 + index)),
-    ...unframed.map((data) => rawClients.tcp(listener.at, data)),
-  ]);
-  await eventually(() => refusals.length === handshakes.length);
-  t.same(refusals.map(({ code }) => code).sort(), handshakes.map(([, code]) => code).sort());
+  await Promise.all(openings.map(([data]) => rawClient(listener.at, data)));
+  await eventually(() => refusals.length === openings.length);
+  t.same(refusals.map(({ code }) => code).sort(), openings.map(([, code]) => code).sort());
   t.notMatch(refusals.map(({ message }) => message).join(), /\p{Cc}/u, "the peer's text is escaped");
   await checkUnharmed();
 });
 
 scenario(
   t,
+  "rdma-cm's port takes nobody who lacks an invitation's secret",
+  async (t, setup) => {
+    const { listener, checkUnharmed } = await serverWithNeighbour(t, setup);
+    listener.on('connection', () => t.fail('a stranger was accepted'));
+    const socket = connect(listener.at);
+    socket.write(encodeText(Kind.hello, `${setup.type} by rdma-cm`));
+    const [invitation] = await once(socket, 'data');
+    const data = Buffer.concat([Buffer.alloc(16), encodeHandshake('request', limits)]);
+    const answer = await askCm(setup.host, invitation.readUInt16LE(8), data);
+    t.match([answer.kind, String(answer.data)], ['rejected', /only dials that began/]);
+    socket.destroy();
+    await checkUnharmed();
+  },
+  rdmaSetups.filter(({ settings }) => settings.ms_async_rdma_cm),
+);
+
+scenario(
+  t,
   "a server's reason for refusing is escaped",
   async (t, setup) => {
-    const refusal = encodeRefusal('\x1b[2J\nfine');
-    const answer = setup.type === 'async+iwarp' ? mpaFrame('Rep', MPA_REJECT, refusal) : refusal;
+    const answer = encodeText(Kind.refuse, '\x1b[2J\nfine');
     const server = createServer((socket) => socket.on('error', () => {}).once('data', () => socket.write(answer)));
     t.teardown(() => server.close());
     await once(server.listen(0, setup.host), 'listening');
@@ -136,43 +131,25 @@ scenario(
   oneForEachDevice,
 );
 
-const inAdvertisement = (change) => (message) =>
-  void (message[Field.type] === Type.advertisement && change(message.subarray(HEADER_BYTES)));
 const setting = (field, value) => (message) => void message.fill(value, field, field + 1);
 
-/** What the faulty peer writes, how it alters its messages, and the error at the server. */
+/** How the faulty peer alters its messages, and the error at the server. */
 const faults = {
-  'more credits than the depth': [10, setting(Field.baseCredits, 255), /^EPROTO .*credits/],
-  'a slot of 2^40 bytes': [10, (message) => message.set([1, 40], Field.largeCredits), /^EPROTO .*slot/],
-  'an answer to no advertisement': [10, setting(Field.readsCompleted, 1), /^EPROTO .*advertisement/],
-  'an unknown type': [10, setting(Field.type, 99), /^EPROTO .*type 99/],
-  'half a header': [10, () => 4, /^EPROTO .*4 bytes/],
-  'a message longer than its slot': [10, () => 1000, /^ECONNRESET/],
-  'a huge advertisement': [
-    MiB,
-    inAdvertisement((advertisement) => advertisement.writeUInt32LE(2 ** 32 - 1, 12)),
-    /^EPROTO .*advertised 4294967295/,
-  ],
-  'a bad remote key': [
-    MiB,
-    inAdvertisement((advertisement) => advertisement.writeUInt32LE(0x7654321, 8)),
-    /^ECONNRESET/,
-  ],
-  'an advertisement beyond its region': [
-    MiB,
-    inAdvertisement((advertisement) => advertisement.writeBigUInt64LE(advertisement.readBigUInt64LE() + 1n)),
-    /^ECONNRESET/,
-  ],
+  'more credits than the depth': [(message) => message.set([255, 12], Field.largeCredits), /^EPROTO .*credits/],
+  'a slot of 2 GiB': [(message) => message.set([1, 31], Field.largeCredits), /^EPROTO .*slot/],
+  'a count of bytes that were never sent': [setting(Field.received + 3, 0x7f), /^EPROTO .*acknowledged/],
+  'half a header': [() => 4, /^EPROTO .*4 bytes/],
+  'a message longer than its slot': [() => 1000, /^ECONNRESET/],
 };
 
 scenario(t, 'a faulty peer harms only its own connection', async (t, setup) => {
   const watch = watchDevices(t);
-  const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, withRead(setup));
-  for (const [fault, [length, send, expected]] of Object.entries(faults)) {
+  const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, setup);
+  for (const [fault, [send, expected]] of Object.entries(faults)) {
     const hooks = watch.nextDialler({});
     const [faulty, victim] = await connectedPair(transport, listener);
     hooks.send = send;
-    faulty.write(patternAt(0, length));
+    faulty.write(patternAt(0, 10));
     const [{ bytes, ended }] = await Promise.all([readPattern(victim), closed(faulty.resume())]);
     t.match(`${victim.errored?.code} ${victim.errored?.message}`, expected, fault);
     t.same([bytes, ended], [0, false], 'and nothing of it is delivered');
@@ -182,26 +159,31 @@ scenario(t, 'a faulty peer harms only its own connection', async (t, setup) => {
 
 scenario(
   t,
-  'a peer can read only what is in a zero-copy transfer at that moment',
+  'a peer can read nothing but the byte that its probes read',
   async (t, setup) => {
     const watch = watchDevices(t);
-    const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, withRead(setup));
-    /** Gets an advertisement of 1 MiB, and reads 100 bytes elsewhere instead. Gives whether the device allowed it. */
-    const canRead = async ({ address, key }) => {
-      watch.nextDialler({ read: () => ({ address, key, length: 100 }) });
+    const settings = { ms_async_rdma_keepalive_interval: 0.25 };
+    const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, setup, settings);
+    /** Says whether the device let a probe read there. A second probe follows only one that succeeded. */
+    const canRead = async (byte) => {
+      const hooks = watch.nextDialler({});
       const [thief, server] = await connectedPair(transport, listener);
-      const [{ bytes }] = await Promise.all([readPattern(thief), closed(server.end(patternAt(0, MiB)).resume())]);
-      return bytes > 0;
+      const closing = Promise.all([closed(thief.resume()), closed(server.resume())]);
+      let probes = 0;
+      hooks.read = () => {
+        if (++probes === 2) thief.end();
+        return byte;
+      };
+      await closing;
+      return probes > 1;
     };
 
-    const [pool] = watch.pools;
-    const keys = resourcesOf(process.pid, 'mr').map(({ rkey }) => Number(rkey));
-    const exposed = watch.device.expose(pool.bytes, 2 ** 40);
-    t.ok(await canRead(exposed), 'the way of trying works on memory that is exposed');
-    exposed.release();
-    t.notOk(await canRead(exposed), 'but not once its transfer is over');
-    t.equal(keys.length, watch.pools.size, 'the kernel names the key of each pool');
-    for (const key of keys) t.notOk(await canRead({ ...exposed, key }), 'and none of them opens a pool');
+    const pools = [...watch.pools];
+    const [probed] = pools.filter(({ bytes }) => bytes.length === 1);
+    t.ok(await canRead(probed), 'the way of trying works');
+    t.notOk(await canRead({ key: probed.key, address: probed.address + 1 }), 'but not on the next byte');
+    t.equal(resourcesOf(process.pid, 'mr').length, pools.length, 'the kernel knows of no other memory');
+    for (const pool of pools.filter((each) => each !== probed)) t.notOk(await canRead(pool), 'and no pool is open');
     await checkUnharmed();
   },
   oneForEachDevice,
@@ -209,31 +191,26 @@ scenario(
 
 scenario(
   t,
-  'a peer is never sent stale pool contents, and with READ off nothing is advertised',
+  'a peer is never sent stale pool contents',
   async (t, setup) => {
     const watch = watchDevices(t);
-    const transport = await transportFor(t, setup, { ms_async_rdma_zero_copy_threshold: 0 });
+    const transport = await transportFor(t, setup);
     const listener = await serve(transport, setup.host);
     const SECRET = 0xa5;
     const [confidant] = await connectedPair(transport, listener.once('connection', echo));
     await write(confidant.resume(), Buffer.alloc(4 * MiB, SECRET));
     await closed(confidant.end());
 
-    // The client's own settings leave READ on.
     watch.nextDialler({});
-    const [client, server] = await connectedPair(await transportFor(t, withRead(setup)), listener);
+    const [client, server] = await connectedPair(transport, listener);
     const sent = [];
     watch.onSend = (message) => sent.push(Buffer.from(message));
     const reading = readPattern(server);
     client.resume().end(patternAt(0, 2 * MiB));
     for (const length of [1, 100, 5000, 70_000, 2 * MiB]) server.write(Buffer.alloc(length));
     t.same(await reading, whole(2 * MiB));
-    t.same(
-      sent.filter((message) => message.includes(Buffer.of(SECRET, SECRET))).length,
-      0,
-      `of ${sent.length} messages`,
-    );
-    t.match(server.stats().rdma, { zeroCopyBytesOut: 0, zeroCopyBytesIn: 0, copiedBytesOut: 2 * MiB + 75_101 });
+    const leaks = sent.filter((message) => message.includes(Buffer.alloc(3, SECRET)));
+    t.same([leaks.length, sent.length > 10], [0, true], `of ${sent.length} messages`);
   },
   oneForEachDevice,
 );

@@ -23,7 +23,6 @@ import {
   shell,
   startNode,
   startPeer,
-  withRead,
   write,
 } from './harness/scenario.js';
 
@@ -76,18 +75,14 @@ scenario(
   t,
   'a buffer that is transferred away in mid-write fails that write alone',
   async (t, setup) => {
-    const peer = await startPeer(t, withRead(setup), { env, flags: ['--expose-gc'] });
+    const peer = await startPeer(t, setup, { env, flags: ['--expose-gc'] });
     for (const transfer of [
       { length: 900_000, turns: 0, isFreed: true },
       { length: 10 * MiB, turns: 1, isFreed: false },
       { length: 10 * MiB, turns: 0, isFreed: true },
     ]) {
-      const { length, isFreed } = transfer;
-      const outcome = await peer.run(transferInMidWrite, transfer);
-      t.match(outcome, { failure: 'ERR_INVALID_STATE', ended: false, code: 'ECONNRESET' }, `${length} bytes`);
-      // Node-API cannot keep freed memory from its allocator, and an advertisement that is on its way cannot be taken back.
-      if (isFreed && length > MiB) t.ok(outcome.bytes <= 4 * MiB, `only the ${outcome.bytes} advertised bytes came`);
-      else t.ok(outcome.intact, `the ${outcome.bytes} bytes that came are a prefix`);
+      const expected = { failure: 'ERR_INVALID_STATE', intact: true, ended: false, code: 'ECONNRESET' };
+      t.match(await peer.run(transferInMidWrite, transfer), expected, `${transfer.length} bytes`);
     }
     t.match(readFileSync(`/proc/${peer.pid}/maps`, 'utf8'), addon, 'the sanitized addon was in use');
     const echoed = async ({ transport, host }) =>

@@ -37,8 +37,10 @@ scenario(
     const at = await server.run(receive);
     const transport = await transportFor(t, setup);
     const connections = [];
+    // The device has one more page, for probes.
+    const idle = 301 * 4 * KiB;
     for (let count = 0; count < 300; count++) connections.push((await transport.connect(at)).on('error', () => {}));
-    t.equal(pinnedBytes(server.pid), 300 * 4 * KiB, '300 connections that were never used');
+    t.equal(pinnedBytes(server.pid), idle, '300 connections that were never used');
 
     const peakAfter = async ({ accepted }, index, bytes) => {
       while (accepted[index].bytesRead < bytes) await once(accepted[index], 'data');
@@ -53,14 +55,14 @@ scenario(
     t.ok(peaks[99] >= peaks[0], `the last to ${peaks[99] / KiB} KiB, and the least to ${Math.min(...peaks) / KiB} KiB`);
 
     const pinned = () => [pinnedBytes(server.pid), pinnedBytes()];
-    await eventually(() => Math.max(...pinned()) <= 300 * 4 * KiB);
-    t.same(pinned(), [300 * 4 * KiB, 300 * 4 * KiB], 'both ends give the rest back once they are idle');
+    await eventually(() => Math.max(...pinned()) <= idle);
+    t.same(pinned(), [idle, idle], 'both ends give the rest back once they are idle');
   },
   oneForEachDevice,
 );
 
 const limits = {
-  'the memory budget': [{ ms_async_rdma_max_pinned: 40 * KiB }, /ms_async_rdma_max_pinned is 40/],
+  'the memory budget': [{ ms_async_rdma_max_pinned: 44 * KiB }, /ms_async_rdma_max_pinned is 44/],
   'the connection limit': [{ ms_async_rdma_max_connections: 10 }, /limit of 10 RDMA connections/],
 };
 
@@ -98,7 +100,7 @@ scenario(
     const withNone = await startPeer(t, undefined, { prefix: underLockLimit(0) });
     const create = async (_, type) => void (await createTransport(type));
     const hint = /ulimit -l.*LimitMEMLOCK/;
-    t.match(await failureOf(withNone.run(create, setup.type)), { message: /limit is 0 .*needs 4 KiB/, hint });
+    t.match(await failureOf(withNone.run(create, setup.type)), { message: /limit is 0 .*needs 8 KiB/, hint });
 
     const transport = await transportFor(t, setup);
     const listener = await serve(transport, setup.host);

@@ -12,12 +12,11 @@ import {
   serve,
   startPeer,
   transportFor,
-  withRead,
   writePattern,
 } from './harness/scenario.js';
 
 scenario(t, 'a worker that is terminated in mid-transfer frees all that it held', async (t, setup) => {
-  const transport = await transportFor(t, withRead(setup));
+  const transport = await transportFor(t, setup);
   const echoing = await serve(transport, setup.host, echo);
   const accepted = [];
   const reading = await serve(transport, setup.host, (connection) => {
@@ -28,7 +27,7 @@ scenario(t, 'a worker that is terminated in mid-transfer frees all that it held'
   await (await startPeer(t, undefined, { thread: true })).terminate();
   const before = resourceCounts();
 
-  const worker = await startPeer(t, withRead(setup), { thread: true });
+  const worker = await startPeer(t, setup, { thread: true });
   const flood = async ({ transport, host }, at) => {
     for (const size of [20_000, 2 * MiB]) {
       const connection = await transport.connect(at);
@@ -41,7 +40,7 @@ scenario(t, 'a worker that is terminated in mid-transfer frees all that it held'
   const own = await transport.connect(echoing.at);
   const [bytes] = await Promise.all([roundTrip(own, 8 * MiB), worker.terminate()]);
   t.equal(bytes, 8 * MiB, "the main thread's transfer is intact");
-  for (const { outcome } of accepted) t.match(await outcome, { intact: true, ended: false, code: 'ECONNRESET' });
+  for (const { outcome } of accepted) t.match(await outcome, { intact: true, code: /ECONNRESET|EPIPE/ });
 
   own.end();
   t.same(await leftSince(before), {});

@@ -84,12 +84,13 @@ scenario(
     t.teardown(() => writeFileSync(backlogLimit, usual));
     const server = await startPeer(t, setup);
     const at = await server.run(serveEcho);
-    server.kill('SIGSTOP');
     let queuePairs = 0;
     alterDevices((device) => {
       const create = device.createQueuePair.bind(device);
       device.createQueuePair = (...args) => {
-        if (++queuePairs === 3) server.kill('SIGCONT');
+        // The first follows the listener's invitation.
+        if (++queuePairs === 1) server.kill('SIGSTOP');
+        if (queuePairs === 3) server.kill('SIGCONT');
         return create(...args);
       };
     });

@@ -71,7 +71,7 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["setRef"] = Napi::Function::New<SetRef>(env);
   exports["wake"] = Napi::Function::New<Wake>(env);
   exports["poll"] = Napi::Function::New<Poll>(env);
-  exports["keepFreedMemory"] = Napi::Function::New<KeepFreedMemory>(env);
+  exports["arm"] = Napi::Function::New<Arm>(env);
 
   exports["listen"] = Napi::Function::New<Listen>(env);
   exports["accept"] = Napi::Function::New<Accept>(env);

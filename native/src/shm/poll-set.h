@@ -1,13 +1,13 @@
 // The sockets of one thread. Those that are busy are polled in memory, and the rest wait in epoll for a doorbell.
 #pragma once
 
-#include <poll.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
 
 #include <optional>
 
 #include "../mapping.h"
+#include "../spin.h"
 #include "../watcher.h"
 #include "rings.h"
 
@@ -43,7 +43,7 @@ struct PollSet : Watched {
   std::vector<Socket*> active;
   size_t next = 0;
   uint32_t polls = 0;
-  uint64_t spin_deadline = 0;
+  Spinner spinner;
 };
 
 // A Unix socket: a listener, or a connection, which has rings once it is set up.
@@ -164,50 +164,19 @@ inline bool AnyPeerCanRun(PollSet& set) {
   return std::any_of(set.active.begin(), set.active.end(), can_run);
 }
 
-inline void Pause() {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("isb");
-#endif
-}
-
-// Gives the count of events, 0 at the deadline, or -1 if the event loop has other work. It never calls sched_yield,
-// which on a busy host gives a whole time slice away.
-inline int Spin(Napi::Env env, PollSet& set, uint64_t nanoseconds) {
-  constexpr uint64_t kBetweenLoopChecks = 4000;
-  uv_loop_t* loop = nullptr;
-  if (napi_get_uv_event_loop(env, &loop) != napi_ok) return 0;
-  uint64_t checked_at = uv_hrtime();
-  if (set.spin_deadline == 0) set.spin_deadline = checked_at + nanoseconds;
-  for (uint64_t now = checked_at; now < set.spin_deadline; now = uv_hrtime()) {
-    if (uv_backend_timeout(loop) == 0) return -1;
-    if (now - checked_at > kBetweenLoopChecks) {
-      pollfd others = {uv_backend_fd(loop), POLLIN, 0};
-      if (poll(&others, 1, 0) > 0) return -1;
-      checked_at = now;
-    }
-    for (size_t looks = 0; looks < 8; looks += set.active.size()) {
-      if (uint32_t count = Sweep(set)) return count;
-      Pause();
-    }
-  }
-  return 0;
-}
-
 inline Napi::Value Poll(Call call) {
   constexpr uint32_t kPollsUntilUnused = 256;
   PollSet& set = Lookup<PollSet>(call[0]);
-  uint64_t spin = uint64_t{Word(call[1], "spinMicroseconds", 1'000'000)} * 1000;
+  uint32_t spin = Word(call[1], "spinMicroseconds", 1'000'000);
   if (++set.polls % kPollsUntilUnused == 0) SleepUnused(set, kPollsUntilUnused);
-  int count = Sweep(set);
-  if (count == 0 && spin > 0 && AnyPeerCanRun(set)) count = Spin(call.Env(), set, spin);
-  if (count >= 0) set.spin_deadline = 0;
-  if (count == 0 && !call[2].ToBoolean()) {
-    SleepUnused(set, 0);
-    count = Sweep(set);
-  }
-  return Napi::Number::New(call.Env(), count);
+  if (spin > 0 && !AnyPeerCanRun(set)) spin = 0;
+  return Napi::Number::New(call.Env(), set.spinner.Spin(call.Env(), spin, false, [&set] { return Sweep(set); }));
+}
+
+inline Napi::Value Arm(Call call) {
+  PollSet& set = Lookup<PollSet>(call[0]);
+  SleepUnused(set, 0);
+  return Napi::Number::New(call.Env(), Sweep(set));
 }
 
 }  // namespace verbline

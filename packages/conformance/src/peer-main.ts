@@ -1,12 +1,14 @@
 // The program that `startPeer` runs. A role that returns leaves the process to exit unaided, with its transport open.
+import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { readSync, writeSync } from 'node:fs';
-import type { Backend, Listener } from '@verbline/core';
+import type { Backend, Connection, Listener } from '@verbline/core';
 import { openBackend } from '@verbline/core';
 import { pattern } from './pattern.js';
-import { write } from './streams.js';
+import { PatternReader, write } from './streams.js';
 
 export type Role = keyof typeof roles;
+export type Ending = keyof typeof endings;
 
 export interface PeerRequest {
   role: Role;
@@ -16,9 +18,10 @@ export interface PeerRequest {
   host: string;
   port: number;
   bytes: number;
+  ending?: Ending;
 }
 
-const { role, module, name, settings, host, port, bytes }: PeerRequest = JSON.parse(process.argv[2] as string);
+const { role, module, name, settings, host, port, bytes, ending }: PeerRequest = JSON.parse(process.argv[2] as string);
 const backend = Object.values<Backend | undefined>(await import(module)).find((value) => value?.name === name);
 if (!backend) throw new Error(`${module} exports no backend named ${name}`);
 const transport = await openBackend(backend, settings);
@@ -33,6 +36,19 @@ async function listen(): Promise<Listener> {
 function freeze(): void {
   readSync(0, Buffer.alloc(1));
 }
+
+/** Each follows a write's callback. */
+const endings = {
+  destroy: (connection: Connection) => connection.destroy(),
+  finish: (connection: Connection) => connection.end(() => process.exit()),
+  exit: () => process.exit(),
+  exception(): void {
+    process.on('exit', () => Object.assign(process, { exitCode: 0 }));
+    process.nextTick(() => assert.fail('on purpose'));
+  },
+  signal: () => process.kill(process.pid, 'SIGKILL'),
+  unref: (connection: Connection) => connection.unref(),
+};
 
 const roles = {
   async idle() {},
@@ -76,14 +92,37 @@ const roles = {
     (await transport.connect({ host, port })).resume().write(pattern(bytes));
   },
 
-  async exitAtFinish() {
-    (await transport.connect({ host, port })).end(pattern(bytes), () => process.exit());
+  /** Accepts, and reads only after it was frozen. */
+  async frozenReader() {
+    const listener = await listen();
+    const [connection] = await once(listener, 'connection');
+    await write(connection, 'go');
+    freeze();
+    await new PatternReader(connection).endAt(bytes);
+    process.exit();
   },
 
-  async destroyAtCallback() {
+  async writeAndLeave() {
     const connection = await transport.connect({ host, port });
+    await once(connection, 'data');
     await write(connection, pattern(bytes));
-    connection.destroy();
+    endings[ending ?? 'exit'](connection);
+  },
+
+  async exitUnread() {
+    const connection = await transport.connect({ host, port });
+    await once(connection, 'readable');
+    writeSync(1, `${connection.localPort}\n`);
+    freeze();
+    process.exit();
+  },
+
+  async stopReading() {
+    await transport.connect({ host, port, allowHalfOpen: true });
+  },
+
+  async abandonDial() {
+    (await transport.connect({ host, port, timeout: 200 }).catch(() => undefined))?.destroy();
   },
 };
 

@@ -45,7 +45,11 @@ export function startPeer(fixture: Fixture, role: Role, extra: Partial<PeerReque
   };
   const exitsCleanly = async (): Promise<void> => {
     const [code, signal] = await exit;
-    assert.equal(code, 0, `The peer process ended with ${code ?? signal}: ${stderr}`);
+    assert.equal(
+      code ?? signal,
+      extra.ending === 'signal' ? 'SIGKILL' : 0,
+      `The peer process ended with ${code ?? signal}: ${stderr}`,
+    );
   };
   fixture.onCleanUp(kill);
   // A peer that dies early would otherwise show only as a wait that never ends.

@@ -66,9 +66,8 @@ const faults = {
     /returning false pauses/,
     /while the connection was paused/,
     (connection) => {
-      const readInto = connection.readInto.bind(connection);
-      const neverPausing = (onread) => ({ ...onread, callback: (...args) => void onread.callback(...args) });
-      return { readInto: (buffer, onread) => readInto(buffer, neverPausing(onread)) };
+      const setReading = connection.setReading.bind(connection);
+      return { setReading: () => setReading(true) };
     },
   ],
   'a port is wrong': [/addresses agree between/, /deep-equal/, () => ({ remotePort: 1 })],

@@ -1,7 +1,7 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
 
 export { type CounterRise, fetchPorts, isFaultCounter, lazyPort, risenCounters } from './api/port-counters.js';
-export type { AnyBackend, BuiltInBackend } from './backend/backend.js';
+export type { AnyBackend, BuiltInBackend, SocketAcceptor } from './backend/backend.js';
 export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
 export {
   CARRIER,
@@ -20,18 +20,21 @@ export { type AnySetting, parseSettings, parseSpecs, readSetting, settingsOf } f
 export { BackendRegistry } from './backend/registry.js';
 export { defaultsOf, type SettingSpec, spec, type ValuesOf } from './backend/setting-spec.js';
 export { lazySchemaOf } from './backend/spec-schema.js';
-export type { Pipe } from './socket/pipe.js';
+export { BYTES_EACH_WORK_UNIT_LOG2, PollLoop, type PollTarget } from './poll/poll-loop.js';
+export type { Confirmations, Pipe } from './socket/pipe.js';
 export { PipeSocket } from './socket/pipe-socket.js';
-export { ReceiveBuffer } from './socket/receive-buffer.js';
+export { MAX_CHUNK_BYTES, newChunk, prepareChunk, ReceiveBuffer } from './socket/receive-buffer.js';
 export { ALLOCATE, allocate, allocateOwn } from './transport/allocate.js';
 export { isClusterWorker } from './transport/cluster.js';
 export { checkDial, type Dial, noCommonType } from './transport/dial.js';
+export { resetWithError } from './transport/flush.js';
 export { QueueingListener } from './transport/listener.js';
 export { openAnyBackend, transportSpecs } from './transport/open-backend.js';
+export { PendingAccepts } from './transport/pending-accepts.js';
 export { dialWithRedirect, Redirect } from './transport/redirect.js';
 export { resolveHost } from './transport/resolve.js';
 export { listenShared } from './transport/shared-port.js';
-export { dialTcp, listenTcp } from './transport/tcp.js';
+export { descriptorOf, dialTcp, listenTcp, unreportedError } from './transport/tcp.js';
 export { onAbort, waitWhileMoving, withDeadline } from './util/abort.js';
 export {
   addressInfo,
@@ -58,8 +61,6 @@ export { diagnostic, warningSink } from './util/diagnostics.js';
 export { Emitter } from './util/emitter.js';
 export { abortError, addHint, closedError, errorCode, OtherHostError, socketError } from './util/errors.js';
 export { noteAllocation } from './util/garbage.js';
-export { type Notified, NotifyQueue } from './util/notify-queue.js';
 export { Queue } from './util/queue.js';
-export { SpinPolicy } from './util/spin-policy.js';
 export { escapeText, formatBytes, nearest } from './util/text.js';
 export { clearImmediate, clearInterval, clearTimeout, setImmediate, setInterval, setTimeout } from './util/timers.js';

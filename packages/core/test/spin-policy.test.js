@@ -1,39 +1,44 @@
 import t from 'tap';
-import { SpinPolicy } from '../dist/util/spin-policy.js';
+import { SpinPolicy } from '../dist/poll/spin-policy.js';
 
-function spinsIn(policy, chances, found) {
+/** Counts the waits that would spin, among waits of these lengths in microseconds. */
+function spinsAmong(waits) {
+  let now = 0;
+  const policy = new SpinPolicy(false, () => now);
   let spins = 0;
-  for (let chance = 0; chance < chances; chance++) {
-    if (!policy.shouldSpin()) continue;
-    spins++;
-    policy.spun(found);
+  for (const wait of waits) {
+    if (policy.spins) spins++;
+    if (policy.spins && wait < 200) continue;
+    policy.sleep(200);
+    now += wait / 1000;
+    policy.wake();
   }
   return spins;
 }
 
-t.test('spinning stops while it does not pay, and resumes when it does', async (t) => {
-  const policy = new SpinPolicy();
-  t.equal(spinsIn(policy, 100, true), 100);
-  t.ok(spinsIn(policy, 1000, false) < 25);
-  t.ok(spinsIn(policy, 1000, true) > 900);
-});
+const repeat = (count, waits) => Array(count).fill(waits).flat();
 
-t.test('a turn fits the pace of the last one, within bounds that need no clock', async (t) => {
-  let now = 1000;
-  t.capture(performance, 'now', () => now);
-  const policy = new SpinPolicy();
-  const roundsOf = (units, milliseconds) => {
-    policy.beginTurn();
-    let rounds = 0;
-    for (; rounds < 1000 && !policy.turnIsOver(); rounds++) {
-      policy.worked(units);
-      now += milliseconds;
+t.equal(spinsAmong(repeat(1000, [30])), 988, 'a sustained exchange spins');
+t.equal(spinsAmong(repeat(100, [30, 30, 30, 30, 900])), 0, 'bursts at a steady pace never do');
+t.equal(spinsAmong([...repeat(100, [30]), ...repeat(100, [900])]), 89, 'one spin in vain ends it');
+
+t.test('spins that lose a time slice nearly stop, and few are timed', async (t) => {
+  const run = (milliseconds) => {
+    const counts = { spins: 0, clockReads: 0 };
+    let now = 0;
+    const policy = new SpinPolicy(true, () => {
+      counts.clockReads++;
+      return now;
+    });
+    for (let wait = 0; wait < 1000; wait++) {
+      if (!policy.spins) policy.wake();
+      else {
+        counts.spins++;
+        policy.yielding(200, () => (now += milliseconds));
+      }
     }
-    return rounds;
+    return counts;
   };
-  const settled = (...pace) => [1, 2, 3].map(() => roundsOf(...pace)).at(-1);
-  t.equal(settled(1, 0.125), 8);
-  t.equal(settled(1, 0), 32, 'when the clock stands still');
-  t.same([roundsOf(1, 50), roundsOf(1, 50)], [32, 4], 'when handlers turn slow');
-  t.equal(settled(40, 0), 1, 'and a heavy round is a turn of its own');
+  t.same(run(0.01), { spins: 988, clockReads: 62 });
+  t.equal(run(3).spins, 4);
 });

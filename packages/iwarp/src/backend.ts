@@ -1,11 +1,11 @@
 import type { BuiltInBackend } from '@verbline/core/internal';
 import {
   CmConnector,
+  createVerbsDriver,
   nativeProvider,
   PortResolver,
   type Provider,
   probeBackend,
-  VerbsDriver,
   verbsSpecs,
 } from '@verbline/verbs';
 import { cmRules } from './cm-rules.js';
@@ -21,8 +21,8 @@ export function createIwarpBackend(provider: Provider = nativeProvider()): Built
     probe: (settings) => probeBackend(provider, settings, { type, cm: true }),
     create(settings, context) {
       const resolver = new PortResolver(provider, settings, type);
-      const connector = new CmConnector(provider, resolver, cmRules, settings.ms_async_rdma_dscp);
-      return new VerbsDriver({ type, provider, connector, quirksOf }, settings, context);
+      const connector = new CmConnector(provider, resolver, cmRules, settings);
+      return createVerbsDriver({ type, provider, connector, quirksOf }, settings, context);
     },
   };
 }

@@ -16,7 +16,7 @@ export const cmRules: CmRules = {
   noListenerStatus: -ECONNREFUSED,
   // siw makes its TCP connection within the call.
   connectsOnThread: true,
-  timeoutHint: 'Check also that no firewall drops the traffic, nor UDP port 3935 if iwpmd runs.',
+  timeoutHint: 'If it runs, it needs UDP port 3935.',
   initAttributes: (_id, port) => ({ pkeyIndex: 0, port }),
   ready() {},
 

@@ -9,8 +9,6 @@ const IWARP: Quirks = {
   readTargetsAreWritten: true,
   // iWARP leaves acknowledging to TCP.
   writesCompleteEarly: true,
-  // Some cards take key 0 for a reserved one even when nothing is read.
-  probeKey: 1,
   closedPostErrors: ['ENOTCONN'],
 };
 
@@ -50,7 +48,7 @@ const BY_DRIVER: Record<string, Partial<Quirks>> = {
   siw: {
     inlineSteps: [80, 48, 0],
     postsBySystemCall: true,
-    readIsCheaper: false,
+    isSoftware: true,
     queueBuffers: NO_BUFFERS,
     // It makes its TCP connection within the call. A card returns at once, and goes on trying by itself.
     connectIsInterruptible: true,

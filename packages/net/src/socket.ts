@@ -81,7 +81,7 @@ export function setHandle(socket: Socket, handle: StreamHandle, above?: TLSSocke
   const hasSession = Reflect.ownKeys(socket).some(
     (key) => Reflect.get(socket, key)?.constructor?.name === 'ClientHttp2Session',
   );
-  if (hasSession) handle.expectNativeReader();
+  if (hasSession) handle.isNative = true;
   replaceHandle(socket, handle);
   adopt(socket, handle);
   if (above && !above.destroyed) Object.assign(replaceHandle(above, handle), { _parentWrap: socket });

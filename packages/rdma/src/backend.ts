@@ -3,11 +3,11 @@ import type { BuiltInBackend } from '@verbline/core/internal';
 import {
   CmConnector,
   type Connector,
+  createVerbsDriver,
   nativeProvider,
   PortResolver,
   type Provider,
   probeBackend,
-  VerbsDriver,
 } from '@verbline/verbs';
 import { cephGidChooser } from './ceph-gid.js';
 import { cmRules } from './cm-rules.js';
@@ -17,7 +17,7 @@ import { quirksOf } from './quirks.js';
 import { type RdmaSettings, rdmaSpecs } from './settings.js';
 import { cephRecords } from './tcp/ceph-record.js';
 import { type ChoosePartition, TcpConnector } from './tcp/connector.js';
-import { v1Records } from './tcp/v1-record.js';
+import { ownRecords } from './tcp/own-records.js';
 
 const type = 'async+rdma';
 const GID_SETTINGS = ['ms_async_rdma_gid_idx', 'ms_async_rdma_local_gid', 'ms_async_rdma_roce_ver'] as const;
@@ -37,7 +37,7 @@ function createConnector(provider: Provider, settings: RdmaSettings, { warn, isS
   if (settings.ms_async_rdma_cm) {
     const why = 'with ms_async_rdma_cm, since rdma-cm takes the GID and partition of the local address';
     warnIgnored([...GID_SETTINGS, 'ms_async_rdma_pkey'], why, 'Remove one of the two settings.');
-    return new CmConnector(provider, resolver, cmRules(marking), marking.trafficClass);
+    return new CmConnector(provider, resolver, cmRules(marking), settings);
   }
   const partitionOf: ChoosePartition = (port, local) =>
     choosePartition(provider, port, settings.ms_async_rdma_pkey, local);
@@ -46,7 +46,7 @@ function createConnector(provider: Provider, settings: RdmaSettings, { warn, isS
     return new TcpConnector(cephRecords, cephGidChooser(provider, settings, resolver), partitionOf, marking);
   }
   const gids = new GidChooser(provider, settings, resolver);
-  return new TcpConnector(v1Records, (local) => gids.choose(local), partitionOf, marking);
+  return new TcpConnector(ownRecords, (local) => gids.choose(local), partitionOf, marking);
 }
 
 export function createRdmaBackend(provider: Provider = nativeProvider()): BuiltInBackend<typeof rdmaSpecs> {
@@ -61,7 +61,7 @@ export function createRdmaBackend(provider: Provider = nativeProvider()): BuiltI
       }),
     create(settings, context) {
       const connector = createConnector(provider, settings, context);
-      return new VerbsDriver({ type, provider, connector, quirksOf }, settings, context);
+      return createVerbsDriver({ type, provider, connector, quirksOf }, settings, context);
     },
   };
 }

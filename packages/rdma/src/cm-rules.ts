@@ -9,10 +9,10 @@ export function cmRules(marking: Marking): CmRules {
     noListenerStatus: 8,
     connectsOnThread: false,
     timeoutHint:
-      'Check also that no firewall drops the traffic. If the interface of an rxe device has been down, `rdma res show qp` has its GSI in state ERR; add that device anew.',
+      'RoCE needs UDP port 4791. If the interface of an rxe device has been down, `rdma res show qp` has its GSI in state ERR; add that device anew.',
     initAttributes: (id) => id.attributesFor('init'),
     ready(id, endpoint, isDialler) {
-      endpoint.qp.modify({ ...id.attributesFor('init'), remoteAccess: endpoint.protocol.parameters.reads > 0 });
+      endpoint.qp.modify({ ...id.attributesFor('init'), remoteAccess: endpoint.parameters.reads > 0 });
       endpoint.qp.modify(rtrAttributes(endpoint, id.attributesFor('rtr'), marking));
       endpoint.qp.modify(rtsAttributes(endpoint, id.attributesFor('rts')));
       if (isDialler) id.establish();

@@ -15,11 +15,11 @@ export interface Marking {
 
 /** What moves a queue pair to RTR. `attributes.mtu` is that of the path, and a wire that negotiates may lower it. */
 export function rtrAttributes(
-  { protocol }: Endpoint,
+  { parameters }: Endpoint,
   attributes: Omit<QpAttributes, 'state'>,
   marking: Marking,
 ): QpAttributes {
-  const { reads, maxMtu, mtu: agreed = Number.POSITIVE_INFINITY } = protocol.parameters;
+  const { reads, maxMtu, mtu: agreed = Number.POSITIVE_INFINITY } = parameters;
   const mtu = Math.min(attributes.mtu ?? maxMtu, agreed);
   if (mtu > maxMtu) {
     const message = `Ceph uses a path MTU of ${mtu} and cannot negotiate it, but ms_async_rdma_mtu or the port allows only ${maxMtu}`;
@@ -34,7 +34,7 @@ export function rtrAttributes(
   return { ...attributes, state: 'rtr', path: { ...given, serviceLevel, global }, mtu, readsServed: reads };
 }
 
-export function rtsAttributes({ protocol }: Endpoint, attributes: Omit<QpAttributes, 'state'>): QpAttributes {
-  const { reads, rnrRetry } = protocol.parameters;
+export function rtsAttributes({ parameters }: Endpoint, attributes: Omit<QpAttributes, 'state'>): QpAttributes {
+  const { reads, rnrRetry } = parameters;
   return { ...attributes, state: 'rts', readsIssued: reads, ackTimeout: ACK_TIMEOUT, rnrRetry };
 }

@@ -56,7 +56,7 @@ const BY_DRIVER: Record<string, Partial<Quirks>> = {
   },
   hfi1: RDMAVT,
   ib_qib: RDMAVT,
-  rxe: { queueBuffers: NO_BUFFERS, postsBySystemCall: true, readIsCheaper: true },
+  rxe: { queueBuffers: NO_BUFFERS, postsBySystemCall: true, isSoftware: true },
 };
 
 export function quirksOf({ driver }: DeviceIdentity): Quirks {

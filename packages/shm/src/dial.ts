@@ -13,7 +13,7 @@ import {
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { destination, diallerName, isOwnAddress, listenerName, servingAddresses, sourcePorts } from './names.js';
-import { type PollTarget, poller } from './poller.js';
+import { poller, type SocketOwner } from './poller.js';
 import { createConnection, isTrusted, ownUid, type SetUpOptions, Status, TYPE, trustHint } from './set-up.js';
 
 /** A full backlog has no event that ends it. */
@@ -62,7 +62,7 @@ async function dialPort(request: ConnectRequest, listenerPort: number, options: 
 
 /** Gives nothing while the listener's backlog is full. */
 function connect(
-  reply: PollTarget,
+  reply: SocketOwner,
   source: AddressInfo,
   target: string,
   port: number,
@@ -94,7 +94,7 @@ function refusal(status: number): [code: string, details: Details] {
   return ['ECONNREFUSED', { detail: `the listener ${detail}`, hint: "Look at the listener's warnings." }];
 }
 
-class PendingReply implements PollTarget {
+class PendingReply implements SocketOwner {
   awaitsNotify = false;
   notify: () => void = () => {};
 

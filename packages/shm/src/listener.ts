@@ -7,7 +7,7 @@ import { addressInfo, errorCode, listenShared, socketError } from '@verbline/cor
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { canonical, drawPorts, listenerName, overlapsAnother, parseDiallerName } from './names.js';
-import { type PollTarget, poller } from './poller.js';
+import { poller, type SocketOwner } from './poller.js';
 import { createConnection, isTrusted, type SetUpOptions, Status, TYPE, trustHint } from './set-up.js';
 
 const FIRST_UNPRIVILEGED_PORT = 1024;
@@ -69,7 +69,7 @@ async function checkBind(host: string, port: number): Promise<void> {
 }
 
 /** A dialler's name says all that is needed, so a dial is answered as it is accepted and none is ever left pending. */
-class ShmListener implements PollTarget {
+class ShmListener implements SocketOwner {
   awaitsNotify = false;
   readonly notify = AsyncResource.bind(() => this.#acceptSome());
   readonly #address: AddressInfo;

@@ -1,10 +1,17 @@
-import { clearInterval, type Pipe, Queue, setInterval, socketError } from '@verbline/core/internal';
+import {
+  clearInterval,
+  MAX_CHUNK_BYTES,
+  newChunk,
+  type Pipe,
+  Queue,
+  setInterval,
+  socketError,
+} from '@verbline/core/internal';
 import type { Handle } from '@verbline/native';
 import { addon, Flag } from './addon.js';
-import { type PollTarget, poller } from './poller.js';
+import { poller, type SocketOwner } from './poller.js';
 
-/** The largest chunk of a `data` event. */
-const MAX_CHUNK_BYTES = 256 * 1024;
+const WRITE_OVERHEAD_BYTES = 1024;
 const TRIM_MILLISECONDS = 500;
 
 /** Unread bytes stay in the ring, as TCP's do in the kernel, so a reader costs one copy however late it comes. */
@@ -18,7 +25,7 @@ class IncomingRing {
   }
 
   take(): Buffer {
-    const chunk = Buffer.allocUnsafe(Math.min(MAX_CHUNK_BYTES, this.bytes));
+    const chunk = newChunk(Math.min(MAX_CHUNK_BYTES, this.bytes));
     this.read(chunk);
     return chunk;
   }
@@ -31,7 +38,7 @@ class IncomingRing {
 }
 
 /** One end of a connection whose rings are mapped. */
-export class ShmPipe implements Pipe, PollTarget {
+export class ShmPipe implements Pipe, SocketOwner {
   /** The pipes whose outgoing rings may hold pages, each with its progress at the last look. */
   static readonly #untrimmed = new Map<ShmPipe, number>();
   static #trimTimer: NodeJS.Timeout | undefined;
@@ -40,6 +47,7 @@ export class ShmPipe implements Pipe, PollTarget {
   readonly received: IncomingRing;
   peerEnded = false;
   failure: Error | undefined;
+  pendingWrites = 0;
   progress = 0;
   isShutDown = false;
   awaitsNotify = false;
@@ -49,7 +57,7 @@ export class ShmPipe implements Pipe, PollTarget {
   readonly #pollingMicroseconds: number;
   readonly #writes = new Queue<Buffer>();
   #writeOffset = 0;
-  #state: 'open' | 'closing' | 'closed' = 'open';
+  #isOpen = true;
   /** The last write is in the ring, and is called back in the event loop's next turn. */
   #awaitsTurn = false;
   #isTrimmed = true;
@@ -61,24 +69,21 @@ export class ShmPipe implements Pipe, PollTarget {
     this.#pollingMicroseconds = pollingMicroseconds;
     this.received = new IncomingRing(socket);
     poller.assign(socket, this);
-    poller.poll(pollingMicroseconds);
-    this.setRef(true);
-  }
-
-  get pendingWrites(): number {
-    return this.#writes.length + (this.#awaitsTurn ? 1 : 0);
+    poller.resume();
   }
 
   wake(): void {
     poller.requestNotify(this);
   }
 
-  /** Reading has already made the room. */
-  consumed(): void {}
+  atTopLevel(action: () => void): void {
+    poller.atTopLevel(action);
+  }
 
   write(chunk: Buffer, hasMore = false): void {
+    if (this.#writes.length === 0 && !this.failure && this.#copy(chunk, hasMore)) return;
     if (chunk.length > 0) this.#writes.push(chunk);
-    if (!hasMore && this.#writes.length > 0) this.#send();
+    this.#countPending();
   }
 
   shutdown(): void {
@@ -87,17 +92,13 @@ export class ShmPipe implements Pipe, PollTarget {
   }
 
   /** What is in the ring stays there for as long as the peer has it mapped. */
-  close(): void {
-    this.setRef(false);
-    this.#state = 'closing';
+  close(resets: boolean): void {
+    this.#isOpen = false;
     this.#writes.clear();
     this.received.bytes = 0;
     ShmPipe.#untrimmed.delete(this);
-    this.#native.addState(this.#socket, Flag.closed);
-  }
-
-  reset(): void {
-    this.#native.addState(this.#socket, Flag.reset);
+    this.#native.addState(this.#socket, Flag.closed | (resets ? Flag.reset : 0));
+    poller.close(this.#socket);
   }
 
   setRef(keepsAlive: boolean): void {
@@ -107,19 +108,14 @@ export class ShmPipe implements Pipe, PollTarget {
   }
 
   update(flags: number, unread: number): void {
-    if (this.#state !== 'open' || this.failure) return;
+    if (!this.#isOpen || this.failure) return;
     this.received.bytes = unread;
     if (flags !== 0) this.#notePeerState(flags);
-    if (this.#writes.length > 0) this.#send();
-    else poller.poll(this.#pollingMicroseconds);
+    poller.spinMicroseconds = this.#pollingMicroseconds;
+    if (this.#writes.length > 0) this.#sendWaiting();
   }
 
   notify(): void {
-    // Not in `close`, which `reset` may follow.
-    if (this.#state === 'closing') {
-      this.#state = 'closed';
-      poller.close(this.#socket);
-    }
     this.onChange();
   }
 
@@ -140,28 +136,36 @@ export class ShmPipe implements Pipe, PollTarget {
     if (isGone) this.failure = socketError('ECONNRESET', 'read', this.#peer);
   }
 
-  #send(): void {
+  #sendWaiting(): void {
     const writes = this.#writes;
-    let hasTime = true;
-    while (writes.length > 0 && !this.failure) {
-      const chunk = writes.at(0);
-      const count = this.#native.write(this.#socket, chunk, this.#writeOffset, writes.length > 1);
-      this.progress += count;
-      this.#writeOffset += count;
-      hasTime = poller.countWrite(count);
-      if (this.#writeOffset < chunk.length) break;
-      this.#writeOffset = 0;
-      writes.shift();
-    }
-    poller.poll(this.#pollingMicroseconds);
-    if (!hasTime && !this.#awaitsTurn) this.#awaitTurn();
+    while (writes.length > 0 && !this.failure && this.#copy(writes.at(0), writes.length > 1)) writes.shift();
+    this.#countPending();
+  }
+
+  /** Says whether the ring took all that was left of the chunk. */
+  #copy(chunk: Buffer, hasMore: boolean): boolean {
+    const count = this.#native.write(this.#socket, chunk, this.#writeOffset, hasMore);
+    const isDone = this.#writeOffset + count >= chunk.length;
+    this.#writeOffset = isDone ? 0 : this.#writeOffset + count;
+    this.progress += count;
+    poller.spinMicroseconds = this.#pollingMicroseconds;
+    poller.writeBudget -= count + WRITE_OVERHEAD_BYTES;
+    if (poller.writeBudget <= 0 && !this.#awaitsTurn) this.#awaitTurn();
+    else if (poller.mode === 'asleep') poller.resume();
     if (this.#isTrimmed) this.#trimLater();
+    return isDone;
+  }
+
+  #countPending(): void {
+    this.pendingWrites = this.#writes.length + (this.#awaitsTurn ? 1 : 0);
   }
 
   #awaitTurn(): void {
     this.#awaitsTurn = true;
+    this.#countPending();
     poller.atNextTurn(() => {
       this.#awaitsTurn = false;
+      this.#countPending();
       this.wake();
     });
   }

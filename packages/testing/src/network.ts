@@ -7,6 +7,7 @@ import {
   Emitter,
   isWildcard,
   PipeSocket,
+  resetWithError,
   setImmediate,
   socketError,
 } from '@verbline/core/internal';
@@ -81,10 +82,9 @@ export class Network {
 
   cut(target?: MemoryTarget): void {
     const matches = matcher(target);
-    for (const [socket, { pipe, dialled }] of this.#connections) {
+    for (const [socket, { dialled }] of this.#connections) {
       if (!matches(dialled)) continue;
-      pipe.reset();
-      socket.destroy(resetBy(socket.remoteAddress, socket.remotePort));
+      resetWithError(socket, resetBy(socket.remoteAddress, socket.remotePort));
     }
   }
 

@@ -78,16 +78,12 @@ export class MemoryPipe implements Pipe {
     this.#peer.wake();
   }
 
-  close(): void {
-    this.#closedBy ??= 'close';
+  close(resets: boolean): void {
+    this.#closedBy = resets ? 'reset' : 'close';
     clearInterval(this.#handle);
     this.#writes.clear();
     this.received.clear();
     this.#peer.wake();
-  }
-
-  reset(): void {
-    this.#closedBy = 'reset';
   }
 
   setRef(keepsAlive: boolean): void {

@@ -1,17 +1,18 @@
-import { type ProtectionDomain, REMOTE_WRITE } from './device/device.js';
+import { type AddressedRegion, type ProtectionDomain, REMOTE_READ, REMOTE_WRITE } from './device/device.js';
 import { type Provider, SPARE_TICKS, TICK_MILLISECONDS } from './device/provider.js';
 import type { DeviceIdentity, Quirks } from './device/quirks.js';
 import type { Budget } from './memory/budget.js';
 import { Domain, type Registrar } from './memory/domain.js';
-import { type OwnMemory, SharedPages, wholeOf } from './memory/own-memory.js';
+import { SharedPages, wholeOf } from './memory/own-memory.js';
+import { WindowShares } from './memory/window-shares.js';
 import type { QueuePairLease } from './poller/completion-queues.js';
 import { Poller } from './poller/poller.js';
-import { WindowShares } from './protocol/v1/window-shares.js';
+import type { HostSilence } from './protocol/keepalive.js';
+import type { Queues } from './protocol/protocol.js';
 
 /** What one connection holds for life: a queue pair, and pinned memory of its own. */
-export interface QpResources extends QueuePairLease {
-  readonly depth: number;
-  readonly memory: OwnMemory;
+export interface QpResources extends QueuePairLease, Queues {
+  releaseMemory(): void;
 }
 
 export interface QpNeeds {
@@ -21,6 +22,8 @@ export interface QpNeeds {
   memoryBytes: number;
   /** Whether that is `MIN_SLOT_BYTES` in the shared domain, and may lie at any offset of its region. */
   sharesPage?: boolean;
+  /** Whether it needs `probeByte`. */
+  probes?: boolean;
   /** The device's first by default. */
   domain?: Domain;
 }
@@ -31,9 +34,21 @@ const WATCH_MILLISECONDS = 25;
 
 const open = new Set<DeviceContext>();
 
-/** A write or an acknowledgement made just before `process.exit()` would otherwise never be posted. */
-function flushAll(): void {
-  for (const { poller } of open) poller.flush();
+/** How long an exit waits for a device that confirms nothing more. On a working path it waits one round trip. */
+const EXIT_MILLISECONDS = 250;
+
+/** A connection whose written bytes must outlive the process. */
+export interface Settling {
+  /** Says whether they will. */
+  settle(): boolean;
+  exit(): void;
+}
+
+function settleAll(): void {
+  for (const context of open) {
+    context.isExiting = true;
+    context.settle([...context.poller.targets.values()].filter((target) => 'settle' in target) as never);
+  }
 }
 
 /** One open device. A thread's transports share it, and it closes soon after its last connection or region. */
@@ -43,7 +58,12 @@ export class DeviceContext {
   readonly poller: Poller;
   readonly domain: Domain;
   readonly windows = new WindowShares();
-  readonly #provider: Provider;
+  readonly provider: Provider;
+  /** What probes read, and read into. Outside regions it is the only memory with remote access, and it means nothing. */
+  probeByte: AddressedRegion | undefined;
+  /** From the process's `exit` event on, each write must settle at once. */
+  isExiting = false;
+  readonly #hosts = new Map<string, HostSilence>();
   readonly #pages: SharedPages;
   readonly #stopTicking: () => void;
   readonly #ownDomains = new Set<OwnDomain>();
@@ -53,7 +73,7 @@ export class DeviceContext {
 
   /** The devices that are open now. */
   static all(provider: Provider): DeviceContext[] {
-    return [...open].filter((context) => context.#provider === provider);
+    return [...open].filter((context) => context.provider === provider);
   }
 
   /** The caller must add an endpoint, or call `closeIfUnused`, before the event loop turns. */
@@ -61,7 +81,7 @@ export class DeviceContext {
     for (const context of open) {
       const { poller } = context;
       // One that was opened under other credentials, or has been renamed, stays only for the connections that it has.
-      if (context.#provider !== provider || poller.name !== name) continue;
+      if (context.provider !== provider || poller.name !== name) continue;
       if (poller.hasFailed) context.closeIfUnused();
       else if (poller.device.credentialsHold() && poller.device.keepsName()) return context;
     }
@@ -69,25 +89,25 @@ export class DeviceContext {
   }
 
   private constructor(provider: Provider, name: string, quirks: Quirks) {
-    this.#provider = provider;
+    this.provider = provider;
     this.quirks = quirks;
     this.lockLimit = provider.lockLimit();
-    this.poller = new Poller(name, (events) => provider.open(name, events, quirks), quirks.inlineSteps);
+    this.poller = new Poller(name, (events) => provider.open(name, events, quirks), quirks);
     try {
       if (quirks.spacerCqEntries > 0) this.poller.device.createCq(quirks.spacerCqEntries, 0);
     } catch (error) {
       this.poller.close();
       throw error;
     }
-    this.domain = new Domain(this.poller.device, () => provider.pinnedBytes(), quirks.readIsCheaper);
+    this.domain = new Domain(this.poller.device, () => provider.pinnedBytes());
     this.#pages = new SharedPages(this.poller.device.pageBytes);
     this.#stopTicking = provider.every(TICK_MILLISECONDS, () => {
+      for (const host of this.#hosts.values()) host.ticks++;
       this.poller.tick();
-      if (!this.poller.isClosed) this.domain.tick();
-      for (const { pool } of this.#ownDomains) pool.tick();
+      for (const { pool } of [this.domain, ...this.#ownDomains]) pool.tick();
       if (++this.#idleTicks > SPARE_TICKS) this.closeIfUnused();
     });
-    if (open.size === 0) process.on('exit', flushAll);
+    if (open.size === 0) process.on('exit', settleAll);
     open.add(this);
   }
 
@@ -97,11 +117,11 @@ export class DeviceContext {
     const protection = device.createDomain();
     const registrar: Registrar = {
       protection,
-      allocate: (length, ceiling) => protection.allocate(length, ceiling, remoteWrite),
+      allocate: (length, ceiling) => protection.allocate(length, ceiling, remoteWrite ? REMOTE_WRITE : 0),
       // The kernel counts every registration against the locked-memory limit, even of pages that are pinned already.
-      register: (bytes) => protection.register(bytes, remoteWrite ? REMOTE_WRITE : 0, budget.readCeiling),
+      register: (bytes) => protection.register(bytes, remoteWrite ? REMOTE_WRITE : 0, budget.userCeiling),
     };
-    const domain = new Domain(device, () => this.#provider.pinnedBytes(), false, registrar) as OwnDomain;
+    const domain = new Domain(device, () => this.provider.pinnedBytes(), registrar) as OwnDomain;
     this.#ownDomains.add(domain);
     return domain;
   }
@@ -115,15 +135,28 @@ export class DeviceContext {
   }
 
   /** Pins memory and makes a queue pair, or does neither. */
-  acquire({ depth, inline, memoryBytes, sharesPage, domain = this.domain }: QpNeeds, budget: Budget): QpResources {
+  acquire(
+    { depth, inline, memoryBytes, sharesPage, probes, domain = this.domain }: QpNeeds,
+    budget: Budget,
+  ): QpResources {
     const { pool } = this.domain;
     const allocate = (bytes: number) => pool.orAfterTrimming(() => domain.pool.allocateOwn(bytes, budget));
     const memory = sharesPage ? this.#pages.take(allocate) : wholeOf(allocate(memoryBytes));
+    const { device } = this.poller;
+    const access = REMOTE_READ | (this.quirks.readTargetsAreWritten ? REMOTE_WRITE : 0);
     try {
+      if (probes) this.probeByte ??= pool.orAfterTrimming(() => device.allocate(1, budget.limit, access));
       const lease = pool.orAfterTrimming(() =>
         this.poller.queues.create(depth, inline, budget.limit, domain.protection),
       );
-      return { ...lease, depth, memory };
+      return {
+        ...lease,
+        device,
+        depth,
+        memory: memory.region,
+        memoryOffset: memory.offset,
+        releaseMemory: memory.release,
+      };
     } catch (error) {
       memory.release();
       throw error;
@@ -133,10 +166,33 @@ export class DeviceContext {
     }
   }
 
+  /** Counts a connection to a host, or with -1 its end. */
+  countPeer(address: string, change: 1 | -1): HostSilence {
+    const host = this.#hosts.get(address) ?? { ticks: 0, connections: 0 };
+    host.connections += change;
+    if (host.connections > 0) this.#hosts.set(address, host);
+    else this.#hosts.delete(address);
+    return host;
+  }
+
+  /** Polls, with the event loop stopped, until the peers' devices have what these connections have written. */
+  settle(connections: Settling[]): void {
+    const sleeper = new Int32Array(new SharedArrayBuffer(4));
+    let left = connections;
+    for (let deadline = performance.now() + EXIT_MILLISECONDS; left.length > 0 && performance.now() < deadline; ) {
+      left = left.filter((connection) => !connection.settle());
+      this.poller.flush();
+      if (this.poller.drain()) deadline = performance.now() + EXIT_MILLISECONDS;
+      else if (left.length > 0) Atomics.wait(sleeper, 0, 0, 0.05);
+    }
+    for (const connection of connections) connection.exit();
+  }
+
   /** Calls `check` now and then, for as long as it returns true. It is faster than the ticks, and so runs only on demand. */
   watch(check: () => boolean): void {
     this.#watches.add(check);
-    this.#stopWatching ??= this.#provider.every(WATCH_MILLISECONDS, () => {
+    this.#stopWatching ??= this.provider.every(WATCH_MILLISECONDS, () => {
+      this.poller.drain();
       for (const watch of this.#watches) if (!watch()) this.#watches.delete(watch);
       if (this.#watches.size > 0) return;
       this.#stopWatching?.();
@@ -147,8 +203,11 @@ export class DeviceContext {
   /** Opening a device costs more than a connection, so one that works stays open a little for the next, pinning nothing. */
   endpointReleased(expectsMore: boolean): void {
     this.#idleTicks = 0;
+    if (this.poller.targets.size > 0) return;
+    this.probeByte?.release();
+    this.probeByte = undefined;
+    this.domain.pool.trim();
     if (!expectsMore || this.poller.hasFailed) this.closeIfUnused();
-    else if (this.poller.targets.size === 0) this.domain.pool.trim();
   }
 
   closeIfUnused(): void {
@@ -156,6 +215,6 @@ export class DeviceContext {
     this.#stopTicking();
     this.#stopWatching?.();
     this.poller.close();
-    if (open.size === 0) process.off('exit', flushAll);
+    if (open.size === 0) process.off('exit', settleAll);
   }
 }

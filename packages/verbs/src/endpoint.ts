@@ -1,225 +1,188 @@
-import type { ConnectionStats } from '@verbline/core';
-import { errorCode, type Pipe, type ReceiveBuffer, socketError } from '@verbline/core/internal';
+import type { Socket } from 'node:net';
+import type { ConnectionStats, RdmaConnectionStats } from '@verbline/core';
+import { errorCode, type Pipe, ReceiveBuffer, socketError } from '@verbline/core/internal';
 import type { DeviceContext, QpResources } from './context.js';
-import { type QpAttributes, type QueuePair, SIGNALLED, Status } from './device/device.js';
+import { type QpAttributes, type QueuePair, Status } from './device/device.js';
 import { callFailed } from './device/errors.js';
-import { ticksOf } from './device/provider.js';
-import type { Poller, PollTarget } from './poller/poller.js';
-import { type Protocol, type WorkQueues, WR_NUMBER, WrKind } from './protocol/protocol.js';
+import type { CompletionTarget, Poller } from './poller/poller.js';
+import type { HostSilence } from './protocol/keepalive.js';
+import { type HandshakeKind, type QpParameters, zeroCounts } from './protocol/protocol.js';
+import type { VerbsSettings } from './settings.js';
 
 const LOST_PATH_HINT =
   'Check that the peer is up and the RDMA path works: link state, GIDs, MTU, and firewalls (RoCE uses UDP port 4791).';
 
-/** Posting a SEND of this size at once lets the card work while the next is filled. */
-const POST_AT_ONCE_BYTES = 32 * 1024;
-
 const STATUS_NAMES = new Map<number, string>(Object.entries(Status).map(([name, status]) => [status, name]));
 
 export interface EndpointOptions {
+  context: DeviceContext;
+  resources: QpResources;
+  settings: VerbsSettings;
   port: number;
   peer: { host: string; port: number };
   /** The path in words, for errors. */
   path: string;
-  pollingMicroseconds: number;
-  lingerSeconds: number;
-  createProtocol(queues: WorkQueues): Protocol;
 }
 
-/** Owns one queue pair: joins its protocol to the poller, says why it failed, and releases all in order. */
-export class Endpoint implements Pipe, PollTarget {
+export type WindowStats = Pick<RdmaConnectionStats, 'windowBytes' | 'peakWindowBytes' | 'pinnedBytes'>;
+
+/** Owns one queue pair: says why it failed, and releases all in order. A subclass speaks one wire on it. */
+export abstract class Endpoint implements Pipe, CompletionTarget {
   readonly qp: QueuePair;
   readonly device: string;
   readonly port: number;
   readonly pollingMicroseconds: number;
-  readonly protocol: Protocol;
-  readonly received: ReceiveBuffer;
-  readonly endsByReset: boolean;
+  readonly received = new ReceiveBuffer();
+  readonly counts = zeroCounts();
+  /** Our own, until `agree` has the peer's too. */
+  abstract readonly parameters: QpParameters;
   path: string;
+  /** Whether the connection may be handed to the program. */
+  isEstablished = false;
+  /** False once its queue pair has failed, or is about to. */
+  isWorking = true;
+  /** Set by whoever waits for its release, which then keeps the process alive. */
+  isAwaited = false;
   awaitsNotify = false;
   awaitsFlush = false;
+  peerEnded = false;
+  pendingWrites = 0;
+  isShutDown = false;
   failure: Error | undefined;
   onChange: () => void = () => {};
-  /** Called as it fails, which may be before its queue pair is destroyed. */
+  /** Called as it fails, which is before its queue pair is destroyed. */
   onAbort: () => void = () => {};
   /** Called once it holds nothing of the device. */
   onGone: () => void = () => {};
   /** Lets a connector put off destroying the queue pair while that would block. */
   deferRelease: (release: () => void) => void = (release) => release();
-  readonly #context: DeviceContext;
-  readonly #poller: Poller;
+  protected readonly context: DeviceContext;
+  protected readonly poller: Poller;
+  protected readonly host: HostSilence;
+  /** The likely causes of a reset, if they are not TCP's. */
+  protected readonly resetHint: string | undefined;
   readonly #resources: QpResources;
   readonly #peer: EndpointOptions['peer'];
   readonly #onRelease: ((failure: Error) => void)[] = [];
   /** The failure that takes effect once the completion queues are empty. */
   #cause: { error: Error; isVague: boolean } | undefined;
-  /** False once it has failed, or is about to. */
-  #isWorking = true;
-  #lingerTicks: number;
-  #wantsRef = true;
-  #refed = false;
-  #watchesPeer = false;
+  #isDraining = false;
+  #keepsAlive = false;
 
-  constructor(context: DeviceContext, resources: QpResources, options: EndpointOptions) {
-    this.#context = context;
-    this.#poller = context.poller;
+  constructor({ context, resources, settings, port, peer, path }: EndpointOptions) {
+    this.context = context;
+    this.poller = context.poller;
+    this.host = context.countPeer(peer.host, 1);
     this.#resources = resources;
-    this.#peer = options.peer;
-    this.#lingerTicks = ticksOf(options.lingerSeconds);
+    this.#peer = peer;
     this.qp = resources.qp;
     this.device = context.poller.name;
-    this.port = options.port;
-    this.path = options.path;
-    this.pollingMicroseconds = options.pollingMicroseconds;
-    this.protocol = options.createProtocol(this.#workQueues());
-    this.received = this.protocol.received;
-    this.endsByReset = this.protocol.endsByReset;
-    this.#poller.targets.set(this.qp.id, this);
+    this.port = port;
+    this.path = path;
+    this.pollingMicroseconds = settings.ms_async_rdma_polling_us;
+    this.poller.targets.set(this.qp.id, this);
     this.setRef(true);
   }
 
-  get peerEnded(): boolean {
-    return this.protocol.peerEnded;
+  /** Whether it has failed, and a connector holds its queue pair back. */
+  get isAbandoned(): boolean {
+    return this.failure !== undefined && !this.#isDraining;
   }
 
-  get pendingWrites(): number {
-    return this.protocol.pendingWrites;
-  }
+  abstract get progress(): number;
+  /** Our record for the set-up. */
+  abstract handshake(kind: HandshakeKind): Buffer;
+  /** Takes the peer's record. */
+  abstract agree(kind: HandshakeKind, record: Buffer): void;
+  /** At the dialling end, once the queue pair can send. */
+  abstract start(): void;
+  abstract write(chunk: Buffer): void;
+  abstract shutdown(): void;
+  abstract close(resets: boolean): void;
+  abstract complete(wrId: number, length: number): void;
+  abstract flush(): void;
+  protected abstract postReceives(): void;
+  /** Runs each tick while the connection is established. */
+  protected abstract age(): void;
+  /** Gives back what it holds of shared memory, once the queue pair is destroyed. */
+  protected abstract release(): void;
+  protected abstract window(): WindowStats;
 
-  get progress(): number {
-    return this.protocol.progress;
-  }
-
-  get isShutDown(): boolean {
-    return this.protocol.isShutDown;
-  }
-
-  get holdsBuffers(): boolean {
-    return this.protocol.holdsBuffers;
+  /** Takes over the socket that carried the set-up. Its end is the connection's. */
+  adopt(socket: Socket): void {
+    for (const event of ['data', 'end', 'error']) socket.on(event, () => this.disconnected());
+    this.onRelease(() => socket.destroy());
   }
 
   /** Moves the queue pair to INIT and posts its first receives, before the peer can know of it. */
   initialize(attributes: Omit<QpAttributes, 'state'>): void {
-    this.qp.modify({ ...attributes, state: 'init', remoteAccess: this.protocol.parameters.reads > 0 });
-    this.protocol.postReceives();
-    this.#poller.device.submit();
+    this.qp.modify({ ...attributes, state: 'init', remoteAccess: this.parameters.reads > 0 });
+    this.postReceives();
+    this.poller.device.submit();
   }
 
   wake(): void {
-    this.#poller.requestNotify(this);
+    this.poller.requestNotify(this);
+  }
+
+  atTopLevel(action: () => void): void {
+    this.poller.atTopLevel(action);
   }
 
   consumed(): void {
-    if (!this.awaitsFlush) this.#poller.requestFlush(this);
-  }
-
-  write(chunk: Buffer): void {
-    this.#poller.hasWrites = true;
-    if (this.#isWorking && this.protocol.tryWrite?.(chunk)) {
-      if (!this.awaitsFlush) this.#poller.requestFlush(this);
-      return;
-    }
-    this.protocol.write(chunk);
-    this.#advance();
-    if (!this.#refed) this.setRef(this.#wantsRef);
-  }
-
-  shutdown(): void {
-    this.protocol.shutdown();
-    this.#poller.requestFlush(this);
-  }
-
-  close(): void {
-    this.protocol.close();
-    this.setRef(true);
-    this.#poller.requestFlush(this);
-  }
-
-  reset(): void {
-    this.abort(this.#resetError('this end reset the connection'));
-  }
-
-  /** Buffered bytes keep the process alive, since no kernel would send them after it. */
-  setRef(wantsRef: boolean): void {
-    this.#wantsRef = wantsRef;
-    this.#updateRef(wantsRef || this.protocol.hasUnsent);
-  }
-
-  #updateRef(keepAlive: boolean): void {
-    if (this.failure || keepAlive === this.#refed) return;
-    this.#refed = keepAlive;
-    this.#poller.addRef(keepAlive ? 1 : -1);
-  }
-
-  setKeepAliveInterval(seconds?: number): void {
-    this.protocol.setKeepAliveInterval?.(seconds);
-  }
-
-  stats(): Pick<ConnectionStats, 'rdma'> {
-    const released = this.failure && { windowBytes: 0, pinnedBytes: 0 };
-    const { protocol, device, port } = this;
-    const queueBytes = this.failure ? 0 : this.qp.pinnedBytes;
-    return { rdma: { ...protocol.counts, device, port, queueBytes, ...protocol.window(), ...released } };
-  }
-
-  complete(wrId: number, status: number, length: number): number {
-    if (this.failure) return 0;
-    if (status !== Status.success) {
-      this.#completionFailed(status);
-      return 0;
-    }
-    const { protocol } = this;
-    // A SEND's completion only frees a buffer, which matters to the program if a write waits.
-    const isSend = (wrId & ~WR_NUMBER) === WrKind.send;
-    if (!isSend || protocol.hasUnsent || !protocol.isEstablished) this.#poller.requestNotify(this);
-    this.#poller.requestFlush(this);
-    try {
-      return protocol.complete(wrId, length);
-    } catch (error) {
-      this.abort(callFailed(this.device, error));
-      return 0;
-    }
+    if (!this.awaitsFlush) this.poller.requestFlush(this);
   }
 
   notify(): void {
-    if (this.protocol.hasUnsent) {
-      this.#advance();
-      this.setRef(this.#wantsRef);
-    }
+    if (!this.awaitsFlush) this.poller.requestFlush(this);
     this.onChange();
   }
 
-  flush(): void {
-    if (this.#isWorking) this.protocol.flush();
+  setRef(isWanted: boolean): void {
+    const keepsAlive = (isWanted || this.isAwaited) && this.poller.targets.has(this.qp.id);
+    if (keepsAlive === this.#keepsAlive) return;
+    this.#keepsAlive = keepsAlive;
+    this.poller.addRef(keepsAlive ? 1 : -1);
   }
 
-  submitted(): void {
-    if (!this.failure && this.protocol.submitted?.()) {
-      this.#poller.requestNotify(this);
-      this.#poller.requestFlush(this);
-    }
+  stats(): Pick<ConnectionStats, 'rdma'> {
+    const released = this.failure && { windowBytes: 0, pinnedBytes: 0, queueBytes: 0 };
+    const { counts, device, port } = this;
+    return { rdma: { ...counts, device, port, queueBytes: this.qp.pinnedBytes, ...this.window(), ...released } };
   }
 
   tick(): void {
-    if (!this.#isWorking || !this.protocol.isEstablished) return;
-    const hasLingered = this.protocol.isClosing && this.#lingerTicks-- === 0;
-    const silence = hasLingered ? 'it did not take the last bytes' : this.protocol.tick?.();
-    if (silence) this.abort(this.#timeoutError(silence));
+    if (!this.failure && this.isEstablished) this.age();
   }
 
-  /** The set-up socket or rdma-cm says that the peer is gone. */
+  /** A completion that failed, or any after the connection has. */
+  completeWithError(status: number): void {
+    if (this.#isDraining && this.qp.outstanding === 0) this.poller.afterDrain(() => this.#destroy());
+    if (this.failure) return;
+    if (status === Status.flushed) {
+      // A flush only follows from something else, which is reported in its place if it shows.
+      if (this.isWorking) this.disconnected();
+    } else if (status === Status.retriesExceeded) {
+      this.#failAfterDrain(this.timeoutError('its device did not acknowledge'));
+    } else {
+      this.queuePairFailed(`a request failed with status ${status} (${STATUS_NAMES.get(status) ?? 'other'})`);
+    }
+  }
+
+  /** rdma-cm, the socket or a flush says that the peer's queue pair is gone. */
   disconnected(): void {
-    this.#failAfterDrain(this.#resetError('the peer went away without ending the stream'), true);
+    this.#failAfterDrain(this.resetError('the peer went away without ending the stream'), true);
   }
 
   postFailed(error: Error): void {
-    const peerClosed = this.#context.quirks.closedPostErrors.includes(errorCode(error) ?? '');
+    const peerClosed = this.context.quirks.closedPostErrors.includes(errorCode(error) ?? '');
     this.#failAfterDrain(
-      peerClosed ? this.#resetError('the peer closed the connection') : callFailed(this.device, error),
+      peerClosed ? this.resetError('the peer closed the connection') : callFailed(this.device, error),
     );
   }
 
   queuePairFailed(reason: string): void {
-    this.#failAfterDrain(this.#resetError(reason));
+    this.#failAfterDrain(this.resetError(reason));
   }
 
   /** Runs after the queue pair is destroyed, and before its memory goes. */
@@ -229,92 +192,76 @@ export class Endpoint implements Pipe, PollTarget {
 
   abort(error: Error): void {
     if (this.failure) return;
-    this.#updateRef(false);
     this.failure = error;
-    this.#isWorking = false;
-    this.deferRelease(() => {
-      this.#resources.release();
-      this.protocol.release();
-      for (const action of this.#onRelease.splice(0)) action(error);
-      this.#resources.memory.release();
-      this.#poller.targets.delete(this.qp.id);
-      this.onGone();
-    });
+    this.isWorking = false;
+    this.received.retain();
+    if (!this.isEstablished) this.setRef(false);
     this.onAbort();
+    this.deferRelease(() => this.#drain());
     this.wake();
   }
 
-  #workQueues(): WorkQueues {
-    const { qp, depth, inline, memory } = this.#resources;
-    const { device } = this.#poller;
-    const { signalFromBytes, probeKey, postsBySystemCall } = this.#context.quirks;
-    return {
-      depth,
-      inline,
-      memory: memory.region,
-      memoryOffset: memory.offset,
-      receive: (wrId, region, offset, length) => device.queueReceive(qp, wrId, region, offset, length),
-      send(wrId, region, offset, length, flags) {
-        device.queueSend(qp, wrId, region, offset, length, length >= signalFromBytes ? flags | SIGNALLED : flags);
-        if (length >= POST_AT_ONCE_BYTES && !postsBySystemCall) device.submit();
-      },
-      read: (wrId, target, from) => device.queueRead(qp, wrId, target, from),
-      transfer: (wrId, flags, region, offset, length, key, address) =>
-        device.queueTransfer(qp, wrId, flags, region, offset, length, key, address),
-      probe: (wrId) => device.queueRead(qp, wrId, memory.region, { address: 0n, key: probeKey, length: 0 }),
-      requestFlush: () => this.#poller.requestFlush(this),
-      disconnect: () => this.queuePairFailed('the peer closed the connection'),
-    };
+  /** For a failure that leaves no time to wait for the device. */
+  abortAtOnce(error: Error): void {
+    this.abort(error);
+    this.poller.drain();
+    this.#destroy();
   }
 
-  #advance(): void {
-    if (!this.#isWorking) return;
-    this.#poller.requestFlush(this);
-    try {
-      this.protocol.advance();
-    } catch (error) {
-      this.abort(error as Error);
-    }
-    if (this.#watchesPeer || !this.protocol.waitsForPeer) return;
-    this.#watchesPeer = true;
-    this.#context.watch(this.#checkPeer);
+  /** The queue pair has failed, and the completions that came before have been taken. */
+  protected lose(error: Error): void {
+    this.abort(error);
   }
 
-  readonly #checkPeer = (): boolean => {
-    if (this.#isWorking && this.protocol.checkPeer?.()) this.wake();
-    this.#watchesPeer = this.#isWorking && this.protocol.waitsForPeer === true;
-    return this.#watchesPeer;
-  };
-
-  /** Aborts once the completions that came before have been taken. A precise cause replaces a vague one meanwhile. */
-  #failAfterDrain(error: Error, isVague = false): void {
-    if (this.failure) return;
-    this.#isWorking = false;
-    const earlier = this.#cause;
-    if (!earlier || (earlier.isVague && !isVague)) this.#cause = { error, isVague };
-    if (!earlier) this.#poller.afterDrain(() => this.abort(this.#cause?.error ?? error));
+  protected resetError(detail: string): Error {
+    return this.#error('ECONNRESET', detail, this.resetHint);
   }
 
-  #completionFailed(status: number): void {
-    if (status === Status.flushed) {
-      // A flush only follows from something else, which is reported in its place if it shows.
-      if (this.#isWorking) this.disconnected();
-    } else if (status === Status.retriesExceeded) {
-      this.#failAfterDrain(this.#timeoutError('its device did not acknowledge'));
-    } else {
-      this.queuePairFailed(`a request failed with status ${status} (${STATUS_NAMES.get(status) ?? 'other'})`);
-    }
-  }
-
-  #resetError(detail: string): Error {
-    return this.#error('ECONNRESET', detail, this.protocol.resetHint);
-  }
-
-  #timeoutError(reason: string): Error {
+  protected timeoutError(reason: string): Error {
     return this.#error('ETIMEDOUT', `${reason} (${this.path})`, LOST_PATH_HINT);
   }
 
+  /** Some drivers leave a destroyed queue pair's completions in the shared queue, and then crash on them. */
+  #drain(): void {
+    const { poller, qp } = this;
+    this.#isDraining = true;
+    if (!poller.stopQueuePair(qp) || qp.outstanding === 0) {
+      poller.afterDrain(() => this.#destroy());
+      return;
+    }
+    // iWARP never gives back what was posted as its connection failed.
+    let left = Infinity;
+    this.context.watch(() => {
+      if (this.#isDraining && qp.outstanding === left) poller.afterDrain(() => this.#destroy());
+      left = qp.outstanding;
+      return this.#isDraining;
+    });
+  }
+
+  #destroy(): void {
+    if (!this.#isDraining) return;
+    this.#isDraining = false;
+    this.#resources.release();
+    this.release();
+    for (const action of this.#onRelease.splice(0)) action(this.failure as Error);
+    this.#resources.releaseMemory();
+    this.poller.targets.delete(this.qp.id);
+    this.context.countPeer(this.#peer.host, -1);
+    this.setRef(false);
+    this.wake();
+    this.onGone();
+  }
+
+  /** A precise cause replaces a vague one until the completion queues are empty. */
+  #failAfterDrain(error: Error, isVague = false): void {
+    if (this.failure) return;
+    this.isWorking = false;
+    const earlier = this.#cause;
+    if (!earlier || (earlier.isVague && !isVague)) this.#cause = { error, isVague };
+    if (!earlier) this.poller.afterDrain(() => this.lose(this.#cause?.error ?? error));
+  }
+
   #error(code: string, detail: string, hint: string | undefined): Error {
-    return socketError(code, this.protocol.isEstablished ? 'read' : 'connect', this.#peer, { detail, hint });
+    return socketError(code, this.isEstablished ? 'read' : 'connect', this.#peer, { detail, hint });
   }
 }

@@ -3,8 +3,8 @@ import { formatBytes } from '@verbline/core/internal';
 import { PortResolver, type RdmaType } from './connect/port-resolver.js';
 import { isOutOfDescriptors, LOCK_LIMIT_HINT } from './device/errors.js';
 import type { Provider } from './device/provider.js';
-import { PAGE_BYTES } from './protocol/v1/message.js';
 import type { VerbsSettings } from './settings.js';
+import { PAGE_BYTES } from './wire/stream/message.js';
 
 /** Says whether a backend can run here, opening nothing. `checkMore` throws what a backend has to add. */
 export function probeBackend(
@@ -25,7 +25,7 @@ export function probeBackend(
     return { usable: false, reason: error.message, hint: error.hint, code: error.code };
   }
   const limit = provider.lockLimit();
-  if (limit >= PAGE_BYTES) return { usable: true };
-  const reason = `the locked-memory limit is ${formatBytes(limit)}, and each connection needs ${formatBytes(PAGE_BYTES)}`;
+  if (limit >= 2 * PAGE_BYTES) return { usable: true };
+  const reason = `the locked-memory limit is ${formatBytes(limit)}, and a first connection needs ${formatBytes(2 * PAGE_BYTES)}`;
   return { usable: false, reason, hint: LOCK_LIMIT_HINT, code: 'ERR_VERBLINE_MEMORY_LIMIT' };
 }

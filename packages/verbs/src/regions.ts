@@ -7,7 +7,7 @@ import { callFailed, LOCK_LIMIT_HINT } from './device/errors.js';
 import type { Provider } from './device/provider.js';
 import type { Endpoint } from './endpoint.js';
 import type { Budget } from './memory/budget.js';
-import { decodeOpen, type RegionDescriptor } from './protocol/one-sided/handshake.js';
+import { decodeOpen, type RegionDescriptor } from './wire/one-sided/handshake.js';
 
 /** A region on one device, alone in its protection domain. */
 interface Registration {
@@ -24,7 +24,7 @@ interface Exposure {
 
 /** A peer's right to a queue pair in a region's domain. */
 export interface Grant extends Registration {
-  attach(endpoint: Endpoint): void;
+  attach(endpoint: Endpoint): Endpoint;
   release(): void;
 }
 
@@ -61,7 +61,7 @@ export class RegionTable implements RegionDevice {
 
   createMemory(size: number): Buffer {
     const { budget, isCounted } = this.#limits();
-    if (size > (isCounted ? budget.readCeiling : this.#provider.lockLimit())) throw this.#doesNotFit(size);
+    if (size > (isCounted ? budget.userCeiling : this.#provider.lockLimit())) throw this.#doesNotFit(size);
     try {
       return this.#provider.map(size);
     } catch (error) {
@@ -86,9 +86,10 @@ export class RegionTable implements RegionDevice {
     try {
       const exposure = this.#exposures.get(memory);
       if (!exposure || exposure.revoking) throw closedError('region');
-      const attach = (endpoint: Endpoint): void => {
+      const attach = (endpoint: Endpoint): Endpoint => {
         exposure.endpoints.add(endpoint);
         endpoint.onRelease(() => exposure.endpoints.delete(endpoint));
+        return endpoint;
       };
       const registration = exposure.registrations.get(context) ?? this.#register(memory, exposure, context);
       return { ...registration, attach, release: leave };
@@ -106,9 +107,9 @@ export class RegionTable implements RegionDevice {
     try {
       domain = context.openDomain(false, budget);
       const { protection } = domain;
-      const ceiling = isCounted ? budget.readCeiling : undefined;
+      const ceiling = isCounted ? budget.userCeiling : undefined;
       const { address, key } = pool.orAfterTrimming(() => protection.register(memory, access, ceiling));
-      const registration = { domain, descriptor: { address: Number(address), key, size: memory.length, isWritable } };
+      const registration = { domain, descriptor: { address, key, size: memory.length, isWritable } };
       registrations.set(context, registration);
       pool.recount();
       return registration;
@@ -149,6 +150,8 @@ export class RegionTable implements RegionDevice {
 function disconnect(endpoint: Endpoint): Promise<void> {
   return new Promise((resolve) => {
     endpoint.onRelease(() => resolve());
+    endpoint.isAwaited = true;
+    endpoint.setRef(true);
     endpoint.abort(closedError('region'));
   });
 }

@@ -4,6 +4,13 @@ const KiB = 1024;
 const MiB = 1024 * KiB;
 const DAY = 86400;
 
+/** Reads `7400-7499`, or one port. */
+export function parsePortRange(text: string): [first: number, last: number] | undefined {
+  const [, from, to = from] = /^(\d{1,5})(?:\s*-\s*(\d{1,5}))?$/.exec(text) ?? [];
+  const [first, last] = [Number(from), Number(to)];
+  return first > 0 && first <= last && last <= 65535 ? [first, last] : undefined;
+}
+
 /** The settings of both RDMA backends. */
 export const verbsSpecs = {
   ms_async_rdma_type: spec.choice(['ib', 'iwarp'], {
@@ -12,8 +19,16 @@ export const verbsSpecs = {
   }),
   ms_async_rdma_cm: spec.boolean({
     default: false,
-    description: 'Sets up InfiniBand and RoCE connections by rdma-cm and not over TCP. iWARP always uses rdma-cm.',
+    description:
+      'Joins InfiniBand and RoCE queue pairs by rdma-cm, and not by records over TCP. iWARP always uses rdma-cm.',
   }),
+  ms_async_rdma_cm_ports: spec.text(
+    {
+      default: '',
+      description: 'The ports at which a listener takes rdma-cm, for a firewall to admit. Unset, any free one.',
+    },
+    { allowed: 'a range of ports, such as 7400-7499', accepts: (text) => parsePortRange(text) !== undefined },
+  ),
   ms_async_rdma_wire: spec.choice(['verbline', 'ceph'], {
     default: 'verbline',
     description:
@@ -97,9 +112,8 @@ export const verbsSpecs = {
     description: 'Connections that one transport may have. Past it, a new one is refused.',
   }),
   ms_async_rdma_zero_copy_threshold: spec.size({
-    default: MiB,
-    description:
-      'Writes of this size and up go by RDMA READ. Unset, only those above the allowance do, and only on a device where that beats copying. 0 turns READ off in both directions.',
+    default: undefined,
+    description: 'No effect. To send with no copy, use `allocate`.',
   }),
   ms_async_rdma_allowance: spec.size({
     default: 4 * MiB,
@@ -120,7 +134,7 @@ export const verbsSpecs = {
     default: 10,
     min: 0.25,
     max: DAY,
-    description: 'Seconds that a probe may go unanswered before `ETIMEDOUT`.',
+    description: "Seconds for which neither the probe nor the peer's kernel may answer before `ETIMEDOUT`.",
   }),
   ms_async_rdma_frozen_timeout: spec.number({
     default: 0,
@@ -130,7 +144,8 @@ export const verbsSpecs = {
   ms_async_rdma_linger: spec.number({
     default: 5,
     max: DAY,
-    description: 'Seconds for which a destroyed connection goes on delivering writes that were called back.',
+    description:
+      "Seconds for which a destroyed connection waits for a peer's device that takes none of its last bytes.",
   }),
 };
 

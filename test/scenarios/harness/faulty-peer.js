@@ -4,7 +4,7 @@ import { alterDevices } from './devices.js';
 
 /**
  * Watches this process's devices until the test ends. `nextDialler(hooks)` sets hooks for one queue pair alone:
- * `send(message)` may change a message or give another length, and `read(range)` may change what a READ asks for.
+ * `send(message)` may change a message or give another length, and `read(byte)` may change what a probe asks for.
  * `onSend(message)` sees every other queue pair's messages, and `pools` has all the memory that was allocated.
  */
 export function watchDevices(t) {
@@ -23,7 +23,8 @@ export function watchDevices(t) {
     device.allocate = (...args) => {
       const region = real.allocate.apply(device, args);
       watch.pools.add(region);
-      return { ...region, release: () => watch.pools.delete(region) && region.release() };
+      const { release } = region;
+      return Object.assign(region, { release: () => watch.pools.delete(region) && release.call(region) });
     };
     device.queueSend = (qp, tag, region, offset, length, flags) => {
       const message = region.bytes.subarray(offset, offset + length);
@@ -32,7 +33,7 @@ export function watchDevices(t) {
       real.queueSend.call(device, qp, tag, region, offset, told, told > length ? flags & ~INLINE : flags);
     };
     device.queueRead = (qp, tag, target, range) => {
-      real.queueRead.call(device, qp, tag, target, { ...range, ...tampers.get(qp)?.read?.(range) });
+      real.queueRead.call(device, qp, tag, target, tampers.get(qp)?.read?.(range) ?? range);
     };
   });
   t.teardown(() => alterDevices());

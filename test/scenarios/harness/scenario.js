@@ -45,11 +45,6 @@ export function scenario(t, name, body, setups = rdmaSetups) {
   }
 }
 
-/** The same set-up with writes from 1 MiB going by READ, which by default only larger ones do, and not on every device. */
-export function withRead(setup) {
-  return { ...setup, settings: { ...setup.settings, ms_async_rdma_zero_copy_threshold: '1M' } };
-}
-
 /** A transport that is closed with the test. Its `warnings` are collected. */
 export async function transportFor(t, { type, settings }, moreSettings) {
   const warnings = [];

@@ -34,8 +34,7 @@ function openEverything() {
   const domain = addon.createDomain(device);
   const qp = addon.createQp(cq, 4, 4, 0, 0, ANY).handle;
   const shared = addon.registerBuffer(domain, addon.mapBuffer(4096), 6, ANY).handle;
-  const pool = addon.allocate(device, 4096, ANY);
-  const target = addon.createReadTarget(device, 4096, ANY, false);
+  const pool = addon.allocate(device, 4096, ANY, 0);
   const channel = addon.cmOpen(nothing);
   const id = addon.cmCreateId(channel);
   const parameters = { qpNumber: 1, data: Buffer.alloc(8), reads: 1, retryCount: 1, rnrRetry: 0 };
@@ -53,15 +52,10 @@ function openEverything() {
     createQp: [cq, 1, 1, 0, 0, ANY, undefined],
     modifyQp: [qp, { state: 'init', pkeyIndex: 0, port: 1, remoteAccess: false, mtu: 1024, path }],
     modifyQpOffThread: [qp, { state: 'init', pkeyIndex: 0, port: 1, remoteAccess: false }, nothing],
-    allocate: [domain, 100, ANY, true],
-    expose: [device, Buffer.alloc(100), ANY],
-    createReadTarget: [device, 100, ANY, true],
-    takeReadTarget: [target],
-    keepFreedMemory: [],
-    prefaultHeap: [4096],
-    trim: [device],
+    allocate: [domain, 100, ANY, 2],
     post: [device, 1],
-    poll: [device, 1, 4],
+    poll: [device, 1, true],
+    probeSocket: [0, false],
     wake: [device],
     allocateBuffer: [100, ANY],
     mapBuffer: [100],
@@ -86,7 +80,7 @@ function openEverything() {
     cmResolveAddress: [id, host, 1, undefined, 1],
     close: [qp],
   };
-  const handles = [device, domain, cq, qp, pool.handle, shared, target, channel, id];
+  const handles = [device, domain, cq, qp, pool.handle, shared, channel, id];
   return { opened, qp, pool, calls, handles, close: () => [device, channel].map((handle) => addon.close(handle)) };
 }
 
@@ -141,7 +135,7 @@ function closeDomainFirst() {
   const { opened, calls, close } = openEverything();
   const domain = addon.createDomain(opened.handle);
   const qp = addon.createQp(...calls.createQp.with(6, domain)).handle;
-  const region = addon.allocate(domain, 100, ANY).handle;
+  const region = addon.allocate(domain, 100, ANY, 0).handle;
   addon.close(domain);
   addon.modifyQp(qp, { state: 'init', pkeyIndex: 0, port: 1, remoteAccess: true });
   new Uint32Array(opened.requests.buffer).set([qp, 4, 0, region, 0, 8, 0, 0, 0]);
@@ -187,12 +181,7 @@ function wrongRequests() {
 
 async function transferOurBuffers() {
   const { opened, pool, calls, close } = openEverything();
-  for (const { buffer } of [
-    opened.requests,
-    opened.completions,
-    pool.bytes,
-    addon.takeReadTarget(...calls.takeReadTarget),
-  ]) {
+  for (const { buffer } of [opened.requests, opened.completions, pool.bytes]) {
     try {
       structuredClone(buffer, { transfer: [buffer] });
     } catch {
@@ -200,7 +189,7 @@ async function transferOurBuffers() {
     }
   }
   await nextTurn(globalThis.gc());
-  for (const call of ['post', 'poll', 'createReadTarget']) attempt(call, calls[call]);
+  for (const call of ['post', 'poll']) attempt(call, calls[call]);
   close();
 }
 

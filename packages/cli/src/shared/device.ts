@@ -6,7 +6,7 @@ export function inspectDevice<Result>(
   name: string,
   inspect: (device: ReturnType<Provider['open']>) => Result,
 ): Result {
-  const device = provider.open(name, { completion: () => false, postFailed() {}, queuePairFailed() {}, fatal() {} });
+  const device = provider.open(name, { completion: () => 0, postFailed() {}, queuePairFailed() {}, fatal() {} });
   using _open = { [Symbol.dispose]: () => device.close() };
   return inspect(device);
 }

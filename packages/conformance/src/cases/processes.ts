@@ -1,11 +1,10 @@
-import assert from 'node:assert/strict';
 import type { Connection } from '@verbline/core';
 import type { Cases, Fixture, TestCase } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { pattern } from '../pattern.js';
-import type { Role } from '../peer-main.js';
+import type { Ending, Role } from '../peer-main.js';
 import { needsProcess, type PeerProcess, startPeer } from '../peer-process.js';
-import { checkError, PatternReader } from '../streams.js';
+import { checkError, PatternReader, write } from '../streams.js';
 
 async function dialledBy(fixture: Fixture, role: Role, bytes = 0): Promise<{ peer: PeerProcess; server: Connection }> {
   const listener = await fixture.listen();
@@ -15,23 +14,23 @@ async function dialledBy(fixture: Fixture, role: Role, bytes = 0): Promise<{ pee
 
 async function survivesKill(fixture: Fixture, role: Role, bytes: number): Promise<void> {
   const { peer, server } = await dialledBy(fixture, role, bytes);
-  fixture.mayFail(server);
+  // A write that was cut short may show as a reset.
+  if (role === 'flood') fixture.mayFail(server);
   const reader = new PatternReader(server);
   await reader.reach(bytes);
   await peer.kill();
   await reader.closed();
-  // A kernel ends a killed process's TCP streams cleanly. Nothing does that for RDMA, where a cut is always an error.
-  if (server.errored) checkError(server.errored, 'ECONNRESET');
-  else assert.equal(server.stats().rdma, undefined, 'A killed peer must be ECONNRESET on RDMA, not a clean end');
+  if (!server.readableEnded) checkError(server.errored, 'ECONNRESET');
   await fixture.echoOnce();
 }
 
-async function readsAfterExit(fixture: Fixture, role: Role): Promise<void> {
-  for (const bytes of [300 * KIB, MIB + 7].slice(0, fixture.scaled(2, 1))) {
-    const { peer, server } = await dialledBy(fixture, role, bytes);
-    await peer.exitsCleanly();
-    await new PatternReader(server).endAt(bytes);
-  }
+/** The reader's process does not run until the writer's has gone. */
+async function arrivesAfter(fixture: Fixture, ending: Ending): Promise<void> {
+  const bytes = 100_000;
+  const reader = startPeer(fixture, 'frozenReader', { bytes });
+  await startPeer(fixture, 'writeAndLeave', { port: await reader.port(), bytes, ending }).exitsCleanly();
+  reader.unblock();
+  await reader.exitsCleanly();
 }
 
 const cases: Record<string, TestCase> = {
@@ -50,13 +49,40 @@ const cases: Record<string, TestCase> = {
     await peer.exitsCleanly();
   },
 
-  // Before `finish`, process.exit() may lose bytes that a kernel would still have sent, so no case asks for those.
-  'process.exit() after finish loses nothing': (fixture) => readsAfterExit(fixture, 'exitAtFinish'),
+  async 'a connection that does not read lets the process exit, whether its buffer is full or its peer has ended'(
+    fixture,
+  ) {
+    for (const bytes of [0, MIB]) {
+      const { peer, server } = await dialledBy(fixture, 'stopReading');
+      fixture.mayFail(server);
+      server.end(pattern(bytes));
+      await peer.exitsCleanly();
+    }
+  },
 
-  'a program that destroys after its callback and ends loses nothing': (fixture) =>
-    readsAfterExit(fixture, 'destroyAtCallback'),
+  async 'exit does not wait for a dial that was given up'(fixture) {
+    await startPeer(fixture, 'abandonDial', { port: await startPeer(fixture, 'frozenListener').port() }).exitsCleanly();
+  },
 
-  'a peer killed while idle is noticed': (fixture) => survivesKill(fixture, 'hold', 10),
+  'a write that was called back reaches a busy peer after destroy()': (fixture) => arrivesAfter(fixture, 'destroy'),
+  'the same after process.exit()': (fixture) => arrivesAfter(fixture, 'exit'),
+  'the same after an exception': (fixture) => arrivesAfter(fixture, 'exception'),
+  'the same after SIGKILL': (fixture) => arrivesAfter(fixture, 'signal'),
+  'the same with nothing left to do': (fixture) => arrivesAfter(fixture, 'unref'),
+  'finish does not wait for a busy peer': (fixture) => arrivesAfter(fixture, 'finish'),
+
+  async 'a peer that exits with bytes unread is no clean end'(fixture) {
+    const { peer, server } = await dialledBy(fixture, 'exitUnread');
+    fixture.mayFail(server);
+    server.write('read');
+    await peer.port();
+    await write(server, 'unread');
+    peer.unblock();
+    await new PatternReader(server).closed();
+    checkError(server.errored, 'ECONNRESET');
+  },
+
+  'a peer killed while idle ends its stream': (fixture) => survivesKill(fixture, 'hold', 10),
 
   'a peer killed amid small writes leaves a prefix': (fixture) => survivesKill(fixture, 'flood', 20 * KIB),
 

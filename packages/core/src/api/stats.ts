@@ -17,12 +17,14 @@ export interface RdmaCounts {
   copiedBytesOut: number;
   /** Bytes copied out of receive buffers. */
   copiedBytesIn: number;
-  /** Bytes that went with no copy: by RDMA READ, or straight from an `allocate` buffer. */
+  /** Bytes that went with no copy: straight from an `allocate` buffer. */
   zeroCopyBytesOut: number;
-  /** Bytes that came with no copy, by RDMA READ. */
+  /** Bytes that came with no copy, from a region into an `allocate` buffer. */
   zeroCopyBytesIn: number;
-  /** Pieces of large writes that were copied, since one end had no memory to pin or no room for them. */
+  /** Pieces of writes from an `allocate` buffer that were copied after all, into the socket. */
   zeroCopyFallbacks: number;
+  /** Bytes that went by the connection's TCP socket, since the peer's process was busy or this one was leaving. */
+  socketBytesOut?: number;
 }
 
 export interface RdmaConnectionStats extends RdmaCounts {

@@ -1,4 +1,4 @@
-import type { AddressInfo } from 'node:net';
+import type { AddressInfo, Socket } from 'node:net';
 import type { z } from 'zod';
 import type { Connection } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
@@ -97,5 +97,14 @@ export interface Acceptor {
   ref(): void;
   unref(): void;
   /** Frees the port, and leaves accepted connections open. */
+  close(): Promise<void>;
+}
+
+/** A driver's part in a listener whose connections begin as TCP. */
+export interface SocketAcceptor {
+  /** Throws if it cannot serve this local address. */
+  bind(host: string): void;
+  /** Sets up a connection over the socket, or else closes that. `unread` has what was taken from it before. */
+  accept(socket: Socket, signal: AbortSignal, unread?: Buffer): Promise<Connection | undefined>;
   close(): Promise<void>;
 }

@@ -1,15 +1,32 @@
 // `onread`, as `net.connect` has it, for any connection.
 import { Socket } from 'node:net';
 import type { Connection, OnRead } from '../api/contract.js';
-import { nextBuffer } from '../util/arguments.js';
-import { PipeSocket } from './pipe-socket.js';
+import { invalidArgument, nextBuffer } from '../util/arguments.js';
+import { PipeSocket, type Reader } from './pipe-socket.js';
 
 /** From now on the connection reads into the caller's buffers. Nothing may have been read from it yet. */
 export function useOnRead(connection: Connection, onread: OnRead): void {
   const first = nextBuffer(onread);
-  if (connection instanceof PipeSocket) connection.readInto(first, onread);
+  if (connection instanceof PipeSocket) connection.readWith(readerInto(connection, first, onread));
   else if (!(connection instanceof Socket && readNatively(connection, first, onread)))
     copyChunks(connection, first, onread);
+}
+
+function readerInto(connection: PipeSocket, first: Uint8Array, onread: OnRead): Reader {
+  let buffer = first;
+  return {
+    isNative: false,
+    readFrom(received) {
+      const count = received.read(buffer);
+      if (count === 0) {
+        connection.destroy(invalidArgument('onread.buffer', 'a buffer that was not transferred away', buffer));
+        return;
+      }
+      connection.bytesRead += count;
+      if (onread.callback.call(connection, count, buffer) === false) connection.setReading(false);
+      if (buffer !== onread.buffer) buffer = nextBuffer(onread);
+    },
+  };
 }
 
 /** Node takes `onread` only when it makes a socket, and never for one that it accepts. This sets what it would have. */

@@ -1,12 +1,13 @@
+import { noteAllocation } from '../util/garbage.js';
 import { Queue } from '../util/queue.js';
 
 /** The largest chunk that is made by copying. */
-const MAX_CHUNK_BYTES = 256 * 1024;
+export const MAX_CHUNK_BYTES = 256 * 1024;
 /** A chunk costs far more than its bytes, so one that is smaller than this is joined with the next. */
 const SMALL_BYTES = 4096;
 
-/** Node's pool serves smaller chunks, and for larger ones allocating is little beside copying. */
-const SPARE_BYTES = { least: 4096, most: 16 * 1024 };
+/** V8 keeps smaller chunks in its heap, and for larger ones allocating is little beside copying. */
+const SPARE_BYTES = { least: 65, most: 16 * 1024 };
 
 const NOTHING = Buffer.alloc(0);
 
@@ -20,11 +21,20 @@ let unreadOnThisThread = 0;
 let lastChunkBytes = 0;
 let spare: Buffer | undefined;
 
-function newChunk(size: number): Buffer {
+/** A chunk has an `ArrayBuffer` to itself, as from `node:net`. One from Node's pool would show other connections' bytes. */
+export function newChunk(size: number): Buffer {
   lastChunkBytes = size;
-  const chunk = spare?.length === size ? spare : Buffer.allocUnsafe(size);
+  if (size >= SMALL_BYTES) noteAllocation(size);
+  const chunk = spare?.length === size ? spare : Buffer.allocUnsafeSlow(size);
   if (chunk === spare) spare = undefined;
   return chunk;
+}
+
+/** For a thread that is about to spin: allocates the next chunk, in the hope that it has the size of the last. */
+export function prepareChunk(): void {
+  const size = lastChunkBytes;
+  lastChunkBytes = 0;
+  if (size >= SPARE_BYTES.least && size <= SPARE_BYTES.most) spare = Buffer.allocUnsafeSlow(size).fill(0);
 }
 
 /**
@@ -48,13 +58,6 @@ export class ReceiveBuffer {
     return unreadOnThisThread;
   }
 
-  /** For a thread with nothing to do: allocates and caches the next chunk, if it is the size of the last, as blocks are. */
-  static prepare(): void {
-    const size = lastChunkBytes;
-    lastChunkBytes = 0;
-    if (size >= SPARE_BYTES.least && size <= SPARE_BYTES.most) spare = Buffer.allocUnsafeSlow(size).fill(0);
-  }
-
   /** The range must stay as it is until it has been read, or until `retain`. */
   borrow(source: Buffer, start: number, end: number): void {
     if (this.borrowed++ > 0) {
@@ -66,39 +69,34 @@ export class ReceiveBuffer {
       oldest.end = end;
     }
     this.#borrowedBytes += end - start;
-    this.#count(end - start);
+    this.bytes += end - start;
+    unreadOnThisThread += end - start;
   }
 
-  /** Takes over a chunk. */
-  add(chunk: Buffer): void {
-    if (chunk.length < SMALL_BYTES) this.borrow(chunk, 0, chunk.length);
-    this.retain();
-    if (chunk.length < SMALL_BYTES) return;
-    this.#chunks.push(chunk);
-    this.#count(chunk.length);
-  }
-
-  /** Copies what is borrowed into memory of its own. None of it is from Node's pool, where a byte would keep a slab. */
+  /** Copies what is borrowed into memory of its own. */
   retain(): void {
     const chunks = this.#chunks;
     while (this.#borrowedBytes > 0) {
       const small = chunks.length > 0 && chunks.at(chunks.length - 1).length < SMALL_BYTES ? chunks.pop() : undefined;
-      const chunk = Buffer.allocUnsafeSlow(Math.min(MAX_CHUNK_BYTES, (small?.length ?? 0) + this.#borrowedBytes));
+      const chunk = newChunk(Math.min(MAX_CHUNK_BYTES, (small?.length ?? 0) + this.#borrowedBytes));
       this.#copyBorrowed(chunk, small?.copy(chunk) ?? 0);
       chunks.push(chunk);
     }
   }
 
-  /** The oldest bytes, as a chunk that the reader may keep. There must be some, and `read` is not used too. */
+  /** The oldest bytes, as a chunk that the reader may keep. There must be some. */
   take(): Buffer {
     let chunk: Buffer;
     if (this.#chunks.length > 0) {
       chunk = this.#chunks.shift();
+      if (this.#chunkOffset > 0) chunk = chunk.subarray(this.#chunkOffset);
+      this.#chunkOffset = 0;
     } else {
       chunk = newChunk(Math.min(MAX_CHUNK_BYTES, this.#borrowedBytes));
       this.#copyBorrowed(chunk, 0);
     }
-    this.#count(-chunk.length);
+    this.bytes -= chunk.length;
+    unreadOnThisThread -= chunk.length;
     return chunk;
   }
 
@@ -115,7 +113,8 @@ export class ReceiveBuffer {
       this.#chunks.shift();
     }
     at = this.#copyBorrowed(target, at);
-    this.#count(-at);
+    this.bytes -= at;
+    unreadOnThisThread -= at;
     return at;
   }
 
@@ -124,12 +123,8 @@ export class ReceiveBuffer {
     this.#later.clear();
     this.#oldest.source = NOTHING;
     this.borrowed = this.#borrowedBytes = this.#chunkOffset = 0;
-    this.#count(-this.bytes);
-  }
-
-  #count(change: number): void {
-    this.bytes += change;
-    unreadOnThisThread += change;
+    unreadOnThisThread -= this.bytes;
+    this.bytes = 0;
   }
 
   /** Fills `target` from `from` on, as far as there are bytes. Gives the place that it reached. */

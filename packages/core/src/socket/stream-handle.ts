@@ -5,8 +5,11 @@ import { PassThrough } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import type { Connection } from '../api/contract.js';
 import { errorCode, socketError } from '../util/errors.js';
+import { noteAllocation } from '../util/garbage.js';
 import { setImmediate } from '../util/timers.js';
-import { PipeSocket } from './pipe-socket.js';
+import type { WriteCallback } from './held-callbacks.js';
+import type { Received } from './pipe.js';
+import { PipeSocket, type Reader } from './pipe-socket.js';
 
 /** Node's native stream whose I/O is done in JavaScript. TLS, HTTP/2 and the HTTP parser attach to it as to TCP. */
 interface JsStream {
@@ -17,9 +20,6 @@ interface JsStream {
   finishShutdown(request: object, status: number): void;
   useUserBuffer(buffer: Uint8Array): void;
 }
-
-export type WriteCallback = (error?: Error | null) => void;
-export type Chunk = { chunk: Buffer | string; encoding?: BufferEncoding };
 
 /** Node does not export the class, so this has TLS make an instance. */
 function findJsStream(): new () => JsStream {
@@ -32,44 +32,64 @@ function findJsStream(): new () => JsStream {
 /** What libuv reads at a time. A paused HTTP parser must not be given more. */
 const NATIVE_READ_SIZE = 65536;
 
+/** Native readers copy what they are given, so one buffer serves them all. */
+let scratch: Buffer | undefined;
+
 /** libuv's number for an error code. */
 export function statusOf(code: string | undefined, otherwise: 'EPIPE' | 'EIO' = 'EPIPE'): number {
   return -(constants.errno[code as 'EPIPE'] ?? constants.errno[otherwise]);
 }
 
+/** Our own words about an error that Node gives too. */
+export function explanationOf(error: Error & { hint?: string }): { hint?: string; cause?: Error } {
+  const detail = /^\w+ E[A-Z]+ \S+: (.*)/s.exec(error.message)?.[1];
+  return {
+    hint: detail ? `The cause: ${detail}. ${error.hint ?? ''}`.trim() : error.hint,
+    ...(detail && { cause: error }),
+  };
+}
+
+/** A failure as Node words it, if Node has its code, since programs match its name, message and `errno`. */
+function asNodeError(error: Error, syscall: 'read' | 'write'): Error {
+  const code = errorCode(error) ?? '';
+  if (!(code in constants.errno)) return error;
+  const fields = { errno: statusOf(code), code, syscall, ...explanationOf(error) };
+  return Object.assign(new Error(`${syscall} ${code}`), fields);
+}
+
 /**
  * The `_handle` of a `net.Socket`, over a connection. It follows libuv's rules for TCP, on which Node's native code
- * relies: nothing is delivered while reading is stopped, requests complete in a later turn, a write after shutdown
- * fails, and an error comes after the data before it. Node's own wrapper for streams asserts in some of these cases.
+ * relies: nothing is delivered while reading is stopped, a write after shutdown fails at once, and an error comes after
+ * the data before it. Node's own wrapper for streams asserts in some of these cases.
  */
-export class StreamHandle extends findJsStream() {
+export class StreamHandle extends findJsStream() implements Reader {
   socket!: Socket & { _unrefTimer(): void };
   connection: Connection | undefined;
+  /** The connection again, if it can be read and written without its own stream. */
+  pipe: PipeSocket | undefined;
+  /** Whether native code may be the reader. Until then chunks go to the socket as they are. */
+  isNative = false;
   bytesRead = 0;
   bytesWritten = 0;
   readonly #context = new AsyncResource('verbline.Socket');
-  /** Data, then `null` for the end or an error. */
+  /** What came through the connection's stream: data, and then `null` for the end, or an error. */
   readonly #unread: (Buffer | Error | null)[] = [];
   /** Native writes and shutdowns that have not completed. */
   readonly #requests = new Map<object, 'finishWrite' | 'finishShutdown'>();
-  /** Non-zero once native code may be the reader. Until then chunks go to the socket without a copy. */
-  #nativeReadSize = 0;
+  #nativeReadSize = NATIVE_READ_SIZE;
   #state: 'open' | 'closing' | 'closed' = 'open';
   #isReading = false;
   #hasRef = true;
 
   /** Whoever attaches a native reader asks this first. */
   get isStreamBase(): boolean {
-    this.expectNativeReader();
+    this.isNative = true;
     return true;
   }
 
-  expectNativeReader(): void {
-    this.#nativeReadSize ||= NATIVE_READ_SIZE;
-  }
-
   override useUserBuffer(buffer: Uint8Array): void {
-    this.#nativeReadSize = buffer.length;
+    this.isNative = true;
+    this.#nativeReadSize = Math.min(NATIVE_READ_SIZE, buffer.length);
     super.useUserBuffer(buffer);
   }
 
@@ -78,74 +98,83 @@ export class StreamHandle extends findJsStream() {
     // The socket decides when to end, and has writes of its own to flush when the transport closes.
     Object.assign(connection, { allowHalfOpen: true, destroySoon: () => this.socket.destroySoon() });
     if (!this.#hasRef) connection.unref();
-    connection.on('data', (chunk) => this.#receive(chunk)).on('error', () => {});
-    if (connection instanceof PipeSocket) connection.consumeWith((chunk) => this.#receive(chunk));
+    connection.on('error', () => {});
+    if (connection instanceof PipeSocket) {
+      if (connection.readableLength > 0) this.#unread.push(connection.read() as Buffer);
+      this.pipe = connection;
+      connection.readWith(this);
+    } else connection.on('data', (chunk) => this.#receive(chunk));
     if (connection.readableEnded) this.#unread.push(null);
     else connection.on('end', () => this.#receive(null));
     if (connection.closed) process.nextTick(() => this.#onClose(connection));
     else connection.on('close', () => this.#onClose(connection));
-    connection.resume();
+    if (this.#isReading) this.onreadstart();
+    else this.#updateReading();
   }
 
-  /** Calls back at once if the connection took everything, as the kernel does while it has room. */
-  send(chunks: Chunk[], callback: WriteCallback): void {
+  readFrom(received: Received): void {
+    if (this.isNative) {
+      scratch ??= Buffer.allocUnsafeSlow(NATIVE_READ_SIZE);
+      const size = Math.min(received.bytes, this.#nativeReadSize);
+      const bytes = size === NATIVE_READ_SIZE ? scratch : new Uint8Array(scratch.buffer, 0, size);
+      (this.pipe as PipeSocket).bytesRead += received.read(bytes);
+      this.#giveToNative(bytes);
+    } else {
+      const chunk = received.take();
+      (this.pipe as PipeSocket).bytesRead += chunk.length;
+      this.#push(chunk);
+    }
+  }
+
+  /** Says whether the connection took everything at once, as the kernel does while it has room. If not, it calls back. */
+  send(buffers: Buffer[], callback: WriteCallback): boolean {
     const connection = this.connection as Connection;
-    if (!connection.writable) {
-      const peer = { host: connection.remoteAddress ?? '', port: connection.remotePort ?? 0 };
-      callback(connection.errored ?? socketError('EPIPE', 'write', peer));
-      return;
-    }
-    const buffers: Buffer[] = [];
+    const { pipe } = this;
     let bytes = 0;
-    for (let index = 0; index < chunks.length; index++) {
-      const { chunk, encoding } = chunks[index] as Chunk;
-      // HTTP ends each response with an empty string.
-      if (chunk === '' && index > 0) continue;
-      const buffer = typeof chunk === 'string' ? Buffer.from(chunk, encoding) : chunk;
-      buffers.push(buffer);
-      bytes += buffer.length;
-    }
+    for (let index = 0; index < buffers.length; index++) bytes += (buffers[index] as Buffer).length;
     this.bytesWritten += bytes;
     // A second stream's bookkeeping would cost a program that has just started more than TCP does.
-    if (connection instanceof PipeSocket && connection.tryWrite(buffers, bytes)) {
-      callback();
-      return;
-    }
-    let isTaken = false;
-    const done: WriteCallback = (error) => isTaken || callback(error && (connection.errored ?? error));
-    const last = buffers.length - 1;
-    if (last > 0) connection.cork();
-    for (let index = 0; index <= last; index++) connection.write(buffers[index], index === last ? done : undefined);
-    if (last > 0) connection.uncork();
-    isTaken = connection.writableLength === 0 && !connection.errored;
-    if (isTaken) callback();
+    return pipe?.tryWrite(buffers, bytes) || this.#sendByStream(connection, buffers, callback);
+  }
+
+  /** Why a write would fail, if that is known already. */
+  writeError(): Error | undefined {
+    const connection = this.connection as Connection;
+    if (connection.writable) return undefined;
+    const peer = { host: connection.remoteAddress ?? '', port: connection.remotePort ?? 0 };
+    return asNodeError(connection.errored ?? socketError('EPIPE', 'write', peer), 'write');
   }
 
   onwrite(request: object, buffers: Buffer[]): number {
     if (!this.connection || this.#state === 'closed') return statusOf('EBADF');
+    const error = this.writeError();
+    if (error) return statusOf(errorCode(error));
+    const before = this.bytesWritten;
     this.#requests.set(request, 'finishWrite');
-    this.send(
-      buffers.map((chunk) => ({ chunk })),
-      (error) => this.#complete(request, error),
-    );
+    // TLS and HTTP/2 keep their next bytes back until this completes, and drop them if the program ends meanwhile.
+    if (this.send(buffers, (failure) => this.#complete(request, failure))) process.nextTick(this.#complete, request);
+    // Node has copied them for this call.
+    noteAllocation(this.bytesWritten - before);
     return 0;
   }
 
   onshutdown(request: object): number {
     if (!this.connection?.writable) return statusOf('ENOTCONN');
     this.#requests.set(request, 'finishShutdown');
-    this.connection.end((error?: Error) => this.#complete(request, error));
+    this.connection.end((error?: Error) => setImmediate(this.#complete, request, error));
     return 0;
   }
 
   onreadstart(): number {
     this.#isReading = true;
     if (this.#unread.length > 0) setImmediate(() => this.#deliver());
+    else this.#updateReading();
     return 0;
   }
 
   onreadstop(): number {
     this.#isReading = false;
+    this.#updateReading();
     return 0;
   }
 
@@ -157,14 +186,16 @@ export class StreamHandle extends findJsStream() {
     if (this.#state !== 'open') return;
     this.#state = 'closing';
     this.#unread.length = 0;
-    this.connection?.destroy();
-    setImmediate(() => {
+    const connection = this.connection?.destroy();
+    const finishClosing = (): void => {
       this.#state = 'closed';
       // First, so that TLS is destroyed and does not report the cancelled requests as a second error.
       callback?.();
       for (const [request, finish] of this.#requests) this[finish](request, statusOf('ECANCELED'));
       this.#requests.clear();
-    });
+    };
+    // Writes are called back before `close`, and a device may still be reading their buffers.
+    setImmediate(() => (this.pipe?.closed === false ? connection?.once('close', finishClosing) : finishClosing()));
   }
 
   reset(callback: () => void): number {
@@ -211,52 +242,73 @@ export class StreamHandle extends findJsStream() {
     return 0;
   }
 
-  #complete(request: object, error: Error | null | undefined): void {
-    setImmediate(() => {
-      const finish = this.#requests.get(request);
-      if (!finish || this.#state !== 'open') return;
-      this.#requests.delete(request);
-      this[finish](request, error ? statusOf(errorCode(error)) : 0);
-      if (error && finish === 'finishWrite') setImmediate(() => this.#closeIfStalled(error));
+  #sendByStream(connection: Connection, buffers: Buffer[], callback: WriteCallback): boolean {
+    let isTaken = false;
+    const done: WriteCallback = (error) =>
+      isTaken || callback(error && asNodeError(connection.errored ?? error, 'write'));
+    connection.cork();
+    buffers.forEach((buffer, index) => {
+      const own = index === buffers.length - 1 ? done : undefined;
+      if (this.pipe) this.pipe.writeThrough(buffer, own);
+      else connection.write(buffer, own);
     });
+    connection.uncork();
+    isTaken = connection.writableLength === 0 && !connection.errored;
+    return isTaken;
   }
 
-  /** TLS never completes another write once one of its own has failed, and HTTP/2 above it stops reading for good. */
+  readonly #complete = (request: object, error?: Error | null): void => {
+    const finish = this.#requests.get(request);
+    if (!finish || this.#state !== 'open') return;
+    this.#requests.delete(request);
+    this[finish](request, error ? statusOf(errorCode(error)) : 0);
+    if (error && finish === 'finishWrite') setImmediate(() => this.#closeIfStalled(error));
+  };
+
+  /** TLS never completes another write once one of its own has failed, and HTTP/2 above it stops reading. */
   #closeIfStalled(error: Error): void {
     this.#deliver();
     if (this.#state !== 'open' || this.#requests.size > 0) return;
     this.socket.destroy(this.connection?.readableEnded ? undefined : error);
   }
 
+  #updateReading(): void {
+    const isWanted = this.#isReading && this.#unread.length === 0;
+    if (this.pipe) this.pipe.setReading(isWanted);
+    else this.connection?.[isWanted ? 'resume' : 'pause']();
+  }
+
   #receive(item: Buffer | Error | null): void {
-    if (this.#state !== 'open') return;
     // With something ahead of it, a delivery is due already or reading is stopped.
-    if (this.#unread.push(item) === 1) this.#deliver();
-    if (this.#unread.length > 0) this.connection?.pause();
+    if (this.#state === 'open' && this.#unread.push(item) === 1) this.#deliver();
   }
 
   #deliver(): void {
     while (this.#isReading && this.#unread.length > 0) {
       const item = this.#unread.shift() as Buffer | Error | null;
       if (item === null) this.emitEOF();
-      else if (item instanceof Error) this.socket.destroy(item);
-      else if (this.#nativeReadSize === 0) this.#context.runInAsyncScope(this.#push, this, item);
-      else this.#copyToNative(item);
+      else if (item instanceof Error) this.socket.destroy(asNodeError(item, 'read'));
+      else if (this.isNative) {
+        if (item.length > this.#nativeReadSize) this.#unread.unshift(item.subarray(this.#nativeReadSize));
+        this.#giveToNative(item.subarray(0, this.#nativeReadSize));
+      } else this.#context.runInAsyncScope(this.#push, this, item);
     }
-    if (this.#unread.length === 0 && this.connection?.isPaused()) this.connection.resume();
+    this.#updateReading();
   }
 
   #push(chunk: Buffer): void {
     this.bytesRead += chunk.length;
     this.socket._unrefTimer();
-    if (!this.socket.push(chunk)) this.reading = this.#isReading = false;
+    if (this.socket.push(chunk)) return;
+    this.reading = false;
+    this.onreadstop();
   }
 
-  #copyToNative(chunk: Buffer): void {
-    const size = Math.min(chunk.length, this.#nativeReadSize);
-    if (size < chunk.length) this.#unread.unshift(chunk.subarray(size));
-    this.bytesRead += size;
-    this.readBuffer(size < chunk.length ? chunk.subarray(0, size) : chunk);
+  #giveToNative(bytes: Uint8Array): void {
+    this.bytesRead += bytes.length;
+    // What it makes of them reaches the program in fresh buffers.
+    noteAllocation(bytes.length);
+    this.readBuffer(bytes);
   }
 
   #onClose(connection: Connection): void {

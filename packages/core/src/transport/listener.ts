@@ -14,6 +14,7 @@ export class QueueingListener extends Emitter<ListenerEvents> implements Listene
   #acceptor!: Acceptor;
   #addresses: TransportAddress[] = [];
   #closing: Promise<void> | undefined;
+  #isClosed = false;
 
   /** Completes the listener once its port is bound. Connections may have been offered before. */
   bound(acceptor: Acceptor, addresses: TransportAddress[]): this {
@@ -23,7 +24,7 @@ export class QueueingListener extends Emitter<ListenerEvents> implements Listene
   }
 
   offer(connection: Connection): void {
-    if (!this.#closing && this.#waiting.size === 0 && this.emit('connection', connection)) return;
+    if (!this.#isClosed && this.#waiting.size === 0 && this.emit('connection', connection)) return;
     // Nobody owns it yet, so its failure concerns nobody.
     connection.on('error', ignore);
     if (this.#closing || this.#waiting.size >= MAX_WAITING) {
@@ -89,6 +90,7 @@ export class QueueingListener extends Emitter<ListenerEvents> implements Listene
     for (const connection of this.#waiting) if (!connection.destroyed) connection.resetAndDestroy();
     this.#waiting.clear();
     await this.#acceptor.close();
+    this.#isClosed = true;
     await new Promise((resolve) => process.nextTick(resolve));
     this.emit('close');
   }

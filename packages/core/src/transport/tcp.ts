@@ -22,9 +22,14 @@ export interface TcpOptions {
   noDelay: boolean;
 }
 
+/** -1 if it has none. */
+export function descriptorOf(socket: Socket): number {
+  return (socket as { _handle?: { fd: number } })._handle?.fd ?? -1;
+}
+
 /** At a socket's end. libuv takes a hang-up that follows a short read for a clean end, though it may be a reset. */
 export function unreportedError(socket: Socket): Error | undefined {
-  const fd = (socket as { _handle?: { fd: number } })._handle?.fd ?? -1;
+  const fd = descriptorOf(socket);
   try {
     if (fd >= 0) readSync(fd, Buffer.alloc(1));
     return undefined;

@@ -9,12 +9,14 @@ const RECORD = /^([\da-f]{4}):([\da-f]{8}):([\da-f]{8}):([\da-f]{8}):([\da-f]{32
 export const cephRecords: SetupRecords = {
   mtu: 1024,
   isGlobal: true,
-  length(received) {
-    decodeRecord(Buffer.concat([received, Buffer.from(BLANK.slice(received.length))]), received);
-    return BLANK.length;
+  encode: (_kind, _endpoint, ours) => [encodeRecord(ours, 0)],
+  async receive(socket) {
+    const handshake = await socket.receive((received) => {
+      decodeRecord(Buffer.concat([received, Buffer.from(BLANK.slice(received.length))]), received);
+      return BLANK.length;
+    });
+    return { handshake, theirs: decodeRecord(handshake) };
   },
-  encode: (_kind, _protocol, ours) => encodeRecord(ours, 0),
-  decode: (_kind, _protocol, record) => decodeRecord(record),
   // Ceph neither sends nor delivers until it has our record again, with its own number in it.
   confirm: (ours, theirs) => encodeRecord(ours, theirs.qpNumber),
 };

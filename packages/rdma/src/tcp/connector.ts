@@ -1,32 +1,26 @@
 import { randomInt } from 'node:crypto';
-import type { Socket } from 'node:net';
-import { type ConnectRequest, type ListenRequest, VerblineError } from '@verbline/core';
-import { addressInfo, dialTcp, isWildcard, listenTcp, untilAborted } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core';
+import { untilAborted } from '@verbline/core/internal';
 import {
   type Connector,
+  type ConnectorAcceptor,
   callFailed,
-  checkListMember,
+  checkRecord,
   type Ends,
-  encodeRefusal,
   gidOfAddress,
-  LISTEN_BACKLOG,
-  type OnRequest,
+  Kind,
   type OpenEndpoint,
   type PendingEndpoint,
   type PortGid,
   type PortInfo,
   type QpAttributes,
   RETRY_COUNT,
-  Refusal,
-  refusedBy,
-  sourceAddressFor,
-  withDialFlags,
+  type SetupSocket,
 } from '@verbline/verbs';
 import type { Partition } from '../partition.js';
 import { describePath, noPath, pathTo } from '../path.js';
 import { type Marking, rtrAttributes, rtsAttributes } from '../qp-states.js';
 import type { QpAddress, SetupRecords } from './records.js';
-import { SetupSocket } from './setup-socket.js';
 
 /** 0.64 ms, after which Ceph tries again a SEND that found no receive. Our own wire never needs it. */
 const MIN_RNR_TIMER = 12;
@@ -42,11 +36,10 @@ interface LocalEnd extends PendingEndpoint {
   address: QpAddress;
 }
 
-/** Set-up over TCP, which needs no IP address on the RDMA device and so also serves native InfiniBand. */
+/** Joins queue pairs by records over TCP, which needs no IP address on the RDMA device and so also serves native InfiniBand. */
 export class TcpConnector implements Connector {
   readonly usesCm = false;
-  readonly timeoutHint =
-    'Check that the server has ms_type async+rdma too (one on async+posix may accept and stay silent), and that no firewall drops its TCP port or UDP port 4791.';
+  readonly timeoutHint = 'RoCE needs UDP port 4791.';
   readonly #records: SetupRecords;
   readonly #chooseGid: ChooseGid;
   readonly #choosePartition: ChoosePartition;
@@ -59,78 +52,47 @@ export class TcpConnector implements Connector {
     this.#marking = marking;
   }
 
-  async connect(request: ConnectRequest, open: OpenEndpoint): Promise<PendingEndpoint> {
+  portFor(address: string): PortInfo {
+    return this.#chooseGid(address).port;
+  }
+
+  async dial(socket: SetupSocket, open: OpenEndpoint): Promise<PendingEndpoint> {
     const records = this.#records;
-    const socket = new SetupSocket(await this.#dial(request), records.length);
-    let ours: LocalEnd | undefined;
-    try {
-      ours = this.#open(socket.ends(), open);
-      const { endpoint, address } = this.#initialize(ours, socket);
-      socket.send(withDialFlags(records.encode('request', endpoint.protocol, address), request));
-      const theirs = records.decode('accept', endpoint.protocol, await socket.receive(request.signal));
-      await this.#ready(ours, theirs, socket, request.signal);
+    if (records.invitation) checkRecord(Kind.invitation, records.invitation.length, await socket.receive());
+    return this.#join(socket.ends, open, async (ours) => {
+      const { endpoint, address } = ours;
+      socket.send(...records.encode('request', endpoint, address));
+      const { handshake, theirs } = await records.receive(socket);
+      endpoint.agree('accept', handshake);
+      await this.#ready(ours, theirs, socket.signal);
       if (records.confirm) socket.send(records.confirm(address, theirs));
-      namePathAtDeadline(request.signal, endpoint.path);
-      return ours;
-    } catch (cause) {
-      const error = cause instanceof Refusal ? refusedBy(request, cause.message) : explain(cause, ours);
-      ours?.endpoint.abort(error);
-      socket.close();
-      throw error;
-    }
-  }
-
-  async listen(request: ListenRequest, open: OpenEndpoint, onRequest: OnRequest): ReturnType<Connector['listen']> {
-    const options = { noDelay: true, backlog: LISTEN_BACKLOG };
-    const acceptor = await listenTcp({ ...request, allowHalfOpen: true }, options, (socket) => {
-      const peer = addressInfo(socket.remoteAddress ?? '', socket.remotePort ?? 0);
-      onRequest(peer, (signal) => this.#accept(new SetupSocket(socket, this.#records.length), request, open, signal));
     });
-    try {
-      return { ...acceptor, port: isWildcard(request.host) ? undefined : this.#chooseGid(request.host).port };
-    } catch (error) {
-      await acceptor.close();
-      throw error;
-    }
   }
 
-  /** A route with no RDMA device could never have worked, which is more use to know than what TCP met on it. */
-  async #dial(request: ConnectRequest): Promise<Socket> {
-    try {
-      return await dialTcp({ ...request, allowHalfOpen: true }, { noDelay: true });
-    } catch (error) {
-      const source = request.signal.aborted
-        ? undefined
-        : (request.localAddress ?? (await sourceAddressFor(request.host)));
-      if (source !== undefined && (error as NodeJS.ErrnoException).syscall !== 'bind') this.#chooseGid(source);
-      throw error;
-    }
+  createAcceptor(): ConnectorAcceptor {
+    const accept = async (socket: SetupSocket, open: OpenEndpoint): Promise<PendingEndpoint> => {
+      socket.send(this.#records.invitation as Buffer);
+      const { handshake, theirs } = await this.#records.receive(socket);
+      const openFor: OpenEndpoint = (port, ends) => open(port, ends, handshake);
+      return this.#join(socket.ends, openFor, async (ours) => {
+        ours.endpoint.agree('request', handshake);
+        await this.#ready(ours, theirs, socket.signal);
+        socket.send(...this.#records.encode('accept', ours.endpoint, ours.address));
+      });
+    };
+    return { bind: (address) => this.portFor(address), accept, close() {} };
   }
 
-  async #accept(
-    socket: SetupSocket,
-    listener: ListenRequest,
-    open: OpenEndpoint,
-    signal: AbortSignal,
-  ): Promise<PendingEndpoint> {
-    let ours: LocalEnd | undefined;
-    let isOurPeer = false;
+  async #join(ends: Ends, open: OpenEndpoint, exchange: (ours: LocalEnd) => Promise<void>): Promise<PendingEndpoint> {
+    const ours = this.#open(ends, open);
+    const { endpoint } = ours;
     try {
-      const request = await socket.receive(signal);
-      isOurPeer = true;
-      checkListMember(request, listener);
-      ours = this.#open(socket.ends(), (port, ends) => open(port, ends, request));
-      const { protocol } = ours.endpoint;
-      const theirs = this.#records.decode('request', protocol, request);
-      await this.#ready(this.#initialize(ours, socket), theirs, socket, signal);
-      socket.send(this.#records.encode('accept', protocol, ours.address));
+      endpoint.initialize({ pkeyIndex: 0, port: endpoint.port });
+      await exchange(ours);
       return ours;
     } catch (cause) {
-      const error = explain(cause, ours);
-      // A plain TCP client, such as a list that has fallen back, would take a refusal for the server's data.
-      if (isOurPeer) socket.close(encodeRefusal(error.message));
-      else socket.reset();
-      ours?.endpoint.abort(error);
+      const error = callFailed(endpoint.device, cause);
+      endpoint.abort(error);
       throw error;
     }
   }
@@ -145,14 +107,8 @@ export class TcpConnector implements Connector {
     return { ...pending, source, partition, address: { ...address, needsGrh, hasPartition: partition !== undefined } };
   }
 
-  #initialize(ours: LocalEnd, socket: SetupSocket): LocalEnd {
-    ours.endpoint.onRelease(() => socket.close());
-    ours.endpoint.initialize({ pkeyIndex: 0, port: ours.endpoint.port });
-    return ours;
-  }
-
   /** Points our queue pair at the peer's. */
-  async #ready(ours: LocalEnd, theirs: QpAddress, socket: SetupSocket, signal: AbortSignal): Promise<void> {
+  async #ready(ours: LocalEnd, theirs: QpAddress, signal: AbortSignal): Promise<void> {
     const { endpoint, address, source, partition } = ours;
     if (endpoint.failure) throw endpoint.failure;
     endpoint.path = describePath(source, theirs.gid);
@@ -167,7 +123,7 @@ export class TcpConnector implements Connector {
     }
     const { mtu, isGlobal } = this.#records;
     const path = pathTo(source, theirs, Boolean(isGlobal || address.needsGrh || theirs.needsGrh));
-    // Ceph and the first release stay in the port's first partition.
+    // Ceph stays in the port's first partition.
     const pkeyIndex = partition?.isSet || theirs.hasPartition ? partition?.index : undefined;
     const remote = { path, pkeyIndex, remoteQpNumber: theirs.qpNumber, receivePsn: theirs.psn };
     const rtr = rtrAttributes(endpoint, { ...remote, mtu, minRnrTimer: MIN_RNR_TIMER }, this.#marking);
@@ -181,7 +137,6 @@ export class TcpConnector implements Connector {
     }
     if (endpoint.failure) throw endpoint.failure;
     endpoint.qp.modify(rtsAttributes(endpoint, { sendPsn: address.psn, retryCount: RETRY_COUNT }));
-    socket.watch(() => endpoint.disconnected());
   }
 }
 
@@ -191,15 +146,4 @@ async function modifyOffThread({ endpoint }: LocalEnd, attributes: QpAttributes,
   endpoint.deferRelease = (release) => void modified.then(release, release);
   await untilAborted(modified, signal);
   endpoint.deferRelease = deferRelease;
-}
-
-/** The deadline may come before the device gives up, and its error knows nothing of GIDs. */
-function namePathAtDeadline(signal: AbortSignal, path: string): void {
-  signal.addEventListener('abort', () => {
-    if (signal.reason.code === 'ETIMEDOUT') signal.reason.message += `; set-up passed, but no RDMA packet did ${path}`;
-  });
-}
-
-function explain(cause: unknown, ours: LocalEnd | undefined): Error {
-  return callFailed(ours?.endpoint.device ?? 'set-up', cause);
 }

@@ -1,4 +1,4 @@
-import type { HandshakeKind, Protocol } from '@verbline/verbs';
+import type { Endpoint, HandshakeKind, SetupSocket } from '@verbline/verbs';
 
 /** How to reach a queue pair, which rdma-cm otherwise conveys. */
 export interface QpAddress {
@@ -20,11 +20,11 @@ export interface SetupRecords {
   readonly mtu?: number;
   /** Whether the peer always uses a global routing header. */
   readonly isGlobal: boolean;
-  /** Throws if what has come so far is no record, and gives its length once that is known. */
-  length(received: Buffer): number | undefined;
-  encode(kind: HandshakeKind, protocol: Protocol, ours: QpAddress): Buffer;
-  /** Also hands the protocol its part. */
-  decode(kind: HandshakeKind, protocol: Protocol, record: Buffer): QpAddress;
+  /** What the dialler waits for. A Ceph daemon would take 65 bytes of ours for its own record, and abort. */
+  readonly invitation?: Buffer;
+  encode(kind: HandshakeKind, endpoint: Endpoint, ours: QpAddress): Buffer[];
+  /** `handshake` is the part that the endpoint agrees to. */
+  receive(socket: SetupSocket): Promise<{ handshake: Buffer; theirs: QpAddress }>;
   /** What the dialler sends last. */
   confirm?(ours: QpAddress, theirs: QpAddress): Buffer;
 }

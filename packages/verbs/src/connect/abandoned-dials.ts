@@ -2,7 +2,7 @@ import { untilAborted } from '@verbline/core/internal';
 
 const MAX_EACH_PEER = 8;
 
-export type Peer = { host: string; port: number };
+type Peer = { host: string; port: number };
 
 /**
  * Dials that were given up but have had no answer. An iWARP card goes on with each for minutes, and keeps its queues
@@ -36,6 +36,6 @@ export class AbandonedDials {
   }
 }
 
-export function keyOf({ host, port }: Peer): string {
+function keyOf({ host, port }: Peer): string {
   return `${host} ${port}`;
 }

@@ -10,7 +10,6 @@ export interface CmHandle {
   readonly channel: SharedCmChannel;
   /** Hears that the channel is unusable, and must then `release`. */
   onLost: (error: Error) => void;
-  setRef(keepAlive: boolean): void;
   release(): void;
 }
 
@@ -22,16 +21,19 @@ export class SharedCmChannel {
   readonly #provider: Provider;
   readonly #channel: CmChannel;
   readonly #handles = new Set<CmHandle>();
-  readonly #refs = new Set<CmHandle>();
 
   private constructor(provider: Provider) {
     this.#provider = provider;
     this.#channel = provider.openCm((error) => this.#lose(callFailed('rdma_cm', error)));
   }
 
-  static createId(provider: Provider): CmHandle {
+  static checkCredentials(provider: Provider): void {
     const existing = channels.get(provider);
     if (existing && !existing.#channel.credentialsHold()) existing.#lose(credentialsChanged());
+  }
+
+  static createId(provider: Provider): CmHandle {
+    SharedCmChannel.checkCredentials(provider);
     const shared = channels.get(provider) ?? new SharedCmChannel(provider);
     channels.set(provider, shared);
     try {
@@ -46,14 +48,7 @@ export class SharedCmChannel {
       id,
       channel: this,
       onLost: () => handle.release(),
-      setRef: (keepAlive) => {
-        if (!this.#handles.has(handle)) return;
-        if (keepAlive) this.#refs.add(handle);
-        else this.#refs.delete(handle);
-        this.#channel.setRef(this.#refs.size > 0);
-      },
       release: () => {
-        handle.setRef(false);
         if (!this.#handles.delete(handle)) return;
         id.destroy();
         this.#closeIfUnused();

@@ -1,9 +1,9 @@
 import { getSystemErrorName } from 'node:util';
 import { VerblineError } from '@verbline/core';
-import { errorCode, Redirect, socketError } from '@verbline/core/internal';
+import { errorCode, socketError } from '@verbline/core/internal';
 import type { CmEvent } from '../device/cm.js';
 import { callFailed, credentialsChanged } from '../device/errors.js';
-import { decodeRedirect, decodeRefusal, Refusal } from '../protocol/v1/handshake.js';
+import { decodeText, Kind, Refusal } from '../protocol/records.js';
 
 type Peer = { host: string; port: number };
 
@@ -21,12 +21,7 @@ const AS_ON_TCP = new Set([
 const CALLS_THAT_NEED_THE_PEER = new Set(['rdma_init_qp_attr', 'rdma_accept', 'rdma_establish']);
 const PEER_IS_GONE = new Set(['EINVAL', 'ECONNRESET', 'ENOTCONN', 'EPIPE']);
 export const CM_PEER_HINT =
-  'Check that the server is running there, with the same ms_type and ms_async_rdma_cm. An iWARP port is a TCP port, unless iwpmd moves it: run that at both ends or at neither.';
-
-export function refusedBy(peer: Peer, reason: string): Error {
-  const hint = "Fix what the peer's reason says, at its end.";
-  return socketError('ECONNREFUSED', 'connect', peer, { detail: `the peer said: ${reason}`, hint });
-}
+  'Check that no firewall drops the port of rdma-cm, which ms_async_rdma_cm_ports sets at the listener. An iWARP port is a TCP port, unless iwpmd moves it: run that at both ends or at neither.';
 
 /** Gives nothing unless a call failed because the peer left during set-up, which is no fault of the device. */
 export function peerGaveUp(syscall: string, peer: Peer, cause: unknown): Error | undefined {
@@ -38,7 +33,6 @@ export function peerGaveUp(syscall: string, peer: Peer, cause: unknown): Error |
 /** For a call of rdma-cm that threw. */
 export function cmCallError(syscall: 'listen' | 'connect', where: Peer, cause: unknown): Error {
   if (cause instanceof VerblineError) return cause;
-  if (cause instanceof Refusal) return refusedBy(where, cause.message);
   const code = errorCode(cause) ?? '';
   const isPrivilegedPort = syscall === 'listen' && code === 'EACCES' && where.port < 1024;
   if (AS_ON_TCP.has(code) || isPrivilegedPort) return socketError(code, syscall, where, { cause });
@@ -47,10 +41,8 @@ export function cmCallError(syscall: 'listen' | 'connect', where: Peer, cause: u
 
 /** For an event that ends an attempt to connect. */
 export function cmEventError({ kind, status, data }: CmEvent, peer: Peer, noListenerStatus: number): Error {
-  const reason = decodeRefusal(data);
-  if (reason !== undefined) return refusedBy(peer, reason);
-  const redirect = decodeRedirect(data);
-  if (redirect) return new Redirect(redirect);
+  const reason = decodeText(Kind.refuse, data);
+  if (reason !== undefined) return new Refusal(reason);
   const errno = status < 0 ? getSystemErrorName(status) : '';
   if (errno === 'EACCES') return credentialsChanged();
   if (kind === 'rejected' || errno === 'ECONNREFUSED') {

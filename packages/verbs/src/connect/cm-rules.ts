@@ -19,7 +19,7 @@ export interface CmRules {
   /** Calls `release` once the id and its queue pair can be destroyed without blocking. */
   whenReleasable(id: CmId, release: () => void, quirks: Quirks): void;
   /**
-   * For one dial, or one listen on any free port. The function hears each failure, and gives the milliseconds to wait
+   * For one dial. The function hears each failure, and gives the milliseconds to wait
    * before the next try, or nothing to give up.
    */
   retryPolicy(): (error: Error) => number | undefined;

@@ -1,17 +1,14 @@
-import type { AddressInfo } from 'node:net';
-import type { Acceptor, ConnectRequest, ListenRequest } from '@verbline/core';
+import type { ConnectRequest } from '@verbline/core';
 import type { PortAttributes } from '../device/device.js';
 import type { PortInfo } from '../device/provider.js';
 import type { Quirks } from '../device/quirks.js';
 import type { Endpoint } from '../endpoint.js';
+import type { Ends, SetupSocket } from './setup-socket.js';
+
+export type { Ends };
 
 export const LISTEN_BACKLOG = 1024;
 export const RETRY_COUNT = 7;
-
-export interface Ends {
-  local: AddressInfo;
-  remote: AddressInfo;
-}
 
 /** An endpoint that is being set up. */
 export interface PendingEndpoint {
@@ -24,16 +21,27 @@ export interface PendingEndpoint {
 /** Makes a queue pair within the transport's limits, or throws the reason. A listener passes the peer's record. */
 export type OpenEndpoint = (port: PortInfo, ends: Ends, record?: Buffer) => PendingEndpoint;
 
-/** Takes a peer's request. `accept` must reject the peer and throw once the signal aborts, which it may have already. */
-export type OnRequest = (peer: AddressInfo, accept: (signal: AbortSignal) => Promise<PendingEndpoint>) => void;
-
-/** A way to set up connections. It carries either wire's handshake, and gives endpoints whose queue pairs can send. */
+/**
+ * A way to join two queue pairs, once their processes are connected by TCP. It gives endpoints that can send, and aborts
+ * those that it does not give.
+ */
 export interface Connector {
-  /** The likely causes of a dial that reaches its deadline. */
-  readonly timeoutHint: string;
   /** Whether it uses rdma-cm, which tells a peer of a disconnect. */
   readonly usesCm: boolean;
-  connect(request: ConnectRequest, open: OpenEndpoint): Promise<PendingEndpoint>;
-  /** `port` is absent for a wildcard address. */
-  listen(request: ListenRequest, open: OpenEndpoint, onRequest: OnRequest): Promise<Acceptor & { port?: PortInfo }>;
+  /** The likely causes of a dial that reaches its deadline. */
+  readonly timeoutHint: string;
+  /** The port that would serve a local address. Throws the reason if none would. */
+  portFor(address: string): PortInfo;
+  dial(socket: SetupSocket, open: OpenEndpoint): Promise<PendingEndpoint>;
+  /** With no socket, as Ceph dials under rdma-cm. */
+  dialAlone?(request: ConnectRequest, open: OpenEndpoint): Promise<PendingEndpoint>;
+  /** For the connections of one listener. */
+  createAcceptor(): ConnectorAcceptor;
+}
+
+export interface ConnectorAcceptor {
+  /** Readies it for a local address, as `portFor` checks one. */
+  bind(address: string): PortInfo;
+  accept(socket: SetupSocket, open: OpenEndpoint): Promise<PendingEndpoint>;
+  close(): void;
 }

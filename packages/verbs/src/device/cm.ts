@@ -79,8 +79,6 @@ export interface CmChannel {
   createId(): CmId;
   /** False once the process's credentials differ from those that opened the channel. */
   credentialsHold(): boolean;
-  /** Whether the channel keeps the process alive. False at first. */
-  setRef(keepAlive: boolean): void;
   /** Destroys the ids that are left. */
   close(): void;
 }

@@ -27,7 +27,7 @@ export interface PortAttributes {
 
 /** What `ibv_modify_qp` takes, with the MTU in bytes. A field that is present is part of the mask. */
 export interface QpAttributes {
-  state: 'init' | 'rtr' | 'rts';
+  state: 'init' | 'rtr' | 'rts' | 'error';
   /** Whether the peer may READ and WRITE through this queue pair, where a region allows it. */
   remoteAccess?: boolean;
   pkeyIndex?: number;
@@ -69,6 +69,8 @@ export interface QueuePair {
   readonly maxInline: number;
   /** What its queues pin, with its share of the completion queue. */
   readonly pinnedBytes: number;
+  /** Requests that must each complete: the device counts those that it queues, and the poller those that it takes. */
+  outstanding: number;
   modify(attributes: QpAttributes): void;
   /** For a path whose neighbour the kernel may take a second to look for. Let it settle before `destroy`. */
   modifyOffThread(attributes: QpAttributes, signal: AbortSignal): Promise<void>;
@@ -91,7 +93,7 @@ export interface Region {
   release(): void;
 }
 
-/** Memory for SENDs and receives. It has no remote access. */
+/** Memory of our own. */
 export interface PoolRegion extends Region {
   readonly bytes: Buffer;
 }
@@ -109,27 +111,22 @@ export interface Slot {
   readonly block: object | undefined;
 }
 
-/** Where a peer may READ. */
-export interface RemoteRange {
-  address: bigint;
+/** How a peer names the first byte of a region. */
+export interface RemoteByte {
+  address: number;
   key: number;
-  length: number;
 }
 
-export interface ExposedRegion extends Region, RemoteRange {}
+export interface ExposedRegion extends Region, RemoteByte {}
 
-/** The target of one READ. */
-export interface ReadTarget extends Region {
-  /** Deregisters it, and gives the bytes away for good. */
-  take(): Buffer;
-}
+export interface AddressedRegion extends PoolRegion, RemoteByte {}
 
 export const REMOTE_WRITE = 2;
 export const REMOTE_READ = 4;
 
 /** One besides the device's first. Its queue pairs, and their peers, reach only its own regions. */
 export interface ProtectionDomain {
-  allocate(length: number, ceiling: number, remoteWrite: boolean): PoolRegion;
+  allocate(length: number, ceiling: number, access: number): PoolRegion;
   /** All of a buffer from `Provider.allocate` or `map`, with this remote access. Without a ceiling it is not counted. */
   register(bytes: Uint8Array, access: number, ceiling: number | undefined): ExposedRegion;
   /** After its queue pairs. Releases its regions. */
@@ -158,11 +155,8 @@ export const Status = {
 } as const;
 
 export interface DeviceEvents {
-  /**
-   * A completion came after `arm`, or `wake` was called. While it returns true it is called again, each time after the
-   * ticks and promises that it queued have run, and before the event loop goes on.
-   */
-  completion(): boolean;
+  /** A completion came after `arm`, or `wake` was called. It is `PollLoop.step`, and says how to be called again. */
+  completion(isAtTopLevel?: boolean): number;
   /** Called within `submit`. The failed request and the later ones of that queue pair were not posted. */
   postFailed(qpId: number, error: Error): void;
   /** The device put a queue pair in the error state. */
@@ -179,8 +173,6 @@ export interface Device {
   readonly limits: DeviceLimits;
   /** The unit in which memory is pinned. */
   readonly pageBytes: number;
-  /** False where registering hides whole pages from child processes, so that only memory of our own is safe. */
-  readonly canExpose: boolean;
   /** False once the process's credentials differ from those that opened the device. */
   credentialsHold(): boolean;
   /** False once it has been renamed or removed. */
@@ -190,26 +182,16 @@ export interface Device {
   createDomain(): ProtectionDomain;
   createCq(entries: number, ceiling: number): CompletionQueue;
   createQueuePair(options: QueuePairOptions, ceiling: number): QueuePair;
-  allocate(length: number, ceiling: number): PoolRegion;
+  /** By default with no remote access. */
+  allocate(length: number, ceiling: number, access?: number): AddressedRegion;
   /** Lets requests use all of a buffer from `Provider.allocate`, which has paid for the pinning. */
   register(bytes: Uint8Array): Region;
-  /** The time to register and deregister a large buffer, over the time to copy it. Measures it now. */
-  registrationCost(): number;
-  /** Lets peers READ exactly these bytes until `release`. */
-  expose(bytes: Uint8Array, ceiling: number): ExposedRegion;
-  createReadTarget(length: number, ceiling: number): ReadTarget;
-  /** Keeps the memory of collected chunks for later ones, since fresh pages cost more than the transfer. */
-  keepFreedMemory(): void;
-  /** Maps the pages that the next `length` bytes of chunks will take. */
-  prefaultHeap(length: number): void;
-  /** Gives back the memory of collected chunks and read targets. */
-  trim(): void;
 
   // These only queue a request. Even inline bytes are not read before `submit`. A work request's id is any 32-bit number.
   queueReceive(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number): void;
   queueSend(qp: QueuePair, wrId: number, region: Region, offset: number, length: number, flags: number): void;
-  /** Always signalled. A READ of length 0 checks no key or access at either end, and so serves as a probe. */
-  queueRead(qp: QueuePair, wrId: number, target: Region, from: RemoteRange): void;
+  /** A signalled READ of one byte into the start of `target`. */
+  queueRead(qp: QueuePair, wrId: number, target: Region, from: RemoteByte): void;
   /** A signalled READ or WRITE, as `flags` says, between a part of `region` and the peer's `address`. */
   queueTransfer(
     qp: QueuePair,
@@ -227,10 +209,10 @@ export interface Device {
   /** Filled by `poll`, and valid until the next one. */
   readonly completions: Uint32Array;
   /**
-   * Polls every completion queue, and gives the number of entries. While all are empty it polls `burst` more times, and
-   * then for `spinMicroseconds` with a yield before each.
+   * Polls every completion queue, and gives the number of entries. While all are empty it spins, with a yield before each
+   * poll if it `yields`. It gives -1 if the event loop has other work.
    */
-  poll(spinMicroseconds: number, burst?: number): number;
+  poll(spinMicroseconds: number, yields: boolean): number;
   /** Asks for one `completion` event, for entries added from now on. Poll once more afterwards. */
   arm(): void;
 

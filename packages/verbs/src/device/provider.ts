@@ -1,5 +1,7 @@
 // A host's RDMA as a whole. Only `open` and `openCm` open anything.
+import type { Socket } from 'node:net';
 import type { PortStats, ProbeResult } from '@verbline/core';
+import type { dialTcp, listenTcp } from '@verbline/core/internal';
 import type { CmChannel } from './cm.js';
 import type { Device, DeviceEvents } from './device.js';
 import type { DeviceIdentity, Quirks } from './quirks.js';
@@ -73,6 +75,12 @@ export interface Provider {
   openCm(onFailure: (error: Error) => void): CmChannel;
   /** For a listener, which has no device open. Returns the function that ends the watch. */
   watchRemoval?(device: string, onRemoved: () => void): () => void;
+
+  /** The host's TCP, which carries set-ups. */
+  dialTcp: typeof dialTcp;
+  listenTcp: typeof listenTcp;
+  /** Starts or stops asking the peer's kernel for signs of life. Gives the seconds since the last. */
+  probeSocket(socket: Socket, isOn: boolean): number;
 
   /** The protocol's only clock. It must not keep the process alive. Returns the function that stops it. */
   every(milliseconds: number, tick: () => void): () => void;

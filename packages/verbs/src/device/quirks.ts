@@ -28,18 +28,16 @@ export interface Quirks {
   queueBuffers: QueueBuffers;
   /** Whether the target of a READ must allow remote writes. */
   readTargetsAreWritten: boolean;
-  /** Whether a WRITE completes once it is sent, and not once the peer's device has it. */
+  /** Whether a SEND or WRITE completes once it is sent, and not once the peer's device has it. */
   writesCompleteEarly: boolean;
   /** Whether the answer to a READ may be taken from a region's pages even after they are deregistered. */
   lendsPages?: boolean;
-  /** The remote key of an empty READ. */
-  probeKey: number;
   /** SENDs from this size up are always signalled. */
   signalFromBytes: number;
-  /** Whether posting is a system call, which a turn's requests had better share. A card starts on a large SEND at once. */
+  /** Whether posting is a system call, which a step's requests had better share. A card starts on a large SEND at once. */
   postsBySystemCall: boolean;
-  /** Whether a large write is faster by READ than by copy. Without it, the cost of registering is measured. */
-  readIsCheaper?: boolean;
+  /** Whether the kernel does its work, and so needs the processor on which we would spin. */
+  isSoftware: boolean;
   /** If not 0, a first completion queue of this size is made and never used. */
   spacerCqEntries: number;
   /** The codes with which it refuses a post once the peer has closed. */
@@ -62,9 +60,9 @@ export const DEFAULT_QUIRKS: Quirks = {
   },
   readTargetsAreWritten: false,
   writesCompleteEarly: false,
-  probeKey: 0,
   signalFromBytes: Number.POSITIVE_INFINITY,
   postsBySystemCall: false,
+  isSoftware: false,
   spacerCqEntries: 0,
   closedPostErrors: [],
   connectIsInterruptible: false,

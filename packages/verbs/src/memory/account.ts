@@ -1,21 +1,19 @@
-import { type ExposedRegion, type ReadTarget, type Region, type Slot, USUAL_SLOT_BYTES } from '../device/device.js';
+import { type Region, type Slot, USUAL_SLOT_BYTES } from '../device/device.js';
 import type { Budget } from './budget.js';
 import type { Domain } from './domain.js';
 import type { SlotPool } from './pool.js';
 
-/** One connection's use of a domain, within its transport's budget and its fair share. */
+/** One connection's use of a domain, within its transport's budget and its fair share. A take gives nothing when memory is short. */
 export class MemoryAccount {
   sendBytes = 0;
   receiveBytes = 0;
   readonly maxWindow: number;
-  readonly readFromBytes: number;
   readonly #domain: Domain;
   readonly #pool: SlotPool;
   readonly #budget: Budget;
 
   constructor(domain: Domain, budget: Budget) {
     this.maxWindow = budget.maxWindow;
-    this.readFromBytes = budget.readFromBytes;
     this.#domain = domain;
     this.#pool = domain.pool;
     this.#budget = budget;
@@ -25,6 +23,7 @@ export class MemoryAccount {
     return this.#pool.allowed('receive', this.#budget);
   }
 
+  /** Above `USUAL_SLOT_BYTES`, the slot may be of that size. */
   takeSend(wanted: number): Slot | undefined {
     const pool = this.#pool;
     let size = wanted;
@@ -48,7 +47,6 @@ export class MemoryAccount {
   }
 
   takeReceive(size: number): Slot | undefined {
-    this.#domain.expectChunks(size);
     const slot = this.#pool.take('receive', size, this.#budget);
     if (slot) this.receiveBytes += size;
     return slot;
@@ -59,20 +57,8 @@ export class MemoryAccount {
     this.#pool.give('receive', slot);
   }
 
+  /** The region that `bytes` lies in, if it came from `allocate`. Its offsets are those of `bytes.buffer`. */
   regionOf(bytes: Buffer): Region | undefined {
     return this.#domain.regionOf(bytes);
-  }
-
-  prefersRead(length: number): boolean {
-    const { readFromBytes, readOnlyIfCheaper } = this.#budget;
-    return length >= readFromBytes && (!readOnlyIfCheaper || this.#domain.readIsCheaper);
-  }
-
-  expose(bytes: Buffer): ExposedRegion | undefined {
-    return this.#domain.expose(bytes, this.#budget);
-  }
-
-  createReadTarget(length: number): ReadTarget | undefined {
-    return this.#domain.createReadTarget(length, this.#budget);
   }
 }

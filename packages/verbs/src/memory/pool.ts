@@ -1,4 +1,4 @@
-import { type Device, type PoolRegion, type Slot, USUAL_SLOT_BYTES } from '../device/device.js';
+import { type PoolRegion, type Slot, USUAL_SLOT_BYTES } from '../device/device.js';
 import { SPARE_TICKS } from '../device/provider.js';
 import type { Budget } from './budget.js';
 
@@ -18,13 +18,17 @@ interface Spares {
   fewest: number;
 }
 
+export interface Allocator {
+  allocate(length: number, ceiling: number): PoolRegion;
+}
+
 export type PoolUse = 'send' | 'receive';
 
 /** One device's registered blocks, cut into slots whose sizes are powers of two. A slot above the usual size is a block. */
 export class SlotPool {
   /** Connections that hold a send buffer. */
   senders = 0;
-  readonly #device: Pick<Device, 'allocate'>;
+  readonly #device: Allocator;
   readonly #used = { send: 0, receive: 0 };
   readonly #pinnedBytes: () => number;
   #blockBytes = 0;
@@ -38,7 +42,7 @@ export class SlotPool {
   /** Takes to refuse before registering is tried again, since each failure costs a system call and an exception. */
   #refusals = 0;
 
-  constructor(device: Pick<Device, 'allocate'>, pinnedBytes: () => number) {
+  constructor(device: Allocator, pinnedBytes: () => number) {
     this.#pinnedBytes = pinnedBytes;
     this.#device = device;
   }

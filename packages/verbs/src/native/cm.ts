@@ -61,10 +61,6 @@ export class NativeCmChannel implements CmChannel {
     return this.#addon.credentialsHold(this.#handle);
   }
 
-  setRef(keepAlive: boolean): void {
-    this.#addon.setRef(this.#handle, keepAlive);
-  }
-
   close(): void {
     if (!this.#closed) openChannels--;
     this.#closed = true;

@@ -1,11 +1,11 @@
 import { getSystemErrorName } from 'node:util';
 import type { Addon, Handle } from '@verbline/native';
 import {
+  type AddressedRegion,
   type CompletionQueue,
   type Device,
   type DeviceEvents,
   type DeviceLimits,
-  type ExposedRegion,
   type PoolRegion,
   type PortAttributes,
   type ProtectionDomain,
@@ -13,9 +13,8 @@ import {
   type QueuePair,
   type QueuePairOptions,
   READ,
-  type ReadTarget,
   type Region,
-  type RemoteRange,
+  type RemoteByte,
   SIGNALLED,
 } from '../device/device.js';
 import { REMOVED } from '../device/errors.js';
@@ -25,7 +24,6 @@ import { deviceOfNode, verbsNodeOf } from './sysfs.js';
 
 const REQUEST_WORDS = 9;
 const RECEIVE = 4;
-const SAMPLE_BYTES = 1024 * 1024;
 
 // By ibv_event_type.
 const FATAL_EVENTS = new Map([
@@ -35,7 +33,7 @@ const FATAL_EVENTS = new Map([
 const QP_EVENTS = new Map([
   [1, 'the queue pair failed'],
   [2, 'the peer sent an invalid request'],
-  [3, 'the peer reached for memory that was not advertised'],
+  [3, 'the peer reached for memory that is not open to it'],
 ]);
 
 interface Handled {
@@ -65,20 +63,10 @@ function words(bytes: Buffer): Uint32Array {
   return new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 }
 
-function bestTime(action: () => void): number {
-  const times = Array.from({ length: 3 }, () => {
-    const start = performance.now();
-    action();
-    return performance.now() - start;
-  });
-  return Math.min(...times);
-}
-
 /** A device through the addon. */
 export class NativeDevice implements Device {
   readonly limits: DeviceLimits;
   readonly pageBytes: number;
-  readonly canExpose: boolean;
   readonly keepsName: () => boolean;
   readonly completions: Uint32Array;
   readonly #addon: Addon;
@@ -106,7 +94,6 @@ export class NativeDevice implements Device {
     this.limits = opened.limits;
     this.pageBytes = opened.pageBytes;
     this.keepsName = () => node === undefined || deviceOfNode(node) === name;
-    this.canExpose = !opened.forkHidesPages;
   }
 
   credentialsHold(): boolean {
@@ -121,10 +108,8 @@ export class NativeDevice implements Device {
     const handle = this.#addon.createDomain(this.#handle);
     return {
       handle,
-      allocate: (length, ceiling, remoteWrite) =>
-        this.#region(this.#addon.allocate(handle, length, ceiling, remoteWrite)),
-      register: (bytes, access, ceiling) =>
-        this.#region({ ...this.#addon.registerBuffer(handle, bytes, access, ceiling), length: bytes.length }),
+      allocate: (length, ceiling, access) => this.#region(this.#addon.allocate(handle, length, ceiling, access)),
+      register: (bytes, access, ceiling) => this.#region(this.#addon.registerBuffer(handle, bytes, access, ceiling)),
       destroy: () => this.#addon.close(handle),
     };
   }
@@ -142,6 +127,7 @@ export class NativeDevice implements Device {
     return {
       id: made.handle,
       number: made.number,
+      outstanding: 0,
       maxInline: made.maxInline,
       pinnedBytes: rings + Math.ceil((sendDepth + receiveDepth) * (cq as NativeCq).bytesPerEntry),
       modify: (attributes) => this.#addon.modifyQp(made.handle, attributes),
@@ -150,43 +136,12 @@ export class NativeDevice implements Device {
     };
   }
 
-  allocate(length: number, ceiling: number): PoolRegion & Handled {
-    return this.#region(this.#addon.allocate(this.#handle, length, ceiling));
+  allocate(length: number, ceiling: number, access = 0): AddressedRegion {
+    return this.#region(this.#addon.allocate(this.#handle, length, ceiling, access));
   }
 
   register(bytes: Uint8Array): Region & Handled {
     return this.#region(this.#addon.registerBuffer(this.#handle, bytes, 0));
-  }
-
-  registrationCost(): number {
-    const [from, to] = [Buffer.alloc(SAMPLE_BYTES, 1), Buffer.alloc(SAMPLE_BYTES, 1)];
-    const register = (): void => this.expose(from, Number.MAX_SAFE_INTEGER).release();
-    return this.canExpose ? bestTime(register) / bestTime(() => from.copy(to)) : Number.POSITIVE_INFINITY;
-  }
-
-  expose(bytes: Uint8Array, ceiling: number): ExposedRegion {
-    return this.#region({ ...this.#addon.expose(this.#handle, bytes, ceiling), length: bytes.length });
-  }
-
-  createReadTarget(length: number, ceiling: number): ReadTarget & Handled {
-    const handle = this.#addon.createReadTarget(this.#handle, length, ceiling, this.#quirks.readTargetsAreWritten);
-    return {
-      handle,
-      take: () => this.#addon.takeReadTarget(handle),
-      release: () => this.#addon.close(handle),
-    };
-  }
-
-  keepFreedMemory(): void {
-    this.#addon.keepFreedMemory();
-  }
-
-  prefaultHeap(length: number): void {
-    this.#addon.prefaultHeap(length);
-  }
-
-  trim(): void {
-    this.#addon.trim(this.#handle);
   }
 
   queueReceive(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number): void {
@@ -197,11 +152,8 @@ export class NativeDevice implements Device {
     this.#queue(qp, flags, wrId, region, offset, length);
   }
 
-  queueRead(qp: QueuePair, wrId: number, target: Region, from: RemoteRange): void {
-    const at = this.#queue(qp, READ | SIGNALLED, wrId, target, 0, from.length);
-    this.#requests[at + 6] = from.key;
-    this.#requests[at + 7] = Number(from.address & 0xffffffffn);
-    this.#requests[at + 8] = Number(from.address >> 32n);
+  queueRead(qp: QueuePair, wrId: number, target: Region, { key, address }: RemoteByte): void {
+    this.queueTransfer(qp, wrId, READ, target, 0, 1, key, address);
   }
 
   queueTransfer(
@@ -229,8 +181,8 @@ export class NativeDevice implements Device {
     if (failures) for (const failure of failures) this.#events.postFailed(failure.qp, failure);
   }
 
-  poll(spinMicroseconds: number, burst = 0): number {
-    return this.#addon.poll(this.#handle, spinMicroseconds, burst);
+  poll(spinMicroseconds: number, yields: boolean): number {
+    return this.#addon.poll(this.#handle, spinMicroseconds, yields);
   }
 
   arm(): void {
@@ -259,6 +211,7 @@ export class NativeDevice implements Device {
     if (this.#queuedWords === requests.length) this.submit();
     const at = this.#queuedWords;
     this.#queuedWords += REQUEST_WORDS;
+    if (kind & (RECEIVE | SIGNALLED)) qp.outstanding++;
     requests[at] = qp.id;
     requests[at + 1] = kind;
     requests[at + 2] = wrId;

@@ -1,5 +1,5 @@
 import { VerblineError } from '@verbline/core';
-import { clearInterval, setInterval } from '@verbline/core/internal';
+import { clearInterval, descriptorOf, dialTcp, listenTcp, setInterval } from '@verbline/core/internal';
 import type { Device, DeviceEvents } from '../device/device.js';
 import { isOutOfDescriptors } from '../device/errors.js';
 import type { Provider } from '../device/provider.js';
@@ -42,6 +42,9 @@ const provider: Provider = {
   open,
   openCm: (onFailure) => new NativeCmChannel(addon(), onFailure),
   watchRemoval,
+  dialTcp,
+  listenTcp,
+  probeSocket: (socket, isOn) => (socket.destroyed ? Infinity : addon().probeSocket(descriptorOf(socket), isOn) / 1000),
   every(milliseconds, tick) {
     const timer = setInterval(tick, milliseconds).unref();
     return () => clearInterval(timer);

@@ -79,8 +79,8 @@ export class CompletionQueues {
     const size = Math.min(2 ** Math.floor(Math.log2(total / 4)) - 1, MAX_CQ_ENTRIES, this.#device.limits.maxCqEntries);
     try {
       if (size > this.#cqEntries) return { cq: this.#device.createCq(size, ceiling), size };
-    } catch (error) {
-      if (errorCode(error) !== 'ENOMEM') throw error;
+    } catch {
+      // erdma reports every refusal as EIO. If the cause is not the size, the smaller one fails too.
     }
     return { cq: this.#device.createCq(this.#cqEntries, ceiling), size: this.#cqEntries };
   }

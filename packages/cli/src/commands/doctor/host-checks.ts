@@ -21,17 +21,6 @@ export function checkLockLimit({ provider, read }: Machine): HostFinding {
   return ok('memlock', `the locked-memory limit is ${formatBytes(limit)}`);
 }
 
-export function checkForkSafety({ env }: Machine, canExpose: boolean): HostFinding {
-  if (canExpose) return ok('fork', 'child processes are safe, and large writes need no copy');
-  const variable = ['RDMAV_FORK_SAFE', 'IBV_FORK_SAFE'].find((name) => env[name] !== undefined);
-  const cause = variable ? `${variable} is set` : 'this kernel does not copy pinned pages at fork';
-  return warning(
-    'fork',
-    `${cause}, so registered memory is hidden from child processes and large writes are copied`,
-    variable ? `Run \`unset ${variable}\`; from Linux 5.13 on it is not needed.` : 'Run Linux 5.13 or later.',
-  );
-}
-
 /** The setting is the whole traffic-class byte. A DSCP has six bits, so a value below 64 is likely one left unshifted. */
 export function checkTrafficClass(trafficClass: number): HostFinding {
   const meaning = `ms_async_rdma_dscp = ${trafficClass} marks packets with DSCP ${trafficClass >> 2}`;

@@ -92,10 +92,7 @@ async function checkPort(
   const findings: HostFinding[] = [];
   try {
     inspectDevice(machine.provider, info.device, (device) => {
-      findings.push(
-        checkMtu(machine, info, device.port(info.port).mtu, netdev),
-        host.checkForkSafety(machine, device.canExpose),
-      );
+      findings.push(checkMtu(machine, info, device.port(info.port).mtu, netdev));
       if (stats?.rdma) findings.push(checkCapacity(machine, view, device, stats.rdma));
     });
   } catch (failure) {

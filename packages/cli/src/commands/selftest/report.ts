@@ -59,8 +59,8 @@ export function describePort({ device, port, kind, state }: PortInfo): Facts {
   try {
     return inspectDevice(provider, device, (opened) => {
       const { mtu, needsGrh } = opened.port(port);
-      const { pageBytes, canExpose, limits } = opened;
-      return { ...facts, rate: read(`ports/${port}/rate`), mtu, needsGrh, pageBytes, canExpose, ...limits };
+      const { pageBytes, limits } = opened;
+      return { ...facts, rate: read(`ports/${port}/rate`), mtu, needsGrh, pageBytes, ...limits };
     });
   } catch (error) {
     return { ...facts, error: redact((error as Error).message) };

@@ -1,18 +1,10 @@
-import type { RdmaConnectionStats } from '@verbline/core';
-import { ReceiveBuffer } from '@verbline/core/internal';
+import type { Socket } from 'node:net';
 import { SIGNALLED, WRITE } from '../../device/device.js';
-import {
-  type HandshakeKind,
-  type Protocol,
-  type QpParameters,
-  type SharedMemory,
-  type WorkQueues,
-  WR_NUMBER,
-  WrKind,
-  zeroCounts,
-} from '../protocol.js';
-import { Keepalive, type KeepaliveTimes } from '../v1/keepalive.js';
-import { type CarrierOptions, RdmaCarrier } from './carrier.js';
+import { Endpoint, type EndpointOptions, type WindowStats } from '../../endpoint.js';
+import type { MemoryAccount } from '../../memory/account.js';
+import { Keepalive } from '../../protocol/keepalive.js';
+import { type HandshakeKind, type QpParameters, type Queues, WrKind } from '../../protocol/protocol.js';
+import { type CarrierOptions, MAX_DIRECT_BYTES, RdmaCarrier } from './carrier.js';
 import {
   decodeOpen,
   decodeOpened,
@@ -26,69 +18,56 @@ import {
 const HELLO_BYTES = 1;
 /** No device checks the key of an empty WRITE, but some take 0 for a reserved one. */
 const ANY_KEY = 1;
-const NO_SUFFIX = new Uint8Array(0);
-
-export interface OneSidedOptions {
-  limits: PathLimits;
-  keepalive: KeepaliveTimes;
-}
 
 /** What both ends of a region's queue pair do: watch the peer's device, and close. It carries no byte stream. */
-export abstract class OneSidedProtocol implements Protocol {
-  readonly received = new ReceiveBuffer();
-  readonly counts = zeroCounts();
+export abstract class RegionEndpoint extends Endpoint {
   readonly parameters: QpParameters;
-  readonly isOneSided = true;
-  readonly isClosing = false;
-  readonly peerEnded = false;
-  readonly pendingWrites = 0;
-  readonly hasUnsent = false;
   readonly progress = 0;
-  readonly endsByReset = false;
-  isEstablished = false;
-  isShutDown = false;
   holdsBuffers = true;
   carrier: RdmaCarrier | undefined;
-  protected readonly queues: WorkQueues;
+  protected readonly queues: Queues;
   protected readonly limits: PathLimits;
   readonly #keepalive: Keepalive;
   #isProbing = false;
 
-  constructor(queues: WorkQueues, { limits, keepalive }: OneSidedOptions) {
-    this.queues = queues;
+  constructor(options: EndpointOptions, limits: PathLimits) {
+    super(options);
+    this.queues = options.resources;
     this.limits = limits;
     this.parameters = { ...limits, maxMtu: limits.mtu, rnrRetry: 0 };
-    this.#keepalive = new Keepalive(keepalive);
+    this.#keepalive = new Keepalive(options.settings, this.host, 0);
   }
 
-  abstract handshake(kind: HandshakeKind, suffix?: Uint8Array): Buffer;
-  abstract agree(kind: HandshakeKind, record: Buffer): void;
   /** Takes a completion that belongs to the set-up. */
   protected abstract setUpCompleted(): void;
   protected abstract probe(): void;
 
-  postReceives(): void {}
   start(): void {}
   write(): void {}
-  advance(): void {}
+
+  override adopt(socket: Socket): void {
+    super.adopt(socket);
+    this.#keepalive.askKernel = (isOn) => this.context.provider.probeSocket(socket, isOn);
+  }
 
   shutdown(): void {
     this.isShutDown = true;
   }
 
   close(): void {
-    this.queues.disconnect();
+    this.queuePairFailed('the peer closed the connection');
   }
 
-  complete(wrId: number): number {
-    this.#keepalive.deviceAnswered();
+  complete(wrId: number): void {
+    this.#keepalive.heardDevice = true;
+    this.wake();
     if (!this.isEstablished) this.setUpCompleted();
-    else if ((wrId & ~WR_NUMBER) === WrKind.probe) this.#isProbing = false;
-    else return (this.carrier as RdmaCarrier).complete(wrId);
-    return 0;
+    else if (wrId === WrKind.probe) this.#isProbing = false;
+    else (this.carrier as RdmaCarrier).complete(wrId);
   }
 
   flush(): void {
+    if (!this.isWorking) return;
     if (this.#keepalive.wantsProbe && !this.#isProbing) {
       this.#keepalive.wantsProbe = false;
       this.#isProbing = true;
@@ -97,18 +76,20 @@ export abstract class OneSidedProtocol implements Protocol {
     this.carrier?.flush();
   }
 
-  tick(): string | undefined {
-    const silence = this.#keepalive.tick();
-    if (this.#keepalive.wantsProbe) this.queues.requestFlush();
-    return silence;
+  protected postReceives(): void {}
+
+  protected age(): void {
+    const silence = this.#keepalive.tick(MAX_DIRECT_BYTES);
+    if (silence) this.abort(this.timeoutError(silence));
+    if (this.#keepalive.wantsProbe) this.poller.requestFlush(this);
   }
 
-  release(): void {
+  protected release(): void {
     this.holdsBuffers = false;
     this.carrier?.release();
   }
 
-  window(): Pick<RdmaConnectionStats, 'windowBytes' | 'peakWindowBytes' | 'pinnedBytes'> {
+  protected window(): WindowStats {
     return { windowBytes: 0, peakWindowBytes: 0, pinnedBytes: this.queues.memory.bytes.length };
   }
 
@@ -118,24 +99,24 @@ export abstract class OneSidedProtocol implements Protocol {
 }
 
 /** The owner's end. After the hello it posts only probes, and its device serves the peer. */
-export class OwnerProtocol extends OneSidedProtocol {
+export class OwnerEndpoint extends RegionEndpoint {
   readonly #region: RegionDescriptor;
 
-  constructor(queues: WorkQueues, options: OneSidedOptions, region: RegionDescriptor) {
-    super(queues, options);
+  constructor(options: EndpointOptions, limits: PathLimits, region: RegionDescriptor) {
+    super(options, limits);
     this.#region = region;
   }
 
-  handshake(_kind: HandshakeKind, suffix: Uint8Array = NO_SUFFIX): Buffer {
-    return encodeOpened(this.limits, this.#region, suffix);
+  handshake(): Buffer {
+    return encodeOpened(this.limits, this.#region);
   }
 
   agree(_kind: HandshakeKind, record: Buffer): void {
     this.negotiate(decodeOpen(record));
   }
 
-  override postReceives(): void {
-    this.queues.receive(WrKind.receive, this.queues.memory, 0, HELLO_BYTES);
+  protected override postReceives(): void {
+    this.queues.device.queueReceive(this.qp, WrKind.receive, this.queues.memory, 0, HELLO_BYTES);
   }
 
   protected setUpCompleted(): void {
@@ -144,26 +125,31 @@ export class OwnerProtocol extends OneSidedProtocol {
 
   /** An empty WRITE, since the peer may be busy sending. On iWARP it is TCP that then finds a dead host. */
   protected probe(): void {
-    this.queues.transfer(WrKind.probe, WRITE, this.queues.memory, 0, 0, ANY_KEY, 0);
+    this.queues.device.queueTransfer(this.qp, WrKind.probe, WRITE, this.queues.memory, 0, 0, ANY_KEY, 0);
   }
 }
 
 /** The end that reads and writes. It is established once the owner's device has answered a probe. */
-export class DiallerProtocol extends OneSidedProtocol {
+export class DialerEndpoint extends RegionEndpoint {
   readonly #options: CarrierOptions;
-  readonly #memory: SharedMemory;
+  readonly #memory: MemoryAccount;
   readonly #secret: Buffer;
   #setUpRequests = 0;
 
-  constructor(queues: WorkQueues, options: OneSidedOptions & CarrierOptions, memory: SharedMemory, secret: Buffer) {
-    super(queues, options);
-    this.#options = options;
+  constructor(
+    common: EndpointOptions,
+    options: PathLimits & Omit<CarrierOptions, 'requestFlush'>,
+    memory: MemoryAccount,
+    secret: Buffer,
+  ) {
+    super(common, { reads: options.reads, mtu: options.mtu });
+    this.#options = { ...options, requestFlush: () => this.poller.requestFlush(this) };
     this.#memory = memory;
     this.#secret = secret;
   }
 
-  handshake(_kind: HandshakeKind, suffix: Uint8Array = NO_SUFFIX): Buffer {
-    return encodeOpen(this.limits, this.#secret, suffix);
+  handshake(): Buffer {
+    return encodeOpen(this.limits, this.#secret);
   }
 
   agree(_kind: HandshakeKind, record: Buffer): void {
@@ -173,11 +159,11 @@ export class DiallerProtocol extends OneSidedProtocol {
   }
 
   override start(): void {
-    if (!this.holdsBuffers) return;
+    if (!this.isWorking) return;
     this.#setUpRequests = 2;
-    this.queues.send(WrKind.send, this.queues.memory, 0, HELLO_BYTES, SIGNALLED);
+    this.queues.device.queueSend(this.qp, WrKind.send, this.queues.memory, 0, HELLO_BYTES, SIGNALLED);
     this.probe();
-    this.queues.requestFlush();
+    this.poller.requestFlush(this);
   }
 
   protected setUpCompleted(): void {

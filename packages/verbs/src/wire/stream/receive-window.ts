@@ -1,15 +1,16 @@
-import { Queue } from '@verbline/core/internal';
 import { type Slot, USUAL_SLOT_BYTES } from '../../device/device.js';
 import { SPARE_TICKS } from '../../device/provider.js';
-import { type SharedMemory, type WorkQueues, WrKind } from '../protocol.js';
-import { BASE_SLOT_BYTES, BASE_SLOTS, Field, Flag, type NegotiatedLimits } from './message.js';
-import type { GrownWindow, WindowShares } from './window-shares.js';
+import type { MemoryAccount } from '../../memory/account.js';
+import type { GrownWindow, WindowShares } from '../../memory/window-shares.js';
+import { type Queues, WrKind } from '../../protocol/protocol.js';
+import type { Limits } from './handshake.js';
+import { BASE_SLOT_BYTES, BASE_SLOTS, Field, Flag } from './message.js';
 
 const FIRST_SLOT_BYTES = 8192;
 const FIRST_SLOT_COUNT = 4;
 const FULL_SIZE_SLOT_COUNT = 8;
 /** With this few credits left the peer cannot send data, since it keeps the last one for granting. */
-const LOW_CREDITS = 2;
+export const LOW_CREDITS = 2;
 const MAX_CREDITS_EACH_MESSAGE = 255;
 
 /**
@@ -20,12 +21,16 @@ export class ReceiveWindow implements GrownWindow {
   bytes = 0;
   peakBytes = 0;
   lastNeeded = 0;
-  readonly #queues: WorkQueues;
-  readonly #memory: SharedMemory;
+  /** Whether a credit update is worth a message of its own. */
+  isDue = false;
+  /** Oldest first: the receives, and the slots that hold unread bytes. */
+  readonly posted: Slot[] = [];
+  readonly borrowed: Slot[] = [];
+  readonly #queues: Queues;
+  readonly #memory: MemoryAccount;
   readonly #shares: WindowShares;
-  readonly #limits: NegotiatedLimits;
-  readonly #posted = new Queue<Slot>();
-  readonly #borrowed = new Queue<Slot>();
+  readonly #limits: Limits;
+  readonly #requestFlush: () => void;
   readonly #spareBase: Slot[];
   /** The window that the traffic calls for; 0 slots while the base slots are enough. */
   #slotBytes = BASE_SLOT_BYTES;
@@ -34,14 +39,14 @@ export class ReceiveWindow implements GrownWindow {
   #underfilled = 0;
   #peerWastesLargeSlots = false;
   #lowWater = LOW_CREDITS;
-  #hasGrown = false;
   #reclaiming = false;
   #messagesSinceGrowth = 0;
   #quietTicks = 0;
   #lastRefillAt = 0;
   #refillBeforeAt = 0;
 
-  constructor(queues: WorkQueues, memory: SharedMemory, shares: WindowShares, limits: NegotiatedLimits) {
+  constructor(queues: Queues, memory: MemoryAccount, shares: WindowShares, limits: Limits, requestFlush: () => void) {
+    this.#requestFlush = requestFlush;
     this.#queues = queues;
     this.#memory = memory;
     this.#shares = shares;
@@ -52,30 +57,12 @@ export class ReceiveWindow implements GrownWindow {
     });
   }
 
-  get count(): number {
-    return this.#posted.length;
-  }
-
-  /** Whether a credit update is worth a message of its own. */
-  get due(): boolean {
-    return this.#posted.length <= this.#lowWater || this.#hasGrown || this.#reclaiming;
-  }
-
-  /** Whether the next header is sure to grant a credit, and the peer needs it. */
-  get lowOnCredits(): boolean {
-    return this.#posted.length <= LOW_CREDITS;
-  }
-
-  /** The slot that has just been filled. */
-  get oldest(): Slot {
-    return this.#posted.at(0);
-  }
-
   /** Takes the oldest slot out of the window. One that holds unread bytes stays until `freeAllBut`. */
   consume(length: number, flags: number, isBorrowed: boolean, isDirect = false): void {
-    const slot = this.#posted.shift();
+    const slot = this.posted.shift() as Slot;
+    if (this.posted.length <= this.#lowWater) this.isDue = true;
     this.bytes -= slot.size;
-    if (isBorrowed) this.#borrowed.push(slot);
+    if (isBorrowed) this.borrowed.push(slot);
     else this.#free(slot);
     const stalled = (flags & Flag.stalled) !== 0;
     if (length < BASE_SLOT_BYTES && !stalled) return;
@@ -95,14 +82,14 @@ export class ReceiveWindow implements GrownWindow {
   }
 
   /** Posts receives, and writes their credits into a header. Gives the flags that belong in it. */
-  grant(header: Buffer, at: number): number {
+  grant(header: Buffer, at: number, stillBorrowed: number): number {
+    if (this.borrowed.length > stillBorrowed) this.freeAllBut(stillBorrowed);
     const size = this.#slotCount > 0 ? this.#affordableSlotBytes() : 0;
     const large = size > 0 ? this.#postLarge(size) : 0;
     header[at + Field.largeCredits] = large;
-    header[at + Field.largeSizeLog2] = large > 0 ? 31 - Math.clz32(size) : 0;
-    header[at + Field.baseCredits] = this.postBase();
-    this.#lowWater = Math.max(LOW_CREDITS, this.#slotCount > 0 ? this.#posted.length >> 1 : 0);
-    this.#hasGrown = false;
+    header[at + Field.sizeAndBaseCredits] = (large > 0 ? 31 - Math.clz32(size) : 0) | (this.postBase() << 5);
+    this.#lowWater = Math.max(LOW_CREDITS, this.#slotCount > 0 ? this.posted.length >> 1 : 0);
+    this.isDue = this.posted.length <= this.#lowWater;
     const flags = this.#reclaiming ? Flag.reclaim : 0;
     this.#reclaiming = false;
     return flags;
@@ -110,7 +97,7 @@ export class ReceiveWindow implements GrownWindow {
 
   /** The base slots stand in whenever fewer than that many receives are posted, so a connection never stops. */
   postBase(): number {
-    const missing = Math.min(this.#spareBase.length, Math.max(0, BASE_SLOTS - this.#posted.length));
+    const missing = Math.min(this.#spareBase.length, Math.max(0, BASE_SLOTS - this.posted.length));
     for (let count = 0; count < missing; count++) this.#post(this.#spareBase.pop() as Slot);
     return missing;
   }
@@ -122,7 +109,8 @@ export class ReceiveWindow implements GrownWindow {
     this.#peerWastesLargeSlots = false;
     this.#lowWater = LOW_CREDITS;
     this.#reclaiming = this.#memory.receiveBytes > 0;
-    this.#queues.requestFlush();
+    this.isDue ||= this.#reclaiming;
+    this.#requestFlush();
   }
 
   tick(): void {
@@ -131,14 +119,14 @@ export class ReceiveWindow implements GrownWindow {
 
   /** Frees the borrowed slots, but for the newest `count`. */
   freeAllBut(count: number): void {
-    while (this.#borrowed.length > count) this.#free(this.#borrowed.shift());
+    while (this.borrowed.length > count) this.#free(this.borrowed.shift() as Slot);
   }
 
   /** After the queue pair is destroyed. */
   release(): void {
     this.#shares.grown.delete(this);
     this.freeAllBut(0);
-    while (this.#posted.length > 0) this.#free(this.#posted.shift());
+    while (this.posted.length > 0) this.#free(this.posted.shift() as Slot);
   }
 
   #grow(filled: boolean, stalled: boolean): void {
@@ -152,13 +140,13 @@ export class ReceiveWindow implements GrownWindow {
     } else if (filled && this.#slotBytes < this.#nextSlotBytes()) {
       this.#slotBytes = this.#nextSlotBytes();
       this.#slotCount = Math.max(this.#slotCount, FULL_SIZE_SLOT_COUNT);
-    } else if (stalled && this.#slotCount < limits.depth && this.#messagesSinceGrowth >= this.#posted.length) {
+    } else if (stalled && this.#slotCount < limits.depth && this.#messagesSinceGrowth >= this.posted.length) {
       this.#slotCount *= 2;
     } else {
       return;
     }
     this.#messagesSinceGrowth = 0;
-    this.#hasGrown = true;
+    this.isDue = true;
   }
 
   #nextSlotBytes(): number {
@@ -180,7 +168,7 @@ export class ReceiveWindow implements GrownWindow {
 
   /** A share too small for four slots of the wanted size, or eight of the largest, is better spent on smaller ones. */
   #affordableSlotBytes(): number {
-    if (this.#posted.length <= this.#lowWater) this.#makeRoom();
+    if (this.posted.length <= this.#lowWater) this.#makeRoom();
     const share = this.#share();
     if (this.#slotBytes > USUAL_SLOT_BYTES && this.#slotBytes * FULL_SIZE_SLOT_COUNT > share) this.#splitSlots();
     let size = this.#slotBytes;
@@ -198,7 +186,7 @@ export class ReceiveWindow implements GrownWindow {
   }
 
   #postLarge(size: number): number {
-    const wanted = Math.min(this.#slotCount, this.#limits.depth) - this.#posted.length;
+    const wanted = Math.min(this.#slotCount, this.#limits.depth) - this.posted.length;
     const affordable = Math.floor((Math.max(size, this.#share()) - this.#memory.receiveBytes) / size);
     const most = Math.min(wanted, affordable, MAX_CREDITS_EACH_MESSAGE);
     let count = 0;
@@ -211,8 +199,8 @@ export class ReceiveWindow implements GrownWindow {
   }
 
   #post(slot: Slot): void {
-    this.#queues.receive(WrKind.receive, slot.region, slot.offset, slot.size);
-    this.#posted.push(slot);
+    this.#queues.device.queueReceive(this.#queues.qp, WrKind.receive, slot.region, slot.offset, slot.size);
+    this.posted.push(slot);
     this.bytes += slot.size;
     if (this.bytes > this.peakBytes) this.peakBytes = this.bytes;
   }

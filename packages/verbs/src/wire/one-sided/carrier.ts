@@ -1,14 +1,15 @@
 import type { RdmaCounts } from '@verbline/core';
 import { type Carrier, Queue, type Transfer } from '@verbline/core/internal';
 import { INLINE, MIN_SLOT_BYTES, READ, type Region, type Slot, WRITE } from '../../device/device.js';
-import { type SharedMemory, type WorkQueues, WR_NUMBER, WrKind } from '../protocol.js';
+import type { MemoryAccount } from '../../memory/account.js';
+import { type Queues, WR_NUMBER, WrKind } from '../../protocol/protocol.js';
 import type { RegionDescriptor } from './handshake.js';
 
 /** A dialler's own memory: a share of the first half for each small piece, and a slot for when the pool has none. */
 export const DIALLER_MEMORY_BYTES = 2 * MIN_SLOT_BYTES;
 
 /** These bound how long an aborted call, or a keepalive probe, waits behind what the device already has. */
-const MAX_DIRECT_BYTES = 1024 * 1024;
+export const MAX_DIRECT_BYTES = 1024 * 1024;
 const MAX_BYTES_IN_FLIGHT = 16 * MAX_DIRECT_BYTES;
 /** Fences within a batch let its first writes resolve, and their callers go on, while the rest is on the wire. */
 const FENCE_AFTER_BYTES = 256 * 1024;
@@ -18,6 +19,7 @@ export interface CarrierOptions {
   slotBytes: number;
   /** Whether a WRITE completes before its bytes have arrived, so that a READ must follow it as a fence. */
   needsFence: boolean;
+  requestFlush(): void;
 }
 
 /** One entry of the send queue. */
@@ -38,8 +40,8 @@ class Piece {
 /** Cuts transfers into RDMA READs and WRITEs, and posts them in order as the send queue has room. */
 export class RdmaCarrier implements Carrier {
   readonly region: RegionDescriptor;
-  readonly #queues: WorkQueues;
-  readonly #memory: SharedMemory;
+  readonly #queues: Queues;
+  readonly #memory: MemoryAccount;
   readonly #counts: RdmaCounts;
   readonly #options: CarrierOptions;
   readonly #pieces: Piece[];
@@ -58,8 +60,8 @@ export class RdmaCarrier implements Carrier {
 
   constructor(
     region: RegionDescriptor,
-    queues: WorkQueues,
-    memory: SharedMemory,
+    queues: Queues,
+    memory: MemoryAccount,
     counts: RdmaCounts,
     options: CarrierOptions,
   ) {
@@ -89,7 +91,7 @@ export class RdmaCarrier implements Carrier {
 
   start(transfer: Transfer): void {
     this.#waiting.push(transfer);
-    this.#queues.requestFlush();
+    this.#options.requestFlush();
   }
 
   flush(): void {
@@ -108,20 +110,18 @@ export class RdmaCarrier implements Carrier {
     if (this.#unfenced > 0) this.#postFence();
   }
 
-  /** Gives the bytes that the request moved. */
-  complete(wrId: number): number {
+  complete(wrId: number): void {
     const piece = this.#pieces[wrId & WR_NUMBER] as Piece;
     const { transfer, length, slot } = piece;
     if (!transfer) {
       for (let left = length; left > 0; left--) this.#unplaced.shift().advance(this.#unplacedLengths.shift());
       this.#free.push(piece);
-      return 0;
+      return;
     }
     if (!slot) transfer.takeBack();
     else if (!transfer.isWrite) transfer.copyFrom(slot.region.bytes, slot.offset, piece.offset, length);
     this.#retire(piece);
     if (!transfer.isWrite || !this.#options.needsFence) transfer.advance(length);
-    return length;
   }
 
   /** Uses the entry and the share of memory that no piece has. */
@@ -153,7 +153,16 @@ export class RdmaCarrier implements Carrier {
     const kind = isWrite ? WRITE | (length <= this.#queues.inline ? INLINE : 0) : READ;
     const at = slot ? slot.offset : buffer.byteOffset + offset;
     const { address, key } = this.region;
-    this.#queues.transfer(piece.wrId, kind, local, at, length, key, address + transfer.position + offset);
+    this.#queues.device.queueTransfer(
+      this.#queues.qp,
+      piece.wrId,
+      kind,
+      local,
+      at,
+      length,
+      key,
+      address + transfer.position + offset,
+    );
 
     this.#free.pop();
     piece.transfer = transfer;
@@ -189,7 +198,16 @@ export class RdmaCarrier implements Carrier {
 
   /** Not an empty READ, which siw answers with a stale length if it is busy. */
   #readOneByte(wrId: number, offset: number): void {
-    this.#queues.transfer(wrId, READ, this.#queues.memory, offset, 1, this.region.key, this.region.address);
+    this.#queues.device.queueTransfer(
+      this.#queues.qp,
+      wrId,
+      READ,
+      this.#queues.memory,
+      offset,
+      1,
+      this.region.key,
+      this.region.address,
+    );
   }
 
   #retire(piece: Piece): void {

@@ -1,7 +1,9 @@
 // Ceph's own RDMA wire: a byte stream in raw SENDs, with no header, no credits and no half-close.
-import { Queue, ReceiveBuffer } from '@verbline/core/internal';
+import { Queue } from '@verbline/core/internal';
 import { SIGNALLED } from '../device/device.js';
-import { type Protocol, type QpParameters, type WorkQueues, WR_NUMBER, WrKind, zeroCounts } from './protocol.js';
+import { ticksOf } from '../device/provider.js';
+import { Endpoint, type EndpointOptions, type WindowStats } from '../endpoint.js';
+import { type QpParameters, type Queues, WR_NUMBER, WrKind } from '../protocol/protocol.js';
 
 /** Ceph's default chunk. Sizes are not negotiated, and a SEND that is larger than its receive breaks the connection. */
 const CEPH_CHUNK_BYTES = 128 * 1024;
@@ -34,19 +36,12 @@ export function cephMemoryBytes(depth: number, bufferSize: number): number {
 }
 
 /** Our `shutdown` closes both directions, and the peer's close is always a reset. */
-export class CephProtocol implements Protocol {
-  readonly received = new ReceiveBuffer();
-  readonly counts = zeroCounts();
+export class CephEndpoint extends Endpoint {
   readonly parameters: QpParameters;
-  readonly holdsBuffers = false;
   readonly endsByReset = true;
-  readonly resetHint =
+  protected override readonly resetHint =
     "Look at the peer's log, and give ms_async_rdma_buffer_size the peer's value. On iWARP a reply that outruns our receives ends so too: allow more locked memory, and do not lower ms_async_rdma_receive_queue_len.";
-  isEstablished = false;
-  isClosing = false;
-  /** The queue pair went after the peer's device had all that was written. */
-  isShutDown = false;
-  readonly #queues: WorkQueues;
+  readonly #queues: Queues;
   readonly #options: CephOptions;
   readonly #receiveBytes: number;
   readonly #sendBytes: number;
@@ -57,26 +52,20 @@ export class CephProtocol implements Protocol {
   /** Bytes in the first free send slot. Each SEND costs the peer a whole receive, so small writes share one. */
   #filled = 0;
   #closeSent = false;
+  /** Ticks that it may still wait for its last bytes to be taken, once it closes. */
+  #lingerTicks: number;
+  #isClosing = false;
 
-  constructor(queues: WorkQueues, options: CephOptions) {
+  constructor(common: EndpointOptions, options: CephOptions) {
+    super(common);
+    const queues = common.resources;
+    this.#lingerTicks = ticksOf(common.settings.ms_async_rdma_linger);
     this.#queues = queues;
     this.#options = options;
     this.#receiveBytes = Math.max(CEPH_CHUNK_BYTES, options.bufferSize);
     this.#sendBytes = Math.min(MAX_SEND_BYTES, options.bufferSize);
     this.#unposted = Array.from({ length: queues.depth }, (_, slot) => slot);
     this.parameters = { reads: 0, rnrRetry: RNR_RETRY_FOR_EVER, maxMtu: options.maxMtu };
-  }
-
-  get peerEnded(): boolean {
-    return this.isShutDown;
-  }
-
-  get pendingWrites(): number {
-    return this.#writes.length;
-  }
-
-  get hasUnsent(): boolean {
-    return this.#writes.length > 0;
   }
 
   get progress(): number {
@@ -89,10 +78,10 @@ export class CephProtocol implements Protocol {
 
   agree(): void {}
 
-  postReceives(): void {
+  protected postReceives(): void {
     const size = this.#receiveBytes;
     for (const slot of this.#unposted.splice(0)) {
-      this.#queues.receive(WrKind.receive | slot, this.#queues.memory, slot * size, size);
+      this.#queues.device.queueReceive(this.qp, WrKind.receive | slot, this.#queues.memory, slot * size, size);
     }
   }
 
@@ -102,10 +91,16 @@ export class CephProtocol implements Protocol {
 
   write(chunk: Buffer): void {
     if (chunk.length > 0) this.#writes.push(chunk);
+    this.#advance();
   }
 
-  advance(): void {
-    while (this.#writes.length > 0 && this.#freeSends.length > 0) {
+  override notify(): void {
+    this.#advance();
+    this.onChange();
+  }
+
+  #advance(): void {
+    while (this.isWorking && this.#writes.length > 0 && this.#freeSends.length > 0) {
       const chunk = this.#writes.at(0);
       const end = this.#writeOffset + this.#sendBytes - this.#filled;
       const copied = chunk.copy(this.#queues.memory.bytes, this.#sendOffset() + this.#filled, this.#writeOffset, end);
@@ -115,49 +110,63 @@ export class CephProtocol implements Protocol {
       if (this.#writeOffset === 0) this.#writes.shift();
       if (this.#filled === this.#sendBytes) this.#send();
     }
+    this.pendingWrites = this.#writes.length;
+    this.poller.requestFlush(this);
   }
 
   shutdown(): void {
-    this.isClosing = true;
+    this.#isClosing = true;
   }
 
-  close(): void {
-    this.isClosing = true;
+  close(resets: boolean): void {
+    this.#isClosing = true;
     this.#writes.clear();
     this.received.clear();
+    // No kernel would send the last bytes for us.
+    this.isAwaited = true;
+    this.setRef(true);
+    if (resets) this.abort(this.resetError('this end reset the connection'));
   }
 
-  complete(wrId: number, length: number): number {
+  complete(wrId: number, length: number): void {
+    this.wake();
     const slot = wrId & WR_NUMBER;
     if (wrId - slot === WrKind.send) {
       this.#freeSends.push(slot);
-      return 0;
+      return;
     }
     const start = slot * this.#receiveBytes;
-    if (length === 0) this.#queues.disconnect();
+    if (length === 0) this.queuePairFailed('the peer closed the connection');
     else this.received.borrow(this.#queues.memory.bytes, start, start + length);
     this.#unposted.push(slot);
     this.counts.copiedBytesIn += length;
-    return length;
   }
 
   flush(): void {
     this.received.retain();
+    if (!this.isWorking) return;
     if (this.received.bytes < this.#options.unreadLimit) this.postReceives();
     if (this.#filled > 0) this.#send();
-    if (!this.isClosing || this.#freeSends.length < SEND_SLOTS) return;
-    if (this.#closeSent || !this.#options.closesByMessage) this.#queues.disconnect();
+    if (!this.#isClosing || this.#freeSends.length < SEND_SLOTS) return;
+    if (this.#closeSent || !this.#options.closesByMessage) this.queuePairFailed('the peer closed the connection');
     else this.#send();
     this.#closeSent = true;
   }
 
-  release(): void {
-    this.received.retain();
+  /** It has shut down if the queue pair goes after the peer's device had all that was written. */
+  override abort(error: Error): void {
     const isDelivered = this.#freeSends.length === SEND_SLOTS && this.#filled === 0;
-    this.isShutDown = this.isClosing && (this.#closeSent || isDelivered);
+    if (!this.failure) this.peerEnded = this.isShutDown = this.#isClosing && (this.#closeSent || isDelivered);
+    super.abort(error);
   }
 
-  window(): ReturnType<Protocol['window']> {
+  protected age(): void {
+    if (this.#isClosing && this.#lingerTicks-- === 0) this.abort(this.timeoutError('it did not take the last bytes'));
+  }
+
+  protected release(): void {}
+
+  protected window(): WindowStats {
     const { depth, memory } = this.#queues;
     return {
       windowBytes: (depth - this.#unposted.length) * this.#receiveBytes,
@@ -173,7 +182,7 @@ export class CephProtocol implements Protocol {
   #send(): void {
     const offset = this.#sendOffset();
     const wrId = WrKind.send | (this.#freeSends.shift() as number);
-    this.#queues.send(wrId, this.#queues.memory, offset, this.#filled, SIGNALLED);
+    this.#queues.device.queueSend(this.qp, wrId, this.#queues.memory, offset, this.#filled, SIGNALLED);
     this.#filled = 0;
     this.counts.sends++;
     this.counts.signalledSends++;

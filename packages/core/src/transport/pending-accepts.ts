@@ -1,0 +1,50 @@
+import type { Socket } from 'node:net';
+import { startDeadline, startDeadlineInSteps, startSetupDeadline } from '../util/deadline.js';
+import { closedError, socketError, VerblineError } from '../util/errors.js';
+
+const MAX_PENDING = 4096;
+/** A set-up that is under way when its listener closes gets this long to finish. */
+const CLOSING_MILLISECONDS = 2000;
+
+/** The connections that one listener is setting up: bounded in number and time, and none the concern of another. */
+export class PendingAccepts {
+  readonly #timeout: number;
+  readonly #startDeadline: typeof startDeadline;
+  readonly #attempts = new Map<AbortController, Promise<unknown>>();
+
+  constructor(timeout: number, isDefault: boolean) {
+    this.#startDeadline = isDefault
+      ? (...given) => startSetupDeadline(...given, startDeadlineInSteps)
+      : startDeadlineInSteps;
+    this.#timeout = timeout;
+  }
+
+  /** Runs `accept` with a signal that aborts at the deadline, or at once if too many are pending. It must not reject. */
+  run(socket: Socket, accept: (signal: AbortSignal) => Promise<void>): void {
+    const attempt = new AbortController();
+    if (this.#attempts.size >= MAX_PENDING) {
+      const hint = 'Have the peers dial again a little later.';
+      attempt.abort(
+        new VerblineError('ERR_VERBLINE_CONNECTION_LIMIT', `${MAX_PENDING} connections are being set up`, { hint }),
+      );
+    }
+    const cancelDeadline = this.#startDeadline(this.#timeout, () => {
+      const peer = { host: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 };
+      attempt.abort(socketError('ETIMEDOUT', 'accept', peer, { detail: 'the peer did not finish setting up' }));
+    });
+    const done = accept(attempt.signal).finally(() => {
+      cancelDeadline();
+      this.#attempts.delete(attempt);
+    });
+    this.#attempts.set(attempt, done);
+  }
+
+  /** TCP has accepted these, so they are served, as they would be there. Otherwise a rolling reload would lose dials. */
+  async close(): Promise<void> {
+    const cancelDeadline = startDeadline(CLOSING_MILLISECONDS, () => {
+      for (const attempt of this.#attempts.keys()) attempt.abort(closedError('listener'));
+    });
+    await Promise.all(this.#attempts.values());
+    cancelDeadline();
+  }
+}

@@ -1,0 +1,204 @@
+import { type BackendContext, type RdmaCounts, type TransportStats, VerblineError } from '@verbline/core';
+import { errorCode, formatBytes } from '@verbline/core/internal';
+import type { Ends, PendingEndpoint } from './connect/connector.js';
+import { DeviceContext, type QpResources } from './context.js';
+import { MIN_SLOT_BYTES } from './device/device.js';
+import { allocationFailed, callFailed, LOCK_LIMIT_HINT, portIsDown } from './device/errors.js';
+import type { PortInfo, Provider } from './device/provider.js';
+import type { DeviceIdentity, Quirks } from './device/quirks.js';
+import type { Endpoint } from './endpoint.js';
+import { type Budget, planBudget } from './memory/budget.js';
+import { allocate } from './memory/domain.js';
+import { zeroCounts } from './protocol/protocol.js';
+import type { RegionLimits } from './regions.js';
+import type { VerbsSettings } from './settings.js';
+import { streamWire, type Wire } from './wires.js';
+
+/** Below this, windows cannot grow enough to be of use. */
+const COMFORTABLE_LIMIT = 1024 * 1024;
+
+export interface Devices {
+  provider: Provider;
+  quirksOf(identity: DeviceIdentity): Quirks;
+}
+
+/** One transport's endpoints: opens them within its limits, and keeps their statistics. */
+export class EndpointTable {
+  /** Peers that were turned away during set-up. */
+  refused = 0;
+  readonly #devices: Devices;
+  readonly #settings: VerbsSettings;
+  readonly #context: BackendContext;
+  readonly #endpoints = new Set<Endpoint>();
+  /** Those that have failed, and wait for their devices. */
+  readonly #draining = new Set<Endpoint>();
+  readonly #portsUsed = new Map<string, PortInfo>();
+  readonly #closedCounts = zeroCounts();
+  readonly #warned = new Set<string>();
+  #allocateFallbacks = 0;
+  #isClosed = false;
+
+  constructor(devices: Devices, settings: VerbsSettings, context: BackendContext) {
+    this.#devices = devices;
+    this.#settings = settings;
+    this.#context = context;
+  }
+
+  open(info: PortInfo, ends: Ends, wire: Wire): PendingEndpoint {
+    const limit = this.#settings.ms_async_rdma_max_connections;
+    if (this.#endpoints.size >= limit) {
+      throw new VerblineError('ERR_VERBLINE_CONNECTION_LIMIT', `The limit of ${limit} RDMA connections is reached`, {
+        hint: 'Raise ms_async_rdma_max_connections, or close some connections.',
+      });
+    }
+    const context = this.openDevice(info);
+    try {
+      return this.#openOn(context, info, ends, wire);
+    } catch (error) {
+      context.closeIfUnused();
+      throw callFailed(info.device, error);
+    }
+  }
+
+  openDevice({ device }: PortInfo): DeviceContext {
+    try {
+      return DeviceContext.of(this.#devices.provider, device, this.#devices.quirksOf);
+    } catch (error) {
+      throw callFailed(device, error);
+    }
+  }
+
+  /** A device that opens later registers it when it is first sent. */
+  allocate(size: number): Buffer | undefined {
+    const { provider } = this.#devices;
+    let bytes: Buffer;
+    try {
+      bytes = allocate(provider, size, this.#budget());
+    } catch (error) {
+      if (errorCode(error) !== 'ENOMEM') throw error;
+      this.#allocateFallbacks++;
+      return undefined;
+    }
+    for (const { domain } of DeviceContext.all(provider)) {
+      domain.regionOf(bytes);
+      domain.pool.recount();
+    }
+    return bytes;
+  }
+
+  regionLimits(): RegionLimits {
+    const budget = this.#budget();
+    return { budget, isCounted: budget.setByLockLimit || this.#context.isSet?.('ms_async_rdma_max_pinned') === true };
+  }
+
+  stats(): Pick<TransportStats, 'ports' | 'rdma'> {
+    const { provider } = this.#devices;
+    const counts = { ...this.#closedCounts };
+    for (const endpoint of this.#endpoints) addCounts(counts, endpoint.counts);
+    return {
+      ports: [...this.#portsUsed.values()].map((port) => provider.portStats(port)),
+      rdma: {
+        ...counts,
+        pinnedBytes: provider.pinnedBytes(),
+        pinnedLimit: this.#budget().limit,
+        refused: this.refused,
+        allocateFallbacks: this.#allocateFallbacks,
+      },
+    };
+  }
+
+  /** Waits for the connections that linger or drain, each of which has its own deadline. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    for (const context of DeviceContext.all(this.#devices.provider)) context.closeIfUnused();
+    const gone = [...this.#endpoints, ...this.#draining].flatMap((endpoint) => {
+      // A dial that the driver cannot withdraw may take minutes.
+      if (endpoint.isAbandoned) return [];
+      endpoint.isAwaited = true;
+      endpoint.setRef(true);
+      return new Promise((resolve) => endpoint.onRelease(resolve));
+    });
+    await Promise.all(gone);
+  }
+
+  noteUse(port: PortInfo): void {
+    this.#portsUsed.set(`${port.device}/${port.port}`, port);
+  }
+
+  warnOnce(code: string, message: string, hint: string | undefined, topic = code): void {
+    if (this.#warned.has(topic)) return;
+    this.#warned.add(topic);
+    this.#context.warn({ code, message, hint });
+  }
+
+  #budget(lockLimit = this.#devices.provider.lockLimit()): Budget {
+    return planBudget(this.#settings, lockLimit, (key) => this.#context.isSet?.(key) === true);
+  }
+
+  #openOn(context: DeviceContext, info: PortInfo, ends: Ends, wire: Wire): PendingEndpoint {
+    const [settings, { provider }, { device }] = [this.#settings, this.#devices, context.poller];
+    const port = device.port(info.port);
+    if (!port.active) throw portIsDown(info);
+    const budget = this.#budget(context.lockLimit);
+    const plan = wire({ settings, context, budget, portMtu: port.mtu });
+    let resources: QpResources;
+    try {
+      resources = context.acquire(plan, budget);
+    } catch (error) {
+      plan.release?.();
+      // An operator may have raised the limit since the device was opened.
+      const before = context.lockLimit;
+      context.lockLimit = provider.lockLimit();
+      if (context.lockLimit > before) return this.open(info, ends, wire);
+      const total = { ...budget, pinned: provider.pinnedBytes() };
+      throw allocationFailed({ name: info.device, limits: device.limits }, total, plan.memoryBytes, error);
+    }
+    const endpoint = plan.createEndpoint({
+      context,
+      resources,
+      settings,
+      port: info.port,
+      peer: { host: ends.remote.address, port: ends.remote.port },
+      path: `from ${ends.local.address} on ${info.device} port ${info.port}`,
+    });
+    if (plan.release) endpoint.onRelease(plan.release);
+    this.#endpoints.add(endpoint);
+    this.noteUse(info);
+    endpoint.onAbort = () => {
+      addCounts(this.#closedCounts, endpoint.counts);
+      this.#endpoints.delete(endpoint);
+      this.#draining.add(endpoint);
+    };
+    endpoint.onGone = () => {
+      this.#draining.delete(endpoint);
+      context.endpointReleased(endpoint.isEstablished && !this.#isClosed);
+    };
+    if (wire === streamWire) this.#warnOfShortfalls(context, budget, resources);
+    return { endpoint, port, ends, quirks: context.quirks };
+  }
+
+  #warnOfShortfalls({ poller }: DeviceContext, budget: Budget, { inline, qp }: QpResources): void {
+    const granted = { ms_async_rdma_max_inline: inline, ms_async_rdma_queue_depth: poller.queues.maxDepth };
+    for (const [key, most] of Object.entries(granted)) {
+      const asked = this.#settings[key as keyof typeof granted] ?? 0;
+      if (asked <= most) continue;
+      const message = `${key} = ${asked} is more than ${poller.name} allows, so ${most} is used`;
+      this.warnOnce('VERBLINE_SETTING_LOWERED', message, 'Remove the setting; the default fits each device.', key);
+    }
+    if (budget.setByLockLimit && budget.limit < COMFORTABLE_LIMIT) {
+      const message = `The locked-memory limit is ${formatBytes(budget.limit)}, so RDMA will be slow and have few connections`;
+      this.warnOnce('VERBLINE_LOW_MEMORY_LIMIT', message, LOCK_LIMIT_HINT);
+    }
+    const connections = poller.targets.size;
+    const leftForBuffers = budget.limit - connections * (qp.pinnedBytes + MIN_SLOT_BYTES);
+    if (leftForBuffers < Math.min(COMFORTABLE_LIMIT, budget.limit / 4)) {
+      const message = `The queues of ${connections} connections leave little of the ${formatBytes(budget.limit)} that may be pinned for buffers, so large transfers will be slow`;
+      const hint = budget.setByLockLimit ? LOCK_LIMIT_HINT : 'Raise ms_async_rdma_max_pinned.';
+      this.warnOnce('VERBLINE_LOW_MEMORY_LIMIT', message, hint);
+    }
+  }
+}
+
+function addCounts(total: Required<RdmaCounts>, counts: Required<RdmaCounts>): void {
+  for (const key of Object.keys(total) as (keyof RdmaCounts)[]) total[key] += counts[key];
+}
