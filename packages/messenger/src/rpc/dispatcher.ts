@@ -99,9 +99,10 @@ export class Dispatcher {
   };
 
   /** For a plain message whose type has no handler. */
-  emit(request: Message, session: Session): void {
-    if (this.events.run(() => this.messenger.emit('message', { ...request }, session)) !== false) return;
-    const { message, hint } = this.noHandler('message', request.type);
+  emit({ type, priority, version, compatVersion, tid, seq, front, middle, data }: Message, session: Session): void {
+    const plain = { type, priority, version, compatVersion, tid, seq, front, middle, data };
+    if (this.events.run(() => this.messenger.emit('message', plain, session)) !== false) return;
+    const { message, hint } = this.noHandler('message', type);
     this.events.warn('VERBLINE_UNHANDLED_MESSAGE', message, hint);
   }
 

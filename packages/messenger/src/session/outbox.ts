@@ -1,38 +1,18 @@
 import { Queue } from '@verbline/core/internal';
-import TinyQueue from 'tinyqueue';
 import type { Drop } from '../api.js';
 import { CHUNK_SIZE, INITIAL_CREDIT, Kind, MAX_PARTIAL_MESSAGES } from '../dialect.js';
+import { Lane } from './lane.js';
 import { byRank, type Deferred, type FlushGroup, type Outgoing } from './outgoing.js';
 import { SendCredit } from './send-credit.js';
 
 const MIN_WITHDRAWN_TO_SWEEP = 1024;
 
-/** Unwritten messages by rank. One that is withdrawn stays until it reaches the front, or is swept. */
-class Lane extends TinyQueue<Outgoing> {
-  /** The first of this lane, or `other` if that goes before it. */
-  first(other?: Outgoing): Outgoing | undefined {
-    for (; this.length > 0; this.pop()) {
-      const head = this.data[0] as Outgoing;
-      if (head.stage === 'queued' || head.stage === 'blocked') return other && byRank(other, head) < 0 ? other : head;
-    }
-    return other;
-  }
-
-  /** Gives what is left, in order, which also makes a heap. */
-  sweep(): Outgoing[] {
-    this.data = this.data.filter(({ stage }) => stage === 'queued' || stage === 'blocked').sort(byRank);
-    this.length = this.data.length;
-    return this.data;
-  }
-}
-
 /** A session's messages from `send` to acknowledgement: priorities, room, credit, chunks, seqs and replay. */
 export class Outbox {
   /** Blocked messages have their place in a lane already, so waiting changes no order. */
-  readonly replies = new Lane([], byRank);
-  readonly #calls = new Lane([], byRank);
-  readonly #frames = new Lane([], byRank);
-  readonly #lanes = { send: this.#calls, request: this.#calls, reply: this.replies, frame: this.#frames };
+  readonly replies = new Lane();
+  readonly #calls = new Lane();
+  readonly #frames = new Lane();
   /** Whether the peer has chunks, credit, cancellation and streams. */
   isExtended = false;
   isClosed = false;
@@ -84,7 +64,7 @@ export class Outbox {
   add(message: Outgoing): void {
     if (this.isClosed) return;
     const { role } = message;
-    const lane = this.#lanes[role];
+    const lane = role === 'reply' ? this.replies : role === 'frame' ? this.#frames : this.#calls;
     message.order = ++this.#added;
     lane.push(message);
     this.#unwritten++;
@@ -127,8 +107,6 @@ export class Outbox {
     this.#replayed++;
     this.unacknowledgedBytes += frame.cost;
     if (frame === message || message.chunkedBytes === message.size) {
-      const lane = this.#lanes[message.role];
-      if (lane.data[0] === message) lane.pop();
       this.#leave(message);
       message.observer?.written(message);
     }
@@ -202,9 +180,8 @@ export class Outbox {
 
   /** Replies and streams pass a call that lacks credit only if the peer holds it back, so that order is kept otherwise. */
   #choose(): Outgoing | undefined {
-    let other = this.replies.length > 0 ? this.replies.first() : undefined;
-    if (this.#frames.length > 0) other = this.#frames.first(other);
-    const first = this.#calls.length > 0 ? this.#calls.first(other) : other;
+    const other = this.#frames.first(this.replies.first());
+    const first = this.#calls.first(other);
     if (first === other || first === undefined || !this.isExtended) return first;
     if (this.credit.bytes <= 0) return this.credit.isHeldBack ? other : undefined;
     const isOneTooMany = first.size > CHUNK_SIZE && first.seq === 0 && this.#begun.length >= MAX_PARTIAL_MESSAGES;

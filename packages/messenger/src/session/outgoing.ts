@@ -61,6 +61,8 @@ export class Outgoing extends Header implements WireMessage {
   isAcknowledged = false;
   /** Its place among all that the session has queued. */
   order = 0;
+  /** The one behind it in its lane, if that has the same priority. */
+  next: Outgoing | undefined = undefined;
   group: FlushGroup | undefined = undefined;
   /** Whoever waits while it is blocked. */
   sender: Deferred | undefined = undefined;
