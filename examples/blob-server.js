@@ -17,12 +17,15 @@ const folder = await mkdtemp(join(tmpdir(), 'blobs-'));
 // In hex, so that no key can name another folder.
 const pathOf = ({ front }) => join(folder, `key-${front.toString('hex')}`);
 
-const server = await createMessenger(transport, { name: 'osd.0' });
+const server = await createMessenger(transport, { name: 'blobs.0' });
 server.handleStream(PUT, async (stream, request) => {
   await pipeline(stream, createWriteStream(pathOf(request)));
   stream.end('stored');
 });
-server.handle(GET, async (request) => ({ data: await readFile(pathOf(request), { signal: request.signal }) }));
+server.handle(GET, async (request) => {
+  // Nothing else has this buffer, so the reply need not copy it.
+  return { data: await readFile(pathOf(request), { signal: request.signal }), copy: false };
+});
 
 const client = await createMessenger(transport, { name: 'client.demo' });
 const session = client.connect(await server.bind({ host }));

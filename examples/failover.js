@@ -1,11 +1,14 @@
 // Requests and replies that outlive their connection. Give it a list and take the RDMA device away: it goes on over TCP.
+// Give it a host on each of two cards, and it goes on over the other.
 //   node examples/failover.js async+rdma,async+posix 192.0.2.1 600
+//   node examples/failover.js async+rdma 192.0.2.1,198.51.100.1 600
 import { setTimeout as delay } from 'node:timers/promises';
 import { createTransport } from 'verbline';
 import { createMessenger } from 'verbline/messenger';
 
 const ADD = 0x1001;
-const [msType, host, count = '4'] = process.argv.slice(2);
+const [msType, hosts, count = '4'] = process.argv.slice(2);
+const host = hosts?.split(',');
 const transport = await createTransport(msType);
 
 let total = 0;

@@ -1,5 +1,6 @@
 import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
+import { connect } from 'node:net';
 import t from 'tap';
 import { createMessenger } from 'verbline/messenger';
 import { node } from '../cli/processes.js';
@@ -205,6 +206,14 @@ t.test('a peer of another wire version is refused at once, by name', async (t) =
     await client.close();
   }
   t.match(fixture.warnings[0], { code: 'VERBLINE_SESSION_FAILING', message: /wire version 1/ });
+});
+
+// A Ceph daemon on RoCE would read 65 bytes as a GID, and abort.
+t.test('a peer that has sent no banner gets ours and no more', async (t) => {
+  const fixture = await Fixture.open(t);
+  const socket = connect(portOf(await fixture.server('osd.0')), '127.0.0.1');
+  await once(socket, 'readable');
+  t.equal(Buffer.concat(await socket.end().toArray()).length, 26);
 });
 
 t.test('wrong arguments name their remedy', async (t) => {

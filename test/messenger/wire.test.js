@@ -59,8 +59,8 @@ function encode(frames, mode = 'crc') {
 
 /** Gives the frames in the chunks, and then the error, if there is one. */
 function decode(chunks, mode = 'crc', allowsZeroCrc = false, banner = BANNER) {
-  const [input, frame] = [new Input(), Object.assign(new Frame(), { maxMessageSize: 1024 * 1024 })];
-  const reader = mode === 'crc' ? readCrcFrames(input, frame, allowsZeroCrc) : secureFrames(SECRET, input, frame)[0];
+  const [input, frame] = [new Input(), Object.assign(new Frame(), { maxMessageSize: 1024 * 1024, allowsZeroCrc })];
+  const reader = mode === 'crc' ? readCrcFrames(input, frame, () => {}) : secureFrames(SECRET, input, frame)[0];
   const frames = [];
   try {
     for (const chunk of mode === 'crc' ? [banner, ...chunks] : chunks) {

@@ -234,7 +234,9 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
     await waitWhileMoving(dispatcher.whenIdle(), () => dispatcher.progress, this.#setup.closeTimeout);
     const outcomes = await Promise.allSettled(this.sessions().map((session) => session.close()));
     clearInterval(this.#ticker);
-    dispatcher.warnOfUnfinished();
+    const message = `${this.name} closed while ${dispatcher.unfinished} of its handlers had yet to finish`;
+    const hint = 'Raise ms_close_timeout, or let handlers stop when `request.signal` aborts.';
+    if (dispatcher.unfinished > 0) this.#events.warn('VERBLINE_HANDLER_FAILED', message, hint);
     this.#events.add(() => this.emit('close'));
     this.#events.flush();
     for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;

@@ -13,8 +13,8 @@ async function open({ type, settings, build }, name) {
 export async function serve(job) {
   const messenger = await open(job, 'osd.0');
   const blob = Buffer.alloc(job.backgroundBytes ?? 0, 1);
-  messenger.handle(ECHO, ({ data }) => ({ data }));
-  messenger.handle(FETCH, () => ({ data: blob }));
+  messenger.handle(ECHO, ({ data }) => ({ data }), { borrow: job.borrow ?? false });
+  messenger.handle(FETCH, () => ({ data: blob, copy: false }));
   if (job.pattern === 'stream') messenger.handleStream(DOWNLOAD, (stream) => flood(stream, Buffer.alloc(job.size, 1)));
   return messenger.bind({ host: job.host });
 }

@@ -139,7 +139,8 @@ export class SessionAcceptor {
     const session = this.#find(applicant);
     if (!session) return void applicant.connection.send({ kind: 'SESSION_RESET', full: true });
     const refusal = decideReconnect(session, request);
-    if (refusal) return void reject(session, applicant, refusal);
+    if (refusal?.kind === 'WAIT') session.dialer.retryNow();
+    if (refusal) return void applicant.connection.send(refusal);
     const { sequence } = session;
     session.peer.accepted(applicant.peer);
     sequence.connectSeq = request.connectSeq;
@@ -154,16 +155,12 @@ export class SessionAcceptor {
 function mayReplace(session: SessionMachine, applicant: Applicant, ident: Control<'CLIENT_IDENT'>): boolean {
   const decision = session.peer.isUnproven ? 'wait' : decideIdent(session, ident);
   if (decision === 'restart') session.peerRestarted();
-  if (decision === 'wait') reject(session, applicant, { kind: 'WAIT' });
+  if (decision === 'wait') session.dialer.retryNow();
+  if (decision === 'wait') applicant.connection.send({ kind: 'WAIT' });
   if (decision === 'stale') {
     // A peer that restarts on the same address counts from 0 again. Ceph would not understand being told so.
     if (!applicant.peer.greeting) throw protocolError('an attempt to connect that is older than the last');
-    reject(session, applicant, { kind: 'SESSION_RETRY_GLOBAL', globalSeq: session.sequence.peerGlobalSeq });
+    applicant.connection.send({ kind: 'SESSION_RETRY_GLOBAL', globalSeq: session.sequence.peerGlobalSeq });
   }
   return decision === 'replace' || decision === 'restart';
-}
-
-function reject(session: SessionMachine, { connection }: Applicant, answer: Control): void {
-  connection.send(answer);
-  if (answer.kind === 'WAIT') session.dialer.retryNow();
 }

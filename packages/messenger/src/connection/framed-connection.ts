@@ -9,7 +9,7 @@ import { crcWriter, readCrcFrames } from '../wire/crc-frames.js';
 import { canonicalHost, type EntityAddress } from '../wire/entity-address.js';
 import type { Link } from '../wire/handshake.js';
 import { Input } from '../wire/input.js';
-import { Frame, type Step, type WireMessage } from '../wire/layout.js';
+import { Frame, type Reader, type Step, type WireMessage } from '../wire/layout.js';
 import type { Block } from '../wire/memory.js';
 import { Output } from '../wire/output.js';
 import { secureFrames } from '../wire/secure-frames.js';
@@ -62,7 +62,7 @@ export class FramedConnection implements Link {
   readonly #options: FramingOptions;
   readonly #ended = new AbortController();
   readonly signal: AbortSignal = this.#ended.signal;
-  #reader: Iterator<Step, never>;
+  #reader!: Reader;
   #writer = crcWriter;
   #transcript: { sent: Buffer[]; received: Buffer[] } | undefined = { sent: [], received: [] };
   /** The memory of writes that are still pending. */
@@ -77,7 +77,7 @@ export class FramedConnection implements Link {
 
   constructor(options: FramingOptions) {
     this.#options = options;
-    this.#reader = readCrcFrames(this.input, this.frame, options.ceph?.crcData === false);
+    this.frame.allowsZeroCrc = options.ceph?.crcData === false;
   }
 
   adopt(socket: Connection): void {
@@ -88,8 +88,12 @@ export class FramedConnection implements Link {
     else this.#restartDeadline();
   }
 
-  /** `stream` is the socket, or TLS over it. */
-  start(stream: Duplex): void {
+  /**
+   * `stream` is the socket, or TLS over it. `hello` waits for the peer's banner, since a Ceph daemon on RoCE reads any 65
+   * bytes as a GID, and aborts. The banner alone is too short for that.
+   */
+  start(stream: Duplex, hello: Control<'HELLO'>): void {
+    this.#reader = readCrcFrames(this.input, this.frame, () => this.send(hello));
     this.#stream = stream;
     const ended = (): void => {
       this.#hasEnded = true;
@@ -122,13 +126,12 @@ export class FramedConnection implements Link {
   }
 
   /** Owns the connection until the exchange has returned. The deadline starts again with each of the peer's frames. */
-  run<Result>(exchange: Exchange<Result>, onFirstFrame?: () => void): Promise<Result> {
+  run<Result>(exchange: Exchange<Result>): Promise<Result> {
     return new Promise((resolve, reject) => {
       let frames = 0;
       const handleControl = (frame: Control): void => {
         if (++frames > MAX_FRAMES) throw protocolError('a handshake that does not end');
         this.#restartDeadline();
-        if (frames === 1) onFirstFrame?.();
         const step = exchange.next(frame);
         if (!step.done) return;
         if (this.#owner?.handleControl === handleControl) this.#owner = undefined;

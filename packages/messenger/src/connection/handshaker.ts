@@ -63,17 +63,10 @@ export class Handshaker {
     connection.adopt(socket);
     try {
       const secured = tls && (await untilAborted(tls.secure(socket, dialled ? 'client' : 'server'), signal));
-      connection.start(secured ?? socket);
       const peerAddress = connection.remoteAddress(dialled?.addresses[0]?.nonce);
-      const sendHello = (): void => connection.send({ kind: 'HELLO', entityType: own.name.type, peerAddress });
-      // A Ceph daemon on RoCE reads 65 bytes from a TCP client as its GID, and aborts. The banner alone is too short for that.
-      if (!dialled) sendHello();
-      const peer = await connection.run(
-        dialled
-          ? dialerHandshake(connection, ceph?.authenticate() ?? noneClient(own), dialled.type)
-          : acceptorHandshake(connection, own, ++this.#lastGlobalId),
-        dialled && sendHello,
-      );
+      connection.start(secured ?? socket, { kind: 'HELLO', entityType: own.name.type, peerAddress });
+      const exchange = dialled && dialerHandshake(connection, ceph?.authenticate() ?? noneClient(own), dialled.type);
+      const peer = await connection.run(exchange ?? acceptorHandshake(connection, own, ++this.#lastGlobalId));
       if (dialled && peer.type === 'mon' && own.name.type !== 'mon') checkMonMode();
       if (secured) {
         const addresses = fromWire(peer.greeting?.addresses ?? [], connection.type);

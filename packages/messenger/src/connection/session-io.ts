@@ -131,6 +131,8 @@ export class SessionIo implements FrameHandler, Carrier {
 
   handleIdle(isNewInput: boolean): void {
     const { hasUnwritten } = this.#session.outbox;
+    // Input shows that the loop is turning, and an immediate may be late while a poller spins.
+    if (isNewInput) this.#burst = 0;
     // What handlers have answered on the spot need not wait for promises.
     if (isNewInput && hasUnwritten && this.#unackedBytes > 0 && !this.#isWriteDue) this.#write();
     else if (hasUnwritten || this.#isWriteWanted || this.#unackedBytes > 0) this.#writeSoon();

@@ -1,5 +1,5 @@
 import type { PortStats, Transport } from '@verbline/core';
-import { type CounterRise, fetchPorts, risenCounters } from '@verbline/core/internal';
+import { fetchPorts, risenCounters } from '@verbline/core/internal';
 import type { Messenger, Session } from '../api.js';
 import type { HeartbeatNetwork, HeartbeatReport, HeartbeatStatus } from './api.js';
 
@@ -115,7 +115,9 @@ export class Watch {
     const where = `on the ${network} network (${address})`;
     const what = event === 'down' ? `has not answered ${where} since` : `answers again ${where}, after a silence from`;
     const why = error ? `; last error: ${error.message}` : '';
-    const message = `${peer} ${what} ${since.toISOString()}${describeRises(counters)}${why}`;
+    const faults = counters.filter(({ isError }) => isError);
+    const rises = faults.map(({ device, port, counter, rise }) => `${device}/${port} ${counter} +${rise}`).join(', ');
+    const message = `${peer} ${what} ${since.toISOString()}${rises && `; error counters rose: ${rises}`}${why}`;
     this.#network.report(event, { peer, network, address, since, counters, error, message });
   }
 }
@@ -131,10 +133,4 @@ export function portReader(transport: Transport, maxAge: number): Network['readP
     if (!fresh) void fetchPorts(transport.stats().ports).then((fetched) => ports.push(...fetched));
     return Object.assign(reading, { ports, at: performance.now() }).ports;
   };
-}
-
-function describeRises(rises: CounterRise[]): string {
-  const errors = rises.filter(({ isError }) => isError);
-  const list = errors.map(({ device, port, counter, rise }) => `${device}/${port} ${counter} +${rise}`).join(', ');
-  return list && `; error counters rose: ${list}`;
 }

@@ -83,9 +83,8 @@ export class Calls implements FrameObserver {
     dispatcher.events.flush();
     const registration = dispatcher.messages.get(request.type);
     try {
-      if (call.isCancelled) {
-        // Nobody waits for it.
-      } else if (mode === 'stream') {
+      if (call.isCancelled) return void this.#finish(call, registration);
+      if (mode === 'stream') {
         this.#startStream(call);
       } else if (registration) {
         const result = registration.context(registration.handler, request, this.#session);

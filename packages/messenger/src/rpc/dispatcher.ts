@@ -123,10 +123,4 @@ export class Dispatcher {
     const message = `A stream of ${this.messenger.name} failed, and has no \`error\` listener: ${error.message}`;
     this.events.warn('VERBLINE_STREAM_FAILED', message, 'Listen for `error`, or use `pipeline`.');
   };
-
-  warnOfUnfinished(): void {
-    const message = `${this.messenger.name} closed while ${this.unfinished} of its handlers had yet to finish`;
-    const hint = 'Raise ms_close_timeout, or let handlers stop when `request.signal` aborts.';
-    if (this.unfinished > 0) this.events.warn('VERBLINE_HANDLER_FAILED', message, hint);
-  }
 }

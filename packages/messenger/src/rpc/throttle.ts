@@ -49,7 +49,7 @@ export class Throttle {
 
   /** Whether a whole message may go to its handler now. If not, `session` is retried later. */
   admits(cost: number, session: Throttled): boolean {
-    const isTurn = this.#waiting.size === 0 || this.#isOvertaking || this.#isFirst(session);
+    const isTurn = this.#waiting.size === 0 || this.#isOvertaking || this.#waiting.values().next().value === session;
     if (isTurn && this.#hasRoom(cost, session)) {
       this.forget(session);
       return true;
@@ -83,10 +83,6 @@ export class Throttle {
     return this.held === 0 || this.held + cost <= limit || (this.#isOvertaking && this.held <= this.limit * RESERVE);
   }
 
-  #isFirst(session: Throttled): boolean {
-    return this.#waiting.values().next().value === session;
-  }
-
   #wakeSoon(): void {
     if (this.#isWakeDue || this.#waiting.size === 0) return;
     this.#isWakeDue = true;
@@ -97,7 +93,7 @@ export class Throttle {
     this.#isWakeDue = false;
     for (const session of this.#waiting) {
       session.retry();
-      if (!this.#isOvertaking && this.#isFirst(session)) return;
+      if (!this.#isOvertaking && this.#waiting.values().next().value === session) return;
     }
   }
 

@@ -2,7 +2,7 @@ import { corruptionError } from '../errors.js';
 import { readBanner } from './banner.js';
 import { crc, SEGMENT_SEED, segmentCrc } from './crc.js';
 import type { Input } from './input.js';
-import { type Frame, headerSize, LATE_COMPLETE, PREAMBLE_SIZE, putHeader, putPreamble, type Step } from './layout.js';
+import { type Frame, headerSize, LATE_COMPLETE, PREAMBLE_SIZE, putHeader, putPreamble, type Reader } from './layout.js';
 import { allocate, EMPTY } from './memory.js';
 import type { FrameWriter, Output } from './output.js';
 
@@ -46,18 +46,16 @@ export const crcWriter: FrameWriter = {
   },
 };
 
-/**
- * Reads the banner, and then each frame into `frame`. It throws on a bad one. With `allowsZero`, a segment may have 0
- * for its checksum, as Ceph's have with `ms_crc_data = false`.
- */
-export function* readCrcFrames(input: Input, frame: Frame, allowsZero: boolean): Generator<Step, never> {
+/** Reads the banner, and then each frame into `frame`. It throws on a bad one. */
+export function* readCrcFrames(input: Input, frame: Frame, onBanner: () => void): Reader {
   const { segments, lengths } = frame;
   const check = (index: number, computed: number, offset: number): void => {
     const given = input.run.fields.getInt32(input.at + offset, true);
-    if (computed === given || (given === 0 && allowsZero)) return;
+    if (computed === given || (given === 0 && frame.allowsZeroCrc)) return;
     throw corruptionError(`${NAMES[index]} segment`, given === 0);
   };
   yield* readBanner(input);
+  onBanner();
   for (;;) {
     frame.payload = segments[0] = segments[1] = segments[2] = EMPTY;
     while (!input.take(PREAMBLE_SIZE)) yield 'more';

@@ -116,6 +116,7 @@ export const SEGMENTS = [0, 1, 2] as const;
  * can stop there. `aborted` stands for `message` if the sender withdrew it.
  */
 export type Step = 'more' | 'control' | 'header' | 'message' | 'aborted';
+export type Reader = Generator<Step, never>;
 
 /** The frame that is being read. One serves for all of a connection's frames. */
 export class Frame extends Header {
@@ -123,6 +124,8 @@ export class Frame extends Header {
   maxMessageSize = 0;
   /** Whether both ends are verbline. */
   isExtended = false;
+  /** Whether a segment may have 0 for its checksum, as Ceph's have with `ms_crc_data = false`. */
+  allowsZeroCrc = false;
   tag = 0;
   isMessage = false;
   /** Of segments, with the first: a message's header, or a control frame's payload. */

@@ -2,7 +2,7 @@ import { createCipheriv, createDecipheriv } from 'node:crypto';
 import { corruptionError, protocolError } from '../errors.js';
 import { Encoder } from './encoding.js';
 import type { Input } from './input.js';
-import { type Frame, fieldsOf, LATE_COMPLETE, PREAMBLE_SIZE, putHeader, putPreamble, type Step } from './layout.js';
+import { type Frame, fieldsOf, LATE_COMPLETE, PREAMBLE_SIZE, putHeader, putPreamble, type Reader } from './layout.js';
 import { copyOf } from './memory.js';
 import type { FrameWriter, Output } from './output.js';
 
@@ -65,7 +65,7 @@ function secureWriter(direction: Direction): FrameWriter {
   };
 }
 
-function* readSecureFrames(direction: Direction, input: Input, frame: Frame): Generator<Step, never> {
+function* readSecureFrames(direction: Direction, input: Input, frame: Frame): Reader {
   for (;;) {
     const opening = fieldsOf(yield* decrypt(direction, input, OPENING_SIZE));
     frame.readPreamble(opening, 0);
@@ -89,7 +89,7 @@ function* readSecureFrames(direction: Direction, input: Input, frame: Frame): Ge
 }
 
 /** Secure mode's framing, from the secret that authentication gave both ends. Only a dialer uses it, towards Ceph. */
-export function secureFrames(secret: Buffer, input: Input, frame: Frame): [Iterator<Step, never>, FrameWriter] {
+export function secureFrames(secret: Buffer, input: Input, frame: Frame): [Reader, FrameWriter] {
   if (secret.length < 40) throw protocolError(`secure mode with a connection secret of ${secret.length} bytes`);
   return [readSecureFrames(directionAt(secret, 16), input, frame), secureWriter(directionAt(secret, 28))];
 }
