@@ -143,15 +143,19 @@ export interface ShmAddon {
 
   listen(set: Handle, name: string): Handle;
   accept(listener: Handle): Handle | undefined;
-  /** Gives nothing while the listener's backlog is full. */
-  connect(set: Handle, ownName: string, peerName: string): Handle | undefined;
+  /** Gives minus ECONNREFUSED if nobody listens, and minus EAGAIN while the backlog is full. */
+  connect(set: Handle, peerName: string, ownName?: string): Handle;
+  isListening(name: string): boolean;
+  /** The address from which TCP would dial this one, if that is this host's. */
+  localSource(address: string): RawAddress | undefined;
   peerName(socket: Handle): string;
   peerUid(socket: Handle): number;
-  sendRefusal(socket: Handle, status: number): void;
+  /** False if the peer has gone. */
+  sendStatus(socket: Handle, status: number): boolean;
   /** Makes and maps the connection's memory, and sends it with the status 0. */
-  sendRings(socket: Handle, ringBytes: number): void;
-  /** Gives the listener's status, if that has come. At 0 the memory is mapped. */
-  receiveRings(socket: Handle): number | undefined;
+  sendRings(socket: Handle, ringBytes: number, awaitsStatus: boolean): void;
+  /** Gives the peer's status, if that has come. At 0 the memory is mapped. */
+  receiveStatus(socket: Handle): number | undefined;
 
   /** Says how many bytes fitted. If not all did, an event comes once there is room. `hasMore` lets them wait for the next. */
   write(socket: Handle, bytes: Uint8Array, offset: number, hasMore: boolean): number;

@@ -92,6 +92,8 @@ class Watcher {
   int32_t CallInScope(const Arguments& arguments) {
     napi_value callback = callback_.Value(), result = nullptr;
     napi_status status = napi_make_callback(callback_.Env(), context_, callback, callback, arguments.size(), arguments.data(), &result);
+    // A tick that throws takes the answer with it, which may have been to go on.
+    if (status != napi_ok && arguments.empty() && !uv_is_closing(AsHandle())) Wake();
     return Answer(status, result);
   }
 

@@ -62,12 +62,13 @@ t.test('the GID is that of the local address', async (t) => {
   const transport = await open(t, 'async+rdma');
   for (const host of [rxe.host, '203.0.113.1']) {
     const listener = await listenAndEcho(transport, { host });
-    // Between the two ends, to see the GID in the dialer's greeting.
+    // Between the two ends, to see the GID in the dialer's records.
     const relay = createServer((socket) => socket.pipe(connect(listener.address().port, host)).pipe(socket));
     await once(relay.listen(0, host), 'listening');
-    const greeting = once(relay, 'connection').then(([socket]) => once(socket, 'data'));
+    const sent = [];
+    relay.on('connection', (socket) => socket.on('data', (chunk) => sent.push(chunk)));
     t.ok(await echoes(await transport.connect({ host, port: relay.address().port })));
-    t.ok((await greeting)[0].includes(Buffer.from([255, 255, ...host.split('.').map(Number)])), host);
+    t.ok(Buffer.concat(sent).includes(Buffer.from([255, 255, ...host.split('.').map(Number)])), host);
     relay.close();
   }
   t.match(await failure(createTransport('async+rdma', { ms_async_rdma_gid_idx: 99 })), {

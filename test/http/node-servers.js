@@ -7,6 +7,7 @@ import https from 'node:https';
 import { buffer, text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { createAgent, createHttp2Connection, createHttpsAgent, serve } from 'verbline/http';
+import { eventually } from '../wait.js';
 import { certificateFor } from './certificate.js';
 
 const get = async (client, url, options) => text((await once(client.get(url, options), 'response'))[0]);
@@ -85,7 +86,8 @@ export function testNodeServers(t, { host, open }) {
     t.equal(await slow, 'late');
     await closed;
     t.same(order, ['answered', 'closed']);
-    t.has(serving.stats(), { listeners: 0, connections: 0 });
+    t.equal(serving.stats().listeners, 0);
+    await eventually(() => serving.stats().connections === 0);
   });
 
   t.test('HTTPS with certificates at both ends', async (t) => {

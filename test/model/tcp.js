@@ -30,6 +30,7 @@ class ModelSocket extends Duplex {
 
   ref = () => this;
   unref = () => this;
+  setNoDelay = () => this;
 
   resetAndDestroy() {
     this.closeInKernel(true);

@@ -1,43 +1,41 @@
-// A list dials a port plus an offset, and then the port itself. Neither may end at a service that was not meant.
 import { text } from 'node:stream/consumers';
 import t from 'tap';
 import { createTransport } from 'verbline';
-import { rdmaSetups, rxe } from '../lab/devices.js';
+import { rdmaSetups, rxe, siw } from '../lab/devices.js';
+import { testMoving } from './moving.js';
 
-async function open(t, type, settings) {
-  const transport = await createTransport(type, settings, { onWarning() {} });
+for (const setup of rdmaSetups) {
+  const disable = async (_, dial) => (await dial()).on('error', () => {});
+  testMoving(t, setup, { unable: { ms_async_rdma_max_connections: 1 }, disable });
+}
+
+async function open(t, type) {
+  const transport = await createTransport(type, {}, { onWarning() {} });
   t.teardown(() => transport.close());
   return transport;
 }
 
-async function answer(transport, where, name) {
-  const listener = await transport.listen(where);
-  listener.on('connection', (connection) =>
-    connection
-      .on('error', () => {})
-      .resume()
-      .end(name),
-  );
+async function listen(transport) {
+  const listener = await transport.listen({ host: '0.0.0.0' });
+  return listener.on('connection', (connection) => connection.on('error', () => {}).end(connection.type)).address()
+    .port;
 }
 
-for (const { name, type, settings, host } of rdmaSetups) {
-  await t.test(`${name}: a list passes over a neighbour, and takes a list`, async (t) => {
-    const list = await open(t, `${type},async+posix`, settings);
-    const neighbour = { host, port: type === 'async+rdma' ? 7001 : 7002 };
-    await answer(await open(t, 'async+posix'), { host, port: 7000 }, 'meant');
-    await answer(await open(t, type, settings), neighbour, 'neighbour');
-    t.equal(await text(await list.connect({ host, port: 7000 })), 'meant');
-    t.equal(await text(await list.connect({ type, ...neighbour })), 'neighbour', 'unless it is named');
-    await answer(list, { host, port: 7010 }, 'list');
-    const connection = await list.connect({ host, port: 7010 });
-    t.strictSame([connection.type, await text(connection)], [type, 'list']);
-  });
-}
+t.test('each address gets the first member that both ends can use there, with or without TCP', async (t) => {
+  for (const tcp of [',async+posix', '']) {
+    const port = await listen(await open(t, `async+shm,async+rdma,async+iwarp${tcp}`));
+    const typeAt = async (host, type) => text(await (await open(t, type + tcp)).connect({ host, port }));
+    t.equal(await typeAt(rxe.host, 'async+iwarp,async+rdma'), 'async+rdma');
+    t.equal(await typeAt(siw.host, 'async+rdma,async+iwarp'), 'async+iwarp');
+    t.equal(await typeAt(rxe.host, 'async+shm,async+rdma'), 'async+shm');
+    t.equal(await typeAt(rxe.host, 'async+rdma,async+shm'), 'async+rdma');
+    t.equal(await typeAt('127.0.0.1', 'async+rdma,async+shm'), 'async+shm');
+  }
+});
 
-t.test("a list that falls back to RDMA's set-up port reads none of its bytes", async (t) => {
-  const where = { host: rxe.host, port: 7020 };
-  await answer(await open(t, 'async+rdma'), where, 'rdma');
-  const connection = await (await open(t, 'async+rdma,async+posix')).connect(where);
+t.test('a list that stays on TCP with a listener that has none reads no byte of it', async (t) => {
+  const port = await listen(await open(t, 'async+rdma'));
+  const connection = await (await open(t, 'async+rdma,async+posix')).connect({ host: rxe.host, port });
   await t.rejects(text(connection.end('GET / HTTP/1.1\r\nHost: store\r\n\r\n')), { code: 'ECONNRESET' });
   t.equal(connection.bytesRead, 0);
 });

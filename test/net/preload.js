@@ -8,7 +8,7 @@ const cwd = fileURLToPath(new URL('programs', import.meta.url));
 export async function preloaded(args, env) {
   const options = { cwd, timeout: 120_000, killSignal: 'SIGKILL' };
   const NODE_OPTIONS = '--import ./report.js --import verbline/register';
-  const result = await node(args, { ...options, env: { NODE_OPTIONS, ...env } });
+  const result = await node(args, { ...options, env: { NODE_OPTIONS, CEPH_CONF: '', ...env } });
   const lines = result.stdout.trim().split('\n');
   return { ...result, bytes: JSON.parse(lines.pop() || '{}'), printed: lines.join('\n') };
 }

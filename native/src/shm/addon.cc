@@ -76,11 +76,13 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["listen"] = Napi::Function::New<Listen>(env);
   exports["accept"] = Napi::Function::New<Accept>(env);
   exports["connect"] = Napi::Function::New<Connect>(env);
+  exports["isListening"] = Napi::Function::New<IsListening>(env);
+  exports["localSource"] = Napi::Function::New<LocalSource>(env);
   exports["peerName"] = Napi::Function::New<PeerName>(env);
   exports["peerUid"] = Napi::Function::New<PeerUid>(env);
-  exports["sendRefusal"] = Napi::Function::New<SendRefusal>(env);
+  exports["sendStatus"] = Napi::Function::New<SendStatus>(env);
   exports["sendRings"] = Napi::Function::New<SendRings>(env);
-  exports["receiveRings"] = Napi::Function::New<ReceiveRings>(env);
+  exports["receiveStatus"] = Napi::Function::New<ReceiveStatus>(env);
 
   exports["write"] = Napi::Function::New<Write>(env);
   exports["read"] = Napi::Function::New<Read>(env);

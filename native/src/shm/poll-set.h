@@ -2,9 +2,11 @@
 #pragma once
 
 #include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <sys/socket.h>
 
 #include <optional>
+#include <utility>
 
 #include "../mapping.h"
 #include "../spin.h"
@@ -23,6 +25,27 @@ struct Descriptor {
   const int fd;
 };
 
+// A connection's memory needs a descriptor for a moment. With this one held for it, the last free ones all go to connections.
+struct SpareDescriptor {
+  struct Lease {
+    explicit Lease(std::shared_ptr<SpareDescriptor> from) : spare(std::move(from)) { spare->Close(); }
+    ~Lease() { spare->Open(); }
+    // Making an error can run a setter, which may close the set.
+    std::shared_ptr<SpareDescriptor> spare;
+  };
+
+  SpareDescriptor() { Open(); }
+  ~SpareDescriptor() { Close(); }
+  void Open() {
+    if (fd < 0) fd = eventfd(0, EFD_CLOEXEC);
+  }
+  void Close() {
+    if (fd >= 0) close(std::exchange(fd, -1));
+  }
+
+  int fd = -1;
+};
+
 struct Event {
   // Above the peer's `Control::State`.
   enum Flag : uint32_t { kHungUp = 8, kLeftUnread = 16, kCorrupt = 32 };
@@ -39,6 +62,7 @@ struct PollSet : Watched {
   ~PollSet() override { watcher.reset(); }
 
   Descriptor epoll;
+  std::shared_ptr<SpareDescriptor> spare = std::make_shared<SpareDescriptor>();
   std::shared_ptr<Mapping> events;
   std::vector<Socket*> active;
   size_t next = 0;
@@ -86,9 +110,9 @@ struct Socket : Resource {
   // Each doorbell is an edge for epoll whether or not the last was read, so they are read in batches.
   void Signalled(uint32_t what) {
     char doorbells[256];
-    if (rings && ++signals % 16 == 0) recv(Fd(), doorbells, sizeof doorbells, MSG_DONTWAIT);
+    if (!awaits_status && ++signals % 16 == 0) recv(Fd(), doorbells, sizeof doorbells, MSG_DONTWAIT);
     if (what & (EPOLLRDHUP | EPOLLHUP | EPOLLERR)) hung_up = true;
-    if (hung_up || !rings) has_event = true;
+    if (hung_up || awaits_status) has_event = true;
     Activate();
   }
 
@@ -116,7 +140,7 @@ struct Socket : Resource {
   // Its index among the active sockets.
   std::optional<size_t> place;
   uint32_t used_at = 0, signals = 0;
-  bool has_event = false, hung_up = false;
+  bool has_event = false, hung_up = false, awaits_status = true;
 };
 
 inline bool TakeSignals(PollSet& set) {

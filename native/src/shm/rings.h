@@ -43,7 +43,7 @@ class Rings {
 
   static bool IsValidSize(uint64_t size) { return size >= kMinSize && size <= kMaxSize && (size & (size - 1)) == 0; }
 
-  // Gives a new file its size for good.
+  // Gives a new file its size, which can never change.
   static void Prepare(Napi::Env env, int file, uint32_t size) {
     Check(env, "ftruncate", ftruncate(file, kControlBytes + 2 * off_t{size}));
     Check(env, "fcntl", fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL));

@@ -3,6 +3,7 @@
 
 #include <sys/un.h>
 
+#include "../socket-address.h"
 #include "poll-set.h"
 
 namespace verbline {
@@ -46,8 +47,12 @@ struct Reply {
   msghdr message = {};
 };
 
+inline std::unique_ptr<Descriptor> NewSocket(Napi::Env env) {
+  return std::make_unique<Descriptor>(env, "socket", socket(AF_UNIX, SOCK_STREAM | kSocketFlags, 0));
+}
+
 inline std::unique_ptr<Descriptor> BoundSocket(Napi::Env env, Name name) {
-  auto made = std::make_unique<Descriptor>(env, "socket", socket(AF_UNIX, SOCK_STREAM | kSocketFlags, 0));
+  auto made = NewSocket(env);
   Check(env, "bind", bind(made->fd, name.Pointer(), name.length));
   return made;
 }
@@ -71,14 +76,38 @@ inline Napi::Value Listen(Call call) {
   return Watch(call.Env(), set, std::move(socket));
 }
 
+// An error object would cost more than the calls, so the usual outcomes are numbers.
 inline Napi::Value Connect(Call call) {
   PollSet& set = Lookup<PollSet>(call[0]);
-  Name peer(call[2]);
-  auto socket = BoundSocket(call.Env(), Name(call[1]));
-  int result = connect(socket->fd, peer.Pointer(), peer.length);
-  if (result < 0 && errno == EAGAIN) return call.Env().Undefined();
+  Name peer(call[1]);
+  auto made = call[2].IsUndefined() ? NewSocket(call.Env()) : BoundSocket(call.Env(), Name(call[2]));
+  int result = connect(made->fd, peer.Pointer(), peer.length);
+  if (result < 0 && (errno == EAGAIN || errno == ECONNREFUSED)) return Napi::Number::New(call.Env(), -errno);
   Check(call.Env(), "connect", result);
-  return Watch(call.Env(), set, std::move(socket));
+  return Watch(call.Env(), set, std::move(made));
+}
+
+inline Napi::Value IsListening(Call call) {
+  Name name(call[0]);
+  auto probe = NewSocket(call.Env());
+  return Napi::Boolean::New(call.Env(), connect(probe->fd, name.Pointer(), name.length) == 0 || errno == EAGAIN);
+}
+
+// Asks the routing table, which alone knows of local routes. With ip_nonlocal_bind, a bind alone would take any address.
+inline Napi::Value LocalSource(Call call) {
+  Napi::Env env = call.Env();
+  SocketAddress target(call[0], 0);
+  auto source = [&](bool binds) -> Napi::Value {
+    Descriptor probe(env, "socket", socket(target.any.sa_family, SOCK_DGRAM | kSocketFlags, 0));
+    sockaddr_storage own;
+    socklen_t length = sizeof own;
+    bool has_route = (!binds || bind(probe.fd, &target.any, sizeof target) == 0) && connect(probe.fd, &target.any, sizeof target) == 0;
+    if (!has_route || getsockname(probe.fd, reinterpret_cast<sockaddr*>(&own), &length) != 0) return env.Undefined();
+    bool is_own = target.any.sa_family == AF_INET ? !IN_MULTICAST(ntohl(target.v4.sin_addr.s_addr))
+                                                  : IN6_ARE_ADDR_EQUAL(&reinterpret_cast<sockaddr_in6&>(own).sin6_addr, &target.v6.sin6_addr);
+    return is_own ? DescribeAddress(env, own) : env.Undefined();
+  };
+  return target.any.sa_family == AF_INET && source(true).IsUndefined() ? env.Undefined() : source(false);
 }
 
 inline Napi::Value Accept(Call call) {
@@ -107,18 +136,21 @@ inline Socket& WithoutRings(Napi::Value handle) {
   return socket;
 }
 
-inline void SendRefusal(Call call) {
+inline Napi::Value SendStatus(Call call) {
   uint32_t status = Word(call[1], "status");
-  send(Lookup<Socket>(call[0]).Fd(), &status, sizeof status, MSG_DONTWAIT | MSG_NOSIGNAL);
+  return Napi::Boolean::New(call.Env(), send(Lookup<Socket>(call[0]).Fd(), &status, sizeof status, MSG_DONTWAIT | MSG_NOSIGNAL) > 0);
 }
 
 inline void SendRings(Call call) {
   Napi::Env env = call.Env();
   Socket& socket = WithoutRings(call[0]);
   uint32_t size = Word(call[1], "size", Rings::kMaxSize);
+  bool awaits_status = call[2].ToBoolean();
+  SpareDescriptor::Lease lease(socket.set.spare);
   Descriptor file(env, "memfd_create", memfd_create("verbline-shm", MFD_CLOEXEC | MFD_ALLOW_SEALING));
   Rings::Prepare(env, file.fd, size);
   socket.rings.emplace(env, file.fd, true);
+  socket.awaits_status = awaits_status;
   socket.Activate();
   Reply reply;
   cmsghdr* header = CMSG_FIRSTHDR(&reply.message);
@@ -129,10 +161,12 @@ inline void SendRings(Call call) {
   if (sendmsg(socket.Fd(), &reply.message, MSG_DONTWAIT | MSG_NOSIGNAL) < 0) throw SystemError(env, "sendmsg", errno);
 }
 
-inline Napi::Value ReceiveRings(Call call) {
+inline Napi::Value ReceiveStatus(Call call) {
   Napi::Env env = call.Env();
-  Socket& socket = WithoutRings(call[0]);
+  Socket& socket = Lookup<Socket>(call[0]);
+  if (!socket.awaits_status) throw SystemError(env, "handle", EISCONN);
   Reply reply;
+  SpareDescriptor::Lease lease(socket.set.spare);
   ssize_t count = recvmsg(socket.Fd(), &reply.message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
   if (count < 0 && errno == EAGAIN) return env.Undefined();
   if (count <= 0) throw SystemError(env, "recvmsg", count < 0 ? errno : ECONNRESET);
@@ -145,8 +179,9 @@ inline Napi::Value ReceiveRings(Call call) {
   }
   if (count != sizeof reply.status) throw SystemError(env, "recvmsg", EPROTO);
   if (reply.status == 0) {
-    if (!file) throw SystemError(env, "recvmsg", reply.message.msg_flags & MSG_CTRUNC ? EMFILE : EPROTO);
-    socket.rings.emplace(env, file->fd, false);
+    if (!socket.rings && !file) throw SystemError(env, "recvmsg", reply.message.msg_flags & MSG_CTRUNC ? EMFILE : EPROTO);
+    if (!socket.rings) socket.rings.emplace(env, file->fd, false);
+    socket.awaits_status = false;
     // The peer may have written and gone already, and epoll does not say so twice.
     socket.has_event = true;
     socket.Activate();

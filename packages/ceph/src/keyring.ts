@@ -18,7 +18,7 @@ const UNREADABLE = new Set(['ENOENT', 'EACCES', 'ENOTDIR']);
 export async function findKey(config: Config): Promise<Credential | Error> {
   const [key, keyfile, keyring] = ['key', 'keyfile', 'keyring'].map((name) => String(config.get(name)));
   if (key) return credential(key, 'the setting `key`');
-  if (keyfile) return credential((await readTextFile(keyfile)).text, `the keyfile ${keyfile}`);
+  if (keyfile) return credential(readTextFile(keyfile).text, `the keyfile ${keyfile}`);
   const misses: string[] = [];
   // Ceph keeps the keyring of these two kinds of daemon with their data.
   const [, type, id] = /^(osd|mds)\.(.*)$/.exec(config.name) ?? [];
@@ -29,7 +29,7 @@ export async function findKey(config: Config): Promise<Credential | Error> {
   for (const path of `${own}${keyring}`.split(/[,;]/).map((each) => each.trim())) {
     if (path === '') continue;
     try {
-      return keyIn((await readTextFile(path)).text, path, config.name);
+      return keyIn(readTextFile(path).text, path, config.name);
     } catch (error) {
       if (!UNREADABLE.has(errorCode(error) ?? '')) throw error;
       misses.push(`\n${(error as Error).message}`);

@@ -25,14 +25,14 @@ export const SEARCH_PATH = [
 ];
 
 /** Reads the first of `paths` that exists. One that exists but cannot be read is an error, and is not passed over. */
-export async function readFirstFile(paths: string[], required: boolean): Promise<ConfigFile | undefined> {
+export function readFirstFile(paths: string[], required: boolean): ConfigFile | undefined {
   const missing: unknown[] = [];
   const advice = required ? '' : " The file was found on Ceph's search path; CEPH_CONF=/dev/null does without it.";
   for (const path of paths) {
     // Another user's home or data directory, as under sudo, cannot be looked into, and most likely holds no file.
     if (!required && !path.startsWith('/etc/') && !existsSync(path)) continue;
     try {
-      const source = await readTextFile(path);
+      const source = readTextFile(path);
       const isJson = /\.json$/i.test(path) || source.text.trimStart().startsWith('{');
       return { path, source, advice, format: isJson ? 'json' : 'ini', ...(isJson ? parseJson : parseIni)(source.text) };
     } catch (error) {

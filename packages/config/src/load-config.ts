@@ -44,11 +44,11 @@ export function checkLoadOptions(options: LoadOptions): void {
   }
 }
 
-/** Reads every layer, and checks it against `groups` and the caller's own schemas. */
-export async function loadWithGroups(options: LoadOptions, groups: readonly SettingGroup[]): Promise<LayeredConfig> {
+/** Reads every layer, and checks it against `groups` and the caller's own schemas. Unless it `searches`, a file must be named. */
+export function loadWithGroups(options: LoadOptions, groups: readonly SettingGroup[], searches = true): LayeredConfig {
   const own = (options.schemas ?? []).map(({ shape }) => ({ title: 'Program', settings: shape }));
   const catalog = createCatalog([...groups, ...own]);
-  const config = new LayeredConfig(await readSources(options, catalog), catalog);
+  const config = new LayeredConfig(readSources(options, catalog, searches), catalog);
   const warn = warningSink(options.onWarning);
   for (const warning of config.warnings) warn(warning);
   return config;

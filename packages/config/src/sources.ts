@@ -47,7 +47,7 @@ export function codeSources(settings: object): Sources {
   return { assignments: ownKeysLast(assignments), problems: [] };
 }
 
-export async function readSources(options: SourceOptions, catalog: Catalog): Promise<Sources> {
+export function readSources(options: SourceOptions, catalog: Catalog, searches = true): Sources {
   const { env = process.env, args = [], settings = {} } = options;
   const takesText = (key: string): boolean => {
     const definition = catalog.get(withoutOwnPrefix(key));
@@ -63,10 +63,10 @@ export async function readSources(options: SourceOptions, catalog: Catalog): Pro
   const identity = { ...parseName(name ?? 'client.admin'), cluster: options.cluster ?? cluster ?? 'ceph' };
   const list = given === false ? undefined : (given ?? (env.CEPH_CONF || undefined));
   const searching = builtInVariables(identity, env.HOME);
-  const paths = (list === undefined ? SEARCH_PATH : candidates(list))
+  const paths = (list === undefined ? (searches ? SEARCH_PATH : []) : candidates(list))
     .filter((path) => searching.has('data_dir') || !path.startsWith('$data_dir'))
     .map((path) => expand(path, (variable) => searching.get(variable)));
-  const file = given === false ? undefined : await readFirstFile(paths, list !== undefined);
+  const file = given === false ? undefined : readFirstFile(paths, list !== undefined);
   if (file?.path.endsWith('.conf') && (options.cluster ?? cluster) === undefined) {
     identity.cluster = basename(file.path, '.conf');
   }

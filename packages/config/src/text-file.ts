@@ -1,5 +1,4 @@
-import { createReadStream } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
+import { closeSync, openSync, readSync } from 'node:fs';
 import { VerblineError } from '@verbline/core';
 import { errorCode, escapeText } from '@verbline/core/internal';
 
@@ -17,14 +16,17 @@ export interface TextFile {
   hasByteOrderMark: boolean;
 }
 
-/** Reads UTF-8 or UTF-16, of at most 1 MiB. A file that cannot be read rejects with the system's code. */
-export async function readTextFile(path: string): Promise<TextFile> {
+/** Reads UTF-8 or UTF-16, of at most 1 MiB. A file that cannot be read throws with the system's code. */
+export function readTextFile(path: string): TextFile {
   const name = escapeText(path, 500);
-  const bytes = await buffer(createReadStream(path, { end: MAX_BYTES })).catch((cause) => {
+  let bytes: Buffer;
+  try {
+    bytes = readStart(path);
+  } catch (cause) {
     const code = errorCode(cause) ?? 'EIO';
     const [reason = code, hint = 'Check the path.'] = REASONS.get(code) ?? [];
     throw new VerblineError(code, `Cannot read ${name}: ${reason}`, { hint, cause });
-  });
+  }
   const unusable = (fault: string) =>
     new VerblineError('ERR_VERBLINE_CONFIG', `${name} is ${fault}`, {
       hint: 'Check that this is the right file, in UTF-8.',
@@ -34,6 +36,18 @@ export async function readTextFile(path: string): Promise<TextFile> {
   const text = new TextDecoder(encoding).decode(bytes);
   if (text.includes('\0')) throw unusable('not text in UTF-8 or UTF-16');
   return { text, encoding, hasByteOrderMark: bytes.toString('utf8', 0, 3) === '\ufeff' };
+}
+
+/** A pipe or a device has no size, and may have no end. */
+function readStart(path: string): Buffer {
+  const [file, bytes] = [openSync(path, 'r'), Buffer.allocUnsafe(MAX_BYTES + 1)];
+  try {
+    let length = 0;
+    for (let count = 1; count > 0; length += count) count = readSync(file, bytes.subarray(length));
+    return bytes.subarray(0, length);
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** UTF-16 begins with its byte-order mark, or with an ASCII character, one half of which is zero. */

@@ -1,7 +1,7 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
 
 export { type CounterRise, fetchPorts, isFaultCounter, lazyPort, risenCounters } from './api/port-counters.js';
-export type { AnyBackend, BuiltInBackend, SocketAcceptor } from './backend/backend.js';
+export type { KnownBackend } from './backend/backend.js';
 export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
 export {
   CARRIER,
@@ -16,10 +16,27 @@ export {
   SECRET_BYTES,
   type Transfer,
 } from './backend/one-sided.js';
-export { type AnySetting, parseSettings, parseSpecs, readSetting, settingsOf } from './backend/parse-settings.js';
+export { type AnySetting, parseSettings, parseSpecs, readSetting } from './backend/parse-settings.js';
 export { BackendRegistry } from './backend/registry.js';
 export { defaultsOf, type SettingSpec, spec, type ValuesOf } from './backend/setting-spec.js';
 export { lazySchemaOf } from './backend/spec-schema.js';
+export { type Accepted, listenAndMove, type MovingAcceptor } from './move/acceptor.js';
+export { findOnHostAdvert } from './move/advert.js';
+export { awaitCall } from './move/call-back.js';
+export type {
+  AcceptRequest,
+  Ends,
+  Expectation,
+  FromList,
+  InBand,
+  Member,
+  Move,
+  OnHost,
+  SocketAcceptor,
+} from './move/contract.js';
+export { refusalOf } from './move/contract.js';
+export { dialExpecting, expectOnHost } from './move/dial-expecting.js';
+export { GroupDriver } from './move/group-driver.js';
 export { BYTES_EACH_WORK_UNIT_LOG2, PollLoop, type PollTarget } from './poll/poll-loop.js';
 export type { Confirmations, Pipe } from './socket/pipe.js';
 export { PipeSocket } from './socket/pipe-socket.js';
@@ -27,21 +44,23 @@ export { MAX_CHUNK_BYTES, newChunk, prepareChunk, ReceiveBuffer } from './socket
 export { ALLOCATE, allocate, allocateOwn } from './transport/allocate.js';
 export { isClusterWorker } from './transport/cluster.js';
 export { checkDial, type Dial, noCommonType } from './transport/dial.js';
+export type { DriverTransport } from './transport/driver-transport.js';
 export { resetWithError } from './transport/flush.js';
 export { QueueingListener } from './transport/listener.js';
-export { openAnyBackend, transportSpecs } from './transport/open-backend.js';
-export { PendingAccepts } from './transport/pending-accepts.js';
-export { dialWithRedirect, Redirect } from './transport/redirect.js';
+export { commonOf, openDriver, openKnownBackend, transportSpecs } from './transport/open-backend.js';
 export { resolveHost } from './transport/resolve.js';
-export { listenShared } from './transport/shared-port.js';
-export { descriptorOf, dialTcp, listenTcp, unreportedError } from './transport/tcp.js';
+export { descriptorOf, dialTcp, labelled, listenTcp, POSIX_TYPE, unreportedError } from './transport/tcp.js';
 export { onAbort, waitWhileMoving, withDeadline } from './util/abort.js';
 export {
   addressInfo,
+  canonicalAddress,
+  dialledAddress,
   isLoopback,
   isWildcard,
   LOOPBACK,
+  servingAddresses,
   unmapped,
+  withOnePort,
   withoutBrackets,
   withoutZone,
 } from './util/address.js';

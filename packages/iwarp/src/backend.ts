@@ -1,4 +1,4 @@
-import type { BuiltInBackend } from '@verbline/core/internal';
+import type { KnownBackend } from '@verbline/core/internal';
 import {
   CmConnector,
   createVerbsDriver,
@@ -13,11 +13,10 @@ import { quirksOf } from './quirks.js';
 
 const type = 'async+iwarp';
 
-export function createIwarpBackend(provider: Provider = nativeProvider()): BuiltInBackend<typeof verbsSpecs> {
+export function createIwarpBackend(provider: Provider = nativeProvider()): KnownBackend<typeof verbsSpecs> {
   return {
     name: type,
     specs: verbsSpecs,
-    portOffset: 2,
     probe: (settings) => probeBackend(provider, settings, { type, cm: true }),
     create(settings, context) {
       const resolver = new PortResolver(provider, settings, type);

@@ -1,5 +1,5 @@
 import { formatAddress, parseAddress } from '@verbline/core';
-import { invalidArgument } from '@verbline/core/internal';
+import { invalidArgument, withOnePort } from '@verbline/core/internal';
 import { canonicalHost, type EntityAddress } from './wire/entity-address.js';
 
 const MEMBER = /^(?:([a-z][\w+.-]*):\/\/|(v1|v2):(?=.*:))?([^/]+)(?:\/(\d{1,10}))?$/;
@@ -21,10 +21,10 @@ export function parseAddresses(text: unknown): EntityAddress[] {
   const usable = addresses.filter(({ kind }) => kind === 'v2');
   if (usable.length === 0) throw invalidArgument('address', 'a v2 address, since msgr v1 is not spoken', text);
   if (usable.length > 1 && usable.some(({ backend }) => !backend)) throw invalidArgument('address', EXPECTED, text);
-  return usable;
+  return withOnePort(usable, ({ backend }) => backend);
 }
 
-/** `async+rdma://192.0.2.1:6801,async+posix://192.0.2.1:6800`, with `/nonce` after each if that is not 0. */
+/** `async+rdma://192.0.2.1:6800,async+posix://192.0.2.1:6800`, with `/nonce` after each if that is not 0. */
 export function formatAddresses(addresses: readonly EntityAddress[]): string {
   return addresses.map((address) => (address.backend ? `${address.backend}://` : '') + formatMember(address)).join(',');
 }

@@ -1,29 +1,16 @@
-import { createServer, type ListenOptions, Server, type Socket } from 'node:net';
+import cluster from 'node:cluster';
+import { createServer, type ListenOptions, type Server } from 'node:net';
 import type { Listener, Transport } from '@verbline/core';
-import { addHint, addressInfo, errorCode, listenTcp, UNROUTED } from '@verbline/core/lean';
-import { checkNode } from './check-node.js';
-import { checkTransport } from './check-transport.js';
-import { accept, acceptFrom, checkServer, ServerHandle, type ServerInternals } from './server.js';
+import { addHint, addressInfo, errorCode, listenUnrouted } from '@verbline/core/lean';
+import { checkTransport } from './checks.js';
+import { acceptFrom, checkServer } from './server.js';
+import { ServerHandle, type ServerInternals } from './server-handle.js';
 import { parseArguments } from './socket.js';
-
-/** One address of a server, on a transport or else on TCP. A transport given no host takes every address. */
-export type Binding = { host: string | undefined; transport: Transport } | { host: string; transport?: undefined };
-
-/** What a call of `listen` asks for, once Node has resolved its host. */
-export interface ListenTarget extends ListenOptions {
-  port: number;
-  reusePort?: boolean;
-}
-
-const MAX_PORT_DRAWS = 8;
-
-const { _listen2: finishListening } = Server.prototype as unknown as { _listen2(...where: unknown[]): void };
 
 /** Makes the server's own `listen()` listen on `transport`. A path or a descriptor is still Node's to listen on. */
 export function attach<Kind extends Server>(server: Kind, transport: Transport): Kind {
-  checkServer(server);
+  const internals = checkServer(server);
   checkTransport(transport);
-  checkNode();
   if (server.listening) {
     throw Object.assign(new Error('attach needs a server that is not listening yet'), {
       code: 'ERR_SERVER_ALREADY_LISTEN',
@@ -31,131 +18,76 @@ export function attach<Kind extends Server>(server: Kind, transport: Transport):
     });
   }
   const { listen } = Object.getPrototypeOf(server) as Server;
-  server.listen = (...args: unknown[]) => listenThrough(server, listen, args, ({ host }) => [{ host, transport }]);
+  server.listen = (...args: unknown[]) => {
+    const [options, callback] = parseArguments<ListenOptions>(args);
+    const port = portToListenOn(options);
+    // Node refuses a second call and a bad port in its own words.
+    if (server.listening || port === undefined) return Reflect.apply(listen, server, args);
+    if (callback) server.once('listening', callback);
+    if (options.signal?.aborted) process.nextTick(() => server.close());
+    options.signal?.addEventListener('abort', () => server.close(), { once: true });
+    void bind(internals, transport, { ...options, port });
+    return server;
+  };
   return server;
 }
 
 /** The port that these options of `listen` ask for, unless they name a path, a descriptor or a handle. */
-export function portToListenOn(options: ListenOptions): number | undefined {
-  if (['fd', 'handle', '_handle'].some((key) => Reflect.get(options, key) !== undefined)) return undefined;
-  return 'port' in options ? Number(options.port ?? 0) : undefined;
+function portToListenOn(options: ListenOptions): number | undefined {
+  if (!('port' in options) || ['fd', 'handle', '_handle'].some((key) => Reflect.get(options, key) !== undefined))
+    return undefined;
+  const port = Number(options.port ?? 0);
+  return port === (port & 0xffff) ? port : undefined;
 }
 
-/**
- * Lets Node's `listen` check the arguments and resolve the host, and takes over where it would bind. `plan` gives the
- * bindings, or nothing to leave the server to Node.
- */
-export function listenThrough<Kind extends Server>(
-  server: Kind,
-  listen: Server['listen'],
-  args: unknown[],
-  plan: (target: ListenTarget) => Binding[] | undefined,
-): Kind {
-  const [options, callback] = parseArguments<ListenOptions>(args);
-  if (server.listening) return Reflect.apply(listen, server, args);
-  // A call whose host was not found has left its own.
-  Reflect.deleteProperty(server, '_listen2');
-  if (portToListenOn(options) === undefined) return Reflect.apply(listen, server, args);
-
-  const backlog = options.backlog ?? args.slice(1).find((value): value is number => typeof value === 'number');
-  const takeOver = (host: string | null, port: number): void => {
-    Reflect.deleteProperty(server, '_listen2');
-    const target = { ...options, host: host ?? undefined, port, backlog, signal: undefined, [UNROUTED]: true };
-    const bindings = plan(target);
-    if (bindings) void bindAll(server as Server as ServerInternals, target, bindings);
-    else Reflect.apply(listen, server, [target]);
-  };
-  Object.assign(server, { _listen2: takeOver });
-  // Exclusive, or for a worker the primary would bind the port on TCP.
-  return Reflect.apply(listen, server, [{ ...options, exclusive: true, [UNROUTED]: true }, callback]);
-}
-
-async function bindAll(server: ServerInternals, target: ListenTarget, bindings: Binding[]): Promise<void> {
-  const exclusive = Boolean(target.exclusive) && !target.reusePort;
+async function bind(server: ServerInternals, transport: Transport, target: ListenOptions & { port: number }) {
+  const exclusive = Boolean(target.exclusive) && !Reflect.get(target, 'reusePort');
   // With no host Node binds at once, and programs read `address()` in the next line. In a worker it does not.
-  const isShared = process.connected && !exclusive;
-  const reserved = target.port || isShared || (target.host && bindings.length === 1) ? undefined : reservePort();
-  const handle = new ServerHandle(server, addressInfo(target.host ?? '::', reserved?.port ?? target.port));
-  server._handle = handle;
-  const listeners: Listener[] = [];
-  let early: Socket[] | undefined = [];
-
-  const bind = async ({ host, transport }: Binding): Promise<void> => {
-    const { allowHalfOpen, pauseOnConnect, highWaterMark } = server;
-    const options = { port: handle.address.port, allowHalfOpen, exclusive };
-    if (transport) {
-      const listener = await listenOn(host, (host) => transport.listen({ ...options, host }));
-      listeners.push(listener);
-      handle.add(listener);
-      Object.assign(handle.address, host ? { port: listener.address().port } : listener.address());
-    } else {
-      const tcp = { noDelay: false, backlog: target.backlog, pauseOnConnect, highWaterMark };
-      const onSocket = (socket: Socket) => (early ? early.push(socket.on('error', ignore)) : accept(server, socket));
-      const acceptor = await listenTcp({ ...options, host }, tcp, onSocket);
-      handle.add(acceptor);
-      handle.address.port = acceptor.address.port;
-    }
+  const bindsAtOnce = !target.host && (exclusive || !cluster.isWorker);
+  const port = target.port || (bindsAtOnce ? freePort() : 0);
+  const handle = new ServerHandle(server, addressInfo('::', port));
+  if (bindsAtOnce) server._handle = handle;
+  let isWanted = true;
+  const cancel = (): void => {
+    isWanted = false;
   };
-
-  const start = (): void => {
-    for (const socket of early ?? []) if (!socket.destroyed) accept(server, socket.off('error', ignore));
-    early = undefined;
-    for (const listener of listeners) acceptFrom(server, listener);
-  };
-
-  const finish = (error?: unknown): void => {
-    if (server._handle === handle && !error) {
-      finishListening.call(server, handle.address.address, handle.address.port, handle.address.family.at(-1));
-      // After `listening`, on which an HTTP server starts to track its connections.
-      process.nextTick(start);
-      return;
-    }
-    for (const socket of early ?? []) socket.destroy();
-    if (server._handle !== handle) return;
-    handle.close();
-    server._handle = null;
-    server.emit('error', addHint(error));
-  };
-
-  // A port that is free on TCP may be taken for the transport, or at a list's offset.
-  const bindEach = async (draws: number): Promise<void> => {
-    try {
-      for (const binding of bindings) await bind(binding);
-    } catch (error) {
-      if (target.port || draws === MAX_PORT_DRAWS || errorCode(error) !== 'EADDRINUSE') throw error;
-      handle.close();
-      listeners.length = handle.address.port = 0;
-      await bindEach(draws + 1);
-    }
-  };
-
+  server.once('close', cancel);
   try {
-    await reserved?.released;
-    await bindEach(1);
+    const listen = (host: string) => transport.listen({ host, port, exclusive, allowHalfOpen: server.allowHalfOpen });
+    const listener = await listenOn(target.host, listen);
+    if (isWanted && !bindsAtOnce) server._handle = handle;
+    handle.address = listener.address();
+    handle.add(listener);
     if (!exclusive) await handle.joinCluster();
-    process.nextTick(finish);
+    process.nextTick(() => {
+      if (server._handle !== handle) return;
+      // An HTTP server starts to track its connections on this.
+      server.emit('listening');
+      acceptFrom(server, listener);
+    });
   } catch (error) {
-    process.nextTick(finish, error);
+    handle.close();
+    if (server._handle === handle) server._handle = null;
+    if (isWanted) process.nextTick(() => server.emit('error', addHint(error)));
+  } finally {
+    server.off('close', cancel);
   }
 }
 
 /** With no host, as Node does: both families, or IPv4 where there is no IPv6. */
 async function listenOn(host: string | undefined, listen: (host: string) => Promise<Listener>): Promise<Listener> {
   try {
-    return await listen(host ?? '::');
+    return await listen(host || '::');
   } catch (error) {
     if (host || errorCode(error) === 'EADDRINUSE') throw error;
     return listen('0.0.0.0');
   }
 }
 
-/** Picks a port that is free on every address, and holds it for this tick, so that a second call gets another. */
-function reservePort(): { port: number; released: Promise<unknown> } {
-  const probe = createServer()
-    .on('error', ignore)
-    .listen({ port: 0, exclusive: true, [UNROUTED]: true } as ListenOptions);
-  const { port = 0 } = (probe.address() ?? {}) as { port?: number };
-  return { port, released: Promise.resolve().then(() => probe.close()) };
+/** A port that is free on every address. It is held for this tick, so that a second call gets another. */
+function freePort(): number {
+  const probe = createServer().on('error', () => {});
+  listenUnrouted(probe, { port: 0 });
+  queueMicrotask(() => probe.close());
+  return (probe.address() as { port: number } | null)?.port ?? 0;
 }
-
-function ignore(): void {}

@@ -1,83 +1,14 @@
 import { channel } from 'node:diagnostics_channel';
-import { type AddressInfo, type BlockList, Server, Socket } from 'node:net';
+import { Server, Socket } from 'node:net';
 import type { Connection, Listener, ListenOptions, Transport } from '@verbline/core';
-import {
-  announceListening,
-  checkObject,
-  invalidArgument,
-  isClusterWorker,
-  joinCluster,
-  setImmediate,
-} from '@verbline/core/lean';
+import { checkObject, invalidArgument } from '@verbline/core/lean';
 import { wrapConnection } from '@verbline/core/net';
-import { checkTransport } from './check-transport.js';
-
-/** The members of `net.Server` that hold its options, and on which `address()` and `close()` rest. */
-export interface ServerInternals extends Server {
-  allowHalfOpen: boolean;
-  pauseOnConnect: boolean;
-  noDelay: boolean;
-  keepAlive: boolean;
-  /** Seconds. */
-  keepAliveInitialDelay: number;
-  highWaterMark: number;
-  blockList?: BlockList;
-  _handle: Pick<ServerHandle, 'close' | 'ref' | 'unref'> | null;
-  _unref: boolean;
-  _connections: number;
-  _emitCloseIfDrained(): void;
-}
-
-/** What listens for a server: a transport's listener, or a TCP server. */
-type Part = { close(): unknown; ref?(): unknown; unref?(): unknown };
+import { checkTransport } from './checks.js';
+import { ServerHandle, type ServerInternals } from './server-handle.js';
 
 const acceptedSockets = channel('net.server.socket');
-
-/** The `_handle` of a `net.Server`, over any number of listeners. */
-export class ServerHandle {
-  address: AddressInfo;
-  readonly #server: ServerInternals;
-  readonly #parts: Part[] = [];
-
-  constructor(server: ServerInternals, address: AddressInfo) {
-    this.#server = server;
-    this.address = address;
-  }
-
-  add(part: Part): void {
-    if (this.#server._handle !== this) return void part.close();
-    this.#parts.push(part);
-    if (this.#server._unref) part.unref?.();
-  }
-
-  /** In a worker: lets `worker.disconnect()` close the server, and has the primary emit `listening`. */
-  async joinCluster(): Promise<void> {
-    if (!(await isClusterWorker())) return;
-    this.add({ close: await joinCluster(`server ${this.address.address} ${this.address.port}`, this.#server) });
-    if (this.#server._handle === this) setImmediate(announceListening, this.address);
-  }
-
-  listen(): number {
-    return 0;
-  }
-
-  getsockname(out: object): number {
-    Object.assign(out, this.address);
-    return 0;
-  }
-
-  close(): void {
-    for (const part of this.#parts.splice(0)) part.close();
-  }
-
-  ref(): void {
-    for (const part of this.#parts) part.ref?.();
-  }
-
-  unref(): void {
-    for (const part of this.#parts) part.unref?.();
-  }
-}
+/** From Node 21 on, a `maxConnections` of 0 admits nobody. */
+const ZERO_IS_A_LIMIT = Number.parseInt(process.versions.node, 10) > 20;
 
 export function checkServer(server: Server): ServerInternals {
   if (server instanceof Server) return server as ServerInternals;
@@ -106,7 +37,7 @@ export async function serve(server: Server, transport: Transport, options: Liste
   return acceptFrom(state, listener);
 }
 
-function closeTogether(handle: { close(...args: unknown[]): void }, listener: Listener): void {
+export function closeTogether(handle: { close(...args: unknown[]): void }, listener: { close(): unknown }): void {
   const close = handle.close.bind(handle);
   handle.close = (...args) => {
     void listener.close();
@@ -120,22 +51,25 @@ export function acceptFrom(server: ServerInternals, listener: Listener): Listene
 }
 
 /** Does what Node does with a connection that it has accepted for `server`. */
-export function accept(server: ServerInternals, connection: Connection | Socket): void {
+export function accept(server: ServerInternals, connection: Connection): void {
   const { localAddress, localPort, localFamily, remoteAddress = '', remotePort, remoteFamily } = connection;
-  const isFull = server.maxConnections && server._connections >= server.maxConnections;
+  const most = ZERO_IS_A_LIMIT ? server.maxConnections : server.maxConnections || undefined;
+  const isFull = server._connections >= (most ?? Infinity);
   if (isFull || server.blockList?.check(remoteAddress, remoteFamily === 'IPv6' ? 'ipv6' : 'ipv4')) {
     connection.on('error', () => {}).destroy();
     if (isFull) server.emit('drop', { localAddress, localPort, localFamily, remoteAddress, remotePort, remoteFamily });
     return;
   }
   server._connections++;
-  connection.once('close', () => {
-    server._connections--;
-    server._emitCloseIfDrained();
-  });
+  // Node counts a socket off its `_server`, which for one of TCP's is the listener's own.
+  if (connection instanceof Socket) {
+    connection.once('close', () => --server._connections === 0 && server._emitCloseIfDrained());
+  }
   const { highWaterMark, pauseOnConnect: pauseOnCreate } = server;
   const socket =
-    connection instanceof Socket ? connection : wrapConnection(connection, { highWaterMark, pauseOnCreate });
+    connection instanceof Socket
+      ? connection
+      : Object.assign(wrapConnection(connection, { highWaterMark, pauseOnCreate }), { _server: server });
   if (pauseOnCreate) socket.pause();
   if (server.noDelay) socket.setNoDelay(true);
   if (server.keepAlive) socket.setKeepAlive(true, server.keepAliveInitialDelay * 1000);

@@ -1,4 +1,4 @@
-import { type BuiltInBackend, spec } from '@verbline/core/internal';
+import { type KnownBackend, spec } from '@verbline/core/internal';
 import { createPosixDriver, POSIX_DEFAULTS, POSIX_TYPE } from './driver.js';
 
 const specs = {
@@ -14,7 +14,7 @@ const specs = {
   }),
 };
 
-export const posixBackend: BuiltInBackend<typeof specs> = {
+export const posixBackend: KnownBackend<typeof specs> = {
   name: POSIX_TYPE,
   specs,
   probe: () => ({ usable: true }),

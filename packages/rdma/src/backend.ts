@@ -1,5 +1,5 @@
 import type { BackendContext } from '@verbline/core';
-import type { BuiltInBackend } from '@verbline/core/internal';
+import type { KnownBackend } from '@verbline/core/internal';
 import {
   CmConnector,
   type Connector,
@@ -49,11 +49,10 @@ function createConnector(provider: Provider, settings: RdmaSettings, { warn, isS
   return new TcpConnector(ownRecords, (local) => gids.choose(local), partitionOf, marking);
 }
 
-export function createRdmaBackend(provider: Provider = nativeProvider()): BuiltInBackend<typeof rdmaSpecs> {
+export function createRdmaBackend(provider: Provider = nativeProvider()): KnownBackend<typeof rdmaSpecs> {
   return {
     name: type,
     specs: rdmaSpecs,
-    portOffset: 1,
     probe: (settings) =>
       probeBackend(provider, settings, { type, cm: settings.ms_async_rdma_cm }, (resolver) => {
         if (!settings.ms_async_rdma_cm && settings.ms_async_rdma_wire !== 'ceph')

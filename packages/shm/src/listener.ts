@@ -3,10 +3,10 @@ import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { type AddressInfo, isIPv4 } from 'node:net';
 import { type Acceptor, type Connection, formatAddress, type ListenRequest } from '@verbline/core';
-import { addressInfo, errorCode, listenShared, socketError } from '@verbline/core/internal';
+import { addressInfo, canonicalAddress, errorCode, socketError } from '@verbline/core/internal';
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
-import { canonical, drawPorts, listenerName, overlapsAnother, parseDiallerName } from './names.js';
+import { drawPorts, listenerName, overlapsAnother, parseDialerName } from './names.js';
 import { poller, type SocketOwner } from './poller.js';
 import { createConnection, isTrusted, type SetUpOptions, Status, TYPE, trustHint } from './set-up.js';
 
@@ -15,29 +15,15 @@ const ACCEPTS_EACH_TURN = 32;
 /** A lack of descriptors has no event that ends it. */
 const ACCEPT_RETRY_MILLISECONDS = 100;
 
-/** What the listeners of one `listen` have in common. A worker of `node:cluster` may have two. */
-interface Service extends SetUpOptions, Pick<ListenRequest, 'allowHalfOpen' | 'onConnection'> {
-  /** The port that its connections report. */
-  port?: number;
-}
-
-type Redirector = () => number | undefined;
+type Service = SetUpOptions & Pick<ListenRequest, 'allowHalfOpen' | 'onConnection'>;
 
 export async function listen(request: ListenRequest, options: SetUpOptions): Promise<Acceptor> {
-  const service: Service = { ...options, allowHalfOpen: request.allowHalfOpen, onConnection: request.onConnection };
-  const listenOn = (port: number, redirect?: Redirector) => bind({ host: request.host, port }, service, redirect);
-  const acceptor = await (request.exclusive === false ? listenShared(request, listenOn) : listenOn(request.port));
-  service.port = acceptor.address.port;
-  return acceptor;
-}
-
-async function bind(at: { host: string; port: number }, service: Service, redirect?: Redirector): Promise<Acceptor> {
   try {
-    await checkBind(at.host, at.port);
-    for (const port of at.port === 0 ? drawPorts() : [at.port]) {
+    await checkBind(request.host, request.port);
+    for (const port of request.port === 0 ? drawPorts() : [request.port]) {
       try {
-        const address = addressInfo(canonical(at.host), port);
-        const listener = new ShmListener(address, service, redirect);
+        const address = addressInfo(canonicalAddress(request.host), port);
+        const listener = new ShmListener(address, { ...options, ...request });
         return {
           address,
           ref: () => listener.setRef(true),
@@ -49,9 +35,9 @@ async function bind(at: { host: string; port: number }, service: Service, redire
       }
     }
   } catch (error) {
-    throw socketError(errorCode(error) ?? 'EINVAL', 'listen', at, { cause: error });
+    throw socketError(errorCode(error) ?? 'EINVAL', 'listen', request, { cause: error });
   }
-  throw socketError('EADDRINUSE', 'listen', at);
+  throw socketError('EADDRINUSE', 'listen', request);
 }
 
 /** Fails where TCP would, on another host's address or a privileged port. It asks with UDP, to take no TCP port. */
@@ -74,15 +60,13 @@ class ShmListener implements SocketOwner {
   readonly notify = AsyncResource.bind(() => this.#acceptSome());
   readonly #address: AddressInfo;
   readonly #service: Service;
-  readonly #redirect: Redirector | undefined;
   #socket: Handle | undefined;
   #retry: NodeJS.Timeout | undefined;
   #keepsAlive = false;
 
-  constructor(address: AddressInfo, service: Service, redirect: Redirector | undefined) {
+  constructor(address: AddressInfo, service: Service) {
     this.#address = address;
     this.#service = service;
-    this.#redirect = redirect;
     const { address: host, port } = address;
     this.#socket = poller.add(this, (set) => addon().listen(set, listenerName(host, port)));
     try {
@@ -132,7 +116,7 @@ class ShmListener implements SocketOwner {
   #answer(socket: Handle): Connection | undefined {
     const native = addon();
     const refuse = (status: number): undefined => {
-      native.sendRefusal(socket, status);
+      native.sendStatus(socket, status);
       poller.close(socket);
     };
     const uid = native.peerUid(socket);
@@ -142,14 +126,12 @@ class ShmListener implements SocketOwner {
       return undefined;
     }
     try {
-      const dialler = parseDiallerName(native.peerName(socket), this.#address.address);
+      const dialler = parseDialerName(native.peerName(socket), this.#address.address);
       if (!dialler) return refuse(Status.badAddress);
-      const elsewhere = this.#redirect?.();
-      if (elsewhere) return refuse(elsewhere * 0x10000 + Status.redirect);
-      native.sendRings(socket, this.#service.ringBytes);
-      const local = this.#asSeenHere(dialler.target, this.#service.port ?? this.#address.port);
+      native.sendRings(socket, this.#service.ringBytes, false);
+      const local = this.#asSeenHere(dialler.target, this.#address.port);
       const remote = this.#asSeenHere(dialler.source.address, dialler.source.port);
-      return createConnection(socket, { local, remote, allowHalfOpen: this.#service.allowHalfOpen }, this.#service);
+      return createConnection(socket, { local, remote }, this.#service.allowHalfOpen, this.#service);
     } catch (error) {
       refuse(Status.noResources);
       // EPIPE is a dialler that has given up.
@@ -164,12 +146,15 @@ class ShmListener implements SocketOwner {
   }
 
   #warnOfLack(error: unknown): void {
-    const hint = 'Raise the limit on open files (`ulimit -n`) or on mappings (vm.max_map_count), or free memory.';
+    const hint =
+      errorCode(error) === 'EFBIG'
+        ? 'Raise the limit on the size of files (`ulimit -f`) above twice ms_async_shm_ring_size, or lower that.'
+        : 'Raise the limit on open files (`ulimit -n`) or on mappings (vm.max_map_count), or free memory.';
     this.#warn(`cannot accept: ${(error as Error).message}`, hint);
   }
 
   #warn(what: string, hint: string): void {
     const where = formatAddress({ host: this.#address.address, port: this.#address.port });
-    this.#service.warn({ code: 'VERBLINE_REFUSED', message: `The ${TYPE} listener on ${where} ${what}`, hint });
+    this.#service.context.warn({ code: 'VERBLINE_REFUSED', message: `The ${TYPE} listener on ${where} ${what}`, hint });
   }
 }

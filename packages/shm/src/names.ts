@@ -1,8 +1,9 @@
 // Addresses as the names of abstract Unix sockets. Like TCP's ports, those belong to one network namespace.
 import { readFileSync } from 'node:fs';
-import { type AddressInfo, isIP, isIPv4, SocketAddress } from 'node:net';
+import { type AddressInfo, isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
-import { addressInfo, isWildcard, LOOPBACK } from '@verbline/core/internal';
+import { addressInfo, canonicalAddress, dialledAddress, type Ends, servingAddresses } from '@verbline/core/internal';
+import { addon } from './addon.js';
 
 const PREFIX = 'verbline-shm1';
 /** Above the range from which Linux draws TCP's ports, so that no TCP server is given one of ours by chance. */
@@ -11,33 +12,24 @@ const [FIRST_SOURCE_PORT, SOURCE_PORTS] = [1024, 64_512];
 
 let lastSourcePort = Math.floor(Math.random() * SOURCE_PORTS);
 
-/** One spelling for each address: no zone, and IPv4 as itself. */
-export function canonical(host: string): string {
-  if (isIPv4(host)) return host;
-  const { address } = new SocketAddress({ address: host.replace(/%.*/, ''), family: 'ipv6' });
-  return address.replace(/^::ffff:(?=.*\.)/, '');
-}
-
-/** Where a dial of this address goes. As on TCP, a wildcard means loopback. */
-export function destination(host: string): string {
-  const address = canonical(host);
-  if (!isWildcard(address)) return address;
-  return isIPv4(address) ? LOOPBACK : '::1';
-}
-
-/** Takes a canonical address. */
-export function isOwnAddress(address: string): boolean {
-  if (address.startsWith('127.') || address === '::1') return true;
-  return Object.values(networkInterfaces()).some((all) => all?.some((own) => own.address === address));
-}
-
-/** The addresses on which a listener takes dials to `address`, the most specific first. */
-export function servingAddresses(address: string): string[] {
-  return [...new Set([address, ...(isIPv4(address) ? ['0.0.0.0'] : []), '::'])];
+/** The address from which TCP would dial this one, if that is this host's. */
+export function sourceFor(host: string): string | undefined {
+  const address = dialledAddress(host);
+  if (address === '127.0.0.1' || address === '::1') return address;
+  if (!address.startsWith('fe80:')) return addon().localSource(address)?.address;
+  // A name has no zone, so any interface will do.
+  return Object.values(networkInterfaces())
+    .flat()
+    .find((own) => own?.address === address)?.address;
 }
 
 export function listenerName(address: string, port: number): string {
   return `${PREFIX}/${port}/${address}`;
+}
+
+/** Where the dialer of a TCP connection waits for the process that accepts it. */
+export function callBackName({ address: source, port }: Ends['local'], target: Ends['remote']): string {
+  return `${PREFIX}/${port}/${canonicalAddress(source)}/${target.port}/${canonicalAddress(target.address)}`;
 }
 
 /** Whether another listener on this port has a wildcard that covers `address`, or is covered by it. */
@@ -68,14 +60,14 @@ export function* sourcePorts(): Generator<number> {
 }
 
 /** A dialler's name tells the listener both addresses, and the kernel keeps its port from any other dialler. */
-export function diallerName(source: AddressInfo, target: string): string {
+export function dialerName(source: AddressInfo, target: string): string {
   return `${PREFIX}/${source.port}/${source.address}/${target}`;
 }
 
 /** Gives nothing unless the name is one that a dialler of this host could have for a listener on `listening`. */
-export function parseDiallerName(name: string, listening: string): { source: AddressInfo; target: string } | undefined {
+export function parseDialerName(name: string, listening: string): { source: AddressInfo; target: string } | undefined {
   const [prefix, port = '', source = '', target = ''] = name.split('/');
   if (prefix !== PREFIX || !/^[1-9]\d{0,4}$/.test(port) || Number(port) > 65535) return undefined;
-  const areOwn = [...new Set([source, target])].every((address) => isIP(address) && isOwnAddress(address));
+  const areOwn = [...new Set([source, target])].every((address) => isIP(address) && sourceFor(address));
   return areOwn && covers(listening, target) ? { source: addressInfo(source, Number(port)), target } : undefined;
 }

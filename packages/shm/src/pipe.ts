@@ -13,6 +13,8 @@ import { poller, type SocketOwner } from './poller.js';
 
 const WRITE_OVERHEAD_BYTES = 1024;
 const TRIM_MILLISECONDS = 500;
+/** A ring that carries less than this between two looks has no use for more than its first page. */
+const IDLE_BYTES = 64 * 1024;
 
 /** Unread bytes stay in the ring, as TCP's do in the kernel, so a reader costs one copy however late it comes. */
 class IncomingRing {
@@ -93,11 +95,13 @@ export class ShmPipe implements Pipe, SocketOwner {
 
   /** What is in the ring stays there for as long as the peer has it mapped. */
   close(resets: boolean): void {
+    // As on TCP, bytes that were not read make it no clean end.
+    const isCut = resets || (this.received.bytes > 0 && !this.isShutDown);
     this.#isOpen = false;
     this.#writes.clear();
     this.received.bytes = 0;
     ShmPipe.#untrimmed.delete(this);
-    this.#native.addState(this.#socket, Flag.closed | (resets ? Flag.reset : 0));
+    this.#native.addState(this.#socket, Flag.closed | (isCut ? Flag.reset : 0));
     poller.close(this.#socket);
   }
 
@@ -172,14 +176,14 @@ export class ShmPipe implements Pipe, SocketOwner {
 
   #trimLater(): void {
     this.#isTrimmed = false;
-    ShmPipe.#untrimmed.set(this, -1);
+    ShmPipe.#untrimmed.set(this, -IDLE_BYTES);
     ShmPipe.#trimTimer ??= setInterval(ShmPipe.#trimIdle, TRIM_MILLISECONDS).unref();
   }
 
   static #trimIdle(): void {
     const untrimmed = ShmPipe.#untrimmed;
     for (const [pipe, progress] of untrimmed) {
-      pipe.#isTrimmed = pipe.progress === progress && pipe.#native.trim(pipe.#socket);
+      pipe.#isTrimmed = pipe.progress - progress < IDLE_BYTES && pipe.#native.trim(pipe.#socket);
       if (pipe.#isTrimmed) untrimmed.delete(pipe);
       else untrimmed.set(pipe, pipe.progress);
     }

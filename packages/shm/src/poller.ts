@@ -11,6 +11,9 @@ export interface SocketOwner extends PollTarget {
   update?(flags: number, unread: number): void;
 }
 
+/** For a socket whose first event its next owner will look for. */
+export const NOBODY: SocketOwner = { awaitsNotify: false, notify() {} };
+
 /** Drives the sockets of this thread. It holds a descriptor only while there are any. */
 class Poller extends PollLoop {
   /** What is left of this turn's share of writing. */
@@ -22,12 +25,12 @@ class Poller extends PollLoop {
   #events: Uint32Array = new Uint32Array();
   #refs = 0;
 
-  /** Watches the socket that `open` makes in the set. */
-  add<Opened extends Handle | undefined>(owner: SocketOwner, open: (set: Handle) => Opened): Opened {
+  /** Watches the socket that `open` makes in the set, if it makes one. */
+  add(owner: SocketOwner, open: (set: Handle) => Handle): Handle {
     if (this.#set === 0) this.#open();
     try {
       const socket = open(this.#set);
-      if (socket !== undefined) this.#owners.set(socket, owner);
+      if (socket > 0) this.#owners.set(socket, owner);
       return socket;
     } finally {
       this.#closeIfUnused();

@@ -12,10 +12,10 @@ export interface Configured {
 
 const registries = new WeakMap<Config, BackendRegistry>();
 
-export async function load(options: LoadOptions & { backends?: readonly Backend[] }): Promise<LayeredConfig> {
+export function load(options: LoadOptions & { backends?: readonly Backend[] }, searches = true): LayeredConfig {
   checkLoadOptions(options);
   const registry = createRegistry(options.backends);
-  const config = await loadWithGroups(options, settingGroups(registry, { open: options.backends === undefined }));
+  const config = loadWithGroups(options, settingGroups(registry, { open: options.backends === undefined }), searches);
   registries.set(config, registry);
   return config;
 }

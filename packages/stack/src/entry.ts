@@ -1,13 +1,13 @@
 // Each function loads what it needs when it is called, so that a program with no settings loads no reader of them.
 import type { Config, LoadOptions } from '@verbline/config';
 import type { Backend, Transport } from '@verbline/core';
-import type { BuiltInBackend } from '@verbline/core/internal';
-import { checkObject, DEFAULT_MS_TYPE, DEFAULT_TIMEOUTS, DriverTransport, openAnyBackend } from '@verbline/core/lean';
+import type { KnownBackend } from '@verbline/core/internal';
+import { checkObject, DEFAULT_MS_TYPE, DEFAULT_TIMEOUTS, DriverTransport, openKnownBackend } from '@verbline/core/lean';
 import { createPosixDriver, POSIX_TYPE } from '@verbline/posix/driver';
 import type { Settings, SettingValues } from './settings.js';
 import type { Stack, StackOptions, TransportOptions } from './stack.js';
 
-const builtIn = new Map<string | undefined, () => Promise<BuiltInBackend>>([
+const builtIn = new Map<string | undefined, () => Promise<KnownBackend>>([
   ['async+shm', async () => (await import('@verbline/shm/backend')).shmBackend],
   ['async+rdma', async () => (await import('@verbline/rdma/backend')).createRdmaBackend()],
   ['async+iwarp', async () => (await import('@verbline/iwarp/backend')).createIwarpBackend()],
@@ -35,7 +35,7 @@ export async function createTransport<const Outside extends readonly Backend[] =
     return new DriverTransport(POSIX_TYPE, createPosixDriver(), DEFAULT_TIMEOUTS);
   }
   const load = isPlain && builtIn.get(msType);
-  if (load) return openAnyBackend(await load(), {}, options);
+  if (load) return openKnownBackend(await load(), {}, options);
   const { openTransport } = await import('./stack.js');
   return openTransport(msType, settings, options);
 }
@@ -57,5 +57,5 @@ export async function loadConfig<const Outside extends readonly Backend[] = []>(
   options: ConfigOptions<Outside> = {},
 ): Promise<Config<SettingValues<Outside>>> {
   const { load } = await import('./configure.js');
-  return (await load(options)) as Config as Config<SettingValues<Outside>>;
+  return load(options) as Config as Config<SettingValues<Outside>>;
 }

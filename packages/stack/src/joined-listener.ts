@@ -9,7 +9,7 @@ import { QueueingListener } from '@verbline/core/internal';
 export function joinListeners(
   parts: Listener[],
   address: AddressInfo,
-  addresses: TransportAddress[],
+  describe: (addresses: TransportAddress[]) => TransportAddress[],
   onLoss: (part: Listener, error: Error) => void = () => {},
 ): Listener {
   const joined = new QueueingListener();
@@ -20,7 +20,6 @@ export function joinListeners(
     part.on('error', (error) => {
       working.delete(part);
       if (working.size === 0) return joined.fail(error);
-      addresses.splice(0, Infinity, ...addresses.filter(({ type }) => type !== part.addresses()[0]?.type));
       onLoss(part, error);
     });
     part.once('close', () => {
@@ -30,5 +29,6 @@ export function joinListeners(
   }
   const forAll = (method: 'ref' | 'unref' | 'close') => Promise.all(parts.map((part) => part[method]()));
   const close = async (): Promise<void> => void (await forAll('close'));
+  const addresses = (): TransportAddress[] => describe([...working].flatMap((part) => part.addresses()));
   return joined.bound({ address, ref: () => void forAll('ref'), unref: () => void forAll('unref'), close }, addresses);
 }

@@ -16,12 +16,18 @@ import {
   checkPort,
   closedError,
   type Dial,
+  type DriverTransport,
   diagnostic,
   errorCode,
+  type FromList,
+  type GroupDriver,
   hostIn,
+  isWildcard,
   LOOPBACK,
+  type Member,
   noCommonType,
   OtherHostError,
+  POSIX_TYPE,
   REGION_SETTINGS,
   type RegionSettings,
   regionSettingsOf,
@@ -31,19 +37,27 @@ import { hintOf, joinFailures } from './failures.js';
 import { joinListeners } from './joined-listener.js';
 import { sumStats } from './sum-stats.js';
 
-export interface Member {
+export interface ListMember {
   type: string;
-  portOffset: number;
-  hostOnly: boolean;
+  portOffset?: number;
+  hostOnly?: boolean;
   /** Or why it cannot run here. */
   transport: Transport | Error;
+  /** Set if the transport is that of all built-in members. */
+  builtIn?: Member;
+}
+
+export interface Group {
+  transport: DriverTransport;
+  driver: GroupDriver;
 }
 
 export interface ListOptions {
   /** Milliseconds. */
   readyTimeout: number;
   fallbackHosts(): string[] | undefined;
-  warn(warning: Warning): void;
+  /** `isFault` is false for a fallback that only a peer's or an address's lack of a member has caused. */
+  warn(warning: Warning, isFault?: boolean): void;
 }
 
 /** What the channel `verbline:fallback` carries. */
@@ -56,8 +70,10 @@ interface FallbackEvent {
   error: Error;
 }
 
-type Running = Member & { transport: Transport };
-type Failure = { type: string; error: Error };
+type Running = ListMember & { transport: Transport };
+type Failure = { type: string; error: Error; isFault?: boolean };
+/** Members that are dialled as one. */
+type Route = { members: ListMember[]; host: string; port: number; isAnnounced: boolean };
 
 const publishFallback = diagnostic<FallbackEvent>(
   'fallback',
@@ -73,20 +89,23 @@ const FINAL_FOR_DIAL = new Set(['ABORT_ERR', 'ERR_VERBLINE_CLOSED', 'ENOTFOUND']
 /** The transport of an `ms_type` with several backends: listens on all that can, and dials them in order. */
 export class ListTransport implements Transport {
   readonly type: string;
-  readonly #members: Member[];
+  readonly group: Group;
+  readonly #members: ListMember[];
   readonly #running: Running[];
   readonly #options: ListOptions;
   readonly #listeners = new Set<Listener>();
   readonly #totals = { failedDials: 0, fallbacks: 0 };
   #closing: Promise<void> | undefined;
 
-  constructor(members: Member[], options: ListOptions) {
+  constructor(members: ListMember[], group: Group, options: ListOptions) {
+    this.group = group;
     this.type = typesOf(members);
     this.#members = members;
     this.#running = members.filter((member): member is Running => !(member.transport instanceof Error));
     this.#options = options;
     for (const { type, transport } of members) {
-      if (transport instanceof Error) this.#report('probe', { type, error: transport }, typesOf(this.#running));
+      if (transport instanceof Error)
+        this.report('probe', { type, error: transport, isFault: true }, typesOf(this.#running));
     }
   }
 
@@ -110,18 +129,29 @@ export class ListTransport implements Transport {
     const deadline = performance.now() + timeout;
     const failures: Failure[] = [];
     let passedOver: Error | undefined;
-    for (const [index, { type, transport, host, port, inList }] of routes.entries()) {
+    for (const [index, { members, host, port, isAnnounced }] of routes.entries()) {
+      const { type, transport, builtIn } = members.at(-1) as ListMember;
       try {
-        if (transport instanceof Error) throw transport;
+        const isRunning = (member: ListMember): boolean => !(member.transport instanceof Error);
+        for (const member of members)
+          if (!isRunning(member)) failures.push({ type: member.type, error: member.transport as Error });
+        if (transport instanceof Error) continue;
         // An even share of what is left, so that a member whose packets vanish leaves time for the next.
-        const left = routes.slice(index).filter((route) => !(route.transport instanceof Error)).length;
+        const left = routes.slice(index).filter((route) => route.members.some(isRunning)).length;
         const share = Math.max(1, Math.ceil((deadline - performance.now()) / left));
-        const connection = await transport.connect({ ...common, host, port, inList, timeout: share } as ConnectOptions);
-        this.#countFallback(failures, type);
+        const list: FromList | undefined = builtIn && {
+          types: members.filter(isRunning).map((member) => member.type),
+          isAnnounced,
+          moveTimeout: share / 2,
+          timeoutHint: builtIn.driver.timeoutHint,
+          onFallback: (type, error, isFault) => failures.push({ type, error, isFault }),
+        };
+        const connection = await transport.connect({ ...common, host, port, list, timeout: share } as ConnectOptions);
+        this.countFallback(failures, connection.type);
         return connection;
       } catch (error) {
         if (error instanceof OtherHostError) passedOver = error;
-        else failures.push({ type, error: error as Error });
+        else failures.push({ type, error: error as Error, isFault: true });
         if (FINAL_FOR_DIAL.has(errorCode(error) ?? '')) break;
       }
     }
@@ -131,7 +161,7 @@ export class ListTransport implements Transport {
   }
 
   stats(): TransportStats {
-    const members = this.#running.map(({ transport }) => transport.stats());
+    const members = this.#running.map(({ transport, builtIn }) => (transport as DriverTransport).stats(builtIn));
     return { type: this.type, listeners: this.#listeners.size, ...sumStats(members), ...this.#totals, members };
   }
 
@@ -157,65 +187,85 @@ export class ListTransport implements Transport {
 
   async #listenOnAll(host: string, port: number, options: ListenOptions): Promise<Listener> {
     const elsewhere = this.#options.fallbackHosts();
-    const bound = new Map<Member, Listener>();
+    const bound: Listener[] = [];
     const failures: Failure[] = [];
+    let listener: Listener | undefined;
+    const onFallback: FromList['onFallback'] = (type, error, isFault) =>
+      listener
+        ? this.report('listen', { type, error, isFault }, typesOf(listener.addresses()))
+        : failures.push({ type, error, isFault });
     let base = port;
-    // Lowest offset first, so that a drawn port is one from which the others can be counted.
-    const rank = ({ hostOnly, portOffset }: Member): number => (hostOnly ? 65536 : portOffset);
     const first = this.#members.find(({ hostOnly }) => !hostOnly);
-    for (const member of this.#running.toSorted((one, other) => rank(one) - rank(other))) {
-      const hosts = (member !== first && !member.hostOnly && elsewhere) || [host];
+    const isElsewhere = (member: ListMember): boolean => Boolean(member !== first && !member.hostOnly && elsewhere);
+    // Lowest offset first, so that a drawn port is one from which the others can be counted.
+    const rank = ({ hostOnly, portOffset = 0 }: ListMember): number => (hostOnly ? 65536 : portOffset);
+    const left = new Set(this.#running.toSorted((one, other) => rank(one) - rank(other)));
+    const hostsOf = (member: ListMember): string[] =>
+      isElsewhere(member) && !isWildcard(host) ? (elsewhere as string[]) : [host];
+    for (const member of left) {
+      const hosts = hostsOf(member);
+      const sharing = [...left].filter((each) => each.transport === member.transport && hostsOf(each)[0] === hosts[0]);
+      for (const each of sharing) left.delete(each);
+      const list = member.builtIn && { types: sharing.map(({ type }) => type), onFallback };
+      const { portOffset = 0 } = member;
       try {
-        const listener = await listenOnFirst(member, hosts, base && base + member.portOffset, options);
-        bound.set(member, listener);
-        base ||= listener.address().port - member.portOffset;
+        bound.push(
+          await listenOnFirst(member, hosts, base && base + portOffset, { ...options, list } as ListenOptions),
+        );
+        base ||= (bound.at(-1) as Listener).address().port - portOffset;
       } catch (error) {
-        failures.push({ type: member.type, error: error as Error });
+        failures.push({ type: member.type, error: error as Error, isFault: true });
         if (!FINAL_FOR_LISTEN.has(errorCode(error) ?? '')) continue;
-        await Promise.all([...bound.values()].map((listener) => listener.close()));
+        await Promise.all(bound.map((each) => each.close()));
         throw error;
       }
     }
     if (this.#closing) throw closedError('transport');
-    if (bound.size === 0) throw this.#combine(failures, FINAL_FOR_LISTEN);
-    const listener = this.#join(
-      this.#running.flatMap((member) => bound.get(member) ?? []),
-      base,
-    );
-    for (const failure of failures) this.#report('listen', failure, typesOf(listener.addresses()));
+    if (bound.length === 0) throw this.#combine(failures, FINAL_FOR_LISTEN);
+    listener = this.#join(bound, base);
+    for (const failure of failures) this.report('listen', failure, typesOf(listener.addresses()));
     return listener;
   }
 
   #join(parts: Listener[], base: number): Listener {
-    const addresses = parts.flatMap((part) => part.addresses());
+    const rank = ({ type }: TransportAddress): number => this.#members.findIndex((member) => member.type === type);
+    const inOrder = (addresses: TransportAddress[]) => addresses.sort((one, other) => rank(one) - rank(other));
     const plain = parts.find((part) => part.address().port === base) ?? (parts[0] as Listener);
-    const listener = joinListeners(parts, { ...plain.address(), port: base }, addresses, (part, error) =>
-      this.#report('listen', { type: typesOf(part.addresses()), error }, typesOf(listener.addresses())),
+    const listener = joinListeners(parts, { ...plain.address(), port: base }, inOrder, (part, error) =>
+      this.report('listen', { type: typesOf(part.addresses()), error, isFault: true }, typesOf(listener.addresses())),
     );
     this.#listeners.add(listener);
     return listener.once('close', () => this.#listeners.delete(listener));
   }
 
-  /** An address with a type is taken as it is. One with none is a list's single port, to which offsets are added. */
-  #routes(dial: Dial): (Member & TransportAddress & { inList: boolean })[] {
-    const routes = this.#members.flatMap((member) => {
-      if (dial.type !== undefined && !dial.type.split(',').includes(member.type)) return [];
+  /**
+   * An address with a type is taken as it is, and one with none is the list's own port. The built-in members that come before
+   * TCP at one address are one route, which begins as TCP.
+   */
+  #routes(dial: Dial): Route[] {
+    const routes: Route[] = [];
+    for (const member of this.#members) {
+      if (dial.type !== undefined && !dial.type.split(',').includes(member.type)) continue;
       const exact = dial.targets.find(({ type }) => type === member.type);
       const single = dial.targets.find(({ type }) => type === undefined || type.split(',').includes(member.type));
-      const peer = exact ?? (single && { host: single.host, port: single.port + member.portOffset });
-      const inList = !exact && member.portOffset > 0;
-      return peer && peer.port <= 65535 ? [{ ...member, host: peer.host, port: peer.port, inList }] : [];
-    });
+      const peer = exact ?? (single && { host: single.host, port: single.port + (member.portOffset ?? 0) });
+      if (!peer || peer.port > 65535) continue;
+      const { host, port } = peer;
+      const canMove = ({ members: [each], ...at }: Route): boolean =>
+        at.host === host &&
+        at.port === port &&
+        Boolean(each?.builtIn?.driver.inBand ?? each?.builtIn?.driver.onHost ?? each?.transport instanceof Error);
+      const from = member.type === POSIX_TYPE ? routes.findLastIndex((route) => !canMove(route)) + 1 : routes.length;
+      const members = [...routes.splice(from).flatMap((route) => route.members), member];
+      routes.push({ members, host, port, isAnnounced: exact !== undefined });
+    }
     if (routes.length === 0) throw noCommonType(this.type, dial);
     return routes;
   }
 
-  #countFallback(failures: Failure[], to: string): void {
+  countFallback(failures: Failure[], to: string): void {
     if (failures.length > 0) this.#totals.fallbacks++;
-    for (const failure of failures) {
-      if (this.#wasTried(failure)) this.#report('connect', failure, to);
-      else publishFallback({ stage: 'connect', from: failure.type, to, error: failure.error });
-    }
+    for (const failure of failures) this.report('connect', failure, to);
   }
 
   /** The code is that of the last member that was tried, which is what a program without the others would see. */
@@ -231,10 +281,12 @@ export class ListTransport implements Transport {
     return this.#running.some((member) => member.type === type);
   }
 
-  #report(stage: FallbackEvent['stage'], { type, error }: Failure, to: string): void {
+  /** A failure that says nothing of a fault has been warned of before. */
+  report(stage: FallbackEvent['stage'], { type, error, isFault }: Failure, to: string): void {
     publishFallback({ stage, from: type, to, error });
+    if (isFault === undefined) return;
     const message = `Falling back from ${type} to ${to}: ${error.message}`;
-    this.#options.warn({ code: 'VERBLINE_FALLBACK', message, hint: hintOf(error) });
+    this.#options.warn({ code: 'VERBLINE_FALLBACK', message, hint: hintOf(error) }, isFault);
   }
 
   async #close(): Promise<void> {
@@ -261,7 +313,7 @@ async function listenOnFirst(
     throw socketError('EADDRINUSE', 'listen', { host, port }, { detail, hint: 'Choose a lower port.' });
   }
   try {
-    return await member.transport.listen({ ...options, host, port, inList: member.portOffset > 0 } as ListenOptions);
+    return await member.transport.listen({ ...options, host, port });
   } catch (error) {
     if (others.length === 0 || FINAL_FOR_LISTEN.has(errorCode(error) ?? '')) throw error;
     return listenOnFirst(member, others, port, options);

@@ -63,7 +63,7 @@ export class NetworkTransport implements Transport {
     const shift = port && !given ? port - listener.address().port : 0;
     const announce = (at: TransportAddress) =>
       at.host === own.host ? { ...at, ...own.announced, port: at.port + shift } : at;
-    return joinListeners([listener], listener.address(), listener.addresses().map(announce));
+    return joinListeners([listener], listener.address(), (addresses) => addresses.map(announce));
   }
 
   async connect(target: ConnectOptions | readonly TransportAddress[], options?: DialOptions): Promise<Connection> {
@@ -121,7 +121,7 @@ export class NetworkTransport implements Transport {
           exclusive: options.exclusive ?? true,
           port: first + (place % count),
         });
-        // A list's offsets must not carry a member out of the range that the firewall was opened for.
+        // A list's offsets must not carry an outside backend out of the range that the firewall was opened for.
         if (listener.addresses().every((address) => address.port <= last)) {
           this.#cursor = Math.max(this.#cursor, place + 1);
           return listener;

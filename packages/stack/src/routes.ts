@@ -45,7 +45,10 @@ export function parseRoutes(text: string): Route[] | undefined {
 
 function parseRoute(text: string): Route | undefined {
   // The prefix length may stand inside the brackets or after them. Without a port, it makes them needless.
-  const bracketed = text.replace(/^\[(.*)(\/\d+)\]/, '[$1]$2').replace(/^([\da-f]*:[\da-f:]*)(\/\d+)$/i, '[$1]$2');
+  const [, bare, prefix = ''] = /^([\da-f]*:[\da-f:]*)(\/\d+)?$/i.exec(text) ?? [];
+  // `2001:db8::1:80` may mean a port.
+  const isBare = bare !== undefined && (prefix !== '' || !isIP(bare.replace(/:\d+$/, '')));
+  const bracketed = isBare ? `[${bare}]${prefix}` : text.replace(/^\[(.*)(\/\d+)\]/, '[$1]$2');
   const [, v6, v4, bits, first, last = first] =
     /^(?:\[([\da-f:.]+)\]|([\d.]+))(?:\/(\d{1,3}))?(?::(\d{1,5})(?:-(\d{1,5}))?)?$/i.exec(bracketed) ?? [];
   const [network = '', width] = v6 ? [v6, 128] : [v4, 32];

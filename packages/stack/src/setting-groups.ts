@@ -1,6 +1,6 @@
 import { createCatalog, monitorGroup, type SettingGroup } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
-import { type BackendRegistry, parseMsType, readSetting, settingsOf } from '@verbline/core/internal';
+import { type BackendRegistry, parseMsType, readSetting } from '@verbline/core/internal';
 import { messengerSpecs } from '@verbline/messenger/settings';
 import { createRegistry } from './built-in.js';
 import { addressSpecs, bindSpecs, choiceSpecs } from './network-settings.js';
@@ -16,7 +16,7 @@ export function settingGroups(registry: BackendRegistry, { open }: { open: boole
     { title: 'Transport', settings: choiceSpecs, perNetwork: true, check },
     { title: 'Addresses', settings: addressSpecs },
     { title: 'Binding', settings: bindSpecs, perNetwork: true },
-    ...registry.backends.map((backend) => ({ title: backend.name, settings: settingsOf(backend), perNetwork: true })),
+    ...registry.backends.map((backend) => ({ title: backend.name, settings: backend.specs, perNetwork: true })),
     { title: 'Messenger and heartbeats', settings: messengerSpecs },
     monitorGroup,
   ];

@@ -12,17 +12,21 @@ import {
   VerblineError,
 } from '@verbline/core';
 import {
+  type AcceptRequest,
+  awaitCall,
   CARRIER,
   diagnostic,
+  dialExpecting,
+  type InBand,
   isWildcard,
+  listenAndMove,
   type OneSidedDial,
   type OneSidedListen,
-  PendingAccepts,
   PipeSocket,
   type SocketAcceptor,
   socketError,
 } from '@verbline/core/internal';
-import { type Connector, LISTEN_BACKLOG, type OpenEndpoint, type PendingEndpoint } from './connect/connector.js';
+import type { Connector, OpenEndpoint, PendingEndpoint } from './connect/connector.js';
 import { SetupSocket } from './connect/setup-socket.js';
 import { sourceAddressFor } from './connect/source-address.js';
 import { callFailed, deviceFailed, REMOVED } from './device/errors.js';
@@ -64,7 +68,7 @@ export function createVerbsDriver(backend: VerbsBackend, settings: VerbsSettings
 }
 
 /** verbline's own wire. Every connection begins as a TCP connection, so the listener is Node's. */
-class VerbsDriver implements Driver {
+class VerbsDriver implements Driver, InBand {
   timeoutHint: string;
   protected readonly backend: VerbsBackend;
   protected readonly endpoints: EndpointTable;
@@ -80,42 +84,36 @@ class VerbsDriver implements Driver {
     this.timeoutHint = `Check that the server has ms_type ${backend.type} too (one on async+posix may accept and stay silent), and that no firewall drops its TCP port. ${backend.connector.timeoutHint}`;
   }
 
+  get inBand(): InBand {
+    return this;
+  }
+
   async connect(request: ConnectRequest & OneSidedDial): Promise<Connection> {
-    return this.dialOver(await this.dialTcp(request), request);
+    // A list's listener reads a hello only from a dialer that answers its call.
+    const { socket, waiting } = await this.explainDial(request, (tcp) => {
+      const expect = (port: number) => ({
+        close: awaitCall(port, request.host, (answer) => answer([this.backend.type], true)),
+      });
+      return dialExpecting(tcp, { noDelay: true }, expect, this.backend.provider.dialTcp);
+    });
+    return this.dialOver(socket, request).finally(waiting?.close);
+  }
+
+  checkAddress(address: string): void {
+    this.backend.connector.portFor(address);
   }
 
   dialOver(socket: Socket, request: ConnectRequest & OneSidedDial): Promise<Connection> {
-    socket.write(encodeText(Kind.hello, this.#name + (request.inList ? ' in a list' : '')));
+    Object.assign(socket, { allowHalfOpen: true }).setNoDelay().write(encodeText(Kind.hello, this.#name));
     return this.join(socket, request, request.oneSided ? regionDialerWire(request.oneSided) : streamWire);
   }
 
-  async listen(request: ListenRequest & OneSidedListen): Promise<Acceptor> {
-    const context = this.#context;
-    const accepts = new PendingAccepts(context.readyTimeout, !context.isSet?.('ms_connection_ready_timeout'));
-    const own = this.acceptOver(request);
-    const options = { noDelay: true, backlog: LISTEN_BACKLOG };
-    const tcp = await this.backend.provider.listenTcp({ ...request, allowHalfOpen: true }, options, (socket) =>
-      accepts.run(socket, async (signal) => {
-        const connection = await own.accept(socket, signal);
-        // Outside the promise, so that a handler that throws is an uncaught exception, as with a socket.
-        if (connection) queueMicrotask(() => request.onConnection(connection));
-      }),
-    );
-    const close = async (): Promise<void> => {
-      await tcp.close();
-      await accepts.close();
-      await own.close();
-    };
-    try {
-      own.bind(request.host);
-    } catch (error) {
-      await close();
-      throw error;
-    }
-    return { ...tcp, close };
+  listen(request: ListenRequest): Promise<Acceptor> {
+    const { type, provider } = this.backend;
+    return listenAndMove([{ type, driver: this }], request, this.#context, provider.listenTcp);
   }
 
-  acceptOver(request: Pick<ListenRequest, 'allowHalfOpen' | 'onError' | 'inList'> & OneSidedListen): SocketAcceptor {
+  acceptOver(request: AcceptRequest & OneSidedListen): SocketAcceptor {
     const { connector, provider } = this.backend;
     const { endpoints } = this;
     const acceptor = connector.createAcceptor();
@@ -133,13 +131,13 @@ class VerbsDriver implements Driver {
         regions?.open(port && (() => endpoints.openDevice(port)));
       },
       accept: async (raw, signal, unread) => {
-        const socket = new SetupSocket(raw, signal, unread);
+        const socket = new SetupSocket(raw.setNoDelay(), signal, unread);
         let pending: PendingEndpoint | undefined;
         let isOurPeer = false;
         try {
           const hello = await socket.receive();
           isOurPeer = true;
-          this.#checkHello(hello, request.inList);
+          this.#checkHello(hello);
           pending = await acceptor.accept(socket, open);
           socket.handTo(pending.endpoint);
           return await this.established(pending, request.allowHalfOpen, signal);
@@ -174,9 +172,9 @@ class VerbsDriver implements Driver {
   }
 
   /** A route with no RDMA device could never have worked, which is more use to know than what TCP met on it. */
-  protected async dialTcp(request: ConnectRequest): Promise<Socket> {
+  protected async explainDial<Dialled>(request: ConnectRequest, dial: (tcp: ConnectRequest) => Promise<Dialled>) {
     try {
-      return await this.backend.provider.dialTcp({ ...request, allowHalfOpen: true }, { noDelay: true });
+      return await dial({ ...request, allowHalfOpen: true });
     } catch (error) {
       if (request.signal.aborted || (error as NodeJS.ErrnoException).syscall === 'bind') throw error;
       const source = request.localAddress ?? (await sourceAddressFor(request.host));
@@ -239,10 +237,10 @@ class VerbsDriver implements Driver {
     });
   }
 
-  #checkHello(hello: Buffer, inList = false): void {
+  #checkHello(hello: Buffer): void {
     checkRecord(Kind.hello, PREFIX_BYTES, hello);
     const theirs = decodeText(Kind.hello, hello);
-    if (theirs === this.#name || (inList && theirs === `${this.#name} in a list`)) return;
+    if (theirs === this.#name) return;
     const message = `The dialer has ${theirs}, and the listener ${this.#name}`;
     throw new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', message, { hint: SAME_TYPE_HINT });
   }
@@ -261,15 +259,21 @@ class CephDriver extends VerbsDriver {
     "Check that Ceph's daemon has the same ms_type, ms_async_rdma_type and ms_async_rdma_cm, and that no firewall drops the traffic.";
 
   override async connect(request: ConnectRequest): Promise<Connection> {
-    const { connector } = this.backend;
+    const { connector, provider } = this.backend;
     const wire = cephWire(connector.usesCm);
-    if (!connector.dialAlone) return this.join(await this.dialTcp(request), request, wire);
+    const dialTcp = (tcp: ConnectRequest) => provider.dialTcp(tcp, { noDelay: true });
+    if (!connector.dialAlone) return this.join(await this.explainDial(request, dialTcp), request, wire);
     const pending = await connector.dialAlone(request, (info, ends) => this.endpoints.open(info, ends, wire));
     pending.endpoint.start();
     return this.established(pending, request.allowHalfOpen, request.signal);
   }
 
-  override acceptOver(): never {
+  /** In a list it is dialled by itself. */
+  override get inBand(): never {
+    return undefined as never;
+  }
+
+  override async listen(): Promise<never> {
     throw new VerblineError('ERR_VERBLINE_DIAL_ONLY', 'With ms_async_rdma_wire = ceph, a transport can only dial', {
       hint: "Remove the setting. verbline/ceph chooses Ceph's wire by itself, for its own connections alone.",
     });

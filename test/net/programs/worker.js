@@ -4,7 +4,7 @@ import http from 'node:http';
 
 const { WAY: way, HOST: host, PORT: port, SETTINGS: settings } = process.env;
 const server = http.createServer(({ socket }, response) =>
-  response.end(`${cluster.worker.id} ${socket.localPort} ${socket.type}`),
+  response.end(`${cluster.worker.id} ${socket.localPort} ${socket.type ?? 'async+posix'}`),
 );
 if (way === 'preload') server.listen(port, host);
 else {

@@ -1,4 +1,4 @@
-import type { AddressInfo, Socket } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import type { z } from 'zod';
 import type { Connection } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
@@ -27,7 +27,7 @@ export interface Backend<Schema extends z.ZodObject = z.ZodObject> {
   readonly name: string;
   /** Its settings by name. Values from a file come as strings, which the `setting` builders accept. */
   readonly settings: Schema;
-  /** Added to the port when this backend is one of a list. 0 by default. */
+  /** Added to the port when this backend is one of a list, whose built-in members have the port itself. */
   readonly portOffset?: number;
   /** It reaches only this host. In a list it does not count as the first member, and the others choose a free port. */
   readonly hostOnly?: boolean;
@@ -37,15 +37,15 @@ export interface Backend<Schema extends z.ZodObject = z.ZodObject> {
   create(settings: z.output<Schema>, context: BackendContext): Driver;
 }
 
-/** A backend before its settings become a schema, which a program can use without loading zod. */
-export interface BuiltInBackend<Specs extends SettingSpecs = SettingSpecs>
+/** The form of a backend inside, whose settings need no zod. `known` gives it for any other. */
+export interface KnownBackend<Specs extends SettingSpecs = SettingSpecs>
   extends Pick<Backend, 'name' | 'portOffset' | 'hostOnly'> {
   readonly specs: Specs;
+  /** Only an outside backend has it, since its schema may check its settings as a whole. */
+  parse?(settings: object): ValuesOf<Specs>;
   probe(settings: ValuesOf<Specs>): ProbeResult | Promise<ProbeResult>;
   create(settings: ValuesOf<Specs>, context: BackendContext): Driver;
 }
-
-export type AnyBackend = Backend | BuiltInBackend;
 
 /**
  * What a backend implements. The `Transport` around it checks arguments, resolves names, keeps deadlines, holds early
@@ -71,8 +71,6 @@ export interface ListenRequest {
   allowHalfOpen: boolean;
   /** False if the workers of `node:cluster` are to share the port. */
   exclusive?: boolean;
-  /** Whether the port is a list's port plus the backend's `portOffset`. */
-  inList?: boolean;
   onConnection(connection: Connection): void;
   /** Reports that nothing more can be accepted. The acceptor is then closed. */
   onError(error: Error): void;
@@ -86,8 +84,6 @@ export interface ConnectRequest {
   /** May be ignored. */
   localPort?: number;
   allowHalfOpen: boolean;
-  /** Whether `portOffset` was added to the caller's port, so that only a listener `inList` is the right one. */
-  inList?: boolean;
   /** Aborts at the deadline, at the caller's wish, or when the transport closes. */
   signal: AbortSignal;
 }
@@ -97,14 +93,5 @@ export interface Acceptor {
   ref(): void;
   unref(): void;
   /** Frees the port, and leaves accepted connections open. */
-  close(): Promise<void>;
-}
-
-/** A driver's part in a listener whose connections begin as TCP. */
-export interface SocketAcceptor {
-  /** Throws if it cannot serve this local address. */
-  bind(host: string): void;
-  /** Sets up a connection over the socket, or else closes that. `unread` has what was taken from it before. */
-  accept(socket: Socket, signal: AbortSignal, unread?: Buffer): Promise<Connection | undefined>;
   close(): Promise<void>;
 }

@@ -1,14 +1,28 @@
 import { inspect } from 'node:util';
 import type { z } from 'zod';
 import { VerblineError } from '../util/errors.js';
-import type { AnyBackend } from './backend.js';
+import type { Backend, KnownBackend } from './backend.js';
 import type { SettingSpec, SettingSpecs, ValuesOf } from './setting-spec.js';
 
 /** One of ours, or one of a user's schema. */
 export type AnySetting = SettingSpec<unknown> | z.ZodType;
 
-export function settingsOf(backend: AnyBackend): Record<string, AnySetting> {
-  return 'settings' in backend ? backend.settings.shape : backend.specs;
+/** The built-in backends, by the objects that stand for them in the public API. */
+export const builtInOf = new WeakMap<Backend, KnownBackend>();
+
+export function known(backend: Backend): KnownBackend {
+  const { name, portOffset, hostOnly, settings: schema } = backend;
+  return (
+    builtInOf.get(backend) ?? {
+      name,
+      portOffset,
+      hostOnly,
+      specs: schema.shape as never,
+      parse: (settings) => parseSettings(schema, settings),
+      probe: (settings) => backend.probe(settings),
+      create: (settings, context) => backend.create(settings, context),
+    }
+  );
 }
 
 /** The value of `input`, or else what is wrong with it. No input gives the default. */

@@ -1,7 +1,8 @@
 import { invalidArgument } from '../util/arguments.js';
 import { VerblineError } from '../util/errors.js';
 import { escapeText, nearest } from '../util/text.js';
-import type { AnyBackend, Backend, BuiltInBackend } from './backend.js';
+import type { Backend, KnownBackend } from './backend.js';
+import { known } from './parse-settings.js';
 
 const BACKEND_NAME = /^async\+[a-z0-9_-]+$/;
 const USE_TCP = 'Use async+posix for TCP.';
@@ -18,9 +19,9 @@ const ADVICE = new Map([
 /** The backends that an `ms_type` may name. A later backend replaces an earlier one of the same name. */
 export class BackendRegistry {
   readonly outside: readonly Backend[];
-  readonly #byName: Map<string, AnyBackend>;
+  readonly #byName: Map<string, KnownBackend>;
 
-  constructor(outside: readonly Backend[], builtIn: readonly BuiltInBackend[] = []) {
+  constructor(outside: readonly Backend[], builtIn: readonly KnownBackend[] = []) {
     this.outside = [...outside];
     this.#byName = new Map(builtIn.map((backend) => [backend.name, backend]));
     for (const backend of outside) {
@@ -31,11 +32,11 @@ export class BackendRegistry {
       if (!BACKEND_NAME.test(backend.name)) {
         throw invalidArgument("a backend's name", "in lower case and of the form 'async+word'", backend.name);
       }
-      this.#byName.set(backend.name, backend);
+      this.#byName.set(backend.name, known(backend));
     }
   }
 
-  get backends(): AnyBackend[] {
+  get backends(): KnownBackend[] {
     return [...this.#byName.values()];
   }
 
@@ -44,15 +45,15 @@ export class BackendRegistry {
     return BACKEND_NAME.test(name) && !ADVICE.has(name) && nearest(name, this.#byName.keys()) === undefined;
   }
 
-  get(name: string): AnyBackend {
+  get(name: string): KnownBackend {
     const backend = this.#byName.get(name);
     if (backend) return backend;
-    const known = [...this.#byName.keys()];
-    const guess = nearest(name, known) ?? nearest(`async+${name}`, known);
+    const names = [...this.#byName.keys()];
+    const guess = nearest(name, names) ?? nearest(`async+${name}`, names);
     const advice = ADVICE.get(name) ?? (guess ? `Did you mean ${guess}?` : 'Use one of these, or pass its backend.');
     throw new VerblineError(
       'ERR_VERBLINE_MS_TYPE',
-      `ms_type "${escapeText(name)}" is not known; the backends are ${known.join(', ')}`,
+      `ms_type "${escapeText(name)}" is not known; the backends are ${names.join(', ')}`,
       { hint: advice },
     );
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Backend, BuiltInBackend } from './backend.js';
+import type { Backend, KnownBackend } from './backend.js';
+import { builtInOf } from './parse-settings.js';
 import { type Bounded, type Described, type SettingSpec, type SettingSpecs, spec } from './setting-spec.js';
 import { objectSchema, type SchemaOf, type Setting, settingSchema } from './spec-schema.js';
 
@@ -11,9 +12,11 @@ export function schemaOf<Specs extends SettingSpecs>(specs: Specs): SchemaOf<Spe
   return objectSchema(z, specs);
 }
 
-export function withSchema<Specs extends SettingSpecs>(builtIn: BuiltInBackend<Specs>): Backend<SchemaOf<Specs>> {
+export function withSchema<Specs extends SettingSpecs>(builtIn: KnownBackend<Specs>): Backend<SchemaOf<Specs>> {
   const { specs, ...backend } = builtIn;
-  return { ...backend, settings: schemaOf(specs) } as Backend<SchemaOf<Specs>>;
+  const exported = { ...backend, settings: schemaOf(specs) } as Backend<SchemaOf<Specs>>;
+  builtInOf.set(exported, builtIn);
+  return exported;
 }
 
 /** Builders for the settings in a backend's schema. Text is read as in ceph.conf. */

@@ -22,18 +22,31 @@ const base = Socket.prototype as SocketInternals;
 
 /** The TLS socket that has taken a socket's handle over. */
 export const tlsAbove = new WeakMap<Socket, Socket>();
+/** The TLS socket that dials with a handle of its own. */
+export const tlsOver = new WeakMap<object, Socket>();
 
-// Nothing else tells a handle which TLS socket has been put over it.
-const tls = TLSSocket.prototype as unknown as { _wrapHandle(socket: unknown, ...rest: unknown[]): unknown };
-const { _wrapHandle: wrapHandle } = tls;
-tls._wrapHandle = function (this: TLSSocket, socket, ...rest) {
-  if (socket instanceof Socket) {
-    const { _handle: handle } = socket as SocketInternals;
-    if (handle instanceof StreamHandle) holdCallbacks(this, handle.pipe?.held);
-    else if (!handle || socket.connecting) tlsAbove.set(socket, this);
-  }
-  return wrapHandle.call(this, socket, ...rest);
-};
+let isWatchingTls = false;
+
+/** Nothing else tells a handle which TLS socket has been put over it. */
+export function watchTls(): void {
+  if (isWatchingTls) return;
+  isWatchingTls = true;
+  const tls = TLSSocket.prototype as unknown as {
+    _wrapHandle(socket: unknown, ...rest: unknown[]): { _parent: object };
+  };
+  const { _wrapHandle: wrapHandle } = tls;
+  tls._wrapHandle = function (this: TLSSocket, socket, ...rest) {
+    if (socket instanceof Socket) {
+      const { _handle: handle } = socket as SocketInternals;
+      if (handle instanceof StreamHandle) holdCallbacks(this, handle.pipe?.held);
+      else if (!handle || socket.connecting) tlsAbove.set(socket, this);
+    }
+    const wrapped = wrapHandle.call(this, socket, ...rest);
+    if (wrapped._parent instanceof StreamHandle) wrapped._parent.isUnderTls = true;
+    if (!socket) tlsOver.set(wrapped._parent, this);
+    return wrapped;
+  };
+}
 
 /** For the writes that the socket has been given so far, and for all later ones. */
 function holdCallbacks(socket: Socket, held: HeldCallbacks | undefined): void {
@@ -139,6 +152,7 @@ export function asSocket(connection: Connection): Socket {
 }
 
 export function wrapConnection(connection: Connection, options: object): Socket {
+  watchTls();
   const handle = new StreamHandle();
   const socket = new Socket({ allowHalfOpen: connection.allowHalfOpen, ...options, handle } as object);
   adopt(socket, handle);

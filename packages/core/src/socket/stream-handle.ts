@@ -35,6 +35,11 @@ const NATIVE_READ_SIZE = 65536;
 /** Native readers copy what they are given, so one buffer serves them all. */
 let scratch: Buffer | undefined;
 
+/** libuv reports an end or a close only after the immediates of the turn that led to it. */
+function afterImmediates(action: () => void): void {
+  setImmediate(() => setImmediate(action));
+}
+
 /** libuv's number for an error code. */
 export function statusOf(code: string | undefined, otherwise: 'EPIPE' | 'EIO' = 'EPIPE'): number {
   return -(constants.errno[code as 'EPIPE'] ?? constants.errno[otherwise]);
@@ -69,6 +74,7 @@ export class StreamHandle extends findJsStream() implements Reader {
   pipe: PipeSocket | undefined;
   /** Whether native code may be the reader. Until then chunks go to the socket as they are. */
   isNative = false;
+  isUnderTls = false;
   bytesRead = 0;
   bytesWritten = 0;
   readonly #context = new AsyncResource('verbline.Socket');
@@ -80,6 +86,8 @@ export class StreamHandle extends findJsStream() implements Reader {
   #state: 'open' | 'closing' | 'closed' = 'open';
   #isReading = false;
   #hasRef = true;
+  /** While TLS reads, the writes that it has made meanwhile. */
+  #writtenInRead: object[] | undefined;
 
   /** Whoever attaches a native reader asks this first. */
   get isStreamBase(): boolean {
@@ -105,9 +113,9 @@ export class StreamHandle extends findJsStream() implements Reader {
       connection.readWith(this);
     } else connection.on('data', (chunk) => this.#receive(chunk));
     if (connection.readableEnded) this.#unread.push(null);
-    else connection.on('end', () => this.#receive(null));
+    else connection.on('end', () => afterImmediates(() => this.#receive(null)));
     if (connection.closed) process.nextTick(() => this.#onClose(connection));
-    else connection.on('close', () => this.#onClose(connection));
+    else connection.on('close', () => afterImmediates(() => this.#onClose(connection)));
     if (this.#isReading) this.onreadstart();
     else this.#updateReading();
   }
@@ -152,7 +160,8 @@ export class StreamHandle extends findJsStream() implements Reader {
     const before = this.bytesWritten;
     this.#requests.set(request, 'finishWrite');
     // TLS and HTTP/2 keep their next bytes back until this completes, and drop them if the program ends meanwhile.
-    if (this.send(buffers, (failure) => this.#complete(request, failure))) process.nextTick(this.#complete, request);
+    const isTaken = this.send(buffers, (failure) => this.#complete(request, failure));
+    if (isTaken && !this.#writtenInRead?.push(request)) process.nextTick(this.#complete, request);
     // Node has copied them for this call.
     noteAllocation(this.bytesWritten - before);
     return 0;
@@ -195,7 +204,7 @@ export class StreamHandle extends findJsStream() implements Reader {
       this.#requests.clear();
     };
     // Writes are called back before `close`, and a device may still be reading their buffers.
-    setImmediate(() => (this.pipe?.closed === false ? connection?.once('close', finishClosing) : finishClosing()));
+    afterImmediates(() => (this.pipe?.closed === false ? connection?.once('close', finishClosing) : finishClosing()));
   }
 
   reset(callback: () => void): number {
@@ -308,7 +317,19 @@ export class StreamHandle extends findJsStream() implements Reader {
     this.bytesRead += bytes.length;
     // What it makes of them reaches the program in fresh buffers.
     noteAllocation(bytes.length);
-    this.readBuffer(bytes);
+    if (!this.isUnderTls) {
+      this.readBuffer(bytes);
+      return;
+    }
+    // Ticks run inside OpenSSL's callbacks, where it cannot take the next write.
+    const written: object[] = [];
+    this.#writtenInRead = written;
+    try {
+      this.readBuffer(bytes);
+    } finally {
+      this.#writtenInRead = undefined;
+      for (const request of written) process.nextTick(this.#complete, request);
+    }
   }
 
   #onClose(connection: Connection): void {

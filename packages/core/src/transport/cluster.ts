@@ -68,7 +68,9 @@ export function announceListening({ address, port, family }: AddressInfo): void 
 }
 
 export function unsupportedNode(missing: string[]): VerblineError {
-  return new VerblineError('ERR_VERBLINE_UNAVAILABLE', `Node ${process.version} lacks ${missing.join(', ')}`, {
-    hint: 'Update verbline, or run it on a long-term release of Node from 20 on.',
+  const { bun, deno, node } = process.versions;
+  const runtime = (bun && `Bun ${bun}`) || (deno && `Deno ${deno}`) || `Node v${node}`;
+  return new VerblineError('ERR_VERBLINE_UNAVAILABLE', `${runtime} lacks ${missing.join(', ')}`, {
+    hint: 'Run it on a long-term release of Node from 20 on, or update verbline.',
   });
 }

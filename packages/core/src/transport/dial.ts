@@ -2,7 +2,8 @@ import { isIP } from 'node:net';
 import type { ConnectOptions, DialOptions, TransportAddress } from '../api/contract.js';
 import { parseMsType } from '../backend/ms-type.js';
 import type { OneSidedDial } from '../backend/one-sided.js';
-import { formatAddress, LOOPBACK } from '../util/address.js';
+import type { FromList } from '../move/contract.js';
+import { formatAddress, LOOPBACK, withOnePort } from '../util/address.js';
 import {
   checkObject,
   checkOnRead,
@@ -18,7 +19,7 @@ import { escapeText } from '../util/text.js';
 /** The arguments of `connect`, checked. A target with no type suits any backend. */
 export interface Dial extends DialOptions, OneSidedDial {
   /** Set by a list, for its members. */
-  inList?: boolean;
+  list?: FromList;
   /** Set by `verbline/net`. It takes effect where the backend dials with TCP. */
   localPort?: number;
   targets: { type: string | undefined; host: string; port: number }[];
@@ -47,7 +48,7 @@ export function checkDial(target: ConnectOptions | readonly TransportAddress[], 
       port: checkPort(entry.port, 1),
     };
   });
-  return { ...options, type: backendName(type), targets };
+  return { ...options, type: backendName(type), targets: withOnePort(targets, (target) => target.type) };
 }
 
 function backendName(type: string | undefined): string | undefined {

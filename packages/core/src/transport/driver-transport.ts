@@ -10,12 +10,13 @@ import type {
   TransportAddress,
 } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
-import type { ConnectRequest, Driver } from '../backend/backend.js';
+import type { Acceptor, ConnectRequest, Driver } from '../backend/backend.js';
 import { type OneSidedListen, REGION_SETTINGS, type RegionSettings } from '../backend/one-sided.js';
+import type { FromList, Member } from '../move/contract.js';
 import { useOnRead } from '../socket/onread.js';
 import { formatAddress, LOOPBACK } from '../util/address.js';
 import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/arguments.js';
-import { startDeadline, startSetupDeadline, untilAborted } from '../util/deadline.js';
+import { startDeadlineInSteps, startSetupDeadline, untilAborted } from '../util/deadline.js';
 import { diagnostic } from '../util/diagnostics.js';
 import { abortError, addHint, closedError, OtherHostError, socketError } from '../util/errors.js';
 import { ALLOCATE } from './allocate.js';
@@ -53,6 +54,10 @@ export interface Timeouts {
 
 export const DEFAULT_TIMEOUTS: Timeouts = { ready: 10_000, close: 3000 };
 
+const NO_TOTALS = { accepted: 0, dialled: 0, failedDials: 0, bytesRead: 0, bytesWritten: 0 };
+type Totals = typeof NO_TOTALS;
+const TOTALS = Object.keys(NO_TOTALS) as (keyof Totals)[];
+
 const inUse = new Set<Transport>();
 
 /** The transports of this thread that have a listener or a connection open. */
@@ -69,7 +74,8 @@ export class DriverTransport implements Transport {
   readonly #listeners = new Set<Listener>();
   readonly #connections = new Set<Connection>();
   readonly #dials = new Set<AbortController>();
-  readonly #totals = { accepted: 0, dialled: 0, failedDials: 0, bytesRead: 0, bytesWritten: 0 };
+  /** By the type of their connections, of which a list's driver has several. */
+  readonly #totals = new Map<string, Totals>();
   #closing: Promise<void> | undefined;
 
   constructor(type: string, driver: Driver, timeouts: Timeouts, regions?: RegionSettings) {
@@ -79,7 +85,7 @@ export class DriverTransport implements Transport {
     this.#timeouts = timeouts;
   }
 
-  async listen(options: ListenOptions & OneSidedListen & { inList?: boolean } = {}): Promise<Listener> {
+  async listen(options: ListenOptions & OneSidedListen & { list?: FromList } = {}): Promise<Listener> {
     const name = hostIn("listen's options", options) ?? LOOPBACK;
     const port = checkPort(options.port ?? 0, 0);
     const { onread } = options;
@@ -96,15 +102,15 @@ export class DriverTransport implements Transport {
         port,
         allowHalfOpen: options.allowHalfOpen ?? false,
         exclusive,
-        inList: options.inList,
+        ...(options.list && { list: options.list }),
         ...(options.oneSided && { oneSided: options.oneSided }),
-        onConnection: (connection) => listener.offer(withOnRead(this.#track(connection, 'accepted'), onread)),
+        onConnection: (connection) => listener.offer(withOnRead(this.track(connection, 'accepted'), onread)),
         onError: (error) => listener.fail(addHint(error)),
       });
-      const address = { type: this.type, host: acceptor.address.address, port: acceptor.address.port };
-      listener.bound(acceptor, [address]);
+      const { address, types = options.list?.types ?? [this.type] } = acceptor as Acceptor & { types?: string[] };
+      listener.bound(acceptor, () => types.map((type) => ({ type, host: address.address, port: address.port })));
       if (!exclusive) await closeWithWorker(listener);
-      publishListen(address);
+      for (const each of listener.addresses()) publishListen(each);
     } catch (error) {
       throw addHint(error);
     }
@@ -130,10 +136,13 @@ export class DriverTransport implements Transport {
 
     const attempt = new AbortController();
     const abort = (): void => attempt.abort(abortError(signal as AbortSignal));
-    const start = dial.timeout === undefined && this.#timeouts.readyIsDefault ? startSetupDeadline : startDeadline;
+    const start =
+      dial.timeout === undefined && this.#timeouts.readyIsDefault ? startSetupDeadline : startDeadlineInSteps;
     const cancelDeadline = start(timeout, () => {
-      const detail = `no ${this.type} connection within ${timeout} ms`;
-      attempt.abort(socketError('ETIMEDOUT', 'connect', peer, { detail, hint: this.#driver.timeoutHint }));
+      const detail = `no ${dial.list?.types?.join(' or ') ?? this.type} connection within ${timeout} ms`;
+      attempt.abort(
+        socketError('ETIMEDOUT', 'connect', peer, { detail, hint: (dial.list ?? this.#driver).timeoutHint }),
+      );
     });
     signal?.addEventListener('abort', abort);
     this.#dials.add(attempt);
@@ -141,7 +150,7 @@ export class DriverTransport implements Transport {
     const dialling = this.#dialName(dial, {
       host,
       port,
-      inList: dial.inList,
+      ...(dial.list && { list: dial.list }),
       ...(dial.oneSided && { oneSided: dial.oneSided }),
       localPort: dial.localPort,
       localAddress,
@@ -152,12 +161,12 @@ export class DriverTransport implements Transport {
       const connection = await untilAborted(dialling, attempt.signal);
       attempt.signal.throwIfAborted();
       if (dial.onread) useOnRead(connection, dial.onread);
-      return this.#track(connection, 'dialled');
+      return this.track(connection, 'dialled');
     } catch (error) {
       dialling.then((late) => late.on('error', ignore).destroy(), ignore);
       if (error instanceof OtherHostError) throw error;
-      this.#totals.failedDials++;
-      publishDialError({ type: this.type, host, port, error: error as Error });
+      this.#totalsOf(dial.list?.types?.at(-1) ?? this.type).failedDials++;
+      publishDialError({ type: dial.list?.types?.join() ?? this.type, host, port, error: error as Error });
       throw addHint(error);
     } finally {
       cancelDeadline();
@@ -166,11 +175,18 @@ export class DriverTransport implements Transport {
     }
   }
 
-  stats(): TransportStats {
-    const totals = { ...this.#totals };
-    for (const connection of this.#connections) addBytes(totals, connection);
-    const open = { listeners: this.#listeners.size, connections: this.#connections.size };
-    return { type: this.type, ...open, ...totals, fallbacks: 0, ports: [], ...this.#driver.stats?.() };
+  /** For one `member` of a list, its own share. */
+  stats(member?: Member): TransportStats {
+    const { type, driver } = member ?? { type: this.type, driver: this.#driver };
+    const totals = { ...NO_TOTALS };
+    for (const [own, each] of this.#totals) {
+      if (!member || own === type) for (const key of TOTALS) totals[key] += each[key];
+    }
+    const open = [...this.#connections].filter((connection) => !member || connection.type === type);
+    for (const connection of open) addBytes(totals, connection);
+    const listeners = [...this.#listeners].filter((each) => each.addresses().some((at) => !member || at.type === type));
+    const counts = { listeners: listeners.length, connections: open.length, ...totals };
+    return { type, ...counts, fallbacks: 0, ports: [], ...driver.stats?.() };
   }
 
   [ALLOCATE](size: number): Buffer | undefined {
@@ -196,18 +212,26 @@ export class DriverTransport implements Transport {
     );
   }
 
-  #track(connection: Connection, direction: 'accepted' | 'dialled'): Connection {
-    this.#totals[direction]++;
+  /** Counts a connection as this transport's, and closes it with the rest. */
+  track(connection: Connection, direction: 'accepted' | 'dialled'): Connection {
+    const totals = this.#totalsOf(connection.type);
+    totals[direction]++;
     this.#connections.add(connection);
     this.#noteUse();
     connection.on(errorMonitor, addHint).once('close', () => {
       this.#connections.delete(connection);
       this.#noteUse();
-      addBytes(this.#totals, connection);
+      addBytes(totals, connection);
       publishClose({ connection, error: connection.errored ?? undefined });
     });
     publishOpen({ connection, direction });
     return connection;
+  }
+
+  #totalsOf(type: string): Totals {
+    const totals = this.#totals.get(type) ?? { ...NO_TOTALS };
+    this.#totals.set(type, totals);
+    return totals;
   }
 
   #noteUse(): void {

@@ -12,12 +12,12 @@ function ignore(): void {}
 export class QueueingListener extends Emitter<ListenerEvents> implements Listener {
   readonly #waiting = new Set<Connection>();
   #acceptor!: Acceptor;
-  #addresses: TransportAddress[] = [];
+  #addresses!: () => TransportAddress[];
   #closing: Promise<void> | undefined;
   #isClosed = false;
 
   /** Completes the listener once its port is bound. Connections may have been offered before. */
-  bound(acceptor: Acceptor, addresses: TransportAddress[]): this {
+  bound(acceptor: Acceptor, addresses: () => TransportAddress[]): this {
     this.#acceptor = acceptor;
     this.#addresses = addresses;
     return this;
@@ -46,7 +46,7 @@ export class QueueingListener extends Emitter<ListenerEvents> implements Listene
   }
 
   addresses(): TransportAddress[] {
-    return this.#addresses.map((address) => ({ ...address }));
+    return this.#addresses().map((address) => ({ ...address }));
   }
 
   ref(): this {

@@ -1,7 +1,7 @@
 import type { Transport } from '../api/contract.js';
-import type { AnyBackend, Backend, Warning } from '../backend/backend.js';
+import type { Backend, BackendContext, Driver, KnownBackend, ProbeResult, Warning } from '../backend/backend.js';
 import { DEFAULT_REGION_SETTINGS } from '../backend/one-sided.js';
-import { parseSettings, parseSpecs } from '../backend/parse-settings.js';
+import { known, parseSpecs } from '../backend/parse-settings.js';
 import { spec } from '../backend/setting-spec.js';
 import { warningSink } from '../util/diagnostics.js';
 import { VerblineError } from '../util/errors.js';
@@ -45,23 +45,48 @@ export interface OpenOptions {
 }
 
 /** Checks a backend's settings, probes it, and gives its transport. Rejects if the backend cannot run here. */
-export function openBackend(backend: Backend, settings: object = {}, options: OpenOptions = {}): Promise<Transport> {
-  return openAnyBackend(backend, settings, options);
+export async function openBackend(
+  backend: Backend,
+  settings: object = {},
+  options: OpenOptions = {},
+): Promise<Transport> {
+  return openKnownBackend(known(backend), settings, options);
 }
 
-export async function openAnyBackend(backend: AnyBackend, settings: object, options: OpenOptions): Promise<Transport> {
+export async function openKnownBackend(
+  backend: KnownBackend,
+  settings: object,
+  options: OpenOptions,
+): Promise<Transport> {
+  const common = commonOf(settings, options);
+  const own = backend.parse?.(settings) ?? parseSpecs(backend.specs, settings);
+  checkProbe(backend.name, await backend.probe(own));
+  return common.wrap(backend.name, backend.create(own, common.context));
+}
+
+/** Gives the driver of a built-in backend, at once. Throws if it cannot run here. */
+export function openDriver(backend: KnownBackend, settings: object, context: BackendContext): Driver {
+  const own = parseSpecs(backend.specs, settings);
+  checkProbe(backend.name, backend.probe(own) as ProbeResult);
+  return backend.create(own, context);
+}
+
+function checkProbe(name: string, probe: ProbeResult): void {
+  if (probe.usable) return;
+  const { code = 'ERR_VERBLINE_UNAVAILABLE', reason, hint } = probe;
+  throw new VerblineError(code, `${name} cannot run: ${reason}`, { hint });
+}
+
+/** What the settings that hold for every backend give a driver, and the transport around it. */
+export function commonOf(
+  settings: object,
+  options: OpenOptions,
+): { context: BackendContext; wrap(type: string, driver: Driver): DriverTransport } {
   const common = parseSpecs(transportSpecs, settings);
-  const own = 'settings' in backend ? parseSettings(backend.settings, settings) : parseSpecs(backend.specs, settings);
   const isSet = (key: string): boolean => (settings as Record<string, unknown>)[key] !== undefined;
-  const probe = await backend.probe(own);
-  if (!probe.usable) {
-    const message = `${backend.name} cannot run: ${probe.reason}`;
-    throw new VerblineError(probe.code ?? 'ERR_VERBLINE_UNAVAILABLE', message, { hint: probe.hint });
-  }
   if (!common.ms_collect_garbage) leaveGarbageAlone();
   const ready = Math.ceil(common.ms_connection_ready_timeout * 1000);
   const warn = warningSink(options.onWarning);
-  const driver = backend.create(own, { warn, readyTimeout: ready, isSet });
   const regions = {
     maxPeers: common.ms_rma_max_peers,
     callTimeout: common.ms_rma_timeout * 1000,
@@ -73,5 +98,8 @@ export async function openAnyBackend(backend: AnyBackend, settings: object, opti
     readyIsDefault: !isSet('ms_connection_ready_timeout'),
     close: common.ms_close_timeout * 1000,
   };
-  return new DriverTransport(backend.name, driver, timeouts, regions);
+  return {
+    context: { warn, readyTimeout: ready, isSet },
+    wrap: (type, driver) => new DriverTransport(type, driver, timeouts, regions),
+  };
 }

@@ -1,4 +1,4 @@
-import type { Socket } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { startDeadline, startDeadlineInSteps, startSetupDeadline } from '../util/deadline.js';
 import { closedError, socketError, VerblineError } from '../util/errors.js';
 
@@ -13,14 +13,12 @@ export class PendingAccepts {
   readonly #attempts = new Map<AbortController, Promise<unknown>>();
 
   constructor(timeout: number, isDefault: boolean) {
-    this.#startDeadline = isDefault
-      ? (...given) => startSetupDeadline(...given, startDeadlineInSteps)
-      : startDeadlineInSteps;
+    this.#startDeadline = isDefault ? startSetupDeadline : startDeadlineInSteps;
     this.#timeout = timeout;
   }
 
   /** Runs `accept` with a signal that aborts at the deadline, or at once if too many are pending. It must not reject. */
-  run(socket: Socket, accept: (signal: AbortSignal) => Promise<void>): void {
+  run({ address: host, port }: AddressInfo, accept: (signal: AbortSignal) => Promise<void>): void {
     const attempt = new AbortController();
     if (this.#attempts.size >= MAX_PENDING) {
       const hint = 'Have the peers dial again a little later.';
@@ -29,8 +27,9 @@ export class PendingAccepts {
       );
     }
     const cancelDeadline = this.#startDeadline(this.#timeout, () => {
-      const peer = { host: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 };
-      attempt.abort(socketError('ETIMEDOUT', 'accept', peer, { detail: 'the peer did not finish setting up' }));
+      attempt.abort(
+        socketError('ETIMEDOUT', 'accept', { host, port }, { detail: 'the peer did not finish setting up' }),
+      );
     });
     const done = accept(attempt.signal).finally(() => {
       cancelDeadline();

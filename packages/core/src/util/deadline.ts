@@ -3,7 +3,7 @@ import os from 'node:os';
 /** Runnable processes for each CPU, above which a process may wait seconds for a few milliseconds of work. */
 const OVERLOADED = 8;
 const MAX_RESTARTS = 5;
-const STEP_MILLISECONDS = 1000;
+const MOST_STEP_MILLISECONDS = 1000;
 
 /** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
 export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
@@ -30,29 +30,35 @@ export function startDeadline(milliseconds: number, onExpiry: () => void): () =>
   };
 }
 
-/** As `startDeadline`, but a stall of our own event loop counts for a second at most. */
+/** As `startDeadline`, but a stall of our own event loop counts for no more than a step: a quarter of it, or a second. */
 export function startDeadlineInSteps(milliseconds: number, onExpiry: () => void): () => void {
+  const size = Math.min(MOST_STEP_MILLISECONDS, Math.ceil(milliseconds / 4));
   let left = milliseconds;
+  let timer: NodeJS.Timeout | undefined;
+  let cancelLast: (() => void) | undefined;
   const step = (): void => {
-    cancel = startDeadline(Math.min(left, STEP_MILLISECONDS), left > STEP_MILLISECONDS ? step : onExpiry);
-    left -= STEP_MILLISECONDS;
+    if (left > size) timer = setTimeout(step, size);
+    else cancelLast = startDeadline(left, onExpiry);
+    left -= size;
   };
-  let cancel: () => void;
   step();
-  return () => cancel();
+  return () => {
+    clearTimeout(timer);
+    cancelLast?.();
+  };
 }
 
 /**
  * The default deadline of a connection's set-up, which starts again a few times while this host is overloaded. The kernel
  * sets up TCP by itself, but other backends need the CPU, and dials that gave up would only add to the load.
  */
-export function startSetupDeadline(milliseconds: number, onExpiry: () => void, start = startDeadline): () => void {
+export function startSetupDeadline(milliseconds: number, onExpiry: () => void): () => void {
   let restarts = 0;
   const expire = (): void => {
     const isOverloaded = (os.loadavg()[0] as number) > OVERLOADED * (os.cpus().length || 1);
-    if (isOverloaded && restarts++ < MAX_RESTARTS) cancel = start(milliseconds, expire);
+    if (isOverloaded && restarts++ < MAX_RESTARTS) cancel = startDeadlineInSteps(milliseconds, expire);
     else onExpiry();
   };
-  let cancel = start(milliseconds, expire);
+  let cancel = startDeadlineInSteps(milliseconds, expire);
   return () => cancel();
 }

@@ -1,9 +1,10 @@
 import type { ConnectRequest } from '@verbline/core';
+import type { Ends } from '@verbline/core/internal';
 import type { PortAttributes } from '../device/device.js';
 import type { PortInfo } from '../device/provider.js';
 import type { Quirks } from '../device/quirks.js';
 import type { Endpoint } from '../endpoint.js';
-import type { Ends, SetupSocket } from './setup-socket.js';
+import type { SetupSocket } from './setup-socket.js';
 
 export type { Ends };
 

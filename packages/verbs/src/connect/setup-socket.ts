@@ -1,14 +1,9 @@
-import type { AddressInfo, Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import { VerblineError } from '@verbline/core';
-import { addressInfo } from '@verbline/core/internal';
+import { addressInfo, type Ends } from '@verbline/core/internal';
 import { protocolError } from '../device/errors.js';
 import type { Endpoint } from '../endpoint.js';
 import { decodeText, encodeText, Kind, Refusal, recordLength, SAME_TYPE_HINT } from '../protocol/records.js';
-
-export interface Ends {
-  local: AddressInfo;
-  remote: AddressInfo;
-}
 
 /** More than the records of any set-up. */
 const MAX_UNREAD_BYTES = 1024;

@@ -45,7 +45,8 @@ export async function examine(machine: Machine, options: ConfigOptions<[]>, forC
     report.findings.push(fromFailure('config', failure));
   }
   // Ceph may take a file that verbline refuses. One that cannot be read at all is reported above.
-  const sources = configured?.config.sources ?? (await readSources(options, new Map()).catch(() => undefined));
+  const sources =
+    configured?.config.sources ?? (await (async () => readSources(options, new Map()))().catch(() => undefined));
   if (sources && (forCeph || sources.file?.format === 'ini')) {
     const notes: HostFinding[] = [];
     const stored = forCeph

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ConnectionStats, Warning } from '@verbline/core';
-import { type AnyBackend, formatBytes, isWildcard, LOOPBACK } from '@verbline/core/internal';
+import { formatBytes, isWildcard, type KnownBackend, LOOPBACK } from '@verbline/core/internal';
 import { checkPortMapper } from '@verbline/iwarp/checks';
 import { mustHaveAddress, type NetworkView, openMember } from '@verbline/stack/internal';
 import { checkPrerequisites, type PortInfo } from '@verbline/verbs';
@@ -31,7 +31,7 @@ const SILENT_HINT = "Look for the driver's complaints with `dmesg`, and check th
 
 /** One backend of one network. `address` is absent where the configuration gives none. */
 export interface Subject {
-  backend: AnyBackend;
+  backend: KnownBackend;
   view: NetworkView;
   address: string | undefined;
 }

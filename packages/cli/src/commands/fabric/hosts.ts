@@ -24,7 +24,7 @@ export interface Host {
 
 /** Takes what pdsh, Slurm and MPI do. A host that is listed twice counts once. */
 export async function parseHosts(list: string, defaultPort: number): Promise<Host[]> {
-  const text = list.startsWith('@') ? hostsInFile((await readTextFile(list.slice(1))).text) : list;
+  const text = list.startsWith('@') ? hostsInFile(readTextFile(list.slice(1)).text) : list;
   const hosts = new Map<string, Host>();
   let expanded = 0;
   for (const word of new Set(text.toLowerCase().match(/(?:\[[^[\]]*\]|[^\s,;"'])+/g))) {

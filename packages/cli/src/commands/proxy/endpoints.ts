@@ -73,7 +73,7 @@ async function listenUnix(path: string): Promise<Listener> {
     unref: () => server.unref(),
     close: async () => void server.close(),
   };
-  return listener.bound(acceptor, [{ type: UNIX, host: path, port: 0 }]);
+  return listener.bound(acceptor, () => [{ type: UNIX, host: path, port: 0 }]);
 }
 
 function unixError(cause: unknown, hint: string): Error {

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import type { Transport } from '@verbline/core';
 import { checkTimeout, socketError, startDeadline } from '@verbline/core/internal';
-import { checkTransport } from '@verbline/net/internal';
+import { checkTransport } from '../checks.js';
 import { connectToOrigin } from './origin.js';
 
 /** The TLS options for `https:` origins, such as `ca`. */

@@ -3,7 +3,8 @@ import https from 'node:https';
 import type { TcpNetConnectOpts } from 'node:net';
 import type { TLSSocket } from 'node:tls';
 import type { Transport } from '@verbline/core';
-import { checkTransport, connect } from '@verbline/net/internal';
+import { checkTransport } from '../checks.js';
+import { connect } from '../socket.js';
 
 /** An `http.Agent` that dials through `transport`. It keeps connections alive unless `options` says otherwise. */
 export function createAgent(transport: Transport, options: http.AgentOptions = {}): http.Agent {

@@ -1,5 +1,9 @@
+import { guardSends } from '../send-guard.js';
+
 export { asSocket } from '@verbline/core/net';
-export { serve } from '@verbline/net/internal';
+export { serve } from '../server.js';
 export { createAgent, createHttpsAgent } from './agent.js';
 export { type Connector, type ConnectorOptions, createConnector } from './connector.js';
 export { createHttp2Connection } from './http2.js';
+
+guardSends();

@@ -1,7 +1,7 @@
 import { isIP, type Socket } from 'node:net';
 import { type ConnectionOptions, connect as connectTls } from 'node:tls';
 import type { Transport } from '@verbline/core';
-import { connect } from '@verbline/net/internal';
+import { connect } from '../socket.js';
 
 /** Dials the parts of a URL, with TLS for `https:`. `options` are those of `net.connect` and `tls.connect`. */
 export function connectToOrigin(

@@ -1,7 +1,7 @@
 import type { SecureClientSessionOptions, SessionOptions } from 'node:http2';
 import type { Socket } from 'node:net';
 import type { Transport } from '@verbline/core';
-import { checkTransport } from '@verbline/net/internal';
+import { checkTransport } from '../checks.js';
 import { connectToOrigin } from './origin.js';
 
 /** Gives the `createConnection` option of `http2.connect`. An `https:` URL gets TLS, with that call's TLS options. */

@@ -1,6 +1,7 @@
 import { Server, Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
-import { unsupportedNode } from '@verbline/core/lean';
+import type { Transport } from '@verbline/core';
+import { invalidArgument, unsupportedNode } from '@verbline/core/lean';
 import { StreamHandle } from '@verbline/core/net';
 
 /** The method with which Node gives a socket, plain or TLS, a new handle for its next address. */
@@ -11,7 +12,7 @@ export const REINITIALIZE_HANDLE =
 /** The methods that we use and Node does not document. */
 const PRIVATE_METHODS: [string, object, (string | symbol)[]][] = [
   ['net.Socket', Socket.prototype, [REINITIALIZE_HANDLE, '_writeGeneric', '_unrefTimer', '_onTimeout', '_reset']],
-  ['net.Server', Server.prototype, ['_listen2', '_emitCloseIfDrained']],
+  ['net.Server', Server.prototype, ['_emitCloseIfDrained']],
   ['tls.TLSSocket', TLSSocket.prototype, ['_wrapHandle']],
   ['JSStream', StreamHandle.prototype, ['readBuffer', 'emitEOF', 'finishWrite', 'finishShutdown']],
 ];
@@ -22,5 +23,13 @@ export function checkNode(): void {
       .filter((name) => typeof Reflect.get(prototype, name) !== 'function')
       .map((name) => `${owner}'s ${String(name)}`),
   );
+  if (process.versions.bun || process.versions.deno) missing.push("Node's own socket handles");
   if (missing.length > 0) throw unsupportedNode(missing);
+}
+
+/** Catches a forgotten `await` here, and not in the middle of the first request. */
+export function checkTransport(transport: Transport): void {
+  checkNode();
+  if (typeof transport?.connect === 'function' && typeof transport.listen === 'function') return;
+  throw invalidArgument('transport', 'a Transport, such as `await createTransport()` gives', transport);
 }

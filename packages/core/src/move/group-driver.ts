@@ -1,0 +1,49 @@
+import type { Connection } from '../api/contract.js';
+import type { Acceptor, BackendContext, ConnectRequest, Driver, ListenRequest } from '../backend/backend.js';
+import { listenAndMove, MovingAcceptor } from './acceptor.js';
+import type { AcceptRequest, FromList, Member } from './contract.js';
+import { MovingDialer } from './dialer.js';
+
+/** The built-in members of a list, which share its one TCP port. Each request names those that take part. */
+export class GroupDriver implements Driver {
+  readonly members: Member[];
+  readonly dialer = new MovingDialer();
+  readonly #context: BackendContext;
+
+  constructor(members: Member[], context: BackendContext) {
+    this.members = members;
+    this.#context = context;
+  }
+
+  listen(request: ListenRequest & { list?: FromList }): Promise<Acceptor> {
+    const members = this.#chosen(request.list);
+    return members.length > 1 ? listenAndMove(members, request, this.#context) : members[0].driver.listen(request);
+  }
+
+  /** For a TCP listener of the caller's own. */
+  createAcceptor(host: string, request: AcceptRequest & { list: FromList }): MovingAcceptor {
+    return new MovingAcceptor(this.members, host, request, this.#context);
+  }
+
+  /** Several members are dialled together only if TCP is the last of them. */
+  connect(request: ConnectRequest & { list?: FromList }): Promise<Connection> {
+    const members = this.#chosen(request.list);
+    const { driver } = members.at(-1) as Member;
+    if (members.length === 1 || !driver.tcpOptions) return driver.connect(request);
+    return this.dialer.dial({ list: {}, ...request }, members.slice(0, -1), driver.tcpOptions);
+  }
+
+  allocate(size: number): Buffer | undefined {
+    let buffer: Buffer | undefined;
+    for (const { driver } of this.members) buffer ??= driver.allocate?.(size);
+    return buffer;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.members.map(({ driver }) => driver.close?.()));
+  }
+
+  #chosen(list: FromList | undefined): [Member, ...Member[]] {
+    return this.members.filter(({ type }) => list?.types?.includes(type) ?? true) as [Member];
+  }
+}
