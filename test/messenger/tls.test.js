@@ -58,7 +58,7 @@ for (const [where, setup] of Object.entries({ tcp, model })) {
   });
 }
 
-t.test('a dialler checks the listener too, and the hook decides', async (t) => {
+t.test('a dialer checks the listener too, and the hook decides', async (t) => {
   const fixture = await Fixture.open(t);
   const claims = [];
   const authorize = async ({ name, certificate, address }) => claims.push([name, certificate.subject, address]) > 0;
