@@ -13,19 +13,19 @@ const FENCE = /^( *)```(\w*)([^\n]*)\n([\s\S]*?)^\1```$/gm;
 const EXTENSIONS = { js: 'js', javascript: 'js', mjs: 'js', ts: 'ts', typescript: 'ts' };
 const RUN_TIMEOUT_MS = 120_000;
 
-function pages() {
+export function pages() {
   const inFolder = (folder) =>
     readdirSync(join(root, folder), { recursive: folder !== '' }).map((name) => join(folder, name));
   return [...inFolder(''), ...inFolder('docs')].filter((name) => name === 'README.md' || /^docs\/.*\.md$/.test(name));
 }
 
 /** Writes each page's blocks into a folder of its own, in which the tests' packages can be imported. */
-export function extractBlocks() {
+export function extractBlocks(edit = (text) => text) {
   const top = scratch();
   writeFileSync(join(top, 'package.json'), '{ "type": "module" }');
   symlinkSync(join(root, 'test/node_modules'), join(top, 'node_modules'));
   return pages().flatMap((page) => {
-    const text = readFileSync(join(root, page), 'utf8');
+    const text = edit(readFileSync(join(root, page), 'utf8'));
     return [...text.matchAll(FENCE)].flatMap((match) => {
       const [, indent, language, info, indented] = match;
       const words = info.trim().split(/\s+/);

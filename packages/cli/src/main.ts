@@ -42,7 +42,7 @@ export async function main(args: string[]): Promise<void> {
 
 async function dispatch([name = '', ...rest]: string[]): Promise<void> {
   const program = new Command('verbline')
-    .description('Moves bytes over TCP, InfiniBand/RoCE or iWARP, chosen by ms_type.')
+    .description('Moves bytes over TCP, RDMA or shared memory, chosen by ms_type.')
     .version(version)
     .enablePositionalOptions()
     .exitOverride()

@@ -21,7 +21,7 @@ function address(description: string) {
 
 function routes(description: string) {
   const allowed =
-    'a list of subnets or addresses with optional ports, such as 192.0.2.0/24:5432 or [2001:db8::/64]:80-89';
+    'a list of subnets or addresses with optional ports, such as 192.0.2.0/24:8000 or [2001:db8::/64]:80-89';
   return spec.text({ default: '', description }, { allowed, accepts: (text) => parseRoutes(text) !== undefined });
 }
 

@@ -42,8 +42,8 @@ export function define(command: Command): void {
   ];
   for (const option of command.options) if (/^--(listen|connect)$/.test(option.long ?? '')) option.argParser(addEnd);
   examples(command, [
-    ['Beside a server', 'verbline proxy -l async+rdma://192.0.2.1:7379 --connect 127.0.0.1:6379 --allow 192.0.2.0/24'],
-    ['Beside its clients', 'verbline proxy -l 127.0.0.1:6379 --connect async+rdma://192.0.2.1:7379'],
+    ['Beside a server', 'verbline proxy -l async+rdma://192.0.2.1:8873 --connect 127.0.0.1:873 --allow 192.0.2.0/24'],
+    ['Beside its clients', 'verbline proxy -l 127.0.0.1:8873 --connect async+rdma://192.0.2.1:8873'],
   ]);
   action<Options>(command, (context, options) => {
     const forwardings = pairEnds(options);
