@@ -17,7 +17,10 @@ export interface OpenedDevice {
     maxReadsServedInAll: number;
   };
   pageBytes: number;
-  /** Requests for `post`, nine 32-bit words each: qp, kind, wrId, region, offset, length, key, address low and high. */
+  /**
+   * Requests for `post`, nine 32-bit words each: qp, kind, wrId, region, offset, length, key, address low and high.
+   * The offset counts from the start of the region's ArrayBuffer, and its high bits are the upper half of the kind.
+   */
   requests: Buffer;
   /** Results of `poll`, four 32-bit words each: qp, wrId, status, length. */
   completions: Buffer;
@@ -85,7 +88,7 @@ export interface Addon {
   mapBuffer(length: number): Buffer;
   /** Moves the bytes of either kind of buffer to new pages at the same address. Whatever holds the old ones sees no later write. */
   renewPages(bytes: Uint8Array): void;
-  /** A region over all of either kind of buffer, with these remote `ibv_access_flags`. With a ceiling it counts as pinned. */
+  /** A region over a view of either kind of buffer, or of a SharedArrayBuffer. With a ceiling it counts as pinned. */
   registerBuffer(deviceOrDomain: Handle, bytes: Uint8Array, access: number, ceiling?: number): RawRegion;
   /** Skips requests of queue pairs that are closed or whose post failed, and gives those failures. */
   post(device: Handle, count: number): (Error & { qp: Handle })[] | undefined;

@@ -21,13 +21,14 @@ class Chain {
 
   // False if the request reaches outside its region or may not use it.
   bool Add(const Request& request, const Region* region) {
-    if (!region || region->mr->pd != pair_.qp->pd || !region->mapping) return false;
-    if (uint64_t{request.offset} + request.length > region->mr->length) return false;
+    if (!region || region->mr->pd != pair_.qp->pd) return false;
+    uint64_t offset = uint64_t{request.offset_high} << 32 | request.offset;
+    if (offset < region->start || offset - region->start + request.length > region->mr->length) return false;
     bool is_inline = request.kind & Request::kInline, is_read = request.kind & Request::kRead;
     if (is_inline && (is_read || request.length > pair_.max_inline)) return false;
 
     size_t at = length_++;
-    entries_[at] = {reinterpret_cast<uintptr_t>(region->mapping->data) + request.offset, request.length, region->mr->lkey};
+    entries_[at] = {reinterpret_cast<uintptr_t>(region->mr->addr) + offset - region->start, request.length, region->mr->lkey};
     uint64_t id = uint64_t{request.qp} << 32 | request.wr_id;
     if (receives_) {
       receive_[at] = {id, nullptr, &entries_[at], 1};

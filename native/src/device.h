@@ -12,7 +12,9 @@ namespace verbline {
 
 struct Request {
   enum Kind : uint32_t { kSignalled = 1, kInline = 2, kReceive = 4, kRead = 8, kWrite = 16 };
-  uint32_t qp, kind, wr_id, region, offset, length, key, address_low, address_high;
+  uint32_t qp;
+  uint16_t kind, offset_high;
+  uint32_t wr_id, region, offset, length, key, address_low, address_high;
 };
 
 struct Completion {

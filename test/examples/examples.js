@@ -29,7 +29,7 @@ export function testExamples(t, { name, type, host }) {
   });
 
   t.test(`${name}: a key-value cache`, async (t) => {
-    const stdout = `colour = green, size = undefined, over ${type}\ntorn, so reading again\ncolour = ultramarine\n`;
+    const stdout = `colour = green, size = undefined, over ${type}\nput 7 is in place: colour = ultramarine, size = large\n`;
     t.has(await node([example('key-value.js'), type, host]), { status: 0, stdout, stderr: '' });
   });
 

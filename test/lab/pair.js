@@ -1,7 +1,21 @@
 // For tests that run in both of a pair of guests. They meet through a shared folder, so it works with the wire cut.
+import { exec } from 'node:child_process';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { labHost } from './devices.js';
+import { promisify } from 'node:util';
+import { labHost, rxe, siw } from './devices.js';
+
+/** Gives both cables a device of one kind, `rxe` or `siw`, in place of those that they have, and limits their rate. */
+export async function useTwoCards(driver, rate) {
+  const steps = [rxe, siw].flatMap(({ netdev }, index) => [
+    `rdma link add ${driver}${index} type ${driver} netdev ${netdev}`,
+    `tc qdisc replace dev ${netdev} root netem rate ${rate} loss 0%`,
+  ]);
+  // A removal waits for this process to let go of the device, which takes its event loop.
+  const removal = 'for name in $(ls /sys/class/infiniband); do rdma link delete $name; done';
+  await promisify(exec)([removal, ...steps].join(' && '));
+  await meet('two cards');
+}
 
 const otherHost = 3 - labHost;
 const meetings = new Map();

@@ -74,7 +74,7 @@ export class Device {
     this.#enter('createDomain');
     const domain = {
       allocate: (length, ceiling, access) => add('allocate', length, ceiling, access),
-      register: (bytes, access, ceiling) => add('register', Buffer.from(bytes.buffer), ceiling, access),
+      register: (bytes, access, ceiling) => add('register', bytes, ceiling, access),
       destroy: () => {
         if ([...this.queuePairs].some((qp) => qp.domain === domain)) {
           this.host.violate('use-after-free', 'a protection domain was destroyed before its queue pairs');
@@ -107,9 +107,9 @@ export class Device {
     return new Region(this, 'allocate', length, ceiling, { access });
   }
 
-  register(bytes) {
+  register(bytes, ceiling) {
     this.#enter('register');
-    return new Region(this, 'register', Buffer.from(bytes.buffer), undefined);
+    return new Region(this, 'register', bytes, ceiling);
   }
 
   queueReceive(qp, wrId, region, offset, length) {
@@ -122,12 +122,12 @@ export class Device {
   }
 
   queueRead(qp, wrId, region, { address, key }) {
-    this.queueTransfer(qp, wrId, READ, region, 0, 1, key, address);
+    this.queueTransfer(qp, wrId, READ | SIGNALLED, region, 0, 1, key, address);
   }
 
   queueTransfer(qp, wrId, flags, region, offset, length, key, address) {
     const [kind, inline] = [flags & READ ? 'read' : 'write', (flags & INLINE) !== 0];
-    this.#queue({ kind, qp, wrId, region, offset, length, signalled: true, inline, address, key });
+    this.#queue({ kind, qp, wrId, region, offset, length, signalled: (flags & SIGNALLED) !== 0, inline, address, key });
   }
 
   submit() {
@@ -245,7 +245,14 @@ export class Device {
     if (region.device !== this) throw host.violate('bounds', `a ${kind} with another device's memory`);
     if (region.domain !== qp.domain) throw host.violate('bounds', `a ${kind} with another domain's memory`);
     if (wrId >>> 0 !== wrId && (wrId | 0) !== wrId) throw host.violate('bounds', `a wrId of ${wrId}`);
-    if (!(Number.isInteger(offset + length) && offset >= 0 && length >= 0 && offset + length <= region.length)) {
+    if (
+      !(
+        Number.isInteger(offset + length) &&
+        offset >= region.start &&
+        length >= 0 &&
+        offset + length <= region.start + region.length
+      )
+    ) {
       throw host.violate('bounds', `a ${kind} of ${length} bytes at ${offset}, in a region of ${region.length}`);
     }
     if (kind === 'read' && length > 0 && qp.link.isIwarp && !(region.access & REMOTE_WRITE)) {

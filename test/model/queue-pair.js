@@ -186,8 +186,9 @@ export class QueuePair {
   /** @param {Request} request @param {number} status */
   polled(request, status) {
     const upToIt = this.#sendSlots.slice(0, this.#sendSlots.indexOf(request) + 1);
-    const freed =
-      request.kind === 'receive' ? [request] : upToIt.filter((each) => each === request || each.kind === 'send');
+    const hasPassed = (each) => this.link.isIwarp && each.kind === 'read' && request.kind !== 'read';
+    const isCovered = (each) => each.kind === 'send' || !(each.signalled || hasPassed(each));
+    const freed = request.kind === 'receive' ? [request] : upToIt.filter((each) => each === request || isCovered(each));
     this.#sendSlots = this.#sendSlots.filter((each) => !freed.includes(each));
     this.#receiveSlots.delete(request);
     for (const each of freed) {

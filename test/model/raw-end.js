@@ -68,7 +68,7 @@ export class RawEnd {
   }
 
   read(target, { address, key, length }) {
-    this.device.queueTransfer(this.qp, 77, READ, target, 0, length, key, address);
+    this.device.queueTransfer(this.qp, 77, READ | SIGNALLED, target, 0, length, key, address);
     this.device.submit();
   }
 

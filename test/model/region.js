@@ -36,7 +36,9 @@ export class Region {
     this.domain = domain;
     this.access = access;
     this.length = length;
-    this.bytes = isGiven ? memory : Buffer.allocUnsafeSlow(length).fill(POISON);
+    /** Where it begins in `bytes`, which is the whole of its ArrayBuffer. */
+    this.start = memory.byteOffset ?? 0;
+    this.bytes = isGiven ? Buffer.from(memory.buffer) : Buffer.allocUnsafeSlow(length).fill(POISON);
     this.key = (host.wire.freshNumber() * 256 + host.wire.random.below(256)) >>> 0;
     this.address = 0x7f00_0000_0000 + this.key * 0x1000;
     device.regions.set(this.key, this);
@@ -45,9 +47,8 @@ export class Region {
   release() {
     if (this.released) return;
     this.device.host.enter('release');
-    // Deregistering is how a region is revoked, so only a pool must be idle.
-    if (this.kind === 'allocate' && this.users.size > 0) {
-      this.device.host.violate('memory-in-use', `a pool was released under ${this.users.size} posted requests`);
+    if (this.users.size > 0) {
+      this.device.host.violate('memory-in-use', `memory was released under ${this.users.size} posted requests`);
     }
     this.free();
     if (this.kind === 'allocate') this.bytes.fill(POISON);
@@ -63,7 +64,7 @@ export class Region {
   reach(qp, access, { address, length }) {
     const start = address - this.address;
     const isOpen = (qp.link.isIwarp || qp.attributes.remoteAccess) && qp.domain === this.domain && this.access & access;
-    return isOpen && start >= 0 && start + length <= this.length ? start : undefined;
+    return isOpen && start >= 0 && start + length <= this.length ? this.start + start : undefined;
   }
 
   /** Only SENDs and WRITEs may share bytes with each other. @param {import('./queue-pair.js').Request} request */

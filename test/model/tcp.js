@@ -31,6 +31,7 @@ class ModelSocket extends Duplex {
   ref = () => this;
   unref = () => this;
   setNoDelay = () => this;
+  setKeepAlive = () => this;
 
   resetAndDestroy() {
     this.closeInKernel(true);

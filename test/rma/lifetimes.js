@@ -1,11 +1,13 @@
 // Takes memory away under a device in every way that a program can. A peer process runs these, under the sanitizers.
-import { allocate, exposeRegion, failureOf, nextTurn, openRegion } from '../scenarios/harness/support.js';
+import { allocate, exposeRegion, failureOf, nextTurn, openRegion, register } from '../scenarios/harness/support.js';
 
 /** Drops every reference to buffers, regions and remotes with calls in flight, and then collects. */
 export async function collectInMidTransfer({ transport, host }) {
   const size = 1 << 18;
   const start = async () => {
     const region = await exposeRegion(transport, { size, access: 'read-write', host });
+    const [dropped, closed] = [1, 2].map(() => new Uint8Array(new SharedArrayBuffer(size + 9), 9).fill(5));
+    const [, registration] = [dropped, closed].map((view) => register(transport, view));
     const remote = await openRegion(transport, region.token);
     const [moved, kept] = [new Uint8Array(size), Buffer.alloc(size)];
     region.buffer.fill(5);
@@ -14,10 +16,13 @@ export async function collectInMidTransfer({ transport, host }) {
       remote.read(allocate(transport, size), 0),
       remote.write(allocate(transport, size).fill(5), 0),
       failureOf(remote.read(moved, 0)).then((error) => error?.code),
+      remote.read(dropped, 0),
+      remote.writev([closed.subarray(0, 8), closed].map((buffer) => ({ buffer, position: 0 }))),
     ];
     // By now the first pieces are posted.
     await new Promise((resolve) => queueMicrotask(() => process.nextTick(resolve)));
     structuredClone(moved.buffer, { transfer: [moved.buffer] });
+    registration.close();
     return { calls, close: region.close };
   };
   const { calls, close } = await start();

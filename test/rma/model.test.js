@@ -2,7 +2,6 @@ import t from 'tap';
 import { openBackend } from 'verbline/core';
 import { exposeRegion, openRegion } from 'verbline/rma';
 import { backendOn, everySetup, modelBackend, modelSetups, Wire } from '../model/index.js';
-import { eventually } from '../wait.js';
 import { rdmaCases } from './rdma-cases.js';
 import { testRegions } from './suite.js';
 import { exposeAndOpen, failureOf, MiB } from './support.js';
@@ -61,8 +60,6 @@ for (const chosen of modelSetups.filter(({ name }) => name === 'x722' || name ==
       code: /ETIMEDOUT|ECONNRESET/,
       message: /probe|went away/,
     });
-    // On iWARP, an owner waits for TCP to give up.
-    if (owner.type === 'async+rdma') await eventually(() => owner.stats().connections === 0);
   });
 }
 

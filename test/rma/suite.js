@@ -4,7 +4,7 @@ import { subscribe, unsubscribe } from 'node:diagnostics_channel';
 import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { inspect } from 'node:util';
-import { allocate } from 'verbline';
+import { allocate, register } from 'verbline';
 import { exposeRegion, openRegion } from 'verbline/rma';
 import { decodeToken, encodeToken } from '../../packages/rma/dist/token.js';
 import { eventually } from '../wait.js';
@@ -43,6 +43,68 @@ const cases = {
     await Promise.all([remote.read(new DataView(shared, 8, 16), 8), remote.read(plain, 8)]);
     t.same([...new Float64Array(shared), ...new Float64Array(plain)], [0, 2.5, 3.5, 0, 2.5]);
     t.equal(region.buffer.readDoubleLE(16), 3.5);
+  },
+
+  async 'a batch moves each piece, and none if one is not allowed'(t, setup) {
+    const { peer, region, remote } = await exposeAndOpen(t, setup, { size: 400 * KiB });
+    const shared = new SharedArrayBuffer(region.size + 8);
+    const registration = register(peer, shared);
+    const cut = (bytes) =>
+      [
+        ...Array.from({ length: 300 }, (_, index) => ({ start: 100 * (299 - index), end: 100 * (300 - index) })),
+        { start: 7, end: 7 },
+        { start: 30_000, end: region.size },
+      ].map(({ start, end }) => ({ buffer: bytes.subarray(start, end), position: start }));
+    for (const bytes of [Buffer.alloc(region.size), Buffer.from(shared, 8)]) {
+      await remote.readv(cut(bytes));
+      t.ok(bytes.equals(region.buffer), 'readv');
+      await remote.writev(cut(bytes.fill(randomBytes(251))));
+      t.ok(bytes.equals(region.buffer), 'writev');
+    }
+    registration.close();
+    const [good, before] = [{ buffer: Uint32Array.of(1, 2), position: 0 }, Buffer.from(region.buffer)];
+    const refused = [[good, { ...good, position: region.size }], [good, null], Array(65_537).fill(good), good];
+    t.match(await Promise.all(refused.map((pieces) => failureOf(remote.writev(pieces)))), [
+      { code: 'ERR_OUT_OF_RANGE', message: /in piece 1$/ },
+      { code: 'ERR_INVALID_ARG_TYPE', message: /in piece 1$/ },
+      { code: 'ERR_OUT_OF_RANGE', message: /65536/ },
+      { code: 'ERR_INVALID_ARG_TYPE' },
+    ]);
+    await Promise.all([remote.readv([]), remote.read(Buffer.alloc(1), 0, { timeout: 14_999.75 })]);
+    t.ok(region.buffer.equals(before));
+  },
+
+  async 'a notification comes once, in order, and after its bytes'(t, setup) {
+    const { region, remote } = await exposeAndOpen(t, setup, { size: 3 * 100_000 });
+    const heard = [];
+    const slot = (index) => region.buffer.subarray(index * 100_000, (index + 1) * 100_000);
+    region.on('notification', (value) => heard.push([value, value > 2 || isAll(slot(value), value)]));
+    for (const notify of [0, 1]) await remote.write(Buffer.alloc(100_000, notify), notify * 100_000, { notify });
+    const halves = [200_000, 250_000].map((position) => ({ buffer: Buffer.alloc(50_000, 2), position }));
+    await remote.writev(halves, { notify: 2 });
+    await remote.writev([], { notify: 2 ** 32 - 1 });
+    for (const notify of [-1, 2 ** 32, 0.5]) t.match(await failureOf(remote.writev(halves, { notify })), RangeError);
+    await remote.close();
+    t.same(
+      heard,
+      [0, 1, 2, 2 ** 32 - 1].map((value) => [value, true]),
+    );
+  },
+
+  async 'a view of a SharedArrayBuffer is a region, with no byte beside it'(t, setup) {
+    const [owner, peer] = [await transportFor(t, setup), await transportFor(t, setup)];
+    const whole = Buffer.from(new SharedArrayBuffer(10_000)).fill(9);
+    const buffer = new Float32Array(whole.buffer, 4100, 25).fill(1.5);
+    const region = await exposeRegion(owner, { buffer, access: 'read-write', host: setup.host });
+    const [remote, copy] = [await openRegion(peer, region.token), new Float32Array(25)];
+    await remote.read(copy, 0);
+    await remote.write(Float32Array.of(2.5), 96);
+    t.same([remote.size, region.buffer.buffer === whole.buffer, copy[24], buffer[24]], [100, true, 1.5, 2.5]);
+    const { call } = await uncheckedPeer(peer, region.token);
+    t.match(await call(true, Buffer.alloc(2), 99), { code: 'ECONNRESET' });
+    await region.close();
+    t.ok(isAll(whole.subarray(0, 4100), 9) && isAll(whole.subarray(4200), 9));
+    t.equal(buffer[0], 1.5, 'the bytes stay after the close');
   },
 
   async 'more calls than any queue holds all complete'(t, setup) {
@@ -133,9 +195,9 @@ const cases = {
     t.equal(owner.stats().listeners, 1);
     t.has(await openRegion(peer, second.token), { size: 5, access: 'read' });
 
-    const { secret, addresses } = decodeToken(region.token);
+    const { secret, paths } = decodeToken(region.token);
     const nearly = Buffer.from(secret).fill(secret.at(-1) ^ 1, secret.length - 1);
-    const refusal = await failureOf(openRegion(peer, encodeToken({ secret: nearly, addresses })));
+    const refusal = await failureOf(openRegion(peer, encodeToken({ secret: nearly, paths })));
     t.match(refusal, { code: 'EACCES', message: 'No open region has this token' });
     await second.close();
     t.match(await failureOf(openRegion(peer, second.token)), { code: 'EACCES' }, 'nor does that of a closed region');
@@ -260,7 +322,7 @@ const cases = {
 /** For the set-ups that can hold back traffic. */
 const stalledCases = {
   async 'a call has a deadline, and a late answer does not reach its buffer'(t, setup) {
-    const { peer, remote } = await exposeAndOpen(t, setup, { settings: { ms_rma_timeout: 0.05 } });
+    const { peer, region, remote } = await exposeAndOpen(t, setup, { settings: { ms_rma_timeout: 0.05 } });
     const resume = setup.stall();
     const [first, second] = [Buffer.alloc(100), Buffer.alloc(100)];
     const failures = await Promise.all([remote.read(first, 0), remote.read(second, 0, { timeout: 1 })].map(failureOf));
@@ -273,10 +335,14 @@ const stalledCases = {
     t.ok(isAll(first, 0) && isAll(second, 0));
 
     const [direct, resumeAgain] = [allocate(peer, 64 * KiB), setup.stall()];
+    const patient = remote.write(Buffer.of(7), 0, { timeout: 60_000 });
     t.match(await failureOf(remote.read(direct, 0)), { code: 'ETIMEDOUT' });
+    // The model spoils what a READ has been posted on.
+    direct.fill(0);
     resumeAgain();
-    await failureOf(remote.read(Buffer.alloc(1), 0, { timeout: 60_000 }));
+    await patient;
     t.ok(isAll(direct, 0), 'nor one from allocate');
+    t.equal(region.buffer[0], 7, 'and the other calls go on');
   },
 };
 

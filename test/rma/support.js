@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { exposeRegion, openRegion } from 'verbline/rma';
-import { CARRIER } from '../../packages/core/dist/internal.js';
-import { Call } from '../../packages/rma/dist/call.js';
-import { openFramed } from '../../packages/rma/dist/framed/carrier.js';
+import { Call, Part } from '../../packages/rma/dist/peer/call.js';
+import { Link } from '../../packages/rma/dist/peer/link.js';
 import { decodeToken } from '../../packages/rma/dist/token.js';
+import { encodeHello } from '../../packages/rma/dist/wire.js';
 
 export const KiB = 1024;
 export const MiB = 1024 * KiB;
@@ -44,16 +44,16 @@ export function failureOf(promise) {
 
 /** A peer that has the token, and makes none of the checks that `openRegion` would. `call` gives an error or nothing. */
 export async function uncheckedPeer(transport, token) {
-  const { secret, addresses } = decodeToken(token);
-  const connection = await transport.connect(addresses, { oneSided: secret });
-  const closed = new Promise((resolve) => connection.on('error', () => {}).once('close', resolve));
-  const carrier =
-    connection[CARRIER] ?? (await openFramed(connection, addresses[0], secret, new AbortController().signal));
+  const { secret, paths } = decodeToken(token);
+  const connection = await transport.connect(paths[0], { oneSided: secret });
+  const link = new Link(connection, 0, { bytes: 0 });
+  await link.open(encodeHello({ secret, peer: randomBytes(12), link: 0 }));
+  link.onFinished = ({ call }) => call.settle();
   const call = (isWrite, buffer, position) => {
-    const transfer = new Call(isWrite, buffer, position, () => {});
-    carrier.start(transfer);
-    void closed.then(() => transfer.abandon(connection.errored));
-    return failureOf(transfer.promise);
+    const call = new Call(isWrite, { settled() {} });
+    link.assign(new Part(call, buffer, position));
+    void link.closed.then((error) => call.fail(error));
+    return failureOf(call.promise);
   };
-  return { carrier, call, addresses };
+  return { carrier: link.carrier, call, addresses: paths[0] };
 }

@@ -4,12 +4,15 @@ export { type CounterRise, fetchPorts, isFaultCounter, lazyPort, risenCounters }
 export type { KnownBackend } from './backend/backend.js';
 export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
 export {
-  CARRIER,
   type Carrier,
+  MAX_TRANSFER_BYTES,
+  ONE_SIDED,
+  type OneSidedConnection,
   type OneSidedDial,
   type OneSidedListen,
   REGION_SETTINGS,
   type RegionDevice,
+  type RegionMemory,
   type RegionService,
   type RegionSettings,
   regionSettingsOf,
@@ -41,7 +44,7 @@ export { BYTES_EACH_WORK_UNIT_LOG2, PollLoop, type PollTarget } from './poll/pol
 export type { Confirmations, Pipe } from './socket/pipe.js';
 export { PipeSocket } from './socket/pipe-socket.js';
 export { MAX_CHUNK_BYTES, newChunk, prepareChunk, ReceiveBuffer } from './socket/receive-buffer.js';
-export { ALLOCATE, allocate, allocateOwn } from './transport/allocate.js';
+export { allocate, DRIVERS, driversOf, type NamedDriver, sharedBytes } from './transport/allocate.js';
 export { isClusterWorker } from './transport/cluster.js';
 export { checkDial, type Dial, noCommonType } from './transport/dial.js';
 export type { DriverTransport } from './transport/driver-transport.js';
@@ -65,14 +68,17 @@ export {
   withoutZone,
 } from './util/address.js';
 export {
+  bytesOf,
   checkHost,
   checkInteger,
   checkObject,
   checkPort,
   checkSignal,
   checkTimeout,
+  checkTransport,
   hostIn,
   invalidArgument,
+  invalidSecretArgument,
   MAX_TIMEOUT,
 } from './util/arguments.js';
 export { startDeadline, startSetupDeadline, untilAborted } from './util/deadline.js';

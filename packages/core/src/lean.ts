@@ -1,7 +1,7 @@
 // For sibling packages: the few modules of core that importing verbline and using TCP need.
 
 export { DEFAULT_MS_TYPE } from './backend/ms-type.js';
-export { allocate } from './transport/allocate.js';
+export { allocate, type Registration, register } from './transport/allocate.js';
 export { announceListening, isClusterWorker, joinCluster, unsupportedNode } from './transport/cluster.js';
 export { DEFAULT_TIMEOUTS, DriverTransport, transportsInUse } from './transport/driver-transport.js';
 export { openKnownBackend } from './transport/open-backend.js';

@@ -1,5 +1,5 @@
-import { type Transport, VerblineError } from '@verbline/core';
-import { errorCode, invalidArgument, socketError } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core';
+import { errorCode, socketError } from '@verbline/core/internal';
 
 export interface Peer {
   host: string;
@@ -42,14 +42,7 @@ export function brokenProtocol(what: string): VerblineError {
   return new VerblineError('EPROTO', `The peer does not speak verbline/rma: ${what}`, { hint });
 }
 
-/** Names only the type of a wrong argument, since it may be the token or hold it. */
-export function invalidSecretArgument(name: string, expected: string, value: unknown): TypeError {
-  const error = invalidArgument(name, expected, undefined);
-  error.message = `${name} must be ${expected}, not ${value === null ? 'null' : `of type ${typeof value}`}`;
-  return error;
-}
-
-export function checkTransport(transport: Transport): void {
-  if (typeof transport?.connect === 'function') return;
-  throw invalidSecretArgument('transport', 'what createTransport resolved to', transport);
+export function timedOut(syscall: string, owner: Peer, timeout: number, setting = 'ms_rma_timeout'): Error {
+  const hint = `Check that the owner's host is up and the path to it works, or raise the call's timeout or ${setting}.`;
+  return socketError('ETIMEDOUT', syscall, owner, { detail: `no answer from the region within ${timeout} ms`, hint });
 }

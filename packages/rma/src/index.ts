@@ -1,2 +1,3 @@
-export { type ExposeOptions, exposeRegion, type Region, type RegionAccess } from './region.js';
-export { type CallOptions, openRegion, type RemoteRegion } from './remote.js';
+export { type ExposeOptions, exposeRegion, type Region, type RegionAccess, type RegionEvents } from './owner/region.js';
+export type { RegionPath } from './peer/paths.js';
+export { type CallOptions, openRegion, type Piece, type RemoteRegion, type WriteOptions } from './peer/remote.js';

@@ -1,16 +1,16 @@
 // A token is a prefix, and in base64url: the secret, the owner's addresses as JSON, and a checksum of both.
 import { createHash } from 'node:crypto';
 import { type TransportAddress, VerblineError } from '@verbline/core';
-import { SECRET_BYTES } from '@verbline/core/internal';
-import { invalidSecretArgument } from './errors.js';
+import { invalidSecretArgument, SECRET_BYTES } from '@verbline/core/internal';
 
-const PREFIX = 'vbr1.';
+const PREFIX = 'vbr2.';
 const CHECKSUM_BYTES = 4;
-const MAX_LENGTH = 4096;
+const MAX_LENGTH = 16_384;
 
 export interface Token {
   secret: Buffer;
-  addresses: TransportAddress[];
+  /** For each of the owner's hosts, what its listener has. */
+  paths: TransportAddress[][];
 }
 
 function checksum(bytes: Buffer): Buffer {
@@ -21,8 +21,8 @@ function seal(body: Buffer): string {
   return PREFIX + Buffer.concat([body, checksum(body)]).toString('base64url');
 }
 
-export function encodeToken({ secret, addresses }: Token): string {
-  const rows = addresses.map(({ type, host, port }) => [type, host, port]);
+export function encodeToken({ secret, paths }: Token): string {
+  const rows = paths.map((addresses) => addresses.map(({ type, host, port }) => [type, host, port]));
   return seal(Buffer.concat([secret, Buffer.from(JSON.stringify(rows))]));
 }
 
@@ -35,9 +35,9 @@ export function decodeToken(given: string): Token {
   const body = Buffer.from(text.slice(PREFIX.length), 'base64url').subarray(0, -CHECKSUM_BYTES);
   if (seal(body) !== text) throw damaged('it was cut short or changed');
   try {
-    const rows: [string, string, number][] = JSON.parse(body.toString('utf8', SECRET_BYTES));
-    const addresses = rows.map(([type, host, port]) => ({ type, host, port }));
-    return { secret: body.subarray(0, SECRET_BYTES), addresses };
+    const rows: [string, string, number][][] = JSON.parse(body.toString('utf8', SECRET_BYTES));
+    const paths = rows.map((addresses) => addresses.map(([type, host, port]) => ({ type, host, port })));
+    return { secret: body.subarray(0, SECRET_BYTES), paths };
   } catch {
     throw damaged('it holds no addresses');
   }

@@ -24,7 +24,7 @@ export type {
   TransportStats,
   Warning,
 } from '@verbline/core';
-export { allocate, formatAddress, parseAddress, VerblineError } from '@verbline/core/lean';
+export { allocate, formatAddress, parseAddress, type Registration, register, VerblineError } from '@verbline/core/lean';
 export { type DaemonizeOptions, daemonize, ready } from './daemon.js';
 export { type ConfigOptions, createStack, createTransport, loadConfig } from './entry.js';
 export type { Settings, SettingValues } from './settings.js';

@@ -10,14 +10,14 @@ import type {
   Warning,
 } from '@verbline/core';
 import {
-  ALLOCATE,
-  allocateOwn,
   checkDial,
   checkPort,
   closedError,
   type Dial,
+  DRIVERS,
   type DriverTransport,
   diagnostic,
+  driversOf,
   errorCode,
   type FromList,
   type GroupDriver,
@@ -25,6 +25,7 @@ import {
   isWildcard,
   LOOPBACK,
   type Member,
+  type NamedDriver,
   noCommonType,
   OtherHostError,
   POSIX_TYPE,
@@ -165,10 +166,8 @@ export class ListTransport implements Transport {
     return { type: this.type, listeners: this.#listeners.size, ...sumStats(members), ...this.#totals, members };
   }
 
-  [ALLOCATE](size: number): Buffer | undefined {
-    let buffer: Buffer | undefined;
-    for (const { transport } of this.#running) buffer ??= allocateOwn(transport, size);
-    return buffer;
+  get [DRIVERS](): NamedDriver[] {
+    return this.#running.flatMap(({ transport, builtIn }) => builtIn ?? driversOf(transport));
   }
 
   get [REGION_SETTINGS](): RegionSettings {

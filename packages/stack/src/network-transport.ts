@@ -11,13 +11,14 @@ import {
   VerblineError,
 } from '@verbline/core';
 import {
-  ALLOCATE,
-  allocateOwn,
   checkPort,
   closedError,
+  DRIVERS,
+  driversOf,
   errorCode,
   hostIn,
   isWildcard,
+  type NamedDriver,
   REGION_SETTINGS,
   type RegionSettings,
   regionSettingsOf,
@@ -76,8 +77,8 @@ export class NetworkTransport implements Transport {
     return this.#inner.stats();
   }
 
-  [ALLOCATE](size: number): Buffer | undefined {
-    return allocateOwn(this.#inner, size);
+  get [DRIVERS](): NamedDriver[] {
+    return driversOf(this.#inner);
   }
 
   get [REGION_SETTINGS](): RegionSettings {

@@ -2,7 +2,7 @@ import { type AddressedRegion, type ProtectionDomain, REMOTE_READ, REMOTE_WRITE 
 import { type Provider, SPARE_TICKS, TICK_MILLISECONDS } from './device/provider.js';
 import type { DeviceIdentity, Quirks } from './device/quirks.js';
 import type { Budget } from './memory/budget.js';
-import { Domain, type Registrar } from './memory/domain.js';
+import { Domain, type Span } from './memory/domain.js';
 import { SharedPages, wholeOf } from './memory/own-memory.js';
 import { WindowShares } from './memory/window-shares.js';
 import type { QueuePairLease } from './poller/completion-queues.js';
@@ -104,24 +104,17 @@ export class DeviceContext {
     this.#stopTicking = provider.every(TICK_MILLISECONDS, () => {
       for (const host of this.#hosts.values()) host.ticks++;
       this.poller.tick();
-      for (const { pool } of [this.domain, ...this.#ownDomains]) pool.tick();
+      for (const domain of [this.domain, ...this.#ownDomains]) domain.tick();
       if (++this.#idleTicks > SPARE_TICKS) this.closeIfUnused();
     });
     if (open.size === 0) process.on('exit', settleAll);
     open.add(this);
   }
 
-  /** A further protection domain. Where it holds the targets of READs, its memory may need `remoteWrite`. */
-  openDomain(remoteWrite: boolean, budget: Budget): OwnDomain {
+  /** A further protection domain, whose pool has this remote access. */
+  openDomain(access: number): OwnDomain {
     const { device } = this.poller;
-    const protection = device.createDomain();
-    const registrar: Registrar = {
-      protection,
-      allocate: (length, ceiling) => protection.allocate(length, ceiling, remoteWrite ? REMOTE_WRITE : 0),
-      // The kernel counts every registration against the locked-memory limit, even of pages that are pinned already.
-      register: (bytes) => protection.register(bytes, remoteWrite ? REMOTE_WRITE : 0, budget.userCeiling),
-    };
-    const domain = new Domain(device, () => this.provider.pinnedBytes(), registrar) as OwnDomain;
+    const domain = new Domain(device, () => this.provider.pinnedBytes(), device.createDomain(), access) as OwnDomain;
     this.#ownDomains.add(domain);
     return domain;
   }
@@ -132,6 +125,19 @@ export class DeviceContext {
     domain.protection.destroy();
     this.domain.pool.recount();
     this.closeIfUnused();
+  }
+
+  /** Releases each registration of a span once no posted request has it. */
+  deregister(span: Span): void {
+    for (const domain of [this.domain, ...this.#ownDomains]) {
+      const region = domain.registrationOf(span);
+      const isInUse = (): boolean => {
+        if (region && [...this.poller.targets.values()].some((target) => target.uses?.(region))) return true;
+        region?.release();
+        return false;
+      };
+      if (isInUse()) this.watch(isInUse);
+    }
   }
 
   /** Pins memory and makes a queue pair, or does neither. */

@@ -14,12 +14,12 @@ import {
 import {
   type AcceptRequest,
   awaitCall,
-  CARRIER,
   diagnostic,
   dialExpecting,
   type InBand,
   isWildcard,
   listenAndMove,
+  ONE_SIDED,
   type OneSidedDial,
   type OneSidedListen,
   PipeSocket,
@@ -117,7 +117,7 @@ class VerbsDriver implements Driver, InBand {
     const { connector, provider } = this.backend;
     const { endpoints } = this;
     const acceptor = connector.createAcceptor();
-    const regions = request.oneSided && new RegionTable(request.oneSided, provider, () => endpoints.regionLimits());
+    const regions = request.oneSided && new RegionTable(request.oneSided, provider, () => endpoints.pinLimit());
     const wireFor = (record: Buffer): Wire =>
       regions ? regionOwnerWire((context) => regions.admit(record, context)) : streamWire;
     const open: OpenEndpoint = (info, ends, record) => endpoints.open(info, ends, wireFor(record as Buffer));
@@ -161,6 +161,10 @@ class VerbsDriver implements Driver, InBand {
 
   allocate(size: number): Buffer | undefined {
     return this.endpoints.allocate(size);
+  }
+
+  register(bytes: Buffer): () => void {
+    return this.endpoints.register(bytes);
   }
 
   stats(): Pick<TransportStats, 'ports' | 'rdma'> {
@@ -230,7 +234,7 @@ class VerbsDriver implements Driver, InBand {
           return;
         }
         const socket = new PipeSocket(endpoint, { type: this.backend.type, ...ends, allowHalfOpen });
-        resolve(endpoint instanceof RegionEndpoint ? Object.assign(socket, { [CARRIER]: endpoint.carrier }) : socket);
+        resolve(endpoint instanceof RegionEndpoint ? Object.assign(socket, { [ONE_SIDED]: endpoint }) : socket);
       };
       endpoint.onChange = () => context.runInAsyncScope(check);
       endpoint.wake();

@@ -8,9 +8,9 @@ import type { PortInfo, Provider } from './device/provider.js';
 import type { DeviceIdentity, Quirks } from './device/quirks.js';
 import type { Endpoint } from './endpoint.js';
 import { type Budget, planBudget } from './memory/budget.js';
-import { allocate } from './memory/domain.js';
+import { addSpan } from './memory/domain.js';
+import { PinLimit } from './memory/pin-limit.js';
 import { zeroCounts } from './protocol/protocol.js';
-import type { RegionLimits } from './regions.js';
 import type { VerbsSettings } from './settings.js';
 import { streamWire, type Wire } from './wires.js';
 
@@ -71,24 +71,43 @@ export class EndpointTable {
   /** A device that opens later registers it when it is first sent. */
   allocate(size: number): Buffer | undefined {
     const { provider } = this.#devices;
+    const { userCeiling } = this.#budget();
     let bytes: Buffer;
     try {
-      bytes = allocate(provider, size, this.#budget());
+      bytes = provider.allocate(size, userCeiling);
     } catch (error) {
       if (errorCode(error) !== 'ENOMEM') throw error;
       this.#allocateFallbacks++;
       return undefined;
     }
-    for (const { domain } of DeviceContext.all(provider)) {
-      domain.regionOf(bytes);
-      domain.pool.recount();
-    }
+    addSpan(bytes, userCeiling, true);
+    for (const { domain } of DeviceContext.all(provider)) domain.regionOf(bytes);
     return bytes;
   }
 
-  regionLimits(): RegionLimits {
-    const budget = this.#budget();
-    return { budget, isCounted: budget.setByLockLimit || this.#context.isSet?.('ms_async_rdma_max_pinned') === true };
+  /** As with `allocate`, a device that opens later registers it when it is first used. */
+  register(bytes: Buffer): () => void {
+    const { provider } = this.#devices;
+    const limit = this.pinLimit();
+    limit.check(bytes.length);
+    const [span, remove] = addSpan(bytes, limit.ceiling, false);
+    const undo = (): void => {
+      remove();
+      for (const context of DeviceContext.all(provider)) context.deregister(span);
+    };
+    for (const { domain, poller } of DeviceContext.all(provider)) {
+      try {
+        if (!poller.hasFailed && poller.device.credentialsHold()) domain.register(span);
+      } catch (error) {
+        undo();
+        throw limit.explain(bytes.length, poller.name, error);
+      }
+    }
+    return undo;
+  }
+
+  pinLimit(): PinLimit {
+    return new PinLimit(this.#devices.provider, this.#budget(), this.#context.isSet?.('ms_async_rdma_max_pinned'));
   }
 
   stats(): Pick<TransportStats, 'ports' | 'rdma'> {

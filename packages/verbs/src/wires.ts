@@ -1,13 +1,13 @@
 // Each wire turns the settings, and what a device can do, into a plan for one connection.
 import type { DeviceContext, QpNeeds } from './context.js';
-import { USUAL_SLOT_BYTES } from './device/device.js';
+import { REMOTE_WRITE, USUAL_SLOT_BYTES } from './device/device.js';
 import type { Endpoint, EndpointOptions } from './endpoint.js';
 import { MemoryAccount } from './memory/account.js';
 import { type Budget, powerOfTwoBelow } from './memory/budget.js';
 import type { Grant } from './regions.js';
 import type { VerbsSettings } from './settings.js';
 import { CephEndpoint, cephDepth, cephMemoryBytes } from './wire/ceph.js';
-import { DIALLER_MEMORY_BYTES } from './wire/one-sided/carrier.js';
+import { DIALER_MEMORY_BYTES, MAX_DIALER_DEPTH } from './wire/one-sided/carrier.js';
 import { DialerEndpoint, OwnerEndpoint } from './wire/one-sided/endpoint.js';
 import type { PathLimits } from './wire/one-sided/handshake.js';
 import { StreamEndpoint } from './wire/stream/endpoint.js';
@@ -17,7 +17,7 @@ const DEFAULT_DEPTH = 64;
 /** A byte stream's only READ is its probe. */
 export const READS_IN_FLIGHT = 1;
 const REGION_READS_IN_FLIGHT = 16;
-/** A region's owner posts one receive, and one probe at a time. */
+/** A region's owner posts one receive, and nothing more. */
 const OWNER_DEPTH = 4;
 
 export interface Plan extends QpNeeds {
@@ -83,15 +83,20 @@ function regionLimits(facts: PathFacts): PathLimits {
 export function regionDialerWire(secret: Buffer): Wire {
   return (facts) => {
     const { context, budget } = facts;
-    const { readTargetsAreWritten, writesCompleteEarly: needsFence } = context.quirks;
+    const { readTargetsAreWritten: opensTargets, writesCompleteEarly: needsRead } = context.quirks;
     // Targets that the owner can write must be out of every other peer's reach.
-    const domain = readTargetsAreWritten ? context.openDomain(true, budget) : undefined;
+    const domain = opensTargets ? context.openDomain(REMOTE_WRITE) : undefined;
     const memory = new MemoryAccount(domain ?? context.domain, budget);
-    const own = { ...regionLimits(facts), slotBytes: Math.min(budget.slotBytes, USUAL_SLOT_BYTES), needsFence };
+    const own = {
+      ...regionLimits(facts),
+      slotBytes: Math.min(budget.slotBytes, USUAL_SLOT_BYTES),
+      needsRead,
+      opensTargets,
+    };
     return {
-      depth: depthFor(facts, DEFAULT_DEPTH),
+      depth: Math.min(depthFor(facts, DEFAULT_DEPTH), MAX_DIALER_DEPTH),
       inline: inlineFor(facts),
-      memoryBytes: DIALLER_MEMORY_BYTES,
+      memoryBytes: DIALER_MEMORY_BYTES,
       domain,
       createEndpoint: (options) => new DialerEndpoint(options, own, memory, secret),
       release: () => domain && context.closeDomain(domain),
@@ -101,9 +106,9 @@ export function regionDialerWire(secret: Buffer): Wire {
 
 export function regionOwnerWire(admit: (context: DeviceContext) => Grant): Wire {
   return (facts) => {
-    const { descriptor, attach, ...grant } = admit(facts.context);
+    const { region, domain } = admit(facts.context);
     const createEndpoint = (options: EndpointOptions): Endpoint =>
-      attach(new OwnerEndpoint(options, regionLimits(facts), descriptor));
-    return { ...grant, depth: OWNER_DEPTH, inline: 0, memoryBytes: PAGE_BYTES, createEndpoint };
+      new OwnerEndpoint(options, regionLimits(facts), region);
+    return { domain, depth: OWNER_DEPTH, inline: 0, memoryBytes: PAGE_BYTES, createEndpoint };
   };
 }

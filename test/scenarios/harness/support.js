@@ -1,7 +1,7 @@
 // The names that a function may use when a peer runs it.
 export { once } from 'node:events';
 export { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-export { allocate, createTransport } from 'verbline';
+export { allocate, createTransport, register } from 'verbline';
 export { exposeRegion, openRegion } from 'verbline/rma';
 export { eventually } from '../../wait.js';
 export * from './devices.js';

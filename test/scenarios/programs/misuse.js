@@ -33,7 +33,7 @@ function openEverything() {
   const cq = addon.createCq(device, 16, 0, ANY);
   const domain = addon.createDomain(device);
   const qp = addon.createQp(cq, 4, 4, 0, 0, ANY).handle;
-  const shared = addon.registerBuffer(domain, addon.mapBuffer(4096), 6, ANY).handle;
+  const shared = addon.registerBuffer(domain, new Uint8Array(new SharedArrayBuffer(9000), 100, 4096), 6, ANY).handle;
   const pool = addon.allocate(device, 4096, ANY, 0);
   const channel = addon.cmOpen(nothing);
   const id = addon.cmCreateId(channel);

@@ -13,8 +13,11 @@ export interface TransportAddress {
 /** Reads into the caller's memory in place of `data` events, as the option of `net.connect` does. */
 export interface OnRead {
   /** A function is called for the first buffer, and again after each callback. */
-  buffer: Uint8Array | (() => Uint8Array);
-  /** The first `count` bytes of `buffer` are new. Returning `false` pauses the connection until `resume()`. */
+  buffer: ArrayBufferView | (() => ArrayBufferView);
+  /**
+   * The first `count` bytes of `buffer` are new. Any other kind of view comes as a `Uint8Array` over the same memory.
+   * Returning `false` pauses the connection until `resume()`.
+   */
   callback(count: number, buffer: Uint8Array): unknown;
 }
 

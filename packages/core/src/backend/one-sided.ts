@@ -1,57 +1,62 @@
-// What `verbline/rma` and a driver with RDMA READ and WRITE ask of each other. Other drivers ignore all of it.
+// What `verbline/rma` and a driver that reaches a peer's memory ask of each other. Other drivers ignore all of it.
+import type { Socket } from 'node:net';
 import type { Transport } from '../api/contract.js';
 import { warningSink } from '../util/diagnostics.js';
 import type { Warning } from './backend.js';
 
 export const SECRET_BYTES = 16;
+/** Bounds how long an aborted call, or a keepalive probe, waits behind one request. */
+export const MAX_TRANSFER_BYTES = 1024 * 1024;
 
-/** One read or write of a region. A carrier moves it in pieces, in order. Offsets count from the start of `buffer`. */
+/** One range that is read or written. */
 export interface Transfer {
   readonly isWrite: boolean;
   readonly buffer: Uint8Array;
   readonly position: number;
   readonly length: number;
-  /** False once it has failed, and no more of it may start. */
+  /** Ask before each use of `buffer`. Once it is false, advance the transfer over what has not started. */
   isWanted(): boolean;
-  /** Takes bytes of a write. Only straight after `isWanted`. */
-  copyTo(target: Buffer, at: number, offset: number, length: number): void;
-  /** Gives bytes of a read, which are dropped if it has failed. */
-  copyFrom(source: Buffer, at: number, offset: number, length: number): void;
-  /** Counts the pieces for which a device uses `buffer` itself. The call settles only while there are none. */
+  /** Counts the requests for which a device uses `buffer` itself. The call settles only while there are none. */
   lend(): void;
   takeBack(): void;
   /** So many more bytes have arrived. */
   advance(length: number): void;
 }
 
-/** A peer's way to a region. It lasts as long as its connection, and uses no buffer after that has closed. */
+/** Moves transfers in order, beginning after the caller has returned. It uses no buffer once its connection has closed. */
 export interface Carrier {
-  readonly size: number;
-  readonly isWritable: boolean;
   start(transfer: Transfer): void;
+}
+
+/** A region's memory, where the region did not bring its own. */
+export interface RegionMemory {
+  /** Zeroed at first. */
+  readonly bytes: Buffer;
+  /** Called once the peers are disconnected. With `isLent` it moves to new pages, since the kernel may still send the old. */
+  close(isLent: boolean): void;
 }
 
 /** The owner's end of RDMA, for one listener. */
 export interface RegionDevice {
-  /** Zeroed memory that outlives every registration of it. */
-  createMemory(size: number): Buffer;
-  /** The function that it returns disconnects the peers, and resolves once the device can no longer reach `memory`. */
-  expose(memory: Buffer, isWritable: boolean): () => Promise<void>;
+  createMemory(size: number): RegionMemory;
+  /** The function that it returns disconnects the peers, ends the device's access, and says whether pages were lent. */
+  expose(memory: Buffer, isWritable: boolean): () => Promise<boolean>;
 }
 
-/** A driver that takes this accepts only peers of regions, and serves them by itself. */
+/** A driver that takes this accepts only peers of regions, and serves their reads and writes by itself. */
 export interface RegionService {
   readonly devices: Set<RegionDevice>;
-  /** Throws the reason for a refusal. The peer counts against its region's limit until `leave`. */
-  admit(secret: Buffer): { memory: Buffer; leave(): void };
+  /** Gives the region's memory, or throws the reason for a refusal. */
+  admit(secret: Buffer): Buffer;
 }
 
 /** What a listen and a dial carry besides their usual options. */
 export type OneSidedListen = { oneSided?: RegionService };
 export type OneSidedDial = { /** The region's secret. */ oneSided?: Buffer };
 
-/** Marks a connection that a driver made for `oneSided`, which carries no bytes. For a dialler, it holds the `Carrier`. */
-export const CARRIER = Symbol('carrier');
+/** Marks a connection that a driver made for `oneSided`. It carries no bytes itself, and lives and dies with its socket. */
+export const ONE_SIDED = Symbol('one-sided');
+export type OneSidedConnection = { [ONE_SIDED]?: { socket: Socket; carrier: Carrier | undefined } };
 
 export interface RegionSettings {
   maxPeers: number;

@@ -1,12 +1,21 @@
+// Memory that a transport's devices use with no copy.
 import { constants } from 'node:buffer';
+import { isSharedArrayBuffer } from 'node:util/types';
 import type { Transport } from '../api/contract.js';
-import { checkInteger, invalidArgument } from '../util/arguments.js';
+import type { Driver } from '../backend/backend.js';
+import { checkInteger, checkTransport, invalidArgument } from '../util/arguments.js';
 
-/** A transport's method that gives memory of its backend's own, or nothing if the backend has none. */
-export const ALLOCATE = Symbol('allocate');
+export interface NamedDriver {
+  type: string;
+  /** Only a driver with RDMA READ and WRITE has `register`. It returns the function that undoes it. */
+  driver: Driver & { register?(bytes: Buffer): () => void };
+}
 
-export function allocateOwn(transport: Transport, size: number): Buffer | undefined {
-  return (transport as { [ALLOCATE]?(size: number): Buffer | undefined })[ALLOCATE]?.(size);
+/** A transport's property with the drivers beneath it, by preference. */
+export const DRIVERS = Symbol('drivers');
+
+export function driversOf(transport: Transport): NamedDriver[] {
+  return (transport as { [DRIVERS]?: NamedDriver[] })[DRIVERS] ?? [];
 }
 
 /**
@@ -14,9 +23,37 @@ export function allocateOwn(transport: Transport, size: number): Buffer | undefi
  * On TCP it is an ordinary buffer, and so it is at the limit on pinned memory, which `stats()` counts.
  */
 export function allocate(transport: Transport, size: number): Buffer {
-  if (typeof transport?.connect !== 'function') {
-    throw invalidArgument('transport', 'what createTransport resolved to', transport);
-  }
+  checkTransport(transport);
   checkInteger('size', size, 0, constants.MAX_LENGTH);
-  return (size > 0 ? allocateOwn(transport, size) : undefined) ?? Buffer.alloc(size);
+  let buffer: Buffer | undefined;
+  if (size > 0) for (const { driver } of driversOf(transport)) buffer ??= driver.allocate?.(size);
+  return buffer ?? Buffer.alloc(size);
+}
+
+export interface Registration extends Disposable {
+  /** Unpins the memory once the calls that use it have settled. Later calls copy. May be called twice. */
+  close(): void;
+}
+
+/** Lets views of a program's own memory work as buffers from `allocate` do. Throws if it cannot be pinned. */
+export function register(transport: Transport, memory: SharedArrayBuffer | ArrayBufferView): Registration {
+  checkTransport(transport);
+  const bytes = sharedBytes('memory', memory);
+  const { driver } = driversOf(transport).find(({ driver }) => driver.register) ?? {};
+  const close = driver?.register?.(bytes) ?? ((): void => {});
+  return { close, [Symbol.dispose]: close };
+}
+
+/** Only a `SharedArrayBuffer` of fixed length is sure to stay as it is under a device. */
+export function sharedBytes(name: string, memory: unknown): Buffer {
+  const view = ArrayBuffer.isView(memory) ? memory : undefined;
+  const whole = view?.buffer ?? memory;
+  if (!isSharedArrayBuffer(whole)) {
+    throw invalidArgument(name, 'a SharedArrayBuffer or a view of one, since other memory can be detached', whole);
+  }
+  if ((whole as { growable?: boolean }).growable) {
+    throw invalidArgument(name, 'a SharedArrayBuffer with no maxByteLength, since one with it can be resized', whole);
+  }
+  const length = checkInteger(`The byteLength of ${name}`, (view ?? whole).byteLength, 1, constants.MAX_LENGTH);
+  return Buffer.from(whole, view?.byteOffset, length);
 }

@@ -19,7 +19,7 @@ import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/argumen
 import { startDeadlineInSteps, startSetupDeadline, untilAborted } from '../util/deadline.js';
 import { diagnostic } from '../util/diagnostics.js';
 import { abortError, addHint, closedError, OtherHostError, socketError } from '../util/errors.js';
-import { ALLOCATE } from './allocate.js';
+import { DRIVERS, type NamedDriver } from './allocate.js';
 import { isClusterWorker, joinCluster } from './cluster.js';
 import { checkDial, type Dial, noCommonType } from './dial.js';
 import { flushAndClose } from './flush.js';
@@ -189,8 +189,8 @@ export class DriverTransport implements Transport {
     return { type, ...counts, fallbacks: 0, ports: [], ...driver.stats?.() };
   }
 
-  [ALLOCATE](size: number): Buffer | undefined {
-    return this.#driver.allocate?.(size);
+  get [DRIVERS](): NamedDriver[] {
+    return [{ type: this.type, driver: this.#driver }];
   }
 
   close(): Promise<void> {

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
-import type { OnRead } from '../api/contract.js';
+import { isAnyArrayBuffer } from 'node:util/types';
+import type { OnRead, Transport } from '../api/contract.js';
 
 /** The longest delay that Node's timers can hold. */
 export const MAX_TIMEOUT = 2 ** 31 - 1;
@@ -7,6 +8,25 @@ export const MAX_TIMEOUT = 2 ** 31 - 1;
 export function invalidArgument(name: string, expected: string, value: unknown): TypeError {
   const message = `${name} must be ${expected}, not ${inspect(value, { maxStringLength: 80, depth: 0 })}`;
   return Object.assign(new TypeError(message), { code: 'ERR_INVALID_ARG_TYPE', hint: `Pass ${expected}.` });
+}
+
+/** Names only the type of a wrong argument, since it may be a region's token or hold one. */
+export function invalidSecretArgument(name: string, expected: string, value: unknown): TypeError {
+  const error = invalidArgument(name, expected, undefined);
+  error.message = `${name} must be ${expected}, not ${value === null ? 'null' : `of type ${typeof value}`}`;
+  return error;
+}
+
+export function checkTransport(transport: Transport): void {
+  if (typeof transport?.connect === 'function') return;
+  throw invalidSecretArgument('transport', 'what createTransport resolved to', transport);
+}
+
+export function bytesOf(name: string, value: unknown): Uint8Array {
+  if (value instanceof Uint8Array) return value;
+  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
+  if (isAnyArrayBuffer(value)) return new Uint8Array(value);
+  throw invalidArgument(name, 'a Buffer, typed array, DataView or ArrayBuffer', value);
 }
 
 export function checkInteger(name: string, value: unknown, min: number, max: number): number {
@@ -65,5 +85,6 @@ export function checkOnRead(onread: OnRead): OnRead {
 export function nextBuffer({ buffer }: OnRead): Uint8Array {
   const next = typeof buffer === 'function' ? buffer() : buffer;
   if (next instanceof Uint8Array && next.length > 0) return next;
-  throw invalidArgument('onread.buffer', 'a Uint8Array that is not empty, or a function that gives one', next);
+  if (ArrayBuffer.isView(next) && next.byteLength > 0) return bytesOf('onread.buffer', next);
+  throw invalidArgument('onread.buffer', 'a typed array that is not empty, or a function that gives one', next);
 }

@@ -127,7 +127,7 @@ export const REMOTE_READ = 4;
 /** One besides the device's first. Its queue pairs, and their peers, reach only its own regions. */
 export interface ProtectionDomain {
   allocate(length: number, ceiling: number, access: number): PoolRegion;
-  /** All of a buffer from `Provider.allocate` or `map`, with this remote access. Without a ceiling it is not counted. */
+  /** As `Device.register`, with this remote access. */
   register(bytes: Uint8Array, access: number, ceiling: number | undefined): ExposedRegion;
   /** After its queue pairs. Releases its regions. */
   destroy(): void;
@@ -184,15 +184,18 @@ export interface Device {
   createQueuePair(options: QueuePairOptions, ceiling: number): QueuePair;
   /** By default with no remote access. */
   allocate(length: number, ceiling: number, access?: number): AddressedRegion;
-  /** Lets requests use all of a buffer from `Provider.allocate`, which has paid for the pinning. */
-  register(bytes: Uint8Array): Region;
+  /**
+   * Exactly these bytes, of a `SharedArrayBuffer` or of what `Provider.allocate` or `map` gave. A request's offset counts
+   * from the start of `bytes.buffer`. Without a ceiling it does not count as pinned.
+   */
+  register(bytes: Uint8Array, ceiling?: number): Region;
 
   // These only queue a request. Even inline bytes are not read before `submit`. A work request's id is any 32-bit number.
   queueReceive(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number): void;
   queueSend(qp: QueuePair, wrId: number, region: Region, offset: number, length: number, flags: number): void;
   /** A signalled READ of one byte into the start of `target`. */
   queueRead(qp: QueuePair, wrId: number, target: Region, from: RemoteByte): void;
-  /** A signalled READ or WRITE, as `flags` says, between a part of `region` and the peer's `address`. */
+  /** A READ or WRITE, as `flags` says, between a part of `region` and the peer's `address`. */
   queueTransfer(
     qp: QueuePair,
     wrId: number,

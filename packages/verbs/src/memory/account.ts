@@ -1,4 +1,4 @@
-import { type Region, type Slot, USUAL_SLOT_BYTES } from '../device/device.js';
+import { type Slot, USUAL_SLOT_BYTES } from '../device/device.js';
 import type { Budget } from './budget.js';
 import type { Domain } from './domain.js';
 import type { SlotPool } from './pool.js';
@@ -8,13 +8,13 @@ export class MemoryAccount {
   sendBytes = 0;
   receiveBytes = 0;
   readonly maxWindow: number;
-  readonly #domain: Domain;
+  readonly domain: Domain;
   readonly #pool: SlotPool;
   readonly #budget: Budget;
 
   constructor(domain: Domain, budget: Budget) {
     this.maxWindow = budget.maxWindow;
-    this.#domain = domain;
+    this.domain = domain;
     this.#pool = domain.pool;
     this.#budget = budget;
   }
@@ -55,10 +55,5 @@ export class MemoryAccount {
   giveReceive(slot: Slot): void {
     this.receiveBytes -= slot.size;
     this.#pool.give('receive', slot);
-  }
-
-  /** The region that `bytes` lies in, if it came from `allocate`. Its offsets are those of `bytes.buffer`. */
-  regionOf(bytes: Buffer): Region | undefined {
-    return this.#domain.regionOf(bytes);
   }
 }

@@ -140,8 +140,8 @@ export class NativeDevice implements Device {
     return this.#region(this.#addon.allocate(this.#handle, length, ceiling, access));
   }
 
-  register(bytes: Uint8Array): Region & Handled {
-    return this.#region(this.#addon.registerBuffer(this.#handle, bytes, 0));
+  register(bytes: Uint8Array, ceiling?: number): Region & Handled {
+    return this.#region(this.#addon.registerBuffer(this.#handle, bytes, 0, ceiling));
   }
 
   queueReceive(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number): void {
@@ -153,7 +153,7 @@ export class NativeDevice implements Device {
   }
 
   queueRead(qp: QueuePair, wrId: number, target: Region, { key, address }: RemoteByte): void {
-    this.queueTransfer(qp, wrId, READ, target, 0, 1, key, address);
+    this.queueTransfer(qp, wrId, READ | SIGNALLED, target, 0, 1, key, address);
   }
 
   queueTransfer(
@@ -166,7 +166,7 @@ export class NativeDevice implements Device {
     key: number,
     address: number,
   ): void {
-    const at = this.#queue(qp, flags | SIGNALLED, wrId, region, offset, length);
+    const at = this.#queue(qp, flags, wrId, region, offset, length);
     this.#requests[at + 6] = key;
     // The array keeps the low 32 bits of the integer part.
     this.#requests[at + 7] = address;
@@ -213,7 +213,7 @@ export class NativeDevice implements Device {
     this.#queuedWords += REQUEST_WORDS;
     if (kind & (RECEIVE | SIGNALLED)) qp.outstanding++;
     requests[at] = qp.id;
-    requests[at + 1] = kind;
+    requests[at + 1] = offset < 2 ** 32 ? kind : kind | ((offset / 2 ** 32) << 16);
     requests[at + 2] = wrId;
     requests[at + 3] = (region as Region & Handled).handle;
     requests[at + 4] = offset;

@@ -1,6 +1,13 @@
 import { availableParallelism } from 'node:os';
 import { BYTES_EACH_WORK_UNIT_LOG2, PollLoop, type PollTarget, prepareChunk } from '@verbline/core/internal';
-import { COMPLETION_WORDS, type Device, type DeviceEvents, type QueuePair, Status } from '../device/device.js';
+import {
+  COMPLETION_WORDS,
+  type Device,
+  type DeviceEvents,
+  type QueuePair,
+  type Region,
+  Status,
+} from '../device/device.js';
 import { callFailed, deviceFailed } from '../device/errors.js';
 import type { Quirks } from '../device/quirks.js';
 import { WR_NUMBER, WrKind } from '../protocol/protocol.js';
@@ -22,6 +29,8 @@ export interface CompletionTarget extends PollTarget {
   flush(): void;
   /** What `flush` queued has been posted. */
   submitted?(): void;
+  /** Whether a posted request has this registration of a program's memory. */
+  uses?(region: Region): boolean;
   tick(): void;
   postFailed(error: Error): void;
   queuePairFailed(reason: string): void;

@@ -1,227 +1,189 @@
 import type { RdmaCounts } from '@verbline/core';
 import { type Carrier, Queue, type Transfer } from '@verbline/core/internal';
-import { INLINE, MIN_SLOT_BYTES, READ, type Region, type Slot, WRITE } from '../../device/device.js';
+import type { Region, RemoteByte, Slot } from '../../device/device.js';
+import { INLINE, MIN_SLOT_BYTES, READ, SIGNALLED, WRITE } from '../../device/device.js';
 import type { MemoryAccount } from '../../memory/account.js';
 import { type Queues, WR_NUMBER, WrKind } from '../../protocol/protocol.js';
-import type { RegionDescriptor } from './handshake.js';
 
-/** A dialler's own memory: a share of the first half for each small piece, and a slot for when the pool has none. */
-export const DIALLER_MEMORY_BYTES = 2 * MIN_SLOT_BYTES;
+/** A dialer's own memory: a share of the first half for each small piece, and a slot for when the pool has none. */
+export const DIALER_MEMORY_BYTES = 2 * MIN_SLOT_BYTES;
+export const MAX_DIALER_DEPTH = 256;
 
-/** These bound how long an aborted call, or a keepalive probe, waits behind what the device already has. */
-export const MAX_DIRECT_BYTES = 1024 * 1024;
-const MAX_BYTES_IN_FLIGHT = 16 * MAX_DIRECT_BYTES;
-/** Fences within a batch let its first writes resolve, and their callers go on, while the rest is on the wire. */
-const FENCE_AFTER_BYTES = 256 * 1024;
+/** Where a READ's target must be opened to the owner, a smaller one is copied sooner than that is done and undone. */
+const OPEN_FROM_BYTES = 64 * 1024;
+/** Completions within a batch let its first calls resolve, and the queue fill again, while the rest is on the wire. */
+const SIGNAL_AFTER_BYTES = 128 * 1024;
+
+const { copy } = Buffer.prototype;
 
 export interface CarrierOptions {
   /** The largest piece that is copied. */
   slotBytes: number;
-  /** Whether a WRITE completes before its bytes have arrived, so that a READ must follow it as a fence. */
-  needsFence: boolean;
+  /** Whether a WRITE completes before its bytes have arrived, so that a READ must follow it. */
+  needsRead: boolean;
+  /** Whether the target of a READ must allow remote writes. */
+  opensTargets: boolean;
   requestFlush(): void;
 }
 
-/** One entry of the send queue. */
+/** One READ or WRITE. */
 class Piece {
   transfer: Transfer | undefined;
   offset = 0;
-  /** For a fence, the number of writes that it covers. */
   length = 0;
-  /** Where its bytes are copied. Absent if the device uses the caller's buffer. */
+  /** Where its bytes are copied. Absent if `region` is the caller's buffer. */
   slot: Slot | undefined;
+  region: Region | undefined;
 
   constructor(
-    readonly wrId: number,
+    readonly index: number,
     readonly ownSlot: Slot,
   ) {}
 }
 
-/** Cuts transfers into RDMA READs and WRITEs, and posts them in order as the send queue has room. */
+/** Posts transfers as RDMA READs and WRITEs, in order. One that is copied is cut to fit its slots. */
 export class RdmaCarrier implements Carrier {
-  readonly region: RegionDescriptor;
-  readonly #queues: Queues;
-  readonly #memory: MemoryAccount;
-  readonly #counts: RdmaCounts;
-  readonly #options: CarrierOptions;
+  /** A ring, of which `#posted` are in use from `#oldest` on. */
   readonly #pieces: Piece[];
-  readonly #free: Piece[];
+  #oldest = 0;
+  #posted = 0;
   readonly #spareSlot: Slot;
   readonly #waiting = new Queue<Transfer>();
-  /** Of the first waiting transfer: how much has been posted, and its buffer's registration if it has one. */
+  /** How much of the first waiting transfer has been posted. */
   #offset = 0;
-  #registered: Region | undefined;
-  #bytesInFlight = 0;
-  /** Writes that wait for a fence, with their lengths. The newest `#unfenced` have none yet. */
-  readonly #unplaced = new Queue<Transfer>();
-  readonly #unplacedLengths = new Queue<number>();
-  #unfenced = 0;
-  #unfencedBytes = 0;
 
   constructor(
-    region: RegionDescriptor,
-    queues: Queues,
-    memory: MemoryAccount,
-    counts: RdmaCounts,
-    options: CarrierOptions,
+    readonly region: RemoteByte,
+    readonly queues: Queues,
+    readonly memory: MemoryAccount,
+    readonly counts: RdmaCounts,
+    readonly options: CarrierOptions,
   ) {
-    this.region = region;
-    this.#queues = queues;
-    this.#memory = memory;
-    this.#counts = counts;
-    this.#options = options;
     const ownSlot = (offset: number, size: number): Slot => ({ region: queues.memory, offset, size, block: undefined });
     const share = Math.floor(MIN_SLOT_BYTES / queues.depth);
-    // One entry is left for the keepalive.
-    this.#pieces = Array.from(
-      { length: queues.depth - 1 },
-      (_, index) => new Piece(WrKind.read | index, ownSlot(index * share, share)),
-    );
-    this.#free = [...this.#pieces];
+    // One entry is left for the keepalive, and one for each READ that may have to follow a WRITE.
+    const length = (queues.depth - 1) >> (options.needsRead ? 1 : 0);
+    this.#pieces = Array.from({ length }, (_, index) => new Piece(index, ownSlot(index * share, share)));
     this.#spareSlot = ownSlot(MIN_SLOT_BYTES, MIN_SLOT_BYTES);
-  }
-
-  get size(): number {
-    return this.region.size;
-  }
-
-  get isWritable(): boolean {
-    return this.region.isWritable;
   }
 
   start(transfer: Transfer): void {
     this.#waiting.push(transfer);
-    this.#options.requestFlush();
+    this.options.requestFlush();
   }
 
+  /** A piece is posted once the next is ready, since the last must be signalled. */
   flush(): void {
     const waiting = this.#waiting;
-    const keptFree = this.#options.needsFence ? 1 : 0;
-    while (waiting.length > 0 && this.#free.length > keptFree && this.#bytesInFlight < MAX_BYTES_IN_FLIGHT) {
+    let last: Piece | undefined;
+    let unsignalled = 0;
+    while (waiting.length > 0 && this.#posted < this.#pieces.length) {
       const transfer = waiting.at(0);
       if (transfer.isWanted()) {
-        if (!this.#postPiece(transfer)) break;
-        if (this.#unfencedBytes >= FENCE_AFTER_BYTES) this.#postFence();
+        const piece = this.#prepare(transfer);
+        if (!piece) break;
+        if (last) this.#post(last, unsignalled >= SIGNAL_AFTER_BYTES);
+        unsignalled = (unsignalled >= SIGNAL_AFTER_BYTES ? 0 : unsignalled) + Math.max(piece.length, MIN_SLOT_BYTES);
+        last = piece;
         if (this.#offset < transfer.length) continue;
-      }
+      } else transfer.advance(transfer.length - this.#offset);
       waiting.shift();
       this.#offset = 0;
     }
-    if (this.#unfenced > 0) this.#postFence();
+    if (last) this.#post(last, true);
   }
 
+  /** A completion stands for the pieces before it too. */
   complete(wrId: number): void {
-    const piece = this.#pieces[wrId & WR_NUMBER] as Piece;
-    const { transfer, length, slot } = piece;
-    if (!transfer) {
-      for (let left = length; left > 0; left--) this.#unplaced.shift().advance(this.#unplacedLengths.shift());
-      this.#free.push(piece);
-      return;
+    for (let index = -1; index !== (wrId & WR_NUMBER); ) {
+      index = this.#oldest;
+      const { transfer, offset, length, slot } = this.#pieces[index] as Piece & { transfer: Transfer };
+      if (slot && !transfer.isWrite && transfer.isWanted())
+        slot.region.bytes.copy(transfer.buffer, offset, slot.offset, slot.offset + length);
+      this.#retire();
+      transfer.advance(length);
     }
-    if (!slot) transfer.takeBack();
-    else if (!transfer.isWrite) transfer.copyFrom(slot.region.bytes, slot.offset, piece.offset, length);
-    this.#retire(piece);
-    if (!transfer.isWrite || !this.#options.needsFence) transfer.advance(length);
   }
 
-  /** Uses the entry and the share of memory that no piece has. */
-  probe(wrId: number): void {
-    this.#readOneByte(wrId, MIN_SLOT_BYTES - 1);
+  uses(region: Region): boolean {
+    return this.#pieces.some((piece) => piece.region === region);
+  }
+
+  /** Not an empty READ, which siw answers with a stale length if it is busy. No piece has the last bytes of the shares. */
+  readOneByte(wrId: number, at = MIN_SLOT_BYTES - 1): void {
+    const { device, qp, memory } = this.queues;
+    device.queueTransfer(qp, wrId, READ | SIGNALLED, memory, at, 1, this.region.key, this.region.address);
   }
 
   /** After the queue pair is destroyed. */
   release(): void {
-    for (const piece of this.#pieces) if (piece.transfer) this.#retire(piece);
+    while (this.#posted > 0) this.#retire();
     this.#waiting.clear();
-    this.#unplaced.clear();
   }
 
-  /** False if it must wait for a slot. */
-  #postPiece(transfer: Transfer): boolean {
-    const piece = this.#free[this.#free.length - 1] as Piece;
+  /** Gives nothing if it must wait for a slot. */
+  #prepare(transfer: Transfer): Piece | undefined {
+    const piece = this.#pieces[(this.#oldest + this.#posted) % this.#pieces.length] as Piece;
     const { isWrite, buffer } = transfer;
     const offset = this.#offset;
     const rest = transfer.length - offset;
-    if (offset === 0) this.#registered = this.#memory.regionOf(buffer as Buffer);
-    const slot = this.#registered ? undefined : this.#slotFor(piece, rest);
-    const local = this.#registered ?? slot?.region;
-    if (!local) return false;
-
-    const length = Math.min(rest, slot?.size ?? MAX_DIRECT_BYTES);
+    const direct = offset === 0 ? this.#regionFor(transfer) : undefined;
+    const slot = direct ? undefined : this.#slotFor(piece, rest);
+    if (!direct && !slot) return undefined;
+    const length = slot ? Math.min(rest, slot.size) : rest;
     if (!slot) transfer.lend();
-    else if (isWrite) transfer.copyTo(slot.region.bytes, slot.offset, offset, length);
-    const kind = isWrite ? WRITE | (length <= this.#queues.inline ? INLINE : 0) : READ;
-    const at = slot ? slot.offset : buffer.byteOffset + offset;
-    const { address, key } = this.region;
-    this.#queues.device.queueTransfer(
-      this.#queues.qp,
-      piece.wrId,
-      kind,
-      local,
-      at,
-      length,
-      key,
-      address + transfer.position + offset,
-    );
-
-    this.#free.pop();
+    else if (isWrite) copy.call(buffer, slot.region.bytes, slot.offset, offset, offset + length);
     piece.transfer = transfer;
     piece.offset = offset;
     piece.length = length;
     piece.slot = slot;
+    piece.region = slot?.region ?? direct;
+    this.#posted++;
     this.#offset += length;
-    this.#bytesInFlight += length;
-    this.#count(isWrite, slot !== undefined, length);
-    if (isWrite && this.#options.needsFence) {
-      this.#unplaced.push(transfer);
-      this.#unplacedLengths.push(length);
-      this.#unfenced++;
-      this.#unfencedBytes += length;
-    }
-    return true;
+    const { counts } = this;
+    if (isWrite && slot) counts.copiedBytesOut += length;
+    else if (isWrite) counts.zeroCopyBytesOut += length;
+    else if (slot) counts.copiedBytesIn += length;
+    else counts.zeroCopyBytesIn += length;
+    return piece;
+  }
+
+  #post({ transfer, index, offset, length, slot, region }: Piece, mustComplete: boolean): void {
+    const { isWrite, buffer, position } = transfer as Transfer;
+    const { device, qp, inline } = this.queues;
+    const isSignalled = mustComplete && !(isWrite && this.options.needsRead);
+    const wrId = isSignalled ? WrKind.read | index : WrKind.unsignalledSend;
+    const flags = (isWrite ? WRITE | (length <= inline ? INLINE : 0) : READ) | (isSignalled ? SIGNALLED : 0);
+    const at = slot ? slot.offset : buffer.byteOffset;
+    const { key, address } = this.region;
+    device.queueTransfer(qp, wrId, flags, region as Region, at, length, key, address + position + offset);
+    // The owner's device answers a READ only after it has placed the WRITEs before it.
+    if (mustComplete && !isSignalled) this.readOneByte(WrKind.read | index, MIN_SLOT_BYTES / 2 + index);
+  }
+
+  #regionFor({ isWrite, buffer, length }: Transfer): Region | undefined {
+    const { domain } = this.memory;
+    if (isWrite || !this.options.opensTargets) return domain.regionOf(buffer);
+    return length < OPEN_FROM_BYTES ? undefined : domain.openTarget(buffer);
   }
 
   #slotFor(piece: Piece, length: number): Slot | undefined {
     if (length <= piece.ownSlot.size) return piece.ownSlot;
-    const size =
-      length <= MIN_SLOT_BYTES ? MIN_SLOT_BYTES : 2 ** (32 - Math.clz32(Math.min(length, this.#options.slotBytes) - 1));
-    return this.#memory.takeSend(size) ?? (this.#bytesInFlight === 0 ? this.#spareSlot : undefined);
-  }
-
-  /** The owner's device answers a READ only after it has placed the WRITEs before it. */
-  #postFence(): void {
-    const piece = this.#free.pop() as Piece;
-    piece.length = this.#unfenced;
-    this.#unfenced = this.#unfencedBytes = 0;
-    this.#readOneByte(piece.wrId, piece.ownSlot.offset);
-  }
-
-  /** Not an empty READ, which siw answers with a stale length if it is busy. */
-  #readOneByte(wrId: number, offset: number): void {
-    this.#queues.device.queueTransfer(
-      this.#queues.qp,
-      wrId,
-      READ,
-      this.#queues.memory,
-      offset,
-      1,
-      this.region.key,
-      this.region.address,
+    const wanted = Math.max(MIN_SLOT_BYTES, Math.min(length, this.options.slotBytes));
+    return (
+      this.memory.takeSend(2 ** (32 - Math.clz32(wanted - 1))) ?? (this.#posted === 0 ? this.#spareSlot : undefined)
     );
   }
 
-  #retire(piece: Piece): void {
-    if (piece.slot?.block) this.#memory.giveSend(piece.slot);
-    this.#bytesInFlight -= piece.length;
-    piece.transfer = piece.slot = undefined;
-    this.#free.push(piece);
-  }
-
-  #count(isWrite: boolean, isCopied: boolean, length: number): void {
-    const counts = this.#counts;
-    if (isWrite && isCopied) counts.copiedBytesOut += length;
-    else if (isWrite) counts.zeroCopyBytesOut += length;
-    else if (isCopied) counts.copiedBytesIn += length;
-    else counts.zeroCopyBytesIn += length;
+  #retire(): void {
+    const piece = this.#pieces[this.#oldest] as Piece;
+    const { transfer, slot, region } = piece as Piece & { transfer: Transfer };
+    piece.transfer = piece.slot = piece.region = undefined;
+    this.#oldest = (this.#oldest + 1) % this.#pieces.length;
+    this.#posted--;
+    if (slot?.block) this.memory.giveSend(slot);
+    if (slot) return;
+    if (this.options.opensTargets && !transfer.isWrite) region?.release();
+    transfer.takeBack();
   }
 }

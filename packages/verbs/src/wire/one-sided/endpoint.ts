@@ -1,53 +1,43 @@
 import type { Socket } from 'node:net';
-import { SIGNALLED, WRITE } from '../../device/device.js';
+import { MAX_TRANSFER_BYTES, setImmediate } from '@verbline/core/internal';
+import { type Region, type RemoteByte, SIGNALLED } from '../../device/device.js';
 import { Endpoint, type EndpointOptions, type WindowStats } from '../../endpoint.js';
 import type { MemoryAccount } from '../../memory/account.js';
 import { Keepalive } from '../../protocol/keepalive.js';
 import { type HandshakeKind, type QpParameters, type Queues, WrKind } from '../../protocol/protocol.js';
-import { type CarrierOptions, MAX_DIRECT_BYTES, RdmaCarrier } from './carrier.js';
-import {
-  decodeOpen,
-  decodeOpened,
-  encodeOpen,
-  encodeOpened,
-  type PathLimits,
-  type RegionDescriptor,
-} from './handshake.js';
+import { type CarrierOptions, RdmaCarrier } from './carrier.js';
+import { decodeOpen, decodeOpened, encodeOpen, encodeOpened, type PathLimits } from './handshake.js';
 
-/** The one SEND, by which the owner learns that it may probe: on iWARP the dialler must be the first to transmit. */
+/** The one SEND, by which the owner learns that the path works. */
 const HELLO_BYTES = 1;
-/** No device checks the key of an empty WRITE, but some take 0 for a reserved one. */
-const ANY_KEY = 1;
 
-/** What both ends of a region's queue pair do: watch the peer's device, and close. It carries no byte stream. */
+/** Either end of a region's queue pair. It carries no byte stream. */
 export abstract class RegionEndpoint extends Endpoint {
-  readonly parameters: QpParameters;
+  readonly parameters: QpParameters & PathLimits;
   readonly progress = 0;
   holdsBuffers = true;
   carrier: RdmaCarrier | undefined;
+  /** For the requests that a device cannot serve. */
+  socket!: Socket;
   protected readonly queues: Queues;
-  protected readonly limits: PathLimits;
-  readonly #keepalive: Keepalive;
-  #isProbing = false;
 
-  constructor(options: EndpointOptions, limits: PathLimits) {
+  constructor(options: EndpointOptions, { reads, mtu }: PathLimits) {
     super(options);
     this.queues = options.resources;
-    this.limits = limits;
-    this.parameters = { ...limits, maxMtu: limits.mtu, rnrRetry: 0 };
-    this.#keepalive = new Keepalive(options.settings, this.host, 0);
+    this.parameters = { reads, mtu, maxMtu: mtu, rnrRetry: 0 };
   }
-
-  /** Takes a completion that belongs to the set-up. */
-  protected abstract setUpCompleted(): void;
-  protected abstract probe(): void;
 
   start(): void {}
   write(): void {}
+  flush(): void {}
+  protected postReceives(): void {}
+  protected age(): void {}
 
   override adopt(socket: Socket): void {
-    super.adopt(socket);
-    this.#keepalive.askKernel = (isOn) => this.context.provider.probeSocket(socket, isOn);
+    this.socket = socket.pause();
+    for (const event of ['end', 'error', 'close']) socket.on(event, () => this.disconnected());
+    // A disconnect can overtake the socket's last requests, which get one more turn to be read.
+    this.onRelease(() => setImmediate(() => setImmediate(() => socket.destroy())));
   }
 
   shutdown(): void {
@@ -56,32 +46,6 @@ export abstract class RegionEndpoint extends Endpoint {
 
   close(): void {
     this.queuePairFailed('the peer closed the connection');
-  }
-
-  complete(wrId: number): void {
-    this.#keepalive.heardDevice = true;
-    this.wake();
-    if (!this.isEstablished) this.setUpCompleted();
-    else if (wrId === WrKind.probe) this.#isProbing = false;
-    else (this.carrier as RdmaCarrier).complete(wrId);
-  }
-
-  flush(): void {
-    if (!this.isWorking) return;
-    if (this.#keepalive.wantsProbe && !this.#isProbing) {
-      this.#keepalive.wantsProbe = false;
-      this.#isProbing = true;
-      this.probe();
-    }
-    this.carrier?.flush();
-  }
-
-  protected postReceives(): void {}
-
-  protected age(): void {
-    const silence = this.#keepalive.tick(MAX_DIRECT_BYTES);
-    if (silence) this.abort(this.timeoutError(silence));
-    if (this.#keepalive.wantsProbe) this.poller.requestFlush(this);
   }
 
   protected release(): void {
@@ -94,38 +58,36 @@ export abstract class RegionEndpoint extends Endpoint {
   }
 
   protected negotiate({ reads, mtu }: PathLimits): void {
-    Object.assign(this.parameters, { reads: Math.min(reads, this.limits.reads), mtu: Math.min(mtu, this.limits.mtu) });
+    const ours = this.parameters;
+    Object.assign(ours, { reads: Math.min(reads, ours.reads), mtu: Math.min(mtu, ours.mtu) });
   }
 }
 
-/** The owner's end. After the hello it posts only probes, and its device serves the peer. */
+/** The owner's end. Its device serves the peer, and its socket's keepalive finds one that has died. */
 export class OwnerEndpoint extends RegionEndpoint {
-  readonly #region: RegionDescriptor;
-
-  constructor(options: EndpointOptions, limits: PathLimits, region: RegionDescriptor) {
+  constructor(
+    options: EndpointOptions,
+    limits: PathLimits,
+    readonly region: RemoteByte,
+  ) {
     super(options, limits);
-    this.#region = region;
   }
 
   handshake(): Buffer {
-    return encodeOpened(this.limits, this.#region);
+    return encodeOpened(this.parameters, this.region);
   }
 
   agree(_kind: HandshakeKind, record: Buffer): void {
     this.negotiate(decodeOpen(record));
   }
 
+  complete(): void {
+    this.isEstablished = true;
+    this.wake();
+  }
+
   protected override postReceives(): void {
     this.queues.device.queueReceive(this.qp, WrKind.receive, this.queues.memory, 0, HELLO_BYTES);
-  }
-
-  protected setUpCompleted(): void {
-    this.isEstablished = true;
-  }
-
-  /** An empty WRITE, since the peer may be busy sending. On iWARP it is TCP that then finds a dead host. */
-  protected probe(): void {
-    this.queues.device.queueTransfer(this.qp, WrKind.probe, WRITE, this.queues.memory, 0, 0, ANY_KEY, 0);
   }
 }
 
@@ -134,7 +96,8 @@ export class DialerEndpoint extends RegionEndpoint {
   readonly #options: CarrierOptions;
   readonly #memory: MemoryAccount;
   readonly #secret: Buffer;
-  #setUpRequests = 0;
+  readonly #keepalive: Keepalive;
+  #isProbing = false;
 
   constructor(
     common: EndpointOptions,
@@ -142,14 +105,16 @@ export class DialerEndpoint extends RegionEndpoint {
     memory: MemoryAccount,
     secret: Buffer,
   ) {
-    super(common, { reads: options.reads, mtu: options.mtu });
+    super(common, options);
     this.#options = { ...options, requestFlush: () => this.poller.requestFlush(this) };
     this.#memory = memory;
     this.#secret = secret;
+    this.#keepalive = new Keepalive(common.settings, this.host, 0);
+    this.#keepalive.askKernel = (isOn) => this.context.provider.probeSocket(this.socket, isOn);
   }
 
   handshake(): Buffer {
-    return encodeOpen(this.limits, this.#secret);
+    return encodeOpen(this.parameters, this.#secret);
   }
 
   agree(_kind: HandshakeKind, record: Buffer): void {
@@ -160,17 +125,37 @@ export class DialerEndpoint extends RegionEndpoint {
 
   override start(): void {
     if (!this.isWorking) return;
-    this.#setUpRequests = 2;
     this.queues.device.queueSend(this.qp, WrKind.send, this.queues.memory, 0, HELLO_BYTES, SIGNALLED);
-    this.probe();
+    this.#keepalive.wantsProbe = true;
     this.poller.requestFlush(this);
   }
 
-  protected setUpCompleted(): void {
-    this.isEstablished = --this.#setUpRequests === 0;
+  complete(wrId: number): void {
+    this.#keepalive.heardDevice = true;
+    this.wake();
+    if (wrId === WrKind.probe) {
+      this.isEstablished = true;
+      this.#isProbing = false;
+    } else if (wrId !== WrKind.send) this.carrier?.complete(wrId);
   }
 
-  protected probe(): void {
-    this.carrier?.probe(WrKind.probe);
+  override flush(): void {
+    if (!this.isWorking) return;
+    if (this.#keepalive.wantsProbe && !this.#isProbing) {
+      this.#keepalive.wantsProbe = false;
+      this.#isProbing = true;
+      this.carrier?.readOneByte(WrKind.probe);
+    }
+    this.carrier?.flush();
+  }
+
+  uses(region: Region): boolean {
+    return this.carrier?.uses(region) ?? false;
+  }
+
+  protected override age(): void {
+    const silence = this.#keepalive.tick(MAX_TRANSFER_BYTES);
+    if (silence) this.abort(this.timeoutError(silence));
+    if (this.#keepalive.wantsProbe) this.poller.requestFlush(this);
   }
 }

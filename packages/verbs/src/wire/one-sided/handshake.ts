@@ -1,5 +1,6 @@
 // The records that open a region. docs/wire-format.md is their specification.
 import { SECRET_BYTES } from '@verbline/core/internal';
+import type { RemoteByte } from '../../device/device.js';
 import { protocolError } from '../../device/errors.js';
 import { checkRecord, Kind, MTUS, withPrefix } from '../../protocol/records.js';
 
@@ -10,14 +11,6 @@ export interface PathLimits {
   /** READs in flight on the queue pair. */
   reads: number;
   mtu: number;
-}
-
-/** How a peer names a region to the owner's device. */
-export interface RegionDescriptor {
-  address: number;
-  key: number;
-  size: number;
-  isWritable: boolean;
 }
 
 function encode(kind: number, { reads, mtu }: PathLimits, trailer: Uint8Array): Buffer {
@@ -44,20 +37,14 @@ export function decodeOpen(record: Buffer): PathLimits & { secret: Buffer } {
   return { ...limits, secret };
 }
 
-export function encodeOpened(limits: PathLimits, region: RegionDescriptor): Buffer {
-  const trailer = Buffer.alloc(SECRET_BYTES);
-  trailer.writeBigUInt64LE(BigInt(region.address), 0);
-  trailer.writeBigUInt64LE(BigInt(region.size), 8);
-  const record = encode(Kind.regionOpened, limits, trailer);
-  record.writeUInt8(region.isWritable ? 1 : 0, 8);
+export function encodeOpened(limits: PathLimits, region: RemoteByte): Buffer {
+  const record = encode(Kind.regionOpened, limits, new Uint8Array(0));
   record.writeUInt32LE(region.key, 12);
+  record.writeBigUInt64LE(BigInt(region.address), TRAILER_AT);
   return record;
 }
 
-export function decodeOpened(record: Buffer): PathLimits & { region: RegionDescriptor } {
+export function decodeOpened(record: Buffer): PathLimits & { region: RemoteByte } {
   const { trailer, ...limits } = decode(Kind.regionOpened, record);
-  const [address, size] = [Number(trailer.readBigUInt64LE(0)), Number(trailer.readBigUInt64LE(8))];
-  if (size === 0 || !Number.isSafeInteger(address + size))
-    throw protocolError('its handshake names an impossible region');
-  return { ...limits, region: { address, size, key: record.readUInt32LE(12), isWritable: record[8] === 1 } };
+  return { ...limits, region: { address: Number(trailer.readBigUInt64LE()), key: record.readUInt32LE(12) } };
 }

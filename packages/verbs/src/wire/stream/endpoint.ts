@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { errorCode, ReceiveBuffer } from '@verbline/core/internal';
-import type { AddressedRegion, RemoteByte, Slot } from '../../device/device.js';
+import type { AddressedRegion, Region, RemoteByte, Slot } from '../../device/device.js';
 import { protocolError } from '../../device/errors.js';
 import { ticksOf } from '../../device/provider.js';
 import { Endpoint, type EndpointOptions, type WindowStats } from '../../endpoint.js';
@@ -125,6 +125,10 @@ export class StreamEndpoint extends Endpoint implements HeaderWriter, StreamSink
     this.poller.hasWrites = true;
     if (!this.awaitsFlush) this.poller.requestFlush(this);
     if (this.context.isExiting) this.context.settle([this]);
+  }
+
+  uses(region: Region): boolean {
+    return this.#sender.uses(region);
   }
 
   shutdown(): void {

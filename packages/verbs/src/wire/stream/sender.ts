@@ -1,5 +1,6 @@
 import { type RdmaCounts, VerblineError } from '@verbline/core';
 import { Queue } from '@verbline/core/internal';
+import type { Region } from '../../device/device.js';
 import type { MemoryAccount } from '../../memory/account.js';
 import type { KernelSocket } from './kernel-socket.js';
 import type { SendQueue } from './send-queue.js';
@@ -17,6 +18,7 @@ export class Sender {
   readonly #lengths = new Queue<number>();
   /** Writes that are sent, but wait for their own direct SENDs or earlier ones, and the count at which each is done. */
   readonly #inFlight = new Queue<{ chunk: Buffer; doneAt: number }>();
+  readonly #lastUses = new WeakMap<Region, number>();
   readonly #queue: SendQueue;
   readonly #memory: MemoryAccount;
   readonly #counts: Required<RdmaCounts>;
@@ -49,11 +51,16 @@ export class Sender {
   send(): void {
     for (let count = 1; count > 0 && this.writes.length > 0; this.#moveOn(count)) {
       const chunk = this.#oldest();
-      const region = chunk.length >= DIRECT_FROM_BYTES ? this.#memory.regionOf(chunk) : undefined;
+      const region = chunk.length >= DIRECT_FROM_BYTES ? this.#memory.domain.regionOf(chunk) : undefined;
       count = region
         ? this.#queue.sendDirect(region, chunk.byteOffset + this.#offset, chunk.length - this.#offset)
         : this.#queue.append(chunk, this.#offset);
+      if (region) this.#lastUses.set(region, this.#queue.directPosted);
     }
+  }
+
+  uses(region: Region): boolean {
+    return (this.#lastUses.get(region) ?? 0) > this.#queue.directDone;
   }
 
   /** Sends as much as the kernel takes. */
@@ -61,7 +68,7 @@ export class Sender {
     while (this.writes.length > 0 && socket.isFlushed) {
       const chunk = this.#oldest();
       const count = socket.sendData(this.#queue.sent + this.diverted, chunk.subarray(this.#offset));
-      if (this.#memory.regionOf(chunk)) this.#counts.zeroCopyFallbacks++;
+      if (this.#memory.domain.regionOf(chunk)) this.#counts.zeroCopyFallbacks++;
       this.diverted += count;
       this.#counts.socketBytesOut += count;
       this.#moveOn(count);

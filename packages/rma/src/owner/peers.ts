@@ -1,0 +1,65 @@
+import { type RegionSettings, setTimeout } from '@verbline/core/internal';
+import { type Refusal, TOO_MANY_PEERS } from '../errors.js';
+import type { Hello } from '../wire.js';
+import type { Admission } from './responder.js';
+
+/** One connection of a peer. */
+export interface PeerLink {
+  readonly closed: Promise<unknown>;
+  destroy(): void;
+}
+
+interface Peer {
+  readonly links: Map<number, PeerLink>;
+  /** The number of its next notification. */
+  notified: number;
+}
+
+/** The peers that have one region open, each with a link for each of its paths. */
+export class Peers {
+  readonly #peers = new Map<string, Peer>();
+  /** Those that have a link. */
+  #count = 0;
+
+  constructor(
+    readonly memory: Buffer,
+    readonly isWritable: boolean,
+    readonly limits: RegionSettings & { paths: number },
+    readonly onNotification: (value: number) => void,
+  ) {}
+
+  admit(hello: Hello, link: PeerLink): Admission | Refusal {
+    const { maxPeers, paths, readyTimeout } = this.limits;
+    const key = hello.peer.toString('hex');
+    const peer = this.#peers.get(key) ?? { links: new Map(), notified: 0 };
+    const { links } = peer;
+    // A path's new link may come before the end of its old ones.
+    const isFull = links.size === 0 ? this.#count >= maxPeers : links.size >= 4 * paths || links.has(hello.link);
+    if (isFull) return TOO_MANY_PEERS;
+    if (links.size === 0) this.#count++;
+    this.#peers.set(key, peer);
+    links.set(hello.link, link);
+    void link.closed.then(() => {
+      links.delete(hello.link);
+      if (links.size > 0) return;
+      this.#count--;
+      // It may be dialling again, and would then repeat the notifications that it has no answer to.
+      setTimeout(() => links.size === 0 && this.#peers.delete(key), peer.notified && 2 * readyTimeout).unref();
+    });
+    const notify = (number: number, value: number): void => {
+      if (number < peer.notified) return;
+      peer.notified = number + 1;
+      this.onNotification(value);
+    };
+    return { memory: this.memory, isWritable: this.isWritable, notify, fence: (id) => disconnect(links.get(id)) };
+  }
+
+  close(): Promise<unknown> {
+    return Promise.all([...this.#peers.values()].flatMap(({ links }) => [...links.values()].map(disconnect)));
+  }
+}
+
+async function disconnect(link: PeerLink | undefined): Promise<void> {
+  link?.destroy();
+  await link?.closed;
+}

@@ -1,0 +1,176 @@
+import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type DialOptions, formatAddress, type Transport, type TransportAddress } from '@verbline/core';
+import {
+  MAX_TRANSFER_BYTES,
+  type OneSidedDial,
+  regionSettingsOf,
+  startDeadline,
+  untilAborted,
+  withDeadline,
+} from '@verbline/core/internal';
+import { REFUSALS, refusalError, timedOut } from '../errors.js';
+import type { Token } from '../token.js';
+import { encodeHello, PEER_ID_BYTES, type RegionInfo } from '../wire.js';
+import { Link } from './link.js';
+
+const RETRY_MILLISECONDS = 1000;
+
+function ignore(): void {}
+
+/** One of the owner's addresses. */
+export interface RegionPath extends TransportAddress {
+  /** Read and written by it so far. */
+  bytes: number;
+  state: 'up' | 'connecting' | 'down';
+}
+
+interface Path {
+  readonly shown: RegionPath;
+  addresses: TransportAddress[];
+  /** Why it is not up. */
+  error?: Error | undefined;
+  cancelRetry?: () => void;
+}
+
+export interface PathWatcher {
+  /** The links that are up, oldest first. */
+  changed(links: Link[]): void;
+  /** A link that was up has closed. */
+  lost(link: Link): void;
+  failed(error: Error): void;
+}
+
+/** Keeps a link up on each path to a region, for as long as one of them works. */
+export class Paths {
+  info: RegionInfo | undefined;
+  readonly #transport: Transport;
+  readonly #secret: Buffer;
+  readonly #peer = randomBytes(PEER_ID_BYTES);
+  readonly #watcher: PathWatcher;
+  readonly #paths: Path[];
+  readonly #up = new Map<Link, Path>();
+  readonly #open = new Set<Link>();
+  readonly #ended = new AbortController();
+  #links = 0;
+
+  constructor(transport: Transport, { secret, paths }: Token, watcher: PathWatcher) {
+    this.#transport = transport;
+    this.#secret = secret;
+    this.#watcher = watcher;
+    this.#paths = paths.map((addresses) => {
+      return { addresses, shown: { ...(addresses[0] as TransportAddress), bytes: 0, state: 'connecting' } };
+    });
+    setMaxListeners(0, this.#ended.signal);
+  }
+
+  list(): RegionPath[] {
+    return this.#paths.map(({ shown }) => ({ ...shown }));
+  }
+
+  /** Once one path is up, the others get only a moment more. */
+  async open(timeout: number | undefined): Promise<void> {
+    const dials = this.#paths.map((path) => this.#connect(path, timeout));
+    const moment = Promise.any(dials).then(() => sleep(RETRY_MILLISECONDS, undefined, { ref: false }));
+    await Promise.race([Promise.allSettled(dials), moment]).catch(ignore);
+    this.#ended.signal.throwIfAborted();
+  }
+
+  /** Ends a link of our own accord. If it was the last, its path gets one more try before all calls fail. */
+  drop(link: Link, error: Error): void {
+    const path = this.#leave(link, error);
+    link.destroy();
+    if (!path) return;
+    path.shown.state = 'connecting';
+    if (this.#up.size > 0) this.#retryLater(path);
+    else this.#connect(path).catch(ignore);
+  }
+
+  /** Resolves once every link has closed. May be called twice. */
+  async close(error: Error): Promise<void> {
+    if (!this.#ended.signal.aborted) {
+      this.#ended.abort(error);
+      this.#up.clear();
+      for (const { shown, cancelRetry } of this.#paths) {
+        shown.state = 'down';
+        cancelRetry?.();
+      }
+      for (const link of this.#open) link.destroy();
+      this.#watcher.failed(error);
+    }
+    await Promise.all([...this.#open].map((link) => link.closed));
+  }
+
+  async #connect(path: Path, timeout?: number): Promise<void> {
+    try {
+      const link = await this.#dial(path, timeout);
+      this.#ended.signal.throwIfAborted();
+      if (link.carrier !== link && this.#paths.length === 1) link.partBytes = MAX_TRANSFER_BYTES;
+      path.shown.state = 'up';
+      path.error = undefined;
+      this.#up.set(link, path);
+      this.#watcher.changed([...this.#up.keys()]);
+      void link.closed.then((error) => {
+        if (this.#leave(link, error)) this.#retryLater(path);
+        this.#watcher.lost(link);
+      });
+    } catch (cause) {
+      const refusal = REFUSALS.find(({ message }) => (cause as Error).message.includes(message));
+      path.error ??= refusal ? refusalError(refusal) : (cause as Error);
+      this.#retryLater(path);
+      throw cause;
+    }
+  }
+
+  async #dial(path: Path, timeout = regionSettingsOf(this.#transport).readyTimeout): Promise<Link> {
+    const { signal } = this.#ended;
+    const began = performance.now();
+    const dial: DialOptions & OneSidedDial = { signal, timeout, oneSided: this.#secret };
+    const connection = await this.#transport.connect(path.addresses, dial);
+    const link = new Link(connection, this.#links++, path.shown);
+    const hello = encodeHello({ secret: this.#secret, peer: this.#peer, link: link.id });
+    this.#open.add(link);
+    void link.closed.then(() => this.#open.delete(link));
+    const deadline = {
+      timeout: Math.max(1, began + timeout - performance.now()),
+      onExpiry: () => timedOut('connect', link.owner, timeout, 'ms_connection_ready_timeout'),
+      signals: [signal],
+    };
+    try {
+      this.info = await withDeadline(deadline, (signal) => untilAborted(link.open(hello), signal));
+    } catch (error) {
+      link.destroy();
+      throw error;
+    }
+    // A card that is slow to come back must not leave its path on a list's TCP.
+    path.addresses = path.addresses.filter(({ type }) => type === connection.type);
+    Object.assign(path.shown, path.addresses[0]);
+    return link;
+  }
+
+  /** Gives its path, unless it had left already. */
+  #leave(link: Link, error: Error): Path | undefined {
+    const path = this.#up.get(link);
+    if (!path) return undefined;
+    this.#up.delete(link);
+    path.error = error;
+    this.#watcher.changed([...this.#up.keys()]);
+    return path;
+  }
+
+  #retryLater(path: Path): void {
+    const { shown, error } = path as Path & { error: Error };
+    const isNews = shown.state !== 'down';
+    shown.state = 'down';
+    if (this.#paths.every((each) => each.shown.state === 'down')) return void this.close(error);
+    path.cancelRetry = startDeadline(RETRY_MILLISECONDS, () => {
+      this.#connect(path).catch(ignore);
+      // Not at once, since a region that closes takes its paths down one by one.
+      if (!isNews) return;
+      const message = `The path to a region at ${formatAddress(shown)} is down, and the others carry its calls: ${error.message}`;
+      const hint = 'Check that card and its link at both ends. The path is tried again until it works.';
+      regionSettingsOf(this.#transport).warn({ code: 'VERBLINE_PATH_DOWN', message, hint });
+    });
+  }
+}

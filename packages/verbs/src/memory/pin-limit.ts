@@ -1,0 +1,43 @@
+import { VerblineError } from '@verbline/core';
+import { errorCode, formatBytes } from '@verbline/core/internal';
+import { callFailed, LOCK_LIMIT_HINT } from '../device/errors.js';
+import type { Provider } from '../device/provider.js';
+import type { Budget } from './budget.js';
+
+/** What bounds a region or a registration. Its size was asked for, so the default of ms_async_rdma_max_pinned does not. */
+export class PinLimit {
+  /** Absent if it does not count as pinned. */
+  readonly ceiling: number | undefined;
+
+  constructor(
+    readonly provider: Provider,
+    readonly budget: Budget,
+    isSet = false,
+  ) {
+    this.ceiling = budget.setByLockLimit || isSet ? budget.userCeiling : undefined;
+  }
+
+  check(size: number): void {
+    if (size > (this.ceiling ?? this.provider.lockLimit())) throw this.#doesNotFit(size);
+  }
+
+  /** For a registration that has failed. */
+  explain(size: number, device: string, error: unknown): Error {
+    const isOverLimit = errorCode(error) === 'ENOMEM' || errorCode(error) === 'EPERM';
+    const hasLimit = Number.isFinite(this.ceiling ?? this.provider.lockLimit());
+    return isOverLimit && hasLimit ? this.#doesNotFit(size, error) : callFailed(device, error);
+  }
+
+  #doesNotFit(size: number, cause?: unknown): VerblineError {
+    const { budget, provider, ceiling } = this;
+    const bySetting = ceiling !== undefined && !budget.setByLockLimit;
+    const [name, limit] = bySetting
+      ? ['ms_async_rdma_max_pinned', budget.limit]
+      : ['the locked-memory limit', provider.lockLimit()];
+    const kept = ceiling === undefined ? '' : ', an eighth is kept for connections,';
+    const pinned = formatBytes(provider.pinnedBytes());
+    const message = `${formatBytes(size)} of memory cannot be pinned: ${name} is ${formatBytes(limit)}${kept} and ${pinned} is in use`;
+    const hint = bySetting ? 'Raise ms_async_rdma_max_pinned, or remove it.' : LOCK_LIMIT_HINT;
+    return new VerblineError('ERR_VERBLINE_MEMORY_LIMIT', message, { hint, cause });
+  }
+}
