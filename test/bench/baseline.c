@@ -1,9 +1,9 @@
 // What plain C gets from an RDMA device, with no copies of its own.
 //
-//   baseline HOST request|stream|read|write SIZE DEPTH WARM_UP_SECONDS SECONDS
+//   baseline HOST request|stream|read|write|readv SIZE DEPTH WARM_UP_SECONDS SECONDS
 //
 // It forks its own server, and prints messages per second. A message goes as SENDs of at most 64 KiB, 32 in flight, or
-// as one READ or WRITE, DEPTH in flight.
+// as one READ or WRITE, DEPTH in flight, or for readv as READs of 4 KiB, in chains of which only the last is signalled.
 // With -DBYPASS it is for the stand-in, and spins. Otherwise it connects by rdma-cm, and sleeps on completion events.
 #include <infiniband/verbs.h>
 #include <netdb.h>
@@ -189,6 +189,28 @@ static void write_remote(bool is_server, long pieces) {
   is_server ? (void)pause() : transfer(IBV_WR_RDMA_WRITE);
 }
 
+// Piece i of the region goes to place 389 i of the buffer, as pages of a cache might.
+static void read_batch(bool is_server, long pieces) {
+  enum { CHAIN = 32 };
+  if (is_server) return (void)pause();
+  for (long first = 0; first < pieces; first += CHAIN) {
+    struct ibv_sge places[CHAIN];
+    struct ibv_send_wr chain[CHAIN], *refused;
+    for (long at = 0; at < CHAIN; at++) {
+      places[at] = slot((first + at) * 389 % pieces, piece_bytes);
+      chain[at] = (struct ibv_send_wr){.next = chain + at + 1, .sg_list = places + at, .num_sge = 1, .opcode = IBV_WR_RDMA_READ};
+      chain[at].wr.rdma.remote_addr = remote_address + (first + at) * piece_bytes;
+      chain[at].wr.rdma.rkey = remote_key;
+    }
+    chain[CHAIN - 1].next = NULL;
+    chain[CHAIN - 1].send_flags = IBV_SEND_SIGNALED;
+    for (; sends - receives == QUEUE_DEPTH / CHAIN; receives++) await_completion();
+    require(ibv_post_send(qp, chain, &refused) == 0, "ibv_post_send");
+    sends++;
+  }
+  for (; receives < sends; receives++) await_completion();
+}
+
 static double now(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
@@ -207,7 +229,7 @@ static double run(void (*work)(bool, long), long pieces, double seconds) {
 
 int main(int argc, char **argv) {
   long size = argc == 7 ? atol(argv[3]) : 0, pieces = (size + LARGEST_SEND - 1) / LARGEST_SEND;
-  if (size < 1 || pieces > WINDOW || (depth = atol(argv[4])) < 1 || depth > WINDOW) {
+  if (size < 1 || (pieces > WINDOW && strcmp(argv[2], "readv") != 0) || (depth = atol(argv[4])) < 1 || depth > WINDOW) {
     fputs("usage: baseline HOST PATTERN SIZE DEPTH WARM_UP_SECONDS SECONDS, with up to 2 MiB and 32\n", stderr);
     return 2;
   }
@@ -216,8 +238,12 @@ int main(int argc, char **argv) {
   if (is_one_sided) {
     work = argv[2][0] == 'r' ? read_remote : write_remote;
     pieces = slots = 1;
-    access_flags |= IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE;
+  } else if (strcmp(argv[2], "readv") == 0) {
+    work = read_batch;
+    pieces = slots = size / 4096;
+    is_one_sided = true;
   }
+  if (is_one_sided) access_flags |= IBV_ACCESS_REMOTE_READ | IBV_ACCESS_REMOTE_WRITE;
   piece_bytes = size / pieces;
   int ends[2];
   require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0, "socketpair");
@@ -228,7 +254,7 @@ int main(int argc, char **argv) {
   close(ends[!is_server]);
 
   establish(is_server, argv[1]);
-  for (size_t index = 0; index + 1 < slots; index++) post_receive(index);
+  for (size_t index = 0; !is_one_sided && index + 1 < slots; index++) post_receive(index);
   remote_address = (uint64_t)swap((uint64_t)(uintptr_t)memory->addr >> 32) << 32;
   remote_address |= swap((uintptr_t)memory->addr);
   remote_key = swap(memory->rkey);

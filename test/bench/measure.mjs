@@ -6,6 +6,8 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { compile } from '../bypass/compile.mjs';
+import { labHost } from '../lab/devices.js';
+import { meet } from '../lab/pair.js';
 
 /**
  * @typedef {object} Job
@@ -14,7 +16,8 @@ import { compile } from '../bypass/compile.mjs';
  * @property {string} [build] The checkout that it imports verbline from.
  * @property {Record<string, string>} [settings]
  * @property {string} host
- * @property {'request' | 'stream' | 'connect' | 'idle' | 'read' | 'write'} pattern
+ * @property {'request' | 'stream' | 'connect' | 'idle' | 'read' | 'write' | 'readv'} pattern
+ * @property {string[]} [cards] In a pair of guests, the addresses of the region.
  * @property {number} size
  * @property {number} [depth] Requests in flight.
  * @property {number} [connections]
@@ -86,6 +89,25 @@ function startProcess(role, job) {
   return { child, ended };
 }
 
+/** The first guest serves, and the second measures. Both give the figure. @param {Job} job */
+async function measureInPair(job) {
+  const { child, ended } = startProcess(labHost === 1 ? 'serve' : 'measure', job);
+  const nextMessage = async () =>
+    (await Promise.race([once(child, 'message'), ended.then(Promise.reject.bind(Promise))]))[0];
+  try {
+    const address = await meet('started', await nextMessage());
+    if (labHost === 1) return await meet('measured');
+    child.send(address);
+    const figure = await nextMessage();
+    child.kill('SIGKILL');
+    await meet('measured', figure);
+    return figure;
+  } finally {
+    child.kill('SIGKILL');
+    await ended;
+  }
+}
+
 /**
  * @param {Job} job
  * @returns {Promise<number>} What the job's probe gives.
@@ -96,6 +118,7 @@ export async function measure(job) {
     const baseline = await buildBaseline(Boolean(process.env.BYPASS_DIR));
     return Number((await promisify(execFile)(baseline, args, { timeout: 1000 * DEADLINE_SECONDS })).stdout);
   }
+  if (job.cards) return measureInPair(job);
   const both = [startProcess('serve', job), startProcess('measure', job)];
   const nextMessage = async ({ child }) => {
     const outcome = await Promise.race([once(child, 'message'), ...both.map(({ ended }) => ended)]);

@@ -35,6 +35,12 @@ async function inGuest(command, onOutput) {
   return runInGuest(command, { mode: 'uml', cwd: root, seconds: 86_400, onOutput });
 }
 
+/** @type {Runner} */
+async function inPair(command, onOutput) {
+  await setUp('addon');
+  return runInGuest(command, { mode: 'pair', cwd: root, seconds: 86_400, onOutput });
+}
+
 /** @param {Runner} runner */
 const runWith = (runner) => async (link, plan, onRow) => {
   const comparisons = chosenRows(link, plan).flatMap((row) => row.comparisons);
@@ -75,5 +81,10 @@ export const places = {
   },
   rxe: guest('rxe (software RoCE) in User-Mode Linux', { type: 'async+rdma', ...rxe }),
   siw: guest('siw (software iWARP) in User-Mode Linux', { type: 'async+iwarp', ...siw }),
+  pair: {
+    title: 'Two rxe links between a pair of QEMU guests, each limited to 24 Mbit/s',
+    link: () => ({ type: 'async+rdma', ...rxe, rate: '24mbit' }),
+    run: runWith(inPair),
+  },
   own: { title: "This machine's first RDMA device, with both ends on it", link: firstOwnLink, run: runWith(onHost) },
 };

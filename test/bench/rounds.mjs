@@ -2,11 +2,13 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { root } from '../../scripts/lib/processes.mjs';
+import { labHost } from '../lab/devices.js';
+import { useTwoCards } from '../lab/pair.js';
 import { measure } from './measure.mjs';
 import { metrics, rowsFor } from './rows.mjs';
 
 /**
- * @typedef {{ type: string, host: string, device?: string }} Link
+ * @typedef {{ type: string, host: string, device?: string, rate?: string }} Link With `rate`, both cables of a pair of guests.
  *
  * @typedef {object} Plan
  * @property {string[]} only How the ids of the rows to run start. All if empty.
@@ -91,5 +93,11 @@ export async function* measureRows(link, plan) {
 export const roundsFile = fileURLToPath(import.meta.url);
 
 if (process.argv[1] === roundsFile) {
-  for await (const result of measureRows(...JSON.parse(process.argv[2]))) console.log(JSON.stringify(result));
+  const [link, plan] = JSON.parse(process.argv[2]);
+  if (link.rate) {
+    await useTwoCards('rxe', link.rate);
+    // An emulated processor needs longer to warm up, and a slow cable to carry enough calls.
+    for (const key of ['warmUpSeconds', 'seconds']) plan[key] *= 10;
+  }
+  for await (const result of measureRows(link, plan)) if (labHost === 1) console.log(JSON.stringify(result));
 }

@@ -1,4 +1,5 @@
 // What is measured, beside what, and the targets.
+import { rxe, siw } from '../lab/devices.js';
 
 /**
  * @typedef {Partial<import('./measure.mjs').Job> & { label: string }} Contender How it differs from the row's work.
@@ -103,6 +104,22 @@ const regionRows = [
   ...['read', 'write'].flatMap((pattern) => [64 * KiB, MiB].map((size) => region(pattern, size, 16, atLeast(0.9, c)))),
 ];
 
+const regionBatch = row(
+  'region-readv',
+  'A `readv` of 1,024 pieces of 4 KiB into registered memory',
+  'speed',
+  { implementation: 'region', pattern: 'readv', size: 4 * MiB, depth: 1 },
+  atLeast(0.9, c),
+);
+
+const roundTrip = { label: 'a round trip', implementation: 'sockets', pattern: 'request', depth: undefined };
+const copy = { label: 'Buffer.copy', implementation: 'copy', type: undefined };
+
+const mappedRegionRows = [
+  region('read', 64, 1, atMost(0.5, roundTrip)),
+  ...['read', 'write'].map((pattern) => region(pattern, MiB, 16, atLeast(0.8, copy))),
+];
+
 const small = { pattern: 'request', size: 64 };
 const idle = { pattern: 'idle', size: 64 };
 
@@ -162,6 +179,7 @@ const bypassRows = [
   messenger(64, 1, atMost(4, { ...c, depth: undefined })),
   ...largeValues,
   ...regionRows,
+  regionBatch,
 ];
 
 /** On RoCE a round trip is held to C, since rxe is slower than the guest's TCP even for C. */
@@ -223,13 +241,26 @@ const shmRows = [
   row('connect-later', 'Each later connection', 'time', { pattern: 'connect', size: 64 }, onTcp),
   ...fairness.slice(0, 2),
   messenger(64, 1, onTcp),
+  ...mappedRegionRows,
 ];
 
+const bothCards = [rxe.host, siw.host];
+const pairRows = ['read', 'write'].map((pattern) =>
+  row(
+    `cards-${pattern}`,
+    `256 KiB ${pattern}s of a region over two cards`,
+    'speed',
+    { implementation: 'region', pattern, size: 256 * KiB, depth: 8, cards: bothCards },
+    atLeast(1.8, { label: 'one card', cards: bothCards.slice(0, 1) }),
+  ),
+);
+
 /**
- * @param {{ type: string, device?: string }} link
+ * @param {{ type: string, device?: string, rate?: string }} link
  * @returns {Row[]}
  */
-export function rowsFor({ type, device }) {
+export function rowsFor({ type, device, rate }) {
+  if (rate) return pairRows;
   if (!device) return type === 'async+shm' ? shmRows : tcpRows;
   return device === 'bypass0' ? bypassRows : deviceRows(type);
 }
