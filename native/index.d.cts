@@ -167,6 +167,17 @@ export interface ShmAddon {
   addState(socket: Handle, state: number): void;
   /** Frees the pages of the outgoing ring. False while the peer has yet to read from it. */
   trim(socket: Handle): boolean;
+
+  mapBuffer(length: number): Buffer;
+  /** Puts a new, zeroed file beneath what either addon's `mapBuffer` gave. Unless `isWritable`, only these bytes can change it. */
+  share(bytes: Buffer, isWritable: boolean): Handle;
+  /** The bytes keep their values, and have no more to do with what peers have mapped. */
+  unshare(file: Handle, bytes: Buffer): void;
+  sendRegion(socket: Handle, file: Handle): void;
+  /** Maps the file that the peer has sent, until the socket closes. False if it sent none. */
+  receiveRegion(socket: Handle, size: number, isWritable: boolean): boolean;
+  /** False if the peer has closed, so that the copy may not count. */
+  copyRegion(socket: Handle, bytes: Uint8Array, position: number, isWrite: boolean): boolean;
 }
 
 export function loadShmAddon(): ShmAddon;

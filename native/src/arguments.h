@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstring>
 #include <string>
+#include <utility>
 
 namespace verbline {
 
@@ -84,6 +85,17 @@ inline Napi::Uint8Array Bytes(Napi::Value value, const char* name, size_t min, s
                                                  std::to_string(max) + " bytes");
   }
   return bytes;
+}
+
+// One call into Node, where `Bytes` makes several.
+inline std::pair<uint8_t*, size_t> Span(Napi::Value value) {
+  napi_typedarray_type type;
+  size_t length;
+  void* data;
+  if (napi_get_typedarray_info(value.Env(), value, &type, &length, &data, nullptr, nullptr) != napi_ok || type != napi_uint8_array) {
+    WrongType(value.Env(), "bytes", "a Uint8Array");
+  }
+  return {static_cast<uint8_t*>(data), length};
 }
 
 inline std::string CopyOfBytes(Napi::Value value, const char* name, size_t min, size_t max) {

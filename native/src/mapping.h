@@ -13,8 +13,9 @@ namespace verbline {
 
 // Shared between the addon and a Buffer, so that it outlives whichever lets go first.
 struct Mapping {
-  Mapping(Napi::Env env, size_t length) : size(length) {
-    void* mapped = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  Mapping(Napi::Env env, size_t length, int file = -1, bool is_writable = true) : size(length) {
+    int flags = file < 0 ? MAP_PRIVATE | MAP_ANONYMOUS : MAP_SHARED;
+    void* mapped = mmap(nullptr, size, PROT_READ | (is_writable ? PROT_WRITE : 0), flags, file, 0);
     if (mapped == MAP_FAILED) throw SystemError(env, "mmap", errno);
     data = static_cast<uint8_t*>(mapped);
     // A child only execs, and forking would copy every pinned page first.
@@ -30,6 +31,20 @@ struct Mapping {
 inline Napi::Value WrapBuffer(Napi::Env env, std::shared_ptr<Mapping> mapping, size_t length) {
   uint8_t* data = mapping->data;
   return Napi::Buffer<uint8_t>::New(env, data, length, [mapping](Napi::Env, uint8_t*) mutable { mapping.reset(); });
+}
+
+// Marks what either addon's `mapBuffer` gave. Its pages hold nothing else, so both may replace them.
+constexpr napi_type_tag kMapBufferTag = {0x7665'7262'6c69'6e65, 0x9d3c'51e7'a4b2'0f68};
+
+inline Napi::Value Tagged(Napi::Value buffer) {
+  buffer.As<Napi::Object>().TypeTag(&kMapBufferTag);
+  return buffer;
+}
+
+inline std::pair<uint8_t*, size_t> TaggedPages(Napi::Value value) {
+  auto bytes = Bytes(value, "bytes", 1, SIZE_MAX);
+  if (!bytes.CheckTypeTag(&kMapBufferTag)) WrongType(value.Env(), "bytes", "what mapBuffer gave");
+  return {bytes.Data(), bytes.ElementLength()};
 }
 
 // A share of the pinned total, which all threads have in common as they do RLIMIT_MEMLOCK.

@@ -94,7 +94,7 @@ inline Napi::Value AddBuffer(Napi::Env env, size_t length, uint64_t charge, uint
   return WrapBuffer(env, mapping, length);
 }
 
-inline Napi::Value MapBuffer(Call call) { return AddBuffer(call.Env(), ByteCount(call[0], "length"), 0, 0); }
+inline Napi::Value MapBuffer(Call call) { return Tagged(AddBuffer(call.Env(), ByteCount(call[0], "length"), 0, 0)); }
 
 inline Napi::Value AllocateBuffer(Call call) {
   uint64_t length = ByteCount(call[0], "length");

@@ -15,10 +15,10 @@ export async function exposeOnEach(self, setups) {
   return self.regions.map(({ token }) => token);
 }
 
-/** Does not return to the event loop for 5 s, nor until every peer has written. Gives the bytes that they wrote. */
-export function loopSynchronously({ regions }) {
+/** Does not return to the event loop for so many milliseconds, nor until every peer has written. Gives the bytes that they wrote. */
+export function loopSynchronously({ regions }, milliseconds = 5000) {
   const began = performance.now();
-  const isDone = () => regions.every(({ buffer }) => buffer[8] !== 0) && performance.now() - began > 5000;
+  const isDone = () => regions.every(({ buffer }) => buffer[8] !== 0) && performance.now() - began > milliseconds;
   for (const { buffer } of regions) buffer[0] = 1;
   for (let round = 1; !isDone() && performance.now() - began < 120_000; round++) {
     for (const { buffer } of regions) buffer.writeUInt32LE(round, 4);

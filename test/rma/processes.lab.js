@@ -113,3 +113,34 @@ scenario(
   },
   oneForEachDevice.filter(({ type }) => type === 'async+iwarp'),
 );
+
+scenario(
+  t,
+  'on one host a list maps what the region allocated, and otherwise prefers a device to shared memory',
+  async (t, { type, host }) => {
+    const listOf = (...types) => transportFor(t, { type: ['async+shm', ...types].join() });
+    const [owner, withDevice, without] = [
+      await listOf(type, 'async+posix'),
+      await listOf(type),
+      await listOf('async+posix'),
+    ];
+    const peers = [owner, withDevice, without, await transportFor(t, { type })];
+    for (const [memory, types] of [
+      [{ size: 64 * KiB }, ['async+shm', 'async+shm', 'async+shm', type]],
+      [{ buffer: new SharedArrayBuffer(64 * KiB) }, [type, type, 'async+shm', type]],
+    ]) {
+      const region = await exposeRegion(owner, { ...memory, access: 'read-write', host });
+      const remotes = await Promise.all(peers.map((peer) => openRegion(peer, region.token)));
+      t.strictSame(
+        remotes.map((remote) => remote.type),
+        types,
+      );
+      for (const [index, remote] of remotes.entries()) await remote.write(Buffer.of(index + 1), index);
+      const bytes = Buffer.alloc(4);
+      for (const remote of remotes) t.same([...(await remote.read(bytes.fill(0), 0).then(() => bytes))], [1, 2, 3, 4]);
+      await region.close();
+      t.same([...region.buffer.subarray(0, 4)], [1, 2, 3, 4]);
+    }
+  },
+  oneForEachDevice,
+);

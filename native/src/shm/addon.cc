@@ -1,24 +1,7 @@
 // Shared-memory connections for JavaScript. It needs no RDMA header or library. ../../index.d.cts describes each function.
-#include "set-up.h"
+#include "regions.h"
 
 namespace verbline {
-
-static Socket& Connected(Napi::Value handle) {
-  Socket& socket = Lookup<Socket>(handle);
-  if (!socket.rings) throw SystemError(handle.Env(), "handle", ENOTCONN);
-  return socket;
-}
-
-// One call into Node, where `Bytes` makes several.
-static std::pair<uint8_t*, size_t> Span(Napi::Value value) {
-  napi_typedarray_type type;
-  size_t length;
-  void* data;
-  if (napi_get_typedarray_info(value.Env(), value, &type, &length, &data, nullptr, nullptr) != napi_ok || type != napi_uint8_array) {
-    WrongType(value.Env(), "bytes", "a Uint8Array");
-  }
-  return {static_cast<uint8_t*>(data), length};
-}
 
 static Napi::Value Write(Call call) {
   // A large write is published in pieces, so that the peer copies one out while we copy the next in.
@@ -88,6 +71,13 @@ static Napi::Object Init(Napi::Env env, Napi::Object exports) {
   exports["read"] = Napi::Function::New<Read>(env);
   exports["addState"] = Napi::Function::New<AddState>(env);
   exports["trim"] = Napi::Function::New<Trim>(env);
+
+  exports["mapBuffer"] = Napi::Function::New<MapBuffer>(env);
+  exports["share"] = Napi::Function::New<Share>(env);
+  exports["unshare"] = Napi::Function::New<Unshare>(env);
+  exports["sendRegion"] = Napi::Function::New<SendRegion>(env);
+  exports["receiveRegion"] = Napi::Function::New<ReceiveRegion>(env);
+  exports["copyRegion"] = Napi::Function::New<CopyRegion>(env);
   return exports;
 }
 

@@ -72,6 +72,9 @@ struct PollSet : Watched {
 
 // A Unix socket: a listener, or a connection, which has rings once it is set up.
 struct Socket : Resource {
+  // A region's file comes long before the first of these reads, which would drop it.
+  static constexpr int kSignalsEachRead = 16;
+
   Socket(PollSet& owner, std::unique_ptr<Descriptor> opened) : set(owner), descriptor(std::move(opened)) {}
   ~Socket() override {
     // A child that is between fork and exec would keep the entry alive.
@@ -110,7 +113,7 @@ struct Socket : Resource {
   // Each doorbell is an edge for epoll whether or not the last was read, so they are read in batches.
   void Signalled(uint32_t what) {
     char doorbells[256];
-    if (!awaits_status && ++signals % 16 == 0) recv(Fd(), doorbells, sizeof doorbells, MSG_DONTWAIT);
+    if (!awaits_status && ++signals % kSignalsEachRead == 0) recv(Fd(), doorbells, sizeof doorbells, MSG_DONTWAIT);
     if (what & (EPOLLRDHUP | EPOLLHUP | EPOLLERR)) hung_up = true;
     if (hung_up || awaits_status) has_event = true;
     Activate();
@@ -137,11 +140,18 @@ struct Socket : Resource {
   PollSet& set;
   std::unique_ptr<Descriptor> descriptor;
   std::optional<Rings> rings;
+  std::unique_ptr<Mapping> region;
   // Its index among the active sockets.
   std::optional<size_t> place;
   uint32_t used_at = 0, signals = 0;
-  bool has_event = false, hung_up = false, awaits_status = true;
+  bool has_event = false, hung_up = false, awaits_status = true, is_region_writable = false;
 };
+
+inline Socket& Connected(Napi::Value handle) {
+  Socket& socket = Lookup<Socket>(handle);
+  if (!socket.rings) throw SystemError(handle.Env(), "handle", ENOTCONN);
+  return socket;
+}
 
 inline bool TakeSignals(PollSet& set) {
   epoll_event ready[PollSet::kMaxEvents];

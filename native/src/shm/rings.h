@@ -18,6 +18,20 @@
 
 namespace verbline {
 
+constexpr int kSizeSeals = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL;
+
+inline int NewFile() { return memfd_create("verbline-shm", MFD_CLOEXEC | MFD_ALLOW_SEALING); }
+
+// Gives -1 for a file that could raise SIGBUS: one that can shrink, or one of huge pages, which can run out.
+inline off_t SafeSizeOf(int file) {
+  struct statfs system;
+  struct stat status;
+  constexpr int kTmpfsMagic = 0x01021994;  // musl has no header with it
+  int seals = fcntl(file, F_GET_SEALS);
+  bool is_safe = seals >= 0 && (seals & F_SEAL_SHRINK) && fstatfs(file, &system) == 0 && system.f_type == kTmpfsMagic;
+  return is_safe && fstat(file, &status) == 0 ? status.st_size : -1;
+}
+
 // What one end publishes. Words that change at different times have cache lines of their own.
 struct Control {
   enum State : uint32_t { kEnded = 1, kClosed = 2, kReset = 4, kAllStates = 7 };
@@ -46,20 +60,13 @@ class Rings {
   // Gives a new file its size, which can never change.
   static void Prepare(Napi::Env env, int file, uint32_t size) {
     Check(env, "ftruncate", ftruncate(file, kControlBytes + 2 * off_t{size}));
-    Check(env, "fcntl", fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL));
+    Check(env, "fcntl", fcntl(file, F_ADD_SEALS, kSizeSeals));
   }
 
-  // Refuses a file that could raise SIGBUS: one that can shrink, or one of huge pages, which can run out.
   Rings(Napi::Env env, int file, bool accepted) {
-    struct statfs system;
-    struct stat status;
-    constexpr int kTmpfsMagic = 0x01021994;  // musl has no header with it
-    int seals = fcntl(file, F_GET_SEALS);
-    bool is_safe = seals >= 0 && (seals & F_SEAL_SHRINK) && fstatfs(file, &system) == 0 && system.f_type == kTmpfsMagic;
-    if (!is_safe || fstat(file, &status) != 0 || !IsValidSize((status.st_size - kControlBytes) / 2)) {
-      throw SystemError(env, "mmap", EPROTO);
-    }
-    size_ = (status.st_size - kControlBytes) / 2;
+    off_t size = (SafeSizeOf(file) - kControlBytes) / 2;
+    if (!IsValidSize(size)) throw SystemError(env, "mmap", EPROTO);
+    size_ = size;
     void* mapped = mmap(nullptr, MappedBytes(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
     if (mapped == MAP_FAILED) throw SystemError(env, "mmap", errno);
     // A core dump would fill every hole, and a huge page would make an idle connection cost megabytes.
@@ -77,6 +84,11 @@ class Rings {
   uint32_t PeerState() const { return peer_state_; }
   // The peer published an index that cannot be right.
   bool IsCorrupt() const { return corrupt_; }
+  // As of now, and after all that this thread has read and written.
+  bool IsPeerOpen() const {
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+    return peer_->state.load(std::memory_order_relaxed) == 0;
+  }
   bool PeerIsOn(int cpu) const { return peer_->cpu.load(std::memory_order_relaxed) == uint32_t(cpu) + 1; }
 
   // Copies as much as fits, and says how much. The peer sees it after `Publish`.

@@ -41,6 +41,28 @@ struct Reply {
   }
   Reply(const Reply&) = delete;
 
+  void Send(Napi::Env env, int socket, int sent) {
+    cmsghdr* header = CMSG_FIRSTHDR(&message);
+    header->cmsg_len = sizeof control;
+    header->cmsg_level = SOL_SOCKET;
+    header->cmsg_type = SCM_RIGHTS;
+    memcpy(CMSG_DATA(header), &sent, sizeof sent);
+    if (sendmsg(socket, &message, MSG_DONTWAIT | MSG_NOSIGNAL) < 0) throw SystemError(env, "sendmsg", errno);
+  }
+
+  ssize_t Receive(Napi::Env env, int socket) {
+    message.msg_controllen = sizeof control;
+    ssize_t count = recvmsg(socket, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+    cmsghdr* header = count > 0 ? CMSG_FIRSTHDR(&message) : nullptr;
+    if (header && header->cmsg_type == SCM_RIGHTS && header->cmsg_len == sizeof control) {
+      int received;
+      memcpy(&received, CMSG_DATA(header), sizeof received);
+      file.emplace(env, "recvmsg", received);
+    }
+    return count;
+  }
+
+  std::optional<Descriptor> file;
   uint32_t status = 0;
   iovec data = {&status, sizeof status};
   alignas(cmsghdr) char control[CMSG_LEN(sizeof(int))] = {};
@@ -147,18 +169,12 @@ inline void SendRings(Call call) {
   uint32_t size = Word(call[1], "size", Rings::kMaxSize);
   bool awaits_status = call[2].ToBoolean();
   SpareDescriptor::Lease lease(socket.set.spare);
-  Descriptor file(env, "memfd_create", memfd_create("verbline-shm", MFD_CLOEXEC | MFD_ALLOW_SEALING));
+  Descriptor file(env, "memfd_create", NewFile());
   Rings::Prepare(env, file.fd, size);
   socket.rings.emplace(env, file.fd, true);
   socket.awaits_status = awaits_status;
   socket.Activate();
-  Reply reply;
-  cmsghdr* header = CMSG_FIRSTHDR(&reply.message);
-  header->cmsg_len = sizeof reply.control;
-  header->cmsg_level = SOL_SOCKET;
-  header->cmsg_type = SCM_RIGHTS;
-  memcpy(CMSG_DATA(header), &file.fd, sizeof file.fd);
-  if (sendmsg(socket.Fd(), &reply.message, MSG_DONTWAIT | MSG_NOSIGNAL) < 0) throw SystemError(env, "sendmsg", errno);
+  Reply().Send(env, socket.Fd(), file.fd);
 }
 
 inline Napi::Value ReceiveStatus(Call call) {
@@ -167,20 +183,13 @@ inline Napi::Value ReceiveStatus(Call call) {
   if (!socket.awaits_status) throw SystemError(env, "handle", EISCONN);
   Reply reply;
   SpareDescriptor::Lease lease(socket.set.spare);
-  ssize_t count = recvmsg(socket.Fd(), &reply.message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+  ssize_t count = reply.Receive(env, socket.Fd());
   if (count < 0 && errno == EAGAIN) return env.Undefined();
   if (count <= 0) throw SystemError(env, "recvmsg", count < 0 ? errno : ECONNRESET);
-  std::optional<Descriptor> file;
-  cmsghdr* header = CMSG_FIRSTHDR(&reply.message);
-  if (header && header->cmsg_type == SCM_RIGHTS && header->cmsg_len == sizeof reply.control) {
-    int received;
-    memcpy(&received, CMSG_DATA(header), sizeof received);
-    file.emplace(env, "recvmsg", received);
-  }
   if (count != sizeof reply.status) throw SystemError(env, "recvmsg", EPROTO);
   if (reply.status == 0) {
-    if (!socket.rings && !file) throw SystemError(env, "recvmsg", reply.message.msg_flags & MSG_CTRUNC ? EMFILE : EPROTO);
-    if (!socket.rings) socket.rings.emplace(env, file->fd, false);
+    if (!socket.rings && !reply.file) throw SystemError(env, "recvmsg", reply.message.msg_flags & MSG_CTRUNC ? EMFILE : EPROTO);
+    if (!socket.rings) socket.rings.emplace(env, reply.file->fd, false);
     socket.awaits_status = false;
     // The peer may have written and gone already, and epoll does not say so twice.
     socket.has_event = true;

@@ -6,6 +6,7 @@ export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
 export {
   type Carrier,
   MAX_TRANSFER_BYTES,
+  type MemorySharing,
   ONE_SIDED,
   type OneSidedConnection,
   type OneSidedDial,

@@ -11,6 +11,8 @@ export interface Token {
   secret: Buffer;
   /** For each of the owner's hosts, what its listener has. */
   paths: TransportAddress[][];
+  /** Whether shared memory serves it without its owner. */
+  isMappable: boolean;
 }
 
 function checksum(bytes: Buffer): Buffer {
@@ -21,9 +23,9 @@ function seal(body: Buffer): string {
   return PREFIX + Buffer.concat([body, checksum(body)]).toString('base64url');
 }
 
-export function encodeToken({ secret, paths }: Token): string {
+export function encodeToken({ secret, paths, isMappable }: Token): string {
   const rows = paths.map((addresses) => addresses.map(({ type, host, port }) => [type, host, port]));
-  return seal(Buffer.concat([secret, Buffer.from(JSON.stringify(rows))]));
+  return seal(Buffer.concat([secret, Buffer.from(JSON.stringify([+isMappable, ...rows]))]));
 }
 
 /** White space is ignored, since files and terminals add it. */
@@ -35,9 +37,11 @@ export function decodeToken(given: string): Token {
   const body = Buffer.from(text.slice(PREFIX.length), 'base64url').subarray(0, -CHECKSUM_BYTES);
   if (seal(body) !== text) throw damaged('it was cut short or changed');
   try {
-    const rows: [string, string, number][][] = JSON.parse(body.toString('utf8', SECRET_BYTES));
+    const [mappable, ...rows]: [number, ...[string, string, number][][]] = JSON.parse(
+      body.toString('utf8', SECRET_BYTES),
+    );
     const paths = rows.map((addresses) => addresses.map(([type, host, port]) => ({ type, host, port })));
-    return { secret: body.subarray(0, SECRET_BYTES), paths };
+    return { secret: body.subarray(0, SECRET_BYTES), paths, isMappable: mappable === 1 };
   } catch {
     throw damaged('it holds no addresses');
   }

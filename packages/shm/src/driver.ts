@@ -5,6 +5,7 @@ import {
   findOnHostAdvert,
   listenAndMove,
   type Member,
+  type NamedDriver,
   type OnHost,
   OtherHostError,
   socketError,
@@ -15,6 +16,7 @@ import { expect, offer } from './call-back.js';
 import { dialOwn } from './dial.js';
 import { listen } from './listener.js';
 import { sourceFor } from './names.js';
+import { sharing } from './regions.js';
 import { type SetUpOptions, TYPE } from './set-up.js';
 
 export function createShmDriver(options: SetUpOptions): Member['driver'] {
@@ -25,8 +27,9 @@ export function createShmDriver(options: SetUpOptions): Member['driver'] {
     expect: (ends, allowHalfOpen) => expect(ends, allowHalfOpen, options),
     offer: (ends, allowHalfOpen) => offer(ends, allowHalfOpen, options),
   };
-  const driver: Member['driver'] = {
+  const driver: Member['driver'] & NamedDriver['driver'] = {
     onHost,
+    sharing,
     // A name cannot be shared, so the workers of node:cluster share the TCP port.
     listen: (request) =>
       request.exclusive === false

@@ -47,6 +47,8 @@ export function trustHint(uid: number, where: string): string {
   return `Run both ends as one user or, if user ${uid} is trusted, add ${uid} to ms_async_shm_allowed_uids ${where}.`;
 }
 
+export const sockets = new WeakMap<Connection, Handle>();
+
 export function createConnection(
   socket: Handle,
   ends: Ends,
@@ -54,7 +56,9 @@ export function createConnection(
   options: SetUpOptions,
 ): Connection {
   const pipe = new ShmPipe(socket, { host: ends.remote.address, port: ends.remote.port }, options.pollingMicroseconds);
-  return new PipeSocket(pipe, { type: TYPE, local: ends.local, remote: ends.remote, allowHalfOpen });
+  const connection = new PipeSocket(pipe, { type: TYPE, local: ends.local, remote: ends.remote, allowHalfOpen });
+  sockets.set(connection, socket);
+  return connection;
 }
 
 /** Owns a socket until its peer's status has come. */

@@ -1,6 +1,6 @@
 // What `verbline/rma` and a driver that reaches a peer's memory ask of each other. Other drivers ignore all of it.
 import type { Socket } from 'node:net';
-import type { Transport } from '../api/contract.js';
+import type { Connection, Transport } from '../api/contract.js';
 import { warningSink } from '../util/diagnostics.js';
 import type { Warning } from './backend.js';
 
@@ -34,6 +34,16 @@ export interface RegionMemory {
   readonly bytes: Buffer;
   /** Called once the peers are disconnected. With `isLent` it moves to new pages, since the kernel may still send the old. */
   close(isLent: boolean): void;
+  /** Lets the peer map it, if it is on this host. */
+  offer?(connection: Connection): void;
+}
+
+/** A driver whose peers can map a region. */
+export interface MemorySharing {
+  /** `bytes` is from a device's `createMemory`, and is not yet in use. */
+  share(size: number, isWritable: boolean, bytes?: Buffer): RegionMemory;
+  /** Gives nothing unless the owner has made an offer on this connection. */
+  attach(connection: Connection, size: number, isWritable: boolean): Carrier | undefined;
 }
 
 /** The owner's end of RDMA, for one listener. */

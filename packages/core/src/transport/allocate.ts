@@ -3,12 +3,13 @@ import { constants } from 'node:buffer';
 import { isSharedArrayBuffer } from 'node:util/types';
 import type { Transport } from '../api/contract.js';
 import type { Driver } from '../backend/backend.js';
+import type { MemorySharing } from '../backend/one-sided.js';
 import { checkInteger, checkTransport, invalidArgument } from '../util/arguments.js';
 
 export interface NamedDriver {
   type: string;
   /** Only a driver with RDMA READ and WRITE has `register`. It returns the function that undoes it. */
-  driver: Driver & { register?(bytes: Buffer): () => void };
+  driver: Driver & { register?(bytes: Buffer): () => void; sharing?: MemorySharing };
 }
 
 /** A transport's property with the drivers beneath it, by preference. */

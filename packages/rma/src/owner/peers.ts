@@ -1,4 +1,4 @@
-import { type RegionSettings, setTimeout } from '@verbline/core/internal';
+import { type RegionMemory, type RegionSettings, setTimeout } from '@verbline/core/internal';
 import { type Refusal, TOO_MANY_PEERS } from '../errors.js';
 import type { Hello } from '../wire.js';
 import type { Admission } from './responder.js';
@@ -26,6 +26,7 @@ export class Peers {
     readonly isWritable: boolean,
     readonly limits: RegionSettings & { paths: number },
     readonly onNotification: (value: number) => void,
+    readonly offer: RegionMemory['offer'],
   ) {}
 
   admit(hello: Hello, link: PeerLink): Admission | Refusal {

@@ -9,10 +9,12 @@ import {
   checkObject,
   checkPort,
   checkTransport,
+  driversOf,
   Emitter,
   hostIn,
   invalidArgument,
   isWildcard,
+  type RegionDevice,
   type RegionMemory,
   regionSettingsOf,
   SECRET_BYTES,
@@ -81,7 +83,7 @@ export async function exposeRegion(transport: Transport, options: ExposeOptions)
   try {
     const paths = await Promise.all(servers.map((server) => server.addresses().then(checkDiallable)));
     const devices = servers.flatMap((server) => [...server.devices]);
-    if (!given) memory = devices[0]?.createMemory(size);
+    if (!given) memory = createMemory(transport, devices[0], size, isWritable);
     const buffer = given ?? memory?.bytes ?? Buffer.alloc(size);
     // A reply to a read is sent from the memory itself.
     if (!given) markAsUntransferable(buffer.buffer);
@@ -94,17 +96,38 @@ export async function exposeRegion(transport: Transport, options: ExposeOptions)
     });
     // In a tick of its own, so that a handler which throws or closes the region finds its answer sent.
     const emit = AsyncResource.bind((value: number) => process.nextTick(() => region.emit('notification', value)));
-    const peers = new Peers(buffer, isWritable, { ...regionSettingsOf(transport), paths: paths.length }, emit);
+    const peers = new Peers(
+      buffer,
+      isWritable,
+      { ...regionSettingsOf(transport), paths: paths.length },
+      emit,
+      memory?.offer,
+    );
     const secret = randomBytes(SECRET_BYTES);
     const onServerClose = (): unknown => servers.every((server) => server.isClosed) && close();
     for (const server of servers) revokers.push(server.add(secret, peers, onServerClose));
     for (const device of devices) revokers.push(device.expose(buffer, isWritable));
     revokers.push(() => peers.close());
     // Not enumerable, so that logging the region does not log its secret.
-    return Object.defineProperty(region, 'token', { value: encodeToken({ secret, paths }) }) as typeof region & Region;
+    const value = encodeToken({ secret, paths, isMappable: memory?.offer !== undefined });
+    return Object.defineProperty(region, 'token', { value }) as typeof region & Region;
   } catch (error) {
     await close();
     throw error;
+  }
+}
+
+/** Memory that a device can register and this host's peers can map, as far as the transport has those. */
+function createMemory(transport: Transport, device: RegionDevice | undefined, size: number, isWritable: boolean) {
+  const sharing = driversOf(transport).find(({ driver }) => driver.sharing)?.driver.sharing;
+  const own = device?.createMemory(size);
+  try {
+    return sharing?.share(size, isWritable, own?.bytes) ?? own;
+  } catch (error) {
+    const message = `This host's peers cannot map a region, so on shared memory they wait for its owner: ${(error as Error).message}`;
+    const hint = 'Raise `ulimit -n` and `ulimit -f`. A read-only region needs Linux 5.1 or later.';
+    regionSettingsOf(transport).warn({ code: 'VERBLINE_FALLBACK', message, hint });
+    return device?.createMemory(size);
   }
 }
 

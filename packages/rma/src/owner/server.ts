@@ -107,7 +107,13 @@ export class RegionServer {
     serve(stream, this.#settings.readyTimeout, (hello) => {
       const region = this.#regions.get(digest(hello.secret));
       const outcome = region?.peers.admit(hello, { closed, destroy }) ?? UNKNOWN_SECRET;
-      if (!('code' in outcome)) this.#strangers.delete(connection);
+      if ('code' in outcome) return outcome;
+      this.#strangers.delete(connection);
+      try {
+        region?.peers.offer?.(connection);
+      } catch {
+        destroy();
+      }
       return outcome;
     });
   }

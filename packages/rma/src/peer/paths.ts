@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type DialOptions, formatAddress, type Transport, type TransportAddress } from '@verbline/core';
+import { formatAddress, type Transport, type TransportAddress } from '@verbline/core';
 import {
+  driversOf,
   MAX_TRANSFER_BYTES,
   type OneSidedDial,
   regionSettingsOf,
@@ -46,7 +47,7 @@ export interface PathWatcher {
 export class Paths {
   info: RegionInfo | undefined;
   readonly #transport: Transport;
-  readonly #secret: Buffer;
+  readonly #token: Token;
   readonly #peer = randomBytes(PEER_ID_BYTES);
   readonly #watcher: PathWatcher;
   readonly #paths: Path[];
@@ -55,11 +56,11 @@ export class Paths {
   readonly #ended = new AbortController();
   #links = 0;
 
-  constructor(transport: Transport, { secret, paths }: Token, watcher: PathWatcher) {
+  constructor(transport: Transport, token: Token, watcher: PathWatcher) {
     this.#transport = transport;
-    this.#secret = secret;
+    this.#token = token;
     this.#watcher = watcher;
-    this.#paths = paths.map((addresses) => {
+    this.#paths = token.paths.map((addresses) => {
       return { addresses, shown: { ...(addresses[0] as TransportAddress), bytes: 0, state: 'connecting' } };
     });
     setMaxListeners(0, this.#ended.signal);
@@ -126,10 +127,9 @@ export class Paths {
   async #dial(path: Path, timeout = regionSettingsOf(this.#transport).readyTimeout): Promise<Link> {
     const { signal } = this.#ended;
     const began = performance.now();
-    const dial: DialOptions & OneSidedDial = { signal, timeout, oneSided: this.#secret };
-    const connection = await this.#transport.connect(path.addresses, dial);
+    const connection = await this.#dialBest(path.addresses, { signal, timeout, oneSided: this.#token.secret });
     const link = new Link(connection, this.#links++, path.shown);
-    const hello = encodeHello({ secret: this.#secret, peer: this.#peer, link: link.id });
+    const hello = encodeHello({ secret: this.#token.secret, peer: this.#peer, link: link.id });
     this.#open.add(link);
     void link.closed.then(() => this.#open.delete(link));
     const deadline = {
@@ -139,6 +139,8 @@ export class Paths {
     };
     try {
       this.info = await withDeadline(deadline, (signal) => untilAborted(link.open(hello), signal));
+      for (const { driver } of driversOf(this.#transport))
+        link.carrier = driver.sharing?.attach(connection, this.info.size, this.info.isWritable) ?? link.carrier;
     } catch (error) {
       link.destroy();
       throw error;
@@ -147,6 +149,19 @@ export class Paths {
     path.addresses = path.addresses.filter(({ type }) => type === connection.type);
     Object.assign(path.shown, path.addresses[0]);
     return link;
+  }
+
+  /** Shared memory that would wait for the owner comes last, if both ends have a device. */
+  async #dialBest(addresses: TransportAddress[], dial: OneSidedDial & { signal: AbortSignal; timeout: number }) {
+    const transport = this.#transport;
+    const common = driversOf(transport).filter(({ type }) => addresses.some((address) => address.type === type));
+    const last = common.find(({ driver }) => driver.sharing)?.type;
+    if (this.#token.isMappable || !last || !common.some(({ driver }) => driver.register))
+      return transport.connect(addresses, dial);
+    const others = addresses.filter(({ type }) => type !== last);
+    return transport
+      .connect(others, { ...dial, timeout: dial.timeout / 2 })
+      .catch((error) => transport.connect(addresses, { ...dial, type: last }).catch(() => Promise.reject(error)));
   }
 
   /** Gives its path, unless it had left already. */
