@@ -24,7 +24,7 @@ export interface MonitorCommand {
 
 export interface CommandOptions extends CallOptions {
   /** What `ceph -i FILE` would send. It is copied at the call. */
-  input?: Uint8Array | string;
+  input?: ArrayBufferView | string;
 }
 
 export interface CommandReply {

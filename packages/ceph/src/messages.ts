@@ -2,7 +2,7 @@
 import { hostname } from 'node:os';
 import { getSystemErrorMap } from 'node:util';
 import { VerblineError } from '@verbline/core';
-import { escapeText, invalidArgument } from '@verbline/core/internal';
+import { bytesOf, escapeText, invalidArgument } from '@verbline/core/internal';
 import type { Message, OutgoingMessage } from '@verbline/messenger';
 import { Decoder, decodeAddresses, Encoder } from '@verbline/messenger/internal';
 import type { CommandOptions, CommandReply, MonitorCommand, MonitorInfo, Monmap } from './api.js';
@@ -27,7 +27,7 @@ const MONITOR_INFO_VERSION = 5;
 export interface Request {
   prefix: string;
   text: string;
-  input: CommandOptions['input'];
+  input: Buffer | string | undefined;
 }
 
 /** A command may hold a key, so errors name its prefix alone. */
@@ -35,13 +35,13 @@ export function toRequest(command: MonitorCommand, input: CommandOptions['input'
   if (typeof command?.prefix !== 'string' || command.prefix === '') {
     throw invalidArgument('command.prefix', "a string, as in { prefix: 'status' }", command?.prefix);
   }
-  if (input !== undefined && typeof input !== 'string' && !(input instanceof Uint8Array)) {
-    throw invalidArgument('input', 'a Buffer, a Uint8Array or a string', typeof input);
+  if (input !== undefined && typeof input !== 'string' && !ArrayBuffer.isView(input)) {
+    throw invalidArgument('input', 'a Buffer, another typed array or a string', typeof input);
   }
   return {
     prefix: command.prefix,
     text: JSON.stringify(command),
-    input: typeof input === 'object' ? Buffer.from(input) : input,
+    input: typeof input === 'object' ? Buffer.from(bytesOf('input', input)) : input,
   };
 }
 
