@@ -148,3 +148,8 @@ t.test('a bad value, and a network that this host is not on, fail', async (t) =>
   t.hasStrict(await doctor(text), { status: 1, networks: [{ ok: true }, { ok: false }] });
   t.hasStrict(await doctor(text, '--name', 'client.rbd'), { status: 0 }, 'a client need not be on it');
 });
+
+t.test('--ms-type is what is checked, even if the file gives the public network a type', async (t) => {
+  const { networks } = await doctor('[global]\nms_public_type = async+posix\n', '--ms-type', 'async+shm');
+  t.match(networks, [{ network: 'public', type: 'async+shm' }]);
+});

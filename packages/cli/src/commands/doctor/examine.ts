@@ -5,7 +5,6 @@ import {
   type NetworkName,
   readSources,
 } from '@verbline/config/internal';
-import { type ConfigOptions, loadConfig } from '@verbline/stack';
 import {
   type Configured,
   checkPortRange,
@@ -15,6 +14,7 @@ import {
   NetworkView,
   networkAddress,
 } from '@verbline/stack/internal';
+import type { Context } from '../../shared/context.js';
 import { unreadSection } from '../../shared/sections.js';
 import { checkCeph } from './ceph-checks.js';
 import { findReaders, readStored, type Stored } from './ceph-readers.js';
@@ -33,11 +33,13 @@ export interface Report {
 }
 
 /** What stops Ceph is an error only with `forCeph`, since a file may be meant for verbline alone. */
-export async function examine(machine: Machine, options: ConfigOptions<[]>, forCeph: boolean): Promise<Report> {
+export async function examine(machine: Machine, context: Context, forCeph: boolean): Promise<Report> {
+  const options = context.loadOptions();
   const report: Report = { ok: true, networks: [], findings: [] };
   let configured: Configured | undefined;
   try {
-    configured = configure(await loadConfig({ ...options, onWarning() {} }), undefined, () => {});
+    const config = await context.networkConfig('public', undefined, { ...options, onWarning() {} });
+    configured = configure(config, undefined, () => {});
     report.findings.push(...checkConfig(configured.config));
     const unread = options.name === undefined && unreadSection(configured.config);
     if (unread) report.findings.push(note('config', unread.message, unread.hint));
