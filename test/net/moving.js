@@ -49,6 +49,13 @@ export function testMoving(t, { name, type, settings, host }, { unable, disable 
     t.strictSame([client.stats().fallbacks, client.warnings, server.warnings], [0, [], []]);
   });
 
+  t.test(`${name}: a dial from the wildcard address, which Node gives with a localPort, moves too`, async (t) => {
+    const { port } = (await serve(await open(t))).address();
+    const client = await open(t);
+    t.equal(await talk(client.connect({ host, port, localAddress: '0.0.0.0' })), `${type}: hello there`);
+    t.strictSame(client.warnings, []);
+  });
+
   t.test(`${name}: an address that was stored with the next ports still connects`, async (t) => {
     const server = await createMessenger(await open(t), { name: 'osd.0' });
     const client = await createMessenger(await open(t), { name: 'client.a' });

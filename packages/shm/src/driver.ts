@@ -3,6 +3,7 @@ import {
   dialExpecting,
   expectOnHost,
   findOnHostAdvert,
+  isWildcard,
   listenAndMove,
   type Member,
   type NamedDriver,
@@ -21,7 +22,10 @@ import { type SetUpOptions, TYPE } from './set-up.js';
 
 export function createShmDriver(options: SetUpOptions): Member['driver'] {
   const onHost: OnHost = {
-    sourceFor,
+    sourceFor({ host, localAddress }) {
+      const source = sourceFor(host);
+      return source && localAddress && !isWildcard(localAddress) ? localAddress : source;
+    },
     isListening: addon().isListening,
     dialOwn: (request) => dialOwn(request, options),
     expect: (ends, allowHalfOpen) => expect(ends, allowHalfOpen, options),
@@ -36,9 +40,9 @@ export function createShmDriver(options: SetUpOptions): Member['driver'] {
         ? listenAndMove([{ type: TYPE, driver }], request, options.context)
         : listen(request, options),
     async connect(given) {
-      const source = sourceFor(given.host);
+      const source = onHost.sourceFor(given);
       if (!source) throw new OtherHostError(TYPE, given);
-      const request = { ...given, localAddress: given.localAddress ?? source };
+      const request = { ...given, localAddress: source };
       const connection = await onHost.dialOwn(request);
       if (connection) return connection;
       if (!findOnHostAdvert(onHost, request.host, request.port)) throw socketError('ECONNREFUSED', 'connect', request);

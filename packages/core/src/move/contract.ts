@@ -38,8 +38,8 @@ export interface SocketAcceptor {
 
 /** A driver within one host. The accepting process calls the dialer back by it, and the TCP connection is closed. */
 export interface OnHost {
-  /** The address from which TCP would dial this one, if that is this host's. */
-  sourceFor(host: string): string | undefined;
+  /** The address from which TCP would make this dial, if it stays within this host. */
+  sourceFor(request: ConnectRequest): string | undefined;
   /** Dials a listener that takes no TCP port. Gives nothing if there is none. */
   dialOwn(request: ConnectRequest & { localAddress: string }): Promise<Connection | undefined>;
   isListening(name: string): boolean;

@@ -97,10 +97,10 @@ class Attempt {
     const inBand = this.#faster.filter(({ driver }) => driver.inBand);
     const member = this.#faster.find(({ driver }) => driver.onHost);
     const driver = member?.driver.onHost as OnHost;
-    const source = member && driver.sourceFor(this.#request.host);
+    const source = member && driver.sourceFor(this.#request);
     if (!source) return inBand.length > 0 ? this.#dial(this.#request, inBand) : undefined;
 
-    const request = { ...this.#request, localAddress: this.#request.localAddress ?? source };
+    const request = { ...this.#request, localAddress: source };
     const own = await driver.dialOwn(request).catch((error) => this.#note(member.type, error));
     if (own) return own;
     const isOutranked = this.#faster
