@@ -91,9 +91,9 @@ t.test('three members, each on the network that suits it', async (t) => {
   const { public: network } = await open(t, { ...settings, public_addr: siw.host });
   const addresses = (await listenAndEcho(network)).addresses();
   t.match(addresses, [
-    { host: siw.host, port: 6802 },
-    { host: rxe.host, port: 6801 },
-    { host: rxe.host, port: 6800 },
+    { type: 'async+iwarp', host: siw.host, port: 6800 },
+    { type: 'async+rdma', host: rxe.host, port: 6800 },
+    { type: 'async+posix', host: rxe.host, port: 6800 },
   ]);
   for (const address of addresses) t.ok(await echoes(await network.connect(address), payload), address.type);
   t.hasStrict(network.stats(), { dialled: 3, ports: [{ device: 'siw0' }, { device: 'rxe0' }] });

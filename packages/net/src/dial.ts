@@ -65,7 +65,8 @@ export function dialThrough(
     if (status === statusOf('EIO')) socket.destroy(error);
     else complete(status);
   };
-  const { localAddress, localPort } = wrap;
+  // Node takes null and the empty string for none.
+  const [localAddress, localPort] = [wrap.localAddress || undefined, wrap.localPort || undefined];
   // In a tick, so that a listener that throws is an uncaught exception and not a rejection.
   dialer({ ...peer, localAddress, localPort, allowHalfOpen: true, signal: dial.signal }).then(
     (outcome) => process.nextTick(onOutcome, outcome),
