@@ -43,7 +43,18 @@ t.test('a trickle is left alone', async (t) => {
   t.ok(result >= 24, `${result} MiB at the peak`);
 });
 
+/** Each interval takes 1 ms, and each collection what `cost` says of its number. Gives their count. */
+const collections = (cost) => `
+  let [now, count, reads] = [0, 0, 0];
+  performance.now = () => (reads++ === 0 ? ++now : (now += (${cost})(count++)));
+  for (let interval = 0; interval < 1000; interval++, reads = 0) noteAllocation(8 * 2 ** 20);
+  return count;`;
+
 t.test('collections that take long grow rare', async (t) => {
-  const { result } = await run('let reads = 0; performance.now = () => 2 * reads++; receive(1000); return reads / 2');
-  t.ok(result < 10, `${result} collections`);
+  const { result } = await run(collections('() => 10'));
+  t.ok(result > 0 && result < 10, `${result} collections`);
+});
+
+t.test('a few that are slow change nothing', async (t) => {
+  t.equal((await run(collections('(count) => (count % 8 < 5 ? 10 : 0)'))).result, 999);
 });

@@ -3,13 +3,15 @@
 import { requireInstalled } from './package.js';
 import { clearInterval, setInterval } from './timers.js';
 
-const MiB = 2 ** 20;
-const LEAST_INTERVAL_BYTES = 8 * MiB;
-const MOST_INTERVAL_BYTES = 1024 * MiB;
-/** Allocating the least interval within this time counts as bulk, and a longer pause ends it. */
+const INTERVAL_BYTES = 8 * 2 ** 20;
+/** Allocating that much within this time counts as bulk, and a longer pause ends it. */
 const BULK_MILLISECONDS = 1000;
 /** About what a collection saves. One that takes longer is copying the program's own young objects. */
-const WORTHWHILE_MILLISECONDS = 1.5;
+const WORTHWHILE_MILLISECONDS = 2;
+/** One slow collection says little: the thread may have lost its processor. */
+const SLOW_IN_A_ROW = 6;
+/** After those it rests for this many times what they took, which bounds the cost where it does not pay. */
+const REST_FACTOR = 40;
 /** Below malloc's lowest threshold for mapping a block apart. */
 const PIECE_BYTES = 100 * 1024;
 const RESERVED_PIECES = 300;
@@ -18,8 +20,9 @@ type Collector = (options: { type: 'minor' }) => void;
 
 let collect: Collector | false | undefined;
 let allocated = 0;
-let interval = LEAST_INTERVAL_BYTES;
-let lastCollectedAt = Number.NEGATIVE_INFINITY;
+let lastIntervalAt = Number.NEGATIVE_INFINITY;
+const slow: number[] = [];
+let restsUntil = 0;
 let quietTimer: NodeJS.Timeout | undefined;
 /** malloc returns only the top of its heap, so this block keeps the free memory beneath it. No setting of malloc's changes. */
 let topOfHeap: ArrayBufferLike | undefined;
@@ -27,7 +30,7 @@ let topOfHeap: ArrayBufferLike | undefined;
 /** Call it for each fresh buffer of received bytes. While they come in bulk, it has them collected young. */
 export function noteAllocation(bytes: number): void {
   allocated += bytes;
-  if (allocated >= interval) collectYoung();
+  if (allocated >= INTERVAL_BYTES) collectYoung();
 }
 
 /** For the rest of this thread's life. */
@@ -36,17 +39,20 @@ export function leaveGarbageAlone(): void {
 }
 
 function collectYoung(): void {
-  allocated = 0;
   const start = performance.now();
-  if (start - lastCollectedAt < (BULK_MILLISECONDS * interval) / LEAST_INTERVAL_BYTES) {
-    collect ??= findCollector();
-    if (!collect) return;
-    if (!quietTimer) beginBulk();
-    collect({ type: 'minor' });
-    const hasPaid = performance.now() - start < WORTHWHILE_MILLISECONDS;
-    interval = hasPaid ? Math.max(LEAST_INTERVAL_BYTES, interval / 2) : Math.min(MOST_INTERVAL_BYTES, interval * 2);
+  const isBulk = start - lastIntervalAt < BULK_MILLISECONDS;
+  allocated = 0;
+  lastIntervalAt = start;
+  if (!isBulk || start < restsUntil) return;
+  collect ??= findCollector();
+  if (!collect) return;
+  if (!quietTimer) beginBulk();
+  collect({ type: 'minor' });
+  const cost = performance.now() - start;
+  if (cost < WORTHWHILE_MILLISECONDS) slow.length = 0;
+  else if (slow.push(cost) === SLOW_IN_A_ROW) {
+    restsUntil = start + REST_FACTOR * SLOW_IN_A_ROW * Math.min(...slow.splice(0));
   }
-  lastCollectedAt = start;
 }
 
 function beginBulk(): void {
@@ -55,12 +61,11 @@ function beginBulk(): void {
 }
 
 function endIfQuiet(): void {
-  if (performance.now() - lastCollectedAt < (BULK_MILLISECONDS * interval) / LEAST_INTERVAL_BYTES) return;
+  if (performance.now() - lastIntervalAt < BULK_MILLISECONDS) return;
   clearInterval(quietTimer);
   // The block is old by now. A transfer gives it a young owner, which a minor collection frees.
   structuredClone(topOfHeap, { transfer: [topOfHeap as ArrayBuffer] });
   quietTimer = topOfHeap = undefined;
-  interval = LEAST_INTERVAL_BYTES;
   if (collect) collect({ type: 'minor' });
 }
 
