@@ -7,7 +7,7 @@ import { runInGuest } from '../test/lab/guest.mjs';
 import { imageFolder } from '../test/lab/images.mjs';
 import { ownRdmaLinks, verbline } from './lib/own-devices.mjs';
 import { execute, exitOnSignals } from './lib/processes.mjs';
-import { setUp } from './lib/setup-steps.mjs';
+import { newestNodeThatIsThere, setUp } from './lib/setup-steps.mjs';
 import { Unavailable } from './lib/system-packages.mjs';
 
 const rdmaTypes = ['async+rdma', 'async+iwarp'];
@@ -69,27 +69,19 @@ async function checkInLab() {
 
 /** @param {keyof typeof places} name @param {string} heading */
 async function showSpeed(name, heading) {
-  const printRow = ([title, ...cells]) =>
-    console.log(`  ${title.padEnd(26)}${cells.map((cell) => cell.padStart(13)).join('')}`);
+  const printRow = (title, ...cells) =>
+    console.log(`  ${title.padEnd(28)}${cells.map((cell = '') => cell.padStart(14)).join('')}`);
   const link = await places[name].link();
-  const only = ['request-64', 'request-64k', 'request-1m', 'stream-64k', 'stream-1m'];
-  const plan = { only, beside: 'node:net', rounds: 1, warmUpSeconds: 0.45, seconds: 0.4, settings: {} };
+  const only = ['request-64', 'request-64k', 'stream-64k', 'stream-1m', 'http-100-1'];
+  const plan = { only, onlyFirst: true, rounds: 1, warmUpSeconds: 1.5, seconds: 1, heap: false, settings: {} };
   console.log(`\n${heading}`);
-  printRow(['', link.type, 'node:net TCP', '']);
-  await places[name].run(link, plan, (row) => {
-    const [title, ours, theirs] = compare(row)[0].cells;
-    printRow([title, ours, theirs.replace('node:net: ', ''), row.failures.length > 0 ? '' : `  ${verdict(row)}`]);
+  printRow('', link.type, 'Beside', 'Times faster');
+  await places[name].run(link, { ...plan, node: newestNodeThatIsThere() }, (row) => {
+    const [{ title, ours, label, steady }] = compare(row);
+    printRow(title, ours, label, steady);
     for (const failure of row.failures) console.log(failure);
     if (row.failures.length > 0) process.exitCode = 1;
   });
-}
-
-/** In words, since less is better in some rows and more in others. */
-function verdict({ metric, figures }) {
-  const ratio = figures.fresh.verbline[0] / figures.fresh['node:net'][0];
-  const gain = metric === 'time' ? 1 / ratio : ratio;
-  const times = Math.max(gain, 1 / gain).toFixed(1);
-  return times === '1.0' ? 'the same' : `${times}x ${gain > 1 ? 'faster' : 'slower'}`;
 }
 
 async function showThisHost() {
@@ -99,7 +91,7 @@ async function showThisHost() {
   await ifAvailable(printSkipped, async () => {
     await setUp('shm');
     await checkEchoes('async+shm', '127.0.0.1', 'shared memory', execute);
-    await showSpeed('shm', 'Speed of shared memory on this machine, in programs that have just started:');
+    await showSpeed('shm', 'Speed of shared memory on this machine, beside TCP:');
   });
 }
 

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { prepareBypass } from '../../test/bypass/bypass.mjs';
 import { bestAccelerator } from '../../test/lab/guest.mjs';
-import { prepareImage } from '../../test/lab/images.mjs';
+import { cacheFolder, prepareImage } from '../../test/lab/images.mjs';
 import { fromCondaForge, fromDebianUnstable, fromNpm, withUsrOf } from './downloads.mjs';
 import { execute, root, succeed } from './processes.mjs';
 import { isDebian, packagesFor, requirePackages, Unavailable } from './system-packages.mjs';
@@ -107,4 +107,10 @@ const started = new Map();
 export function setUp(name) {
   if (!started.has(name)) started.set(name, (async () => steps[name].run())());
   return started.get(name);
+}
+
+/** The newest long-term Node if that has been set up, and otherwise this one. */
+export function newestNodeThatIsThere() {
+  const newest = join(cacheFolder, `node-${newestLongTermNode}`, 'bin/node');
+  return existsSync(newest) ? newest : node;
 }

@@ -9,10 +9,10 @@ import { fillPage } from './report.mjs';
 const isFull = process.env.VERBLINE_SCENARIOS === 'full';
 const rowsAt = {
   bypass: [],
-  shm: isFull ? [] : ['request-64', 'http', 'loaded-request', 'one-core-stream', 'memory'],
+  shm: isFull ? [] : ['request-64', 'http-100-1', 'loaded', 'one-core', 'memory', 'region-read-1m'],
   tcp: [],
-  rxe: isFull ? [] : ['request-4k'],
-  siw: isFull ? [] : ['stream-1m', 'busy', 'region-write-64k'],
+  rxe: isFull ? [] : ['request-64k'],
+  siw: isFull ? [] : ['stream-1m', 'busy', 'region'],
 };
 t.setTimeout(0);
 
@@ -32,7 +32,8 @@ for (const [place, rows] of Object.entries(rowsAt)) {
     if (!t.equal(status, 0, 'it succeeds', { output })) return;
     const [section] = JSON.parse(readFileSync(file, 'utf8')).sections;
     for (const { id, comparisons, figures } of section.rows) {
-      t.equal(Object.values(figures.fresh).flat().filter(Number.isFinite).length, comparisons.length + 1, id);
+      const taken = Object.values(figures.fresh).filter(([{ figure }]) => Number.isFinite(figure));
+      t.equal(taken.length, comparisons.length + 1, id);
     }
     t.match(fillPage(readFileSync(join(root, 'docs/performance.md'), 'utf8'), section, ''), section.rows[0].title);
   });
@@ -40,7 +41,10 @@ for (const [place, rows] of Object.entries(rowsAt)) {
 
 t.test('--profile writes a profile for each end', async (t) => {
   const folder = t.testdir();
-  const options = ['--quick', '--on', 'tcp', '--profile', folder, 'request-64'];
+  const options = ['--quick', '--on', 'tcp', '--profile', folder, 'messenger-64-1'];
   t.match(await execute([process.execPath, 'test/bench/run.mjs', ...options]), { status: 0 });
-  t.equal(readdirSync(join(folder, 'request-64/verbline')).filter((name) => name.endsWith('.cpuprofile')).length, 2);
+  t.equal(
+    readdirSync(join(folder, 'messenger-64-1/verbline')).filter((name) => name.endsWith('.cpuprofile')).length,
+    2,
+  );
 });

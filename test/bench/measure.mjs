@@ -21,9 +21,10 @@ import { meet } from '../lab/pair.js';
  * @property {number} size
  * @property {number} [depth] Requests in flight.
  * @property {number} [connections]
- * @property {number} [idleConnections]
+ * @property {number} [perSecond] Requests begin at this rate, whatever is in flight.
  * @property {boolean} [onread] Read with `onread`, and write from `allocate` where there is one.
  * @property {boolean} [into] Replies land in a buffer of the caller's.
+ * @property {boolean} [borrow] The handler borrows its request.
  * @property {number} [backgroundBytes] The size of replies that are fetched meanwhile.
  * @property {string} [routes] Run under the preload, with these `ms_routes`.
  * @property {boolean} [lowLockLimit] Run under 8 MiB of locked memory.
@@ -97,7 +98,7 @@ async function measureInPair(job) {
   try {
     const address = await meet('started', await nextMessage());
     if (labHost === 1) return await meet('measured');
-    child.send(address);
+    child.send({ address });
     const figure = await nextMessage();
     child.kill('SIGKILL');
     await meet('measured', figure);
@@ -110,13 +111,14 @@ async function measureInPair(job) {
 
 /**
  * @param {Job} job
- * @returns {Promise<number>} What the job's probe gives.
+ * @returns {Promise<{ value: number, first?: number, cpu?: number }>} What the job's probe gives. A rate comes with that of
+ * the first second, and with the microseconds of CPU for each message.
  */
 export async function measure(job) {
   if (job.implementation === 'c') {
     const args = [job.host, job.pattern, job.size, job.depth ?? 1, job.warmUpSeconds / 4, job.seconds].map(String);
     const baseline = await buildBaseline(Boolean(process.env.BYPASS_DIR));
-    return Number((await promisify(execFile)(baseline, args, { timeout: 1000 * DEADLINE_SECONDS })).stdout);
+    return { value: Number((await promisify(execFile)(baseline, args, { timeout: 1000 * DEADLINE_SECONDS })).stdout) };
   }
   if (job.cards) return measureInPair(job);
   const both = [startProcess('serve', job), startProcess('measure', job)];
@@ -129,7 +131,7 @@ export async function measure(job) {
   try {
     const [address] = await Promise.all(both.map(nextMessage));
     if (job.isLoaded) load.push(...Array.from({ length: availableParallelism() }, startBusyProcess));
-    both[1].child.send(address);
+    both[1].child.send({ address, serverPid: both[0].child.pid });
     return await nextMessage(both[1]);
   } finally {
     for (const busy of load) busy.kill('SIGKILL');

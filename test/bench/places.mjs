@@ -8,7 +8,7 @@ import { bypassSetup } from '../bypass/bypass.mjs';
 import { rxe, siw } from '../lab/devices.js';
 import { runInGuest } from '../lab/guest.mjs';
 import { buildBaseline } from './measure.mjs';
-import { chosenRows, roundsFile } from './rounds.mjs';
+import { roundsFile } from './rounds.mjs';
 
 /** @typedef {(command: string[], onOutput: (bytes: Buffer, stream: string) => void) => Promise<number>} Runner */
 
@@ -43,15 +43,16 @@ async function inPair(command, onOutput) {
 
 /** @param {Runner} runner */
 const runWith = (runner) => async (link, plan, onRow) => {
-  const comparisons = chosenRows(link, plan).flatMap((row) => row.comparisons);
-  if (comparisons.some(({ beside }) => beside.isReleased)) await setUp('released');
   let unread = '';
-  const status = await runner([process.execPath, roundsFile, JSON.stringify([link, plan])], (bytes, stream) => {
-    if (stream === 'stderr') return void process.stderr.write(bytes);
-    const lines = (unread + bytes).split('\n');
-    unread = lines.pop();
-    for (const line of lines) onRow(JSON.parse(line));
-  });
+  const status = await runner(
+    [plan.node ?? process.execPath, roundsFile, JSON.stringify([link, plan])],
+    (bytes, stream) => {
+      if (stream === 'stderr') return void process.stderr.write(bytes);
+      const lines = (unread + bytes).split('\n');
+      unread = lines.pop();
+      for (const line of lines) onRow(JSON.parse(line));
+    },
+  );
   if (status !== 0) throw new Error(`The benchmark ended with status ${status} on ${link.device ?? 'TCP'}`);
 };
 

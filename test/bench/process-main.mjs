@@ -1,5 +1,6 @@
 // One end of one measurement, in a fresh process: process-main.mjs serve|measure JOB
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { getHeapStatistics } from 'node:v8';
 
@@ -15,13 +16,24 @@ globalThis.ballast = ballast;
 
 const percentile99 = (values) => values.sort((a, b) => a - b)[Math.ceil(values.length * 0.99) - 1];
 
+/** Microseconds of CPU that both ends have used. A server in another guest is not counted. */
+function cpuTime({ serverPid }) {
+  const { user, system } = process.cpuUsage();
+  const ticks = serverPid
+    ? readFileSync(`/proc/${serverPid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13)
+    : [];
+  return ticks.reduce((sum, count) => sum + 10_000 * count, user + system);
+}
+
 /** The load never stops. A figure comes from the difference between two looks at `progress`. */
 async function messagesPerSecond(progress) {
-  const [began, before] = [performance.now(), progress.messages];
+  const [began, before, cpuBefore] = [performance.now(), progress.messages, cpuTime(progress)];
   await sleep(1000 * job.seconds);
   // Under a tenth of the time for each message, so that one more or less hardly matters.
   while (progress.messages - before < 10) await sleep(50);
-  return (1000 * (progress.messages - before)) / (performance.now() - began);
+  const count = progress.messages - before;
+  const cpu = (cpuTime(progress) - cpuBefore) / count;
+  return { value: (1000 * count) / (performance.now() - began), first: progress.firstRate, cpu };
 }
 
 const probes = {
@@ -29,7 +41,7 @@ const probes = {
   async latency99(progress) {
     progress.times.length = 0;
     await messagesPerSecond(progress);
-    return percentile99(progress.times);
+    return { value: percentile99(progress.times) };
   },
   async timerLateness(progress) {
     const lateness = [];
@@ -40,30 +52,25 @@ const probes = {
       last = now;
     }, 1);
     await messagesPerSecond(progress);
-    return percentile99(lateness);
+    return { value: percentile99(lateness) };
   },
   async cpuShare() {
     const [began, before] = [performance.now(), process.cpuUsage()];
     await sleep(1000 * job.seconds);
     const { user, system } = process.cpuUsage(before);
-    return (user + system) / 1000 / (performance.now() - began);
+    return { value: (user + system) / 1000 / (performance.now() - began) };
   },
-  resident: async () => process.memoryUsage.rss(),
-  async memoryGrowth(progress) {
-    await messagesPerSecond(progress);
-    return process.resourceUsage().maxRSS * 1024 - progress.residentAtStart;
-  },
+  resident: async () => ({ value: process.memoryUsage.rss() }),
 };
 
 async function measure({ start }) {
-  const [address] = await once(process, 'message');
-  const progress = { messages: 0, times: job.probe === 'latency99' ? [] : undefined };
-  const began = performance.now();
+  const [{ address, serverPid }] = await once(process, 'message');
+  const progress = { messages: 0, serverPid, times: job.probe === 'latency99' ? [] : undefined };
   await start(job, address, progress);
-  if (job.probe === 'startTime') return performance.now() - began;
-  if (job.probe === 'dialTime') return performance.now() - progress.dialledAt;
-  progress.residentAtStart = process.memoryUsage.rss();
-  await sleep(1000 * job.warmUpSeconds);
+  const [began, firstSeconds] = [performance.now(), Math.min(1, job.warmUpSeconds)];
+  await sleep(1000 * firstSeconds);
+  progress.firstRate = (1000 * progress.messages) / (performance.now() - began);
+  await sleep(1000 * (job.warmUpSeconds - firstSeconds));
   return probes[job.probe](progress);
 }
 

@@ -12,27 +12,28 @@ import { metrics, rowsFor } from './rows.mjs';
  *
  * @typedef {object} Plan
  * @property {string[]} only How the ids of the rows to run start. All if empty.
- * @property {string} [beside] Compare with the contender of this label alone.
+ * @property {boolean} [onlyFirst] Compare each row with its first contender alone.
  * @property {number} rounds
  * @property {number} warmUpSeconds
  * @property {number} seconds
- * @property {boolean} heap Take each figure with a large heap too.
- * @property {string} [against] Another built checkout, to set every row beside.
+ * @property {boolean} [heap] Whether to take each figure with a large heap too. By default, where a target asks.
+ * @property {string} [node] The program that runs it all.
+ * @property {string} [against] Another built checkout, to compare with in place of the usual contenders.
  * @property {Record<string, string>} settings For the working tree's transports.
  * @property {string} [profileFolder]
  *
  * @typedef {object} Result
- * @property {Record<'fresh' | 'heap', Record<string, number[]>>} figures Each round's, by label. Ours is `verbline`.
+ * @property {Record<'fresh' | 'heap', Record<string, { figure: number, first?: number, cpu?: number }[]>>} figures Each round's, by label. Ours is `verbline`.
  * @property {string[]} failures
  */
 
-const HEAP_BYTES = 300e6;
+const HEAP_BYTES = 200e6;
 
 /** @param {Link} link @param {Plan} plan */
 export function chosenRows(link, plan) {
   const comparisonsOf = ({ comparisons }) => {
-    if (plan.beside) return comparisons.filter(({ beside }) => beside.label === plan.beside);
-    return plan.against ? [...comparisons, { beside: { label: 'the other build', build: plan.against } }] : comparisons;
+    if (plan.against) return [{ beside: { label: 'the other build', build: plan.against } }];
+    return plan.onlyFirst ? comparisons.slice(0, 1) : comparisons;
   };
   return rowsFor(link)
     .filter(({ id }) => plan.only.length === 0 || plan.only.some((name) => id === name || id.startsWith(`${name}-`)))
@@ -69,9 +70,10 @@ export async function* measureRows(link, plan) {
   for (const row of chosenRows(link, plan)) {
     const contenders = [{ label: 'verbline' }, ...row.comparisons.map(({ beside }) => beside)];
     const result = { figures: { fresh: {}, heap: {} }, failures: [] };
-    const { of = (value) => value } = metrics[row.metric];
+    const { of = ({ value }) => value } = metrics[row.metric];
+    const withHeap = plan.heap ?? row.comparisons.some(({ heapTarget }) => heapTarget);
     for (let round = 0; round < plan.rounds; round++) {
-      for (const heap of plan.heap ? ['fresh', 'heap'] : ['fresh']) {
+      for (const heap of withHeap ? ['fresh', 'heap'] : ['fresh']) {
         for (const index of contenders.keys()) {
           const contender = contenders[(index + round) % contenders.length];
           const job = jobFor(link, plan, row, contender, heap);
@@ -80,7 +82,7 @@ export async function* measureRows(link, plan) {
           if (!taken.has(key)) taken.set(key, measure(job));
           result.figures[heap][contender.label] ??= [];
           await taken.get(key).then(
-            (value) => result.figures[heap][contender.label].push(of(value, job)),
+            (probed) => result.figures[heap][contender.label].push({ ...probed, figure: of(probed, job) }),
             ({ message }) => result.failures.push(`${contender.label}: ${message}`),
           );
         }
@@ -97,7 +99,7 @@ if (process.argv[1] === roundsFile) {
   if (link.rate) {
     await useTwoCards('rxe', link.rate);
     // An emulated processor needs longer to warm up, and a slow cable to carry enough calls.
-    for (const key of ['warmUpSeconds', 'seconds']) plan[key] *= 10;
+    for (const key of ['warmUpSeconds', 'seconds']) plan[key] *= 3;
   }
   for await (const result of measureRows(link, plan)) if (labHost === 1) console.log(JSON.stringify(result));
 }

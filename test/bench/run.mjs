@@ -1,9 +1,11 @@
 // npm run bench [-- OPTION... ROW...]
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { exitOnSignals, root } from '../../scripts/lib/processes.mjs';
+import { newestNodeThatIsThere } from '../../scripts/lib/setup-steps.mjs';
 import { Unavailable } from '../../scripts/lib/system-packages.mjs';
 import { places } from './places.mjs';
 import { compare, fillPage, terminalHeading, terminalLines } from './report.mjs';
@@ -18,10 +20,11 @@ A ROW is an id such as request-64k, or its first words, such as request. With no
 ${Object.entries(places)
   .map(([name, { title }]) => `      ${name.padEnd(13)}${title}`)
   .join('\n')}
-  --against DIR    set each row beside another built checkout too
+  --against DIR    compare with another built checkout
   --rounds N       fresh processes for each figure; default 1, or 3 with --write-docs
-  --seconds S      the length of each measurement; default 0.4
-  --heap, --no-heap  whether to repeat each figure with a 300 MB heap; by default only on the stand-in
+  --seconds S      the length of each steady measurement; default 1.5
+  --node PROGRAM   the Node to measure on; default the newest long-term one if it is set up, else this one
+  --heap, --no-heap  whether to repeat each figure with a 200 MB heap; by default for bulk rows
   --set KEY=VALUE  a setting for our transport; may be repeated
   --quick          no warm-up and hardly any time, which shows only that the rows run
   --json FILE      keep every round's figures
@@ -39,7 +42,7 @@ function refuse(message) {
 function parseCommandLine() {
   const typed = (type, ...names) => Object.fromEntries(names.map((name) => [name, { type }]));
   const options = {
-    ...typed('string', 'on', 'rounds', 'seconds', 'json', 'profile', 'against'),
+    ...typed('string', 'on', 'rounds', 'seconds', 'json', 'profile', 'against', 'node'),
     ...typed('boolean', 'heap', 'no-heap', 'quick', 'write-docs', 'list', 'help'),
     set: { type: 'string', multiple: true, default: [] },
   };
@@ -55,7 +58,7 @@ if (options.help) {
   console.log(usage);
   process.exit(0);
 }
-const { quick, set, 'write-docs': writesDocs, rounds = writesDocs ? 3 : 1, seconds = quick ? 0.02 : 0.4 } = options;
+const { quick, set, 'write-docs': writesDocs, rounds = writesDocs ? 3 : 1, seconds = quick ? 0.02 : 1.5 } = options;
 const chosen = options.on?.split(',') ?? usualPlaces;
 for (const name of chosen) if (!Object.hasOwn(places, name)) refuse(`there is no place "${name}"; see --help`);
 if (!/^[1-9]\d*$/.test(rounds)) refuse(`--rounds takes a whole number from 1 up, not "${rounds}"`);
@@ -68,26 +71,29 @@ if (options.profile && chosen.some((name) => places[name].isGuest)) {
 }
 const pairs = set.map((pair) => /^(\w+)=(.*)$/.exec(pair)?.slice(1) ?? refuse(`--set takes KEY=VALUE, not "${pair}"`));
 
-/** @returns {import('./rounds.mjs').Plan} */
-const planFor = (name) => ({
+const node = options.node ?? newestNodeThatIsThere();
+
+/** @type {import('./rounds.mjs').Plan} */
+const plan = {
   only,
   rounds: Number(rounds),
   seconds: Number(seconds),
-  warmUpSeconds: quick ? 0 : 0.45,
-  heap: options.heap || (!options['no-heap'] && !quick && name === 'bypass'),
+  warmUpSeconds: quick ? 0 : 2,
+  heap: options.heap ?? (options['no-heap'] || quick ? false : undefined),
+  node,
   against: options.against && resolve(options.against),
   settings: Object.fromEntries(pairs),
   profileFolder: options.profile && resolve(options.profile),
-});
+};
 
 const links = Object.fromEntries(
   await Promise.all(chosen.map(async (name) => [name, await places[name].link()])).catch(({ message }) =>
     refuse(message),
   ),
 );
-const idsAt = (name, plan = planFor(name)) => chosenRows(links[name], plan).map(({ id }) => id);
+const idsAt = (name, rows = only) => chosenRows(links[name], { only: rows }).map(({ id }) => id);
 for (const row of only) {
-  if (chosen.every((name) => idsAt(name, { only: [row] }).length === 0)) refuse(`there is no row "${row}"; see --list`);
+  if (chosen.every((name) => idsAt(name, [row]).length === 0)) refuse(`there is no row "${row}"; see --list`);
 }
 if (options.list) {
   for (const name of chosen) console.log(`${name.padEnd(8)}${idsAt(name).join(' ')}`);
@@ -103,7 +109,7 @@ async function runPlace(name, isAlone) {
   const print = isAlone ? console.log : (text) => held.push(text);
   print(`\n${places[name].title}\n${terminalHeading}`);
   try {
-    await places[name].run(links[name], planFor(name), (row) => {
+    await places[name].run(links[name], plan, (row) => {
       section.rows.push(row);
       print(terminalLines(row));
     });
@@ -123,16 +129,16 @@ const together = wanted.filter((name) => places[name].isGuest && availableParall
 for (const name of wanted.filter((each) => !together.includes(each))) await runPlace(name, true);
 await Promise.all(together.map((name, index) => runPlace(name, index === 0)));
 
+const machine = `${availableParallelism()} cores of ${cpus()[0].model.trim()}, with Node ${execFileSync(node, ['-p', 'process.versions.node'], { encoding: 'utf8' }).trim()}`;
+const note = `${rounds} rounds on ${new Date().toISOString().slice(0, 10)}, on ${machine}.`;
 const rows = sections.flatMap((section) => section.rows);
 const targets = rows.flatMap(compare).filter(({ met }) => met !== undefined);
 const failed = rows.filter(({ failures }) => failures.length > 0);
 console.log(
-  `\nTargets met: ${targets.filter(({ met }) => met).length} of ${targets.length}. Rows that failed: ${failed.length}.`,
+  `\n${note}\nTargets met: ${targets.filter(({ met }) => met).length} of ${targets.length}. Rows that failed: ${failed.length}.`,
 );
 if (failed.length > 0) process.exitCode = 1;
 
-const machine = `${availableParallelism()} cores of ${cpus()[0].model.trim()}, with Node ${process.versions.node}`;
-const note = `${rounds} rounds on ${new Date().toISOString().slice(0, 10)}, on ${machine}.`;
 if (options.json) writeFileSync(options.json, `${JSON.stringify({ note, sections }, null, 2)}\n`);
 for (const section of writesDocs ? sections : []) {
   const page = join(root, 'docs/performance.md');

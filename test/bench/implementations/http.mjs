@@ -1,4 +1,4 @@
-// Keep-alive requests on node:http, one at a time. It imports nothing of ours, and is run with and without the preload.
+// Keep-alive requests on node:http. It imports nothing of ours, and is run with and without the preload.
 import { once } from 'node:events';
 import http from 'node:http';
 
@@ -9,15 +9,17 @@ export async function serve({ host, size }) {
   return server.address().port;
 }
 
-export async function start({ host, type }, port, progress) {
+export async function start({ host, type, depth, perSecond }, port, progress) {
   const agent = new http.Agent({ keepAlive: true });
   const get = () =>
     http.get({ host, port, agent }, (response) => {
       if (response.socket.type !== type) throw new Error(`A request went over ${response.socket.type ?? 'node:net'}`);
       response.resume().on('end', () => {
         progress.messages++;
-        get();
+        if (!perSecond) get();
       });
     });
-  get();
+  const begin = (count) => Array.from({ length: count }, get);
+  if (perSecond) setInterval(begin, 1, perSecond / 1000);
+  else begin(depth);
 }

@@ -65,7 +65,7 @@ export async function serve(job) {
 }
 
 export async function start(job, port, progress) {
-  const { pattern, size, onread, connections = 1, idleConnections = 0 } = job;
+  const { pattern, size, onread, connections = 1 } = job;
   const { allocate, connect } = await open(job);
   if (pattern === 'stream') {
     // The receiver counts, so bytes that are only buffered do not.
@@ -78,9 +78,8 @@ export async function start(job, port, progress) {
     return;
   }
   const all = [];
-  progress.dialledAt = performance.now();
-  while (all.length < connections + idleConnections) {
-    const count = Math.min(50, connections + idleConnections - all.length);
+  while (all.length < connections) {
+    const count = Math.min(50, connections - all.length);
     all.push(...(await Promise.all(Array.from({ length: count }, () => connect({ port })))));
   }
   if (pattern === 'connect') {
@@ -94,7 +93,7 @@ export async function start(job, port, progress) {
     await once(connection, 'data');
   }
   if (pattern !== 'request') return;
-  for (const connection of all.slice(0, connections)) {
+  for (const connection of all) {
     answerEach(connection, message, progress);
     connection.write(message);
   }
