@@ -4,7 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const siblingImport = /\b(from |import |import\()(['"])@verbline\/([a-z]+)(?:\/([a-z]+))?\2/g;
+const siblingImport = /\b(from |import |import\()(['"])@verbline\/([a-z]+)(?:\/([a-z/-]+))?\2/g;
 // tsc may name an inferred type by its place in a sibling's source, which is not installed.
 const siblingSource = /(import\("(?:\.\.\/)+[a-z]+)\/src\//g;
 

@@ -4,7 +4,7 @@ import t from 'tap';
 import { checks } from '../../packages/cli/dist/commands/selftest/checks.js';
 import { redact } from '../../packages/cli/dist/commands/selftest/report.js';
 import { runTests, testsOf } from '../../packages/cli/dist/commands/selftest/run.js';
-import { PipeSocket } from '../../packages/core/dist/internal.js';
+import { PipeSocket } from '../../packages/core/dist/socket/pipe-socket.js';
 import { modelBackend } from '../model/index.js';
 import { Link } from '../model/link.js';
 

@@ -1,7 +1,7 @@
 // Makes the tables of docs/configuration.md from the schemas. `node test/config/settings-table.js` writes them.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { formatBytes } from '../../packages/core/dist/internal.js';
+import { formatBytes } from '../../packages/core/dist/util/text.js';
 import { createRegistry, settingGroups } from '../../packages/stack/dist/internal.js';
 
 export const page = new URL('../../docs/configuration.md', import.meta.url);

@@ -1,4 +1,4 @@
-import { dialTcp, listenTcp } from '../../packages/core/dist/internal.js';
+import { dialTcp, listenTcp } from '../../packages/core/dist/transport/tcp.js';
 import { CmChannel } from './cm-channel.js';
 import { Device } from './device.js';
 import { errno } from './errno.js';

@@ -1,4 +1,4 @@
-import { withSchema } from '../../packages/core/dist/schema.js';
+import { withSchema } from '../../packages/core/dist/backend/setting.js';
 import { createIwarpBackend } from '../../packages/iwarp/dist/backend.js';
 import { createRdmaBackend } from '../../packages/rdma/dist/backend.js';
 import { profiles } from './profiles.js';

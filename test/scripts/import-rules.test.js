@@ -7,7 +7,7 @@ const objection = (owner, specifier) =>
   objectionTo(`packages/${owner}/src/a/b.ts`, specifier, ['zod', '@node-rs/crc32']);
 
 t.test('imports that point down are allowed', async (t) => {
-  const fine = ['@verbline/core', '@verbline/core/internal', 'node:net', 'zod/mini', '@node-rs/crc32', '../c.js'];
+  const fine = ['@verbline/core', '@verbline/core/util/text', 'node:net', 'zod/mini', '@node-rs/crc32', '../c.js'];
   for (const specifier of fine) t.equal(objection('messenger', specifier), undefined, specifier);
   t.equal(objection('verbs', '@verbline/native'), undefined);
 });

@@ -1,15 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { formatAddress, VerblineError, type Warning } from '@verbline/core';
-import {
-  checkObject,
-  checkSignal,
-  checkTimeout,
-  closedError,
-  diagnostic,
-  Emitter,
-  escapeText,
-  withDeadline,
-} from '@verbline/core/internal';
+import { withDeadline } from '@verbline/core/util/abort';
+import { checkObject, checkSignal, checkTimeout } from '@verbline/core/util/arguments';
+import { diagnostic } from '@verbline/core/util/diagnostics';
+import { Emitter } from '@verbline/core/util/emitter';
+import { closedError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import type { Message, OutgoingMessage } from '@verbline/messenger';
 import { Decoder } from '@verbline/messenger/internal';
 import type {

@@ -1,13 +1,9 @@
 import type { Config } from '@verbline/config';
-import { VerblineError } from '@verbline/core';
-import {
-  checkObject,
-  errorCode,
-  invalidArgument,
-  untilAborted,
-  warningSink,
-  withDeadline,
-} from '@verbline/core/internal';
+import { withDeadline } from '@verbline/core/util/abort';
+import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
+import { untilAborted } from '@verbline/core/util/deadline';
+import { warningSink } from '@verbline/core/util/diagnostics';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import type { Settings } from '@verbline/stack';
 import { openStackNetwork } from '@verbline/stack/internal';
 import type { MonitorClient, MonitorClientOptions } from './api.js';

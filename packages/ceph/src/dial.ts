@@ -1,7 +1,7 @@
 // Dials one monitor, and tells the likely mistakes apart when that fails.
 import type { MonitorAddress } from '@verbline/config/internal';
 import { formatAddress, type Transport, VerblineError } from '@verbline/core';
-import { errorCode } from '@verbline/core/internal';
+import { errorCode } from '@verbline/core/util/errors';
 import { createTransport } from '@verbline/stack';
 import type { MonitorInfo } from './api.js';
 import { converse, fetchLegacyMonmap } from './legacy-monmap.js';

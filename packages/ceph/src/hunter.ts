@@ -1,6 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { formatAddress, VerblineError } from '@verbline/core';
-import { errorCode, resolveHost, withDeadline } from '@verbline/core/internal';
+import { resolveHost } from '@verbline/core/transport/resolve';
+import { withDeadline } from '@verbline/core/util/abort';
+import { formatAddress } from '@verbline/core/util/address';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import type { Dial, Target } from './dial.js';
 import type { Address, MonitorConnection } from './monitor-connection.js';
 

@@ -1,8 +1,8 @@
 // No message here quotes a file's contents or a setting's value, since either may be a secret.
 import type { Config } from '@verbline/config';
 import { parseIni, readTextFile } from '@verbline/config/internal';
-import { VerblineError } from '@verbline/core';
-import { errorCode, escapeText } from '@verbline/core/internal';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import { Decoder } from '@verbline/messenger/internal';
 import { type CephxKey, decodeKey } from './cephx.js';
 

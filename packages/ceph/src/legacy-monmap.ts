@@ -2,7 +2,7 @@
 // the monitor proves itself at the msgr2 login that follows.
 import { randomBytes } from 'node:crypto';
 import { type Connection, type Transport, VerblineError } from '@verbline/core';
-import { untilAborted } from '@verbline/core/internal';
+import { untilAborted } from '@verbline/core/util/deadline';
 import {
   AUTH_METHODS,
   crc,

@@ -1,5 +1,7 @@
 import { formatAddress, type Transport, VerblineError } from '@verbline/core';
-import { closedError, MAX_TIMEOUT, untilAborted } from '@verbline/core/internal';
+import { MAX_TIMEOUT } from '@verbline/core/util/arguments';
+import { untilAborted } from '@verbline/core/util/deadline';
+import { closedError } from '@verbline/core/util/errors';
 import type { Message, Messenger, OutgoingMessage, Session } from '@verbline/messenger';
 import { formatEntityName, openMessenger } from '@verbline/messenger/internal';
 import type { MonitorSession, Monmap } from './api.js';

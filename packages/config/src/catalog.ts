@@ -1,4 +1,4 @@
-import type { AnySetting } from '@verbline/core/internal';
+import type { AnySetting } from '@verbline/core/backend/parse-settings';
 import { NETWORKS, networkKey } from './keys.js';
 import type { Problem } from './problems.js';
 

@@ -1,4 +1,4 @@
-import { parseMsType } from '@verbline/core/internal';
+import { parseMsType } from '@verbline/core/backend/ms-type';
 import type { Diagnostic } from './ceph-syntax.js';
 import { acceptedByCeph, cephTransport } from './ceph-values.js';
 import type { LayeredConfig } from './config.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { VerblineError, Warning } from '@verbline/core';
-import { escapeText } from '@verbline/core/internal';
+import { escapeText } from '@verbline/core/util/text';
 import type { Identity } from './identity.js';
 import { parseIni } from './ini.js';
 import { type JsonFile, parseJson } from './json.js';

@@ -1,5 +1,5 @@
-import type { Warning } from '@verbline/core';
-import { invalidArgument } from '@verbline/core/internal';
+import type { Warning } from '@verbline/core/backend/backend';
+import { invalidArgument } from '@verbline/core/util/arguments';
 import type { Catalog } from './catalog.js';
 import { emptyFileWarnings } from './config-file.js';
 import { NETWORKS, networkKey, normalizeKey, withoutOwnPrefix } from './keys.js';

@@ -1,6 +1,6 @@
 import { homedir, hostname } from 'node:os';
-import { VerblineError } from '@verbline/core';
-import { escapeText } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 
 /** Who reads the configuration, which decides the sections that apply. */
 export interface Identity {

@@ -1,5 +1,7 @@
-import type { OpenOptions } from '@verbline/core';
-import { checkObject, invalidArgument, nearest, warningSink } from '@verbline/core/internal';
+import type { OpenOptions } from '@verbline/core/transport/open-backend';
+import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
+import { warningSink } from '@verbline/core/util/diagnostics';
+import { nearest } from '@verbline/core/util/text';
 import type { z } from 'zod';
 import { createCatalog, type SettingGroup } from './catalog.js';
 import { type Config, LayeredConfig } from './config.js';

@@ -1,4 +1,4 @@
-import { spec } from '@verbline/core/internal';
+import { spec } from '@verbline/core/backend/setting-spec';
 import { parseMonHost, splitList } from './addresses.js';
 
 const DAY = 86400;

@@ -1,5 +1,5 @@
-import { VerblineError } from '@verbline/core';
-import { escapeText } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import { formatOrigin, type Origin } from './origin.js';
 
 export interface Problem {

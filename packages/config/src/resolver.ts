@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { readSetting } from '@verbline/core/internal';
+import { readSetting } from '@verbline/core/backend/parse-settings';
 import type { Catalog, Definition } from './catalog.js';
 import { expand } from './identity.js';
 import { isSecret, withoutOwnPrefix } from './keys.js';

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { checkObject, invalidArgument, readSetting } from '@verbline/core/internal';
+import { readSetting } from '@verbline/core/backend/parse-settings';
+import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
 import { parseArguments } from './arguments.js';
 import type { Catalog } from './catalog.js';
 import { type ConfigFile, fileAssignments, fileProblems, readFirstFile, SEARCH_PATH } from './config-file.js';

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readSync } from 'node:fs';
-import { VerblineError } from '@verbline/core';
-import { errorCode, escapeText } from '@verbline/core/internal';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 
 const MAX_BYTES = 1024 * 1024;
 

@@ -1,5 +1,5 @@
-import type { Warning } from '@verbline/core';
-import { nearest } from '@verbline/core/internal';
+import type { Warning } from '@verbline/core/backend/backend';
+import { nearest } from '@verbline/core/util/text';
 import type { Catalog } from './catalog.js';
 import { isOfOtherSubsystem, whyWithoutEffect } from './ceph-options.js';
 import { OWN_PREFIX } from './keys.js';

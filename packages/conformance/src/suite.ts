@@ -1,5 +1,5 @@
-import type { Backend } from '@verbline/core';
-import { invalidArgument } from '@verbline/core/internal';
+import type { Backend } from '@verbline/core/backend/backend';
+import { invalidArgument } from '@verbline/core/util/arguments';
 import { closingCases } from './cases/closing.js';
 import { diallingCases } from './cases/dialling.js';
 import { flowCases } from './cases/flow.js';

@@ -1,7 +1,10 @@
 import t from 'tap';
 import { z } from 'zod';
-import { BackendRegistry, escapeText, parseMsType, parseSettings } from '../dist/internal.js';
+import { parseMsType } from '../dist/backend/ms-type.js';
+import { parseSettings } from '../dist/backend/parse-settings.js';
+import { BackendRegistry } from '../dist/backend/registry.js';
 import { formatAddress, parseAddress, setting } from '../dist/public.js';
+import { escapeText } from '../dist/util/text.js';
 
 t.test('ms_type', async (t) => {
   for (const text of [undefined, '', ' ', 'async', 'ASYNC + Posix']) t.same(parseMsType(text), ['async+posix']);

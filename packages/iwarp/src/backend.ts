@@ -1,4 +1,4 @@
-import type { KnownBackend } from '@verbline/core/internal';
+import type { KnownBackend } from '@verbline/core/backend/backend';
 import {
   CmConnector,
   createVerbsDriver,

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { errorCode } from '@verbline/core/internal';
+import { errorCode } from '@verbline/core/util/errors';
 import type { CmEvent, CmRules } from '@verbline/verbs';
 
 const { ECONNREFUSED, ECONNRESET, EINVAL, ETIMEDOUT } = constants.errno;

@@ -1,5 +1,5 @@
-import { formatAddress, parseAddress } from '@verbline/core';
-import { invalidArgument, withOnePort } from '@verbline/core/internal';
+import { formatAddress, parseAddress, withOnePort } from '@verbline/core/util/address';
+import { invalidArgument } from '@verbline/core/util/arguments';
 import { canonicalHost, type EntityAddress } from './wire/entity-address.js';
 
 const MEMBER = /^(?:([a-z][\w+.-]*):\/\/|(v1|v2):(?=.*:))?([^/]+)(?:\/(\d{1,10}))?$/;

@@ -1,6 +1,6 @@
 import { AsyncResource } from 'node:async_hooks';
-import type { Warning } from '@verbline/core';
-import { Queue } from '@verbline/core/internal';
+import type { Warning } from '@verbline/core/backend/backend';
+import { Queue } from '@verbline/core/util/queue';
 import { guarded } from './errors.js';
 
 export type Context = <A, B, Result>(callback: (a: A, b: B) => Result, a?: A, b?: B) => Result;

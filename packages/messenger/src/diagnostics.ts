@@ -1,4 +1,5 @@
-import { diagnostic, errorCode } from '@verbline/core/internal';
+import { diagnostic } from '@verbline/core/util/diagnostics';
+import { errorCode } from '@verbline/core/util/errors';
 import type { Drop, Messenger, Refusal, Session, StateChange } from './api.js';
 import type { EventQueue } from './context.js';
 import type { SessionMachine } from './session/machine.js';

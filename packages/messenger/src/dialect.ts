@@ -1,6 +1,6 @@
 // verbline's additions to msgr2, which has no requests, chunks, credit or streams.
-import { VerblineError } from '@verbline/core';
-import { errorCode, escapeText } from '@verbline/core/internal';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import { asError } from './errors.js';
 import type { AuthClient } from './wire/auth.js';
 

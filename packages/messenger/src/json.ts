@@ -1,5 +1,6 @@
-import { VerblineError } from '@verbline/core';
-import { checkInteger, checkObject, escapeText, invalidArgument } from '@verbline/core/internal';
+import { checkInteger, checkObject, invalidArgument } from '@verbline/core/util/arguments';
+import { VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import type { z } from 'zod';
 import type { IncomingRequest, Messenger, RequestOptions, SendOptions, Session } from './api.js';
 import { MAX_USER_TYPE } from './dialect.js';

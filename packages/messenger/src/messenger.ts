@@ -1,5 +1,9 @@
 import { type Listener, type Transport, VerblineError, type Warning } from '@verbline/core';
-import { closedError, Emitter, invalidArgument, waitWhileMoving, warningSink } from '@verbline/core/internal';
+import { waitWhileMoving } from '@verbline/core/util/abort';
+import { invalidArgument } from '@verbline/core/util/arguments';
+import { warningSink } from '@verbline/core/util/diagnostics';
+import { Emitter } from '@verbline/core/util/emitter';
+import { closedError } from '@verbline/core/util/errors';
 import { addressKey, formatAddresses, parseAddresses } from './address.js';
 import type * as api from './api.js';
 import { SessionAcceptor } from './connection/acceptor.js';

@@ -1,5 +1,8 @@
-import { VerblineError } from '@verbline/core';
-import { checkObject, invalidArgument, nearest, parseSpecs, transportSpecs } from '@verbline/core/internal';
+import { parseSpecs } from '@verbline/core/backend/parse-settings';
+import { transportSpecs } from '@verbline/core/transport/open-backend';
+import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
+import { VerblineError } from '@verbline/core/util/errors';
+import { nearest } from '@verbline/core/util/text';
 import type { CommonOptions, MessengerOptions } from './api.js';
 import type { CephDialect } from './dialect.js';
 import { policyNamed } from './policy.js';

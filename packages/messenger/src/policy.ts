@@ -1,4 +1,5 @@
-import { invalidArgument, nearest } from '@verbline/core/internal';
+import { invalidArgument } from '@verbline/core/util/arguments';
+import { nearest } from '@verbline/core/util/text';
 
 export interface Policy {
   /** A fault ends the session. */

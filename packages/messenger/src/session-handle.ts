@@ -1,6 +1,8 @@
 import type { Duplex } from 'node:stream';
-import { VerblineError } from '@verbline/core';
-import { checkTimeout, Emitter, errorCode, waitWhileMoving } from '@verbline/core/internal';
+import { waitWhileMoving } from '@verbline/core/util/abort';
+import { checkTimeout } from '@verbline/core/util/arguments';
+import { Emitter } from '@verbline/core/util/emitter';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { formatAddresses } from './address.js';
 import type * as api from './api.js';
 import { ignore, injectedError, sessionClosed, timeoutError, tooLargeError } from './errors.js';

@@ -1,5 +1,4 @@
-import { lazySchemaOf } from '@verbline/core/internal';
-import type { SchemaOf } from '@verbline/core/schema';
+import { lazySchemaOf, type SchemaOf } from '@verbline/core/backend/spec-schema';
 import { messengerSpecs } from './settings.js';
 
 /** The settings of the messenger and of heartbeats, as a zod schema. */

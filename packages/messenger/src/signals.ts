@@ -1,4 +1,6 @@
-import { abortError, checkObject, checkSignal, onAbort } from '@verbline/core/internal';
+import { onAbort } from '@verbline/core/util/abort';
+import { checkObject, checkSignal } from '@verbline/core/util/arguments';
+import { abortError } from '@verbline/core/util/errors';
 import type { SendOptions } from './api.js';
 import { ignore } from './errors.js';
 import type { Deferred } from './session/outgoing.js';

@@ -1,5 +1,6 @@
-import type { Transport } from '@verbline/core';
-import { fetchPorts, invalidArgument } from '@verbline/core/internal';
+import type { Transport } from '@verbline/core/api/contract';
+import { fetchPorts } from '@verbline/core/api/port-counters';
+import { invalidArgument } from '@verbline/core/util/arguments';
 import type { Messenger } from '@verbline/messenger';
 import type { Metric, Registry, RegistryContentType } from 'prom-client';
 import { FIGURES, type Snapshot } from './figures.js';

@@ -1,7 +1,9 @@
 import cluster from 'node:cluster';
 import { createServer, type ListenOptions, type Server } from 'node:net';
-import type { Listener, Transport } from '@verbline/core';
-import { addHint, addressInfo, errorCode, listenUnrouted } from '@verbline/core/lean';
+import type { Listener, Transport } from '@verbline/core/api/contract';
+import { listenUnrouted } from '@verbline/core/transport/tcp';
+import { addressInfo } from '@verbline/core/util/address';
+import { addHint, errorCode } from '@verbline/core/util/errors';
 import { checkTransport } from './checks.js';
 import { acceptFrom, checkServer } from './server.js';
 import { ServerHandle, type ServerInternals } from './server-handle.js';

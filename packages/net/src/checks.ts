@@ -1,8 +1,9 @@
 import { Server, Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
-import type { Transport } from '@verbline/core';
-import { invalidArgument, unsupportedNode } from '@verbline/core/lean';
-import { StreamHandle } from '@verbline/core/net';
+import type { Transport } from '@verbline/core/api/contract';
+import { StreamHandle } from '@verbline/core/socket/stream-handle';
+import { unsupportedNode } from '@verbline/core/transport/cluster';
+import { invalidArgument } from '@verbline/core/util/arguments';
 
 /** The method with which Node gives a socket, plain or TLS, a new handle for its next address. */
 export const REINITIALIZE_HANDLE =

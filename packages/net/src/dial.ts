@@ -3,8 +3,10 @@ import dns, { type LookupAddress } from 'node:dns';
 import { errorMonitor } from 'node:events';
 import { type BlockList, isIP, type LookupFunction, type Socket } from 'node:net';
 import type { Connection, ConnectRequest, Transport } from '@verbline/core';
-import { errorCode, unmapped } from '@verbline/core/lean';
-import { attachConnection, explanationOf, StreamHandle, statusOf } from '@verbline/core/net';
+import { attachConnection } from '@verbline/core/socket/net-socket';
+import { explanationOf, StreamHandle, statusOf } from '@verbline/core/socket/stream-handle';
+import { unmapped } from '@verbline/core/util/address';
+import { errorCode } from '@verbline/core/util/errors';
 import { type ConnectWrap, handleOf, setHandle, type TcpHandle, takeHandle } from './handles.js';
 
 /** Gives a connection, a TCP socket whose handle is to be taken over, or nothing to have Node dial after all. */

@@ -1,6 +1,7 @@
 // Gives a socket that has not connected another handle, by the means with which Node itself goes on to a name's next address.
 import type { Socket } from 'node:net';
-import { adopt, StreamHandle, tlsAbove } from '@verbline/core/net';
+import { adopt, tlsAbove } from '@verbline/core/socket/net-socket';
+import { StreamHandle } from '@verbline/core/socket/stream-handle';
 import { REINITIALIZE_HANDLE } from './checks.js';
 
 /** Node's handle for TCP, as far as it is used here. */

@@ -1,7 +1,7 @@
 // `node --import verbline/register`, or `-r`, which allows no top-level await.
 import { writeSync } from 'node:fs';
-import { VerblineError } from '@verbline/core';
-import { watchTls } from '@verbline/core/net';
+import { watchTls } from '@verbline/core/socket/net-socket';
+import { VerblineError } from '@verbline/core/util/errors';
 import type { Stack } from '@verbline/stack';
 import { checkNode } from './checks.js';
 import { routeDials } from './preload/connect.js';

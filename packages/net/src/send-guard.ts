@@ -1,7 +1,7 @@
 // Node takes any socket's or server's handle for one of libuv's when it sends it to another process, and would crash on ours.
 import { ChildProcess } from 'node:child_process';
 import { Server, Socket } from 'node:net';
-import { StreamHandle } from '@verbline/core/net';
+import { StreamHandle } from '@verbline/core/socket/stream-handle';
 import { handleOf } from './handles.js';
 import { ServerHandle } from './server-handle.js';
 

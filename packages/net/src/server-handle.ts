@@ -1,6 +1,7 @@
 import type { AddressInfo, BlockList, Server } from 'node:net';
-import type { Listener } from '@verbline/core';
-import { announceListening, isClusterWorker, joinCluster, setImmediate } from '@verbline/core/lean';
+import type { Listener } from '@verbline/core/api/contract';
+import { announceListening, isClusterWorker, joinCluster } from '@verbline/core/transport/cluster';
+import { setImmediate } from '@verbline/core/util/timers';
 
 /** The members of `net.Server` that hold its options, and on which `address()` and `close()` rest. */
 export interface ServerInternals extends Server {

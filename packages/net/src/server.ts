@@ -1,8 +1,8 @@
 import { channel } from 'node:diagnostics_channel';
 import { Server, Socket } from 'node:net';
-import type { Connection, Listener, ListenOptions, Transport } from '@verbline/core';
-import { checkObject, invalidArgument } from '@verbline/core/lean';
-import { wrapConnection } from '@verbline/core/net';
+import type { Connection, Listener, ListenOptions, Transport } from '@verbline/core/api/contract';
+import { wrapConnection } from '@verbline/core/socket/net-socket';
+import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
 import { checkTransport } from './checks.js';
 import { ServerHandle, type ServerInternals } from './server-handle.js';
 

@@ -1,6 +1,6 @@
 import { Socket, type SocketConstructorOpts, type TcpNetConnectOpts } from 'node:net';
-import type { Transport } from '@verbline/core';
-import { watchTls } from '@verbline/core/net';
+import type { Transport } from '@verbline/core/api/contract';
+import { watchTls } from '@verbline/core/socket/net-socket';
 import { checkTransport } from './checks.js';
 import { dialerOf, dialThrough, lookUpFor } from './dial.js';
 import { handleOf, type TcpHandle } from './handles.js';

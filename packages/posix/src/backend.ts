@@ -1,4 +1,5 @@
-import { type KnownBackend, spec } from '@verbline/core/internal';
+import type { KnownBackend } from '@verbline/core/backend/backend';
+import { spec } from '@verbline/core/backend/setting-spec';
 import { createPosixDriver, POSIX_DEFAULTS, POSIX_TYPE } from './driver.js';
 
 const specs = {

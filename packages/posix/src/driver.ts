@@ -1,8 +1,8 @@
 // Apart from the settings, so that a program with none loads only this.
-import type { Member } from '@verbline/core/internal';
-import { asConnection, dialTcp, listenTcp } from '@verbline/core/lean';
+import type { Member } from '@verbline/core/move/contract';
+import { asConnection, dialTcp, listenTcp } from '@verbline/core/transport/tcp';
 
-export { POSIX_TYPE } from '@verbline/core/lean';
+export { POSIX_TYPE } from '@verbline/core/transport/tcp';
 
 export const POSIX_DEFAULTS = { ms_tcp_nodelay: true, ms_tcp_listen_backlog: 1024 };
 

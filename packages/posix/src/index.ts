@@ -1,5 +1,6 @@
-import type { Backend } from '@verbline/core';
-import { type SchemaOf, withSchema } from '@verbline/core/schema';
+import type { Backend } from '@verbline/core/backend/backend';
+import { withSchema } from '@verbline/core/backend/setting';
+import type { SchemaOf } from '@verbline/core/backend/spec-schema';
 import { posixBackend } from './backend.js';
 
 /** `async+posix`: TCP on `node:net`. */

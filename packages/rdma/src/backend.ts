@@ -1,5 +1,4 @@
-import type { BackendContext } from '@verbline/core';
-import type { KnownBackend } from '@verbline/core/internal';
+import type { BackendContext, KnownBackend } from '@verbline/core/backend/backend';
 import {
   CmConnector,
   type Connector,

@@ -1,4 +1,4 @@
-import { spec, type ValuesOf } from '@verbline/core/internal';
+import { spec, type ValuesOf } from '@verbline/core/backend/setting-spec';
 import { gidOfAddress, verbsSpecs } from '@verbline/verbs';
 
 /** Its top bit says only whether a member is a full one, and the rest must not be 0. */

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { schemaOf } from '../../core/dist/schema.js';
+import { schemaOf } from '../../core/dist/backend/setting.js';
 import { gidOfAddress, PortResolver } from '../../verbs/dist/index.js';
 import { cephGidChooser } from '../dist/ceph-gid.js';
 import { rdmaSpecs } from '../dist/settings.js';

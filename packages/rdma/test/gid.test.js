@@ -1,6 +1,6 @@
 // GID tables as cards lay them out, which the lab's devices cannot show.
 import t from 'tap';
-import { schemaOf } from '../../core/dist/schema.js';
+import { schemaOf } from '../../core/dist/backend/setting.js';
 import { formatGid, gidOfAddress, PortResolver } from '../../verbs/dist/index.js';
 import { GidChooser } from '../dist/gid.js';
 import { rdmaSpecs } from '../dist/settings.js';

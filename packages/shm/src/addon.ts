@@ -1,5 +1,5 @@
 import type { ProbeResult, VerblineError } from '@verbline/core';
-import { requireInstalled } from '@verbline/core/lean';
+import { requireInstalled } from '@verbline/core/util/package';
 import type { ShmAddon } from '@verbline/native';
 
 /** The bits of an event's flags. The first three are what an end publishes as its state. */

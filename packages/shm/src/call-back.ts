@@ -1,6 +1,7 @@
 // Set-up for a connection that began as TCP. Its dialer waits at a name made of both ends, and the accepting process calls there.
-import type { Connection } from '@verbline/core';
-import { type Ends, type Expectation, type Move, type OnHost, socketError } from '@verbline/core/internal';
+import type { Connection } from '@verbline/core/api/contract';
+import type { Ends, Expectation, Move, OnHost } from '@verbline/core/move/contract';
+import { socketError } from '@verbline/core/util/errors';
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { callBackName } from './names.js';

@@ -1,14 +1,9 @@
 // Dials a listener that has a name of its own, and takes no TCP port.
 import { constants } from 'node:os';
 import type { Connection, ConnectRequest } from '@verbline/core';
-import {
-  addressInfo,
-  dialledAddress,
-  errorCode,
-  servingAddresses,
-  setTimeout,
-  socketError,
-} from '@verbline/core/internal';
+import { addressInfo, dialledAddress, servingAddresses } from '@verbline/core/util/address';
+import { errorCode, socketError } from '@verbline/core/util/errors';
+import { setTimeout } from '@verbline/core/util/timers';
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { dialerName, listenerName, sourceFor, sourcePorts } from './names.js';

@@ -2,7 +2,8 @@
 import { readFileSync } from 'node:fs';
 import { type AddressInfo, isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
-import { addressInfo, canonicalAddress, dialledAddress, type Ends, servingAddresses } from '@verbline/core/internal';
+import type { Ends } from '@verbline/core/move/contract';
+import { addressInfo, canonicalAddress, dialledAddress, servingAddresses } from '@verbline/core/util/address';
 import { addon } from './addon.js';
 
 const PREFIX = 'verbline-shm1';

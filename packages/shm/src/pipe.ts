@@ -1,12 +1,8 @@
-import {
-  clearInterval,
-  MAX_CHUNK_BYTES,
-  newChunk,
-  type Pipe,
-  Queue,
-  setInterval,
-  socketError,
-} from '@verbline/core/internal';
+import type { Pipe } from '@verbline/core/socket/pipe';
+import { MAX_CHUNK_BYTES, newChunk } from '@verbline/core/socket/receive-buffer';
+import { socketError } from '@verbline/core/util/errors';
+import { Queue } from '@verbline/core/util/queue';
+import { clearInterval, setInterval } from '@verbline/core/util/timers';
 import type { Handle } from '@verbline/native';
 import { addon, Flag } from './addon.js';
 import { poller, type SocketOwner } from './poller.js';

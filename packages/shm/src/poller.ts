@@ -1,4 +1,5 @@
-import { BYTES_EACH_WORK_UNIT_LOG2, PollLoop, type PollTarget, prepareChunk } from '@verbline/core/internal';
+import { BYTES_EACH_WORK_UNIT_LOG2, PollLoop, type PollTarget } from '@verbline/core/poll/poll-loop';
+import { prepareChunk } from '@verbline/core/socket/receive-buffer';
 import type { Handle, ShmAddon } from '@verbline/native';
 import { addon } from './addon.js';
 

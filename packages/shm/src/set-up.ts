@@ -2,7 +2,10 @@
 import { AsyncResource } from 'node:async_hooks';
 import { readFileSync } from 'node:fs';
 import type { BackendContext, Connection } from '@verbline/core';
-import { type Ends, onAbort, PipeSocket, socketError } from '@verbline/core/internal';
+import type { Ends } from '@verbline/core/move/contract';
+import { PipeSocket } from '@verbline/core/socket/pipe-socket';
+import { onAbort } from '@verbline/core/util/abort';
+import { socketError } from '@verbline/core/util/errors';
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { ShmPipe } from './pipe.js';

@@ -1,5 +1,6 @@
-import type { Backend } from '@verbline/core';
-import { BackendRegistry, invalidArgument } from '@verbline/core/internal';
+import type { Backend } from '@verbline/core/backend/backend';
+import { BackendRegistry } from '@verbline/core/backend/registry';
+import { invalidArgument } from '@verbline/core/util/arguments';
 import { createIwarpBackend } from '@verbline/iwarp/backend';
 import { posixBackend } from '@verbline/posix/backend';
 import { createRdmaBackend } from '@verbline/rdma/backend';

@@ -1,7 +1,7 @@
 import type { Config, LoadOptions } from '@verbline/config';
 import { checkLoadOptions, codeSources, createCatalog, LayeredConfig, loadWithGroups } from '@verbline/config/internal';
-import type { Backend, Warning } from '@verbline/core';
-import type { BackendRegistry } from '@verbline/core/internal';
+import type { Backend, Warning } from '@verbline/core/backend/backend';
+import type { BackendRegistry } from '@verbline/core/backend/registry';
 import { createRegistry } from './built-in.js';
 import { settingGroups } from './setting-groups.js';
 

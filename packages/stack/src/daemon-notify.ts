@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { VerblineError } from '@verbline/core/lean';
+import { VerblineError } from '@verbline/core/util/errors';
 
 const TIMEOUT_MS = 10_000;
 

@@ -3,15 +3,10 @@ import { closeSync, openSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
-import {
-  checkObject,
-  checkTimeout,
-  errorCode,
-  invalidArgument,
-  packageFolder,
-  transportsInUse,
-  VerblineError,
-} from '@verbline/core/lean';
+import { transportsInUse } from '@verbline/core/transport/driver-transport';
+import { checkObject, checkTimeout, invalidArgument } from '@verbline/core/util/arguments';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
+import { packageFolder } from '@verbline/core/util/package';
 import { type Launch, readyMark, TOKEN_VARIABLE } from './daemon-handshake.js';
 import { notifySystemd } from './daemon-notify.js';
 

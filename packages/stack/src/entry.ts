@@ -1,8 +1,11 @@
 // Each function loads what it needs when it is called, so that a program with no settings loads no reader of them.
 import type { Config, LoadOptions } from '@verbline/config';
-import type { Backend, Transport } from '@verbline/core';
-import type { KnownBackend } from '@verbline/core/internal';
-import { checkObject, DEFAULT_MS_TYPE, DEFAULT_TIMEOUTS, DriverTransport, openKnownBackend } from '@verbline/core/lean';
+import type { Transport } from '@verbline/core/api/contract';
+import type { Backend, KnownBackend } from '@verbline/core/backend/backend';
+import { DEFAULT_MS_TYPE } from '@verbline/core/backend/ms-type';
+import { DEFAULT_TIMEOUTS, DriverTransport } from '@verbline/core/transport/driver-transport';
+import { openKnownBackend } from '@verbline/core/transport/open-backend';
+import { checkObject } from '@verbline/core/util/arguments';
 import { createPosixDriver, POSIX_TYPE } from '@verbline/posix/driver';
 import type { Settings, SettingValues } from './settings.js';
 import type { Stack, StackOptions, TransportOptions } from './stack.js';

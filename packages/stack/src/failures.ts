@@ -1,5 +1,4 @@
-import { type ErrorDetails, VerblineError } from '@verbline/core';
-import { errorCode } from '@verbline/core/internal';
+import { type ErrorDetails, errorCode, VerblineError } from '@verbline/core/util/errors';
 
 export function hintOf(error: Error): string | undefined {
   return (error as Partial<ErrorDetails>).hint;

@@ -1,6 +1,6 @@
 import type { AddressInfo } from 'node:net';
-import type { Listener, TransportAddress } from '@verbline/core';
-import { QueueingListener } from '@verbline/core/internal';
+import type { Listener, TransportAddress } from '@verbline/core/api/contract';
+import { QueueingListener } from '@verbline/core/transport/listener';
 
 /**
  * One listener in front of several. It goes on while any of them does: `onLoss` hears of each that fails before the

@@ -1,7 +1,8 @@
 import { isIPv4 } from 'node:net';
 import { parseAddressVectors, splitList } from '@verbline/config/internal';
-import { VerblineError } from '@verbline/core';
-import { escapeText, LOOPBACK } from '@verbline/core/internal';
+import { LOOPBACK } from '@verbline/core/util/address';
+import { VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import { NetworkView } from './network-view.js';
 import { addressesWithin, describeAddresses, type LocalAddress, localAddresses } from './subnets.js';
 

@@ -1,6 +1,8 @@
 import { isIP } from 'node:net';
 import { parseAddressVectors } from '@verbline/config/internal';
-import { DEFAULT_MS_TYPE, type SettingSpec, spec, transportSpecs } from '@verbline/core/internal';
+import { DEFAULT_MS_TYPE } from '@verbline/core/backend/ms-type';
+import { type SettingSpec, spec } from '@verbline/core/backend/setting-spec';
+import { transportSpecs } from '@verbline/core/transport/open-backend';
 import { parseRoutes } from './routes.js';
 import { parseSubnets } from './subnets.js';
 

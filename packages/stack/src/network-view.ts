@@ -1,5 +1,5 @@
 import { formatOrigin, type LayeredConfig, type NetworkName, networkKey } from '@verbline/config/internal';
-import { parseMsType } from '@verbline/core/internal';
+import { parseMsType } from '@verbline/core/backend/ms-type';
 import type { SettingValues } from './settings.js';
 
 /** A configuration as one network sees it: the form of a setting for that network, or else the plain one. */

@@ -1,14 +1,9 @@
 import { type Transport, VerblineError, type Warning } from '@verbline/core';
-import {
-  type BackendRegistry,
-  commonOf,
-  GroupDriver,
-  type KnownBackend,
-  type Member,
-  openDriver,
-  openKnownBackend,
-  transportSpecs,
-} from '@verbline/core/internal';
+import type { KnownBackend } from '@verbline/core/backend/backend';
+import type { BackendRegistry } from '@verbline/core/backend/registry';
+import type { Member } from '@verbline/core/move/contract';
+import { GroupDriver } from '@verbline/core/move/group-driver';
+import { commonOf, openDriver, openKnownBackend, transportSpecs } from '@verbline/core/transport/open-backend';
 import { joinFailures } from './failures.js';
 import { type ListMember, ListTransport } from './list-transport.js';
 import { fallbackHosts } from './network-address.js';

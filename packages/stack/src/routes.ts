@@ -1,6 +1,6 @@
 import { BlockList, isIP } from 'node:net';
 import { splitList } from '@verbline/config/internal';
-import { unmapped, withoutZone } from '@verbline/core/internal';
+import { unmapped, withoutZone } from '@verbline/core/util/address';
 
 /** A subnet and a range of ports. */
 export class Route {

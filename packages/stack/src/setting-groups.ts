@@ -1,6 +1,8 @@
 import { createCatalog, monitorGroup, type SettingGroup } from '@verbline/config/internal';
-import { VerblineError } from '@verbline/core';
-import { type BackendRegistry, parseMsType, readSetting } from '@verbline/core/internal';
+import { parseMsType } from '@verbline/core/backend/ms-type';
+import { readSetting } from '@verbline/core/backend/parse-settings';
+import type { BackendRegistry } from '@verbline/core/backend/registry';
+import { VerblineError } from '@verbline/core/util/errors';
 import { messengerSpecs } from '@verbline/messenger/settings';
 import { createRegistry } from './built-in.js';
 import { addressSpecs, bindSpecs, choiceSpecs } from './network-settings.js';

@@ -1,6 +1,6 @@
 import type { monitorSpecs } from '@verbline/config/internal';
-import type { Backend } from '@verbline/core';
-import type { SchemaOf } from '@verbline/core/schema';
+import type { Backend } from '@verbline/core/backend/backend';
+import type { SchemaOf } from '@verbline/core/backend/spec-schema';
 import type { messengerSpecs } from '@verbline/messenger/settings';
 import type { z } from 'zod';
 import type { builtInBackends } from './built-in.js';

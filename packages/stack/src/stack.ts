@@ -1,7 +1,8 @@
 import type { Config } from '@verbline/config';
 import { LayeredConfig, NETWORKS, type NetworkName } from '@verbline/config/internal';
 import type { Backend, OpenOptions, Transport } from '@verbline/core';
-import { checkObject, invalidArgument, warningSink } from '@verbline/core/internal';
+import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
+import { warningSink } from '@verbline/core/util/diagnostics';
 import { type Configured, configure } from './configure.js';
 import { joinFailures } from './failures.js';
 import { networkAddress } from './network-address.js';

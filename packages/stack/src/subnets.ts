@@ -1,7 +1,7 @@
 import { BlockList, isIP, isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { splitList } from '@verbline/config/internal';
-import { withoutZone } from '@verbline/core/internal';
+import { withoutZone } from '@verbline/core/util/address';
 
 export interface LocalAddress {
   netdev: string;

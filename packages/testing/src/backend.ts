@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
-import type { Backend } from '@verbline/core';
-import { checkObject, invalidArgument } from '@verbline/core/internal';
-import { setting } from '@verbline/core/schema';
+import type { Backend } from '@verbline/core/backend/backend';
+import { setting } from '@verbline/core/backend/setting';
+import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
 import { z } from 'zod';
 import type { MemoryTarget } from './faults.js';
 import { Network, TYPE } from './network.js';

@@ -1,5 +1,5 @@
 import type { AddressInfo } from 'node:net';
-import { checkHost, checkObject, checkPort } from '@verbline/core/internal';
+import { checkHost, checkObject, checkPort } from '@verbline/core/util/arguments';
 
 /** The address that was dialled. A part that is left out matches anything, so a listener's `address()` will do too. */
 export interface MemoryTarget {

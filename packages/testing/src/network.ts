@@ -1,16 +1,12 @@
 import { once } from 'node:events';
 import { type AddressInfo, isIP } from 'node:net';
 import type { Acceptor, Connection, ConnectRequest, ListenRequest } from '@verbline/core';
-import {
-  addressInfo,
-  clearInterval,
-  Emitter,
-  isWildcard,
-  PipeSocket,
-  resetWithError,
-  setImmediate,
-  socketError,
-} from '@verbline/core/internal';
+import { PipeSocket } from '@verbline/core/socket/pipe-socket';
+import { resetWithError } from '@verbline/core/transport/flush';
+import { addressInfo, isWildcard } from '@verbline/core/util/address';
+import { Emitter } from '@verbline/core/util/emitter';
+import { socketError } from '@verbline/core/util/errors';
+import { clearInterval, setImmediate } from '@verbline/core/util/timers';
 import { Fault, type MemoryTarget, matcher } from './faults.js';
 import { keepAlive, MemoryPipe } from './pipe.js';
 

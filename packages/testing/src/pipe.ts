@@ -1,12 +1,8 @@
-import {
-  clearInterval,
-  MAX_TIMEOUT,
-  type Pipe,
-  Queue,
-  ReceiveBuffer,
-  setImmediate,
-  setInterval,
-} from '@verbline/core/internal';
+import type { Pipe } from '@verbline/core/socket/pipe';
+import { ReceiveBuffer } from '@verbline/core/socket/receive-buffer';
+import { MAX_TIMEOUT } from '@verbline/core/util/arguments';
+import { Queue } from '@verbline/core/util/queue';
+import { clearInterval, setImmediate, setInterval } from '@verbline/core/util/timers';
 
 export interface MemoryPipeOptions {
   /** Bytes that this end can write while its peer does not read. */

@@ -1,4 +1,4 @@
-import { escapeText } from '@verbline/core/internal';
+import { escapeText } from '@verbline/core/util/text';
 
 /** What doctor, fabric or selftest has to say of one thing. */
 export interface Finding {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { formatAddress } from '@verbline/core';
-import { addHint } from '@verbline/core/internal';
+import { formatAddress } from '@verbline/core/util/address';
+import { addHint } from '@verbline/core/util/errors';
 import { type MetricSources, registerMetrics } from '@verbline/metrics';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 

@@ -1,6 +1,7 @@
 // Readers of option values, for commander. Sizes and counts are read as ceph.conf reads them.
-import { formatAddress, parseAddress } from '@verbline/core';
-import { type SettingSpec, spec, withoutBrackets } from '@verbline/core/internal';
+
+import { type SettingSpec, spec } from '@verbline/core/backend/setting-spec';
+import { formatAddress, parseAddress, withoutBrackets } from '@verbline/core/util/address';
 import { InvalidArgumentError } from 'commander';
 
 function reader({ read, allowed }: SettingSpec<number | undefined>): (text: string) => number {

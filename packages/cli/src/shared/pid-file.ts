@@ -1,6 +1,5 @@
 import { closeSync, constants, fstatSync, ftruncateSync, openSync, readSync, unlinkSync, writeSync } from 'node:fs';
-import { VerblineError } from '@verbline/core';
-import { errorCode } from '@verbline/core/internal';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
 
 /** Holds this process's id in a file until it is disposed of. A file that a dead process left is taken over. */
 export function holdPidFile(path: string): Disposable {

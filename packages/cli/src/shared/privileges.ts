@@ -1,6 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { VerblineError } from '@verbline/core';
-import { errorCode } from '@verbline/core/internal';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
 
 /** Node has these on POSIX systems, and its types lack `initgroups`. */
 type PosixProcess = Required<Pick<NodeJS.Process, 'getuid' | 'setuid' | 'setgid' | 'setgroups'>> & {

@@ -1,6 +1,7 @@
 import { debuglog, inspect } from 'node:util';
-import { VerblineError, type Warning } from '@verbline/core';
-import { errorCode, escapeText } from '@verbline/core/internal';
+import type { Warning } from '@verbline/core/backend/backend';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import { CommanderError } from 'commander';
 
 const USAGE = 'ERR_VERBLINE_USAGE';

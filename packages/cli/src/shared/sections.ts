@@ -1,6 +1,6 @@
 import { entriesFor, type LayeredConfig } from '@verbline/config/internal';
-import type { Warning } from '@verbline/core';
-import { escapeText } from '@verbline/core/internal';
+import type { Warning } from '@verbline/core/backend/backend';
+import { escapeText } from '@verbline/core/util/text';
 
 /** A cluster's RDMA settings often stand under `[osd]`, so a check that is run with no `--name` would pass on TCP. */
 export function unreadSection({ name, sources: { file, identity } }: LayeredConfig): Warning | undefined {

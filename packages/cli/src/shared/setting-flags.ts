@@ -1,5 +1,5 @@
 import { normalizeKey } from '@verbline/config/internal';
-import { nearest } from '@verbline/core/internal';
+import { nearest } from '@verbline/core/util/text';
 import type { Command } from 'commander';
 import { usageError } from './report.js';
 

@@ -1,4 +1,4 @@
-import { unmapped, withoutZone } from '@verbline/core/internal';
+import { unmapped, withoutZone } from '@verbline/core/util/address';
 import { localAddresses } from '@verbline/stack/internal';
 
 /** Whether one of this host's interfaces has the address. */

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import type { Connection, OnRead } from '@verbline/core';
-import { allocate } from '@verbline/core/internal';
+import type { Connection, OnRead } from '@verbline/core/api/contract';
+import { allocate } from '@verbline/core/transport/allocate';
 import type { Cases, Fixture } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { checkPattern, pattern } from '../pattern.js';

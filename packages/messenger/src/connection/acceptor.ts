@@ -1,5 +1,5 @@
 import { type Connection, formatAddress, VerblineError } from '@verbline/core';
-import { errorCode } from '@verbline/core/internal';
+import { errorCode } from '@verbline/core/util/errors';
 import { addressKey, forWire, fromWire } from '../address.js';
 import type { Refusal } from '../api.js';
 import { asError, authError, missingFeatures, protocolError } from '../errors.js';

@@ -1,6 +1,7 @@
 import { isIP } from 'node:net';
-import type { Listener } from '@verbline/core';
-import { checkInteger, invalidArgument, isWildcard, withoutBrackets } from '@verbline/core/internal';
+import type { Listener } from '@verbline/core/api/contract';
+import { isWildcard, withoutBrackets } from '@verbline/core/util/address';
+import { checkInteger, invalidArgument } from '@verbline/core/util/arguments';
 import { parseAddresses } from '../address.js';
 import type { BindOptions } from '../api.js';
 import { checkKeys } from '../options.js';

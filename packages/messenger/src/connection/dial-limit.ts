@@ -1,4 +1,5 @@
-import { errorCode, onAbort } from '@verbline/core/internal';
+import { onAbort } from '@verbline/core/util/abort';
+import { errorCode } from '@verbline/core/util/errors';
 import type { Deferred } from '../session/outgoing.js';
 
 /** Well within a listener's backlog, and few enough that a busy peer answers each in time. */

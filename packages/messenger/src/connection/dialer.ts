@@ -1,5 +1,5 @@
-import type { TransportAddress } from '@verbline/core';
-import { errorCode, OtherHostError } from '@verbline/core/internal';
+import type { TransportAddress } from '@verbline/core/api/contract';
+import { errorCode, OtherHostError } from '@verbline/core/util/errors';
 import { forWire } from '../address.js';
 import { asError, missingFeatures } from '../errors.js';
 import type { Setup } from '../options.js';

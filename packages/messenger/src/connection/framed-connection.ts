@@ -1,6 +1,8 @@
 import type { Duplex } from 'node:stream';
-import type { Connection } from '@verbline/core';
-import { noteAllocation, socketError, startDeadline } from '@verbline/core/internal';
+import type { Connection } from '@verbline/core/api/contract';
+import { startDeadline } from '@verbline/core/util/deadline';
+import { socketError } from '@verbline/core/util/errors';
+import { noteAllocation } from '@verbline/core/util/garbage';
 import { asError, handshakeTimeout, ignore, injectedError, protocolError } from '../errors.js';
 import type { Setup } from '../options.js';
 import { BANNER } from '../wire/banner.js';

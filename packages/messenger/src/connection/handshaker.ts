@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Connection, Listener, Transport, TransportAddress } from '@verbline/core';
-import { untilAborted } from '@verbline/core/internal';
+import type { Connection, Listener, Transport, TransportAddress } from '@verbline/core/api/contract';
+import { untilAborted } from '@verbline/core/util/deadline';
 import { canBeDialled, formatAddresses, forWire, fromWire } from '../address.js';
 import { captureContext } from '../context.js';
 import type { Setup } from '../options.js';

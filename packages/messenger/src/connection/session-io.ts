@@ -1,5 +1,5 @@
-import { VerblineError } from '@verbline/core';
-import { clearTimeout, setImmediate, setTimeout } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core/util/errors';
+import { clearTimeout, setImmediate, setTimeout } from '@verbline/core/util/timers';
 import { FRAME_OVERHEAD, KIND_MASK, Kind, REPLY_TYPE } from '../dialect.js';
 import { detachedError, sessionClosed, timeoutError } from '../errors.js';
 import type { Setup } from '../options.js';

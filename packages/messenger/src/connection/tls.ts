@@ -1,7 +1,8 @@
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
 import { type Connection, VerblineError } from '@verbline/core';
-import { checkObject, escapeText, invalidArgument } from '@verbline/core/internal';
+import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
+import { escapeText } from '@verbline/core/util/text';
 import type { Claim, TlsOptions } from '../api.js';
 import { asError, authError, ignore } from '../errors.js';
 
@@ -39,7 +40,7 @@ export async function createTls(options: TlsOptions): Promise<Tls> {
     if (!options[part]?.length) throw invalidArgument(`tls.${part}`, 'the contents of a PEM file', undefined);
   }
   if (typeof authorize !== 'function') throw invalidArgument('tls.authorize', 'a function', authorize);
-  const [tls, { asSocket }] = await Promise.all([import('node:tls'), import('@verbline/core/net')]);
+  const [tls, { asSocket }] = await Promise.all([import('node:tls'), import('@verbline/core/socket/net-socket')]);
   const material = { ca, cert, key, passphrase, crl, minVersion: 'TLSv1.3' } as const;
   const secureContext = await Promise.resolve(material).then(tls.createSecureContext).catch(unusableKey);
 

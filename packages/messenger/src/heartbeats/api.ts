@@ -1,5 +1,5 @@
 import type { Emitter, Transport } from '@verbline/core';
-import type { CounterRise } from '@verbline/core/internal';
+import type { CounterRise } from '@verbline/core/api/port-counters';
 import type { BindOptions, CommonOptions } from '../api.js';
 
 /** `front` is the public network and `back` the cluster's. */

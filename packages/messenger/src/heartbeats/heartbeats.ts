@@ -1,5 +1,9 @@
 import { type Transport, VerblineError, type Warning } from '@verbline/core';
-import { checkObject, closedError, diagnostic, Emitter, setImmediate, warningSink } from '@verbline/core/internal';
+import { checkObject } from '@verbline/core/util/arguments';
+import { diagnostic, warningSink } from '@verbline/core/util/diagnostics';
+import { Emitter } from '@verbline/core/util/emitter';
+import { closedError } from '@verbline/core/util/errors';
+import { setImmediate } from '@verbline/core/util/timers';
 import { parseAddresses } from '../address.js';
 import type { BindOptions, Messenger } from '../api.js';
 import { guarded } from '../errors.js';

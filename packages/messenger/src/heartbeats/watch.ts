@@ -1,5 +1,5 @@
 import type { PortStats, Transport } from '@verbline/core';
-import { fetchPorts, risenCounters } from '@verbline/core/internal';
+import { fetchPorts, risenCounters } from '@verbline/core/api/port-counters';
 import type { Messenger, Session } from '../api.js';
 import type { HeartbeatNetwork, HeartbeatReport, HeartbeatStatus } from './api.js';
 

@@ -1,5 +1,5 @@
-import { VerblineError } from '@verbline/core';
-import { setTimeout } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core/util/errors';
+import { setTimeout } from '@verbline/core/util/timers';
 import TinyQueue from 'tinyqueue';
 import type { SessionMachine } from '../session/machine.js';
 import { byRank } from '../session/outgoing.js';

@@ -1,4 +1,4 @@
-import { invalidArgument } from '@verbline/core/internal';
+import { invalidArgument } from '@verbline/core/util/arguments';
 import type { Handler, Payload, Session } from '../api.js';
 import { CHUNK_SIZE, encodeFailure, FAILURE_TYPE, REPLY_TYPE } from '../dialect.js';
 import { tooLargeError } from '../errors.js';

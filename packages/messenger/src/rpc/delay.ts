@@ -1,4 +1,5 @@
-import { clearTimeout, Queue, setTimeout } from '@verbline/core/internal';
+import { Queue } from '@verbline/core/util/queue';
+import { clearTimeout, setTimeout } from '@verbline/core/util/timers';
 
 /** `ms_inject_delay_*`: holds some frames back for a while, and so also those behind them. */
 export class InjectedDelay {

@@ -1,5 +1,7 @@
-import { VerblineError } from '@verbline/core';
-import { checkInteger, escapeText, invalidArgument, Queue } from '@verbline/core/internal';
+import { checkInteger, invalidArgument } from '@verbline/core/util/arguments';
+import { VerblineError } from '@verbline/core/util/errors';
+import { Queue } from '@verbline/core/util/queue';
+import { escapeText } from '@verbline/core/util/text';
 import type { Handler, Message, Messenger, Session, StreamHandler } from '../api.js';
 import { type Context, captureContext, type EventQueue } from '../context.js';
 import { MAX_USER_TYPE } from '../dialect.js';

@@ -1,5 +1,6 @@
-import { VerblineError } from '@verbline/core';
-import { abortError, onAbort, setImmediate, setTimeout as setRealTimeout } from '@verbline/core/internal';
+import { onAbort } from '@verbline/core/util/abort';
+import { abortError, VerblineError } from '@verbline/core/util/errors';
+import { setImmediate, setTimeout as setRealTimeout } from '@verbline/core/util/timers';
 import type { Message } from '../api.js';
 import { decodeFailure, FAILURE_TYPE, Kind, REPLY_TYPE } from '../dialect.js';
 import { hex, ignore, timeoutError } from '../errors.js';

@@ -1,6 +1,7 @@
 import { AsyncResource } from 'node:async_hooks';
-import { VerblineError } from '@verbline/core';
-import { MAX_TIMEOUT, withDeadline } from '@verbline/core/internal';
+import { withDeadline } from '@verbline/core/util/abort';
+import { MAX_TIMEOUT } from '@verbline/core/util/arguments';
+import { VerblineError } from '@verbline/core/util/errors';
 import { decodeFailure, FROM_OPENER, KIND_MASK, Kind } from '../dialect.js';
 import { cancelledError, guarded, hex, protocolError, timeoutError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';

@@ -1,4 +1,4 @@
-import { setTimeout } from '@verbline/core/internal';
+import { setTimeout } from '@verbline/core/util/timers';
 import type { Setup } from '../options.js';
 
 /** Milliseconds without any handler finishing, after which the throttle asks whether it is the cause. */

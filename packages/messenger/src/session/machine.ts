@@ -1,5 +1,5 @@
-import { VerblineError } from '@verbline/core';
-import { Emitter, errorCode } from '@verbline/core/internal';
+import { Emitter } from '@verbline/core/util/emitter';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { canBeDialled } from '../address.js';
 import type { SessionEvents, SessionState, StateCause, TrafficCounts } from '../api.js';
 import { Kind } from '../dialect.js';

@@ -1,4 +1,4 @@
-import { Queue } from '@verbline/core/internal';
+import { Queue } from '@verbline/core/util/queue';
 import type { Drop } from '../api.js';
 import { CHUNK_SIZE, INITIAL_CREDIT, Kind, MAX_PARTIAL_MESSAGES } from '../dialect.js';
 import { Lane } from './lane.js';

@@ -1,4 +1,4 @@
-import { checkInteger, checkObject, invalidArgument } from '@verbline/core/internal';
+import { checkInteger, checkObject, invalidArgument } from '@verbline/core/util/arguments';
 import type { DroppedMessage, OutgoingMessage, Payload } from '../api.js';
 import { CHUNK_SIZE, FRAME_OVERHEAD, KIND_MASK, Kind, MAX_USER_TYPE, NEXT_CHUNK, REPLY_TYPE } from '../dialect.js';
 import { FIRST_CHUNK, Header, type WireMessage } from '../wire/layout.js';

@@ -1,5 +1,5 @@
-import { VerblineError } from '@verbline/core';
-import { escapeText } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import { hex, protocolError } from '../errors.js';
 import { Encoder } from './encoding.js';
 import type { Input } from './input.js';

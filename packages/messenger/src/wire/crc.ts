@@ -1,4 +1,4 @@
-import { requireInstalled } from '@verbline/core/lean';
+import { requireInstalled } from '@verbline/core/util/package';
 
 const { crc32, crc32c } = requireInstalled<typeof import('@node-rs/crc32')>('@node-rs/crc32');
 

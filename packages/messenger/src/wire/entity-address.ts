@@ -1,5 +1,5 @@
 import { isIPv4, isIPv6, SocketAddress } from 'node:net';
-import { unmapped, withoutZone } from '@verbline/core/internal';
+import { unmapped, withoutZone } from '@verbline/core/util/address';
 import { protocolError } from '../errors.js';
 import { type Decoder, Encoder } from './encoding.js';
 

@@ -1,4 +1,4 @@
-import { invalidArgument } from '@verbline/core/internal';
+import { invalidArgument } from '@verbline/core/util/arguments';
 import { protocolError } from '../errors.js';
 import type { Decoder, Encoder } from './encoding.js';
 

@@ -1,4 +1,6 @@
-import { invalidArgument, noteAllocation, setTimeout } from '@verbline/core/internal';
+import { invalidArgument } from '@verbline/core/util/arguments';
+import { noteAllocation } from '@verbline/core/util/garbage';
+import { setTimeout } from '@verbline/core/util/timers';
 
 export const EMPTY: Buffer = Buffer.alloc(0);
 

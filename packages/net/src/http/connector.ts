@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import type { Socket } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
-import type { Transport } from '@verbline/core';
-import { checkTimeout, socketError, startDeadline } from '@verbline/core/internal';
+import type { Transport } from '@verbline/core/api/contract';
+import { checkTimeout } from '@verbline/core/util/arguments';
+import { startDeadline } from '@verbline/core/util/deadline';
+import { socketError } from '@verbline/core/util/errors';
 import { checkTransport } from '../checks.js';
 import { connectToOrigin } from './origin.js';
 

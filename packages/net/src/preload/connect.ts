@@ -1,10 +1,10 @@
 // Puts the route table in front of Node's TCP handle. TLS, HTTP, fetch and the libraries above them all come through there.
 import { getDefaultAutoSelectFamilyAttemptTimeout, isIP, Socket, type TcpNetConnectOpts } from 'node:net';
 import { TLSSocket } from 'node:tls';
-import type { Connection } from '@verbline/core';
-import { type FromList, labelled, POSIX_TYPE } from '@verbline/core/internal';
-import { UNROUTED } from '@verbline/core/lean';
-import { tlsOver } from '@verbline/core/net';
+import type { Connection } from '@verbline/core/api/contract';
+import type { FromList } from '@verbline/core/move/contract';
+import { tlsOver } from '@verbline/core/socket/net-socket';
+import { labelled, POSIX_TYPE, UNROUTED } from '@verbline/core/transport/tcp';
 import { type Dialer, dialerOf, dialThrough, lookUpFor } from '../dial.js';
 import { handleOf, type TcpHandle } from '../handles.js';
 import { parseArguments } from '../socket.js';

@@ -1,16 +1,10 @@
 // A server listens as it always has. The route table sees each connection before the server does.
 import cluster from 'node:cluster';
 import { type AddressInfo, isIP, type ListenOptions, Server, Socket } from 'node:net';
-import {
-  type Accepted,
-  addressInfo,
-  type FromList,
-  isWildcard,
-  labelled,
-  type MovingAcceptor,
-  refusalOf,
-} from '@verbline/core/internal';
-import { UNROUTED } from '@verbline/core/lean';
+import type { Accepted, MovingAcceptor } from '@verbline/core/move/acceptor';
+import { type FromList, refusalOf } from '@verbline/core/move/contract';
+import { labelled, UNROUTED } from '@verbline/core/transport/tcp';
+import { addressInfo, isWildcard } from '@verbline/core/util/address';
 import type { TcpHandle } from '../handles.js';
 import { accept, closeTogether } from '../server.js';
 import type { ServerInternals } from '../server-handle.js';

@@ -2,7 +2,7 @@
 import cluster from 'node:cluster';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
-import { packageFolder } from '@verbline/core/lean';
+import { packageFolder } from '@verbline/core/util/package';
 
 /** Has each worker load hold-messages.cts. Only `--require` runs before the event loop does. */
 export function holdEarlyMessages(): void {

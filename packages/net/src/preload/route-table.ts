@@ -1,5 +1,8 @@
 import { formatAddress, VerblineError, type Warning } from '@verbline/core';
-import { diagnostic, dialledAddress, type Member, POSIX_TYPE, warningSink } from '@verbline/core/internal';
+import type { Member } from '@verbline/core/move/contract';
+import { POSIX_TYPE } from '@verbline/core/transport/tcp';
+import { dialledAddress } from '@verbline/core/util/address';
+import { diagnostic, warningSink } from '@verbline/core/util/diagnostics';
 import type { Stack } from '@verbline/stack';
 import {
   configure,

@@ -1,6 +1,6 @@
 // What Ceph's ends tell each other over TCP: `lid:qp:psn:peer's qp:gid` in hex, and a NUL.
-import { VerblineError } from '@verbline/core';
-import { escapeText } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import type { QpAddress, SetupRecords } from './records.js';
 
 const BLANK = `0000:00000000:00000000:00000000:${'0'.repeat(32)}\0`;

@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
-import { VerblineError } from '@verbline/core';
-import { untilAborted } from '@verbline/core/internal';
+import { untilAborted } from '@verbline/core/util/deadline';
+import { VerblineError } from '@verbline/core/util/errors';
 import {
   type Connector,
   type ConnectorAcceptor,

@@ -1,6 +1,6 @@
 import { formatOrigin, isSecret, type LayeredConfig, NETWORKS, normalizeKey } from '@verbline/config/internal';
-import { VerblineError } from '@verbline/core';
-import { escapeText, nearest } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core/util/errors';
+import { escapeText, nearest } from '@verbline/core/util/text';
 import { NetworkView } from '@verbline/stack/internal';
 import type { Command } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';

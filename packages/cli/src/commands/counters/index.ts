@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type PortStats, VerblineError } from '@verbline/core';
-import { risenCounters } from '@verbline/core/internal';
+import { risenCounters } from '@verbline/core/api/port-counters';
 import { nativeProvider } from '@verbline/verbs';
 import type { Command } from 'commander';
 import { action, examples } from '../../shared/context.js';

@@ -1,5 +1,5 @@
-import type { ConnectionStats } from '@verbline/core';
-import { formatBytes } from '@verbline/core/internal';
+import type { ConnectionStats } from '@verbline/core/api/stats';
+import { formatBytes } from '@verbline/core/util/text';
 import type { NetworkView } from '@verbline/stack/internal';
 import { type DeviceLimits, READS_IN_FLIGHT } from '@verbline/verbs';
 import { type HostFinding, note, ok } from './finding.js';

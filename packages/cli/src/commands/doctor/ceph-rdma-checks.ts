@@ -1,7 +1,7 @@
 // Ceph's RDMA stack opens one port for the whole process, and asserts where verbline would report an error.
 import { totalmem } from 'node:os';
 import type { CephValues } from '@verbline/config/internal';
-import { formatBytes } from '@verbline/core/internal';
+import { formatBytes } from '@verbline/core/util/text';
 import { checkPrerequisites, formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
 import { checkCephUnits } from './ceph-units.js';

@@ -10,7 +10,7 @@ import {
   readSources,
   type Sources,
 } from '@verbline/config/internal';
-import { isWildcard } from '@verbline/core/internal';
+import { isWildcard } from '@verbline/core/util/address';
 import type { ConfigOptions } from '@verbline/stack';
 import { NetworkView, networkAddress } from '@verbline/stack/internal';
 import { isOwnAddress, shortName } from '../../shared/this-host.js';

@@ -1,5 +1,5 @@
 // A daemon runs under its systemd unit's limits, and not under those of the shell in which doctor runs.
-import { formatBytes } from '@verbline/core/internal';
+import { formatBytes } from '@verbline/core/util/text';
 import { type HostFinding, warning } from './finding.js';
 import type { Machine } from './machine.js';
 

@@ -1,5 +1,6 @@
-import type { PortStats } from '@verbline/core';
-import { formatBytes, isFaultCounter, risenCounters } from '@verbline/core/internal';
+import { isFaultCounter, risenCounters } from '@verbline/core/api/port-counters';
+import type { PortStats } from '@verbline/core/api/stats';
+import { formatBytes } from '@verbline/core/util/text';
 import { type HostFinding, note, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
 

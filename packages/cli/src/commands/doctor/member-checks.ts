@@ -1,6 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { ConnectionStats, Warning } from '@verbline/core';
-import { formatBytes, isWildcard, type KnownBackend, LOOPBACK } from '@verbline/core/internal';
+import type { ConnectionStats } from '@verbline/core/api/stats';
+import type { KnownBackend, Warning } from '@verbline/core/backend/backend';
+import { isWildcard, LOOPBACK } from '@verbline/core/util/address';
+import { formatBytes } from '@verbline/core/util/text';
 import { checkPortMapper } from '@verbline/iwarp/checks';
 import { mustHaveAddress, type NetworkView, openMember } from '@verbline/stack/internal';
 import { checkPrerequisites, type PortInfo } from '@verbline/verbs';

@@ -1,5 +1,5 @@
 import { isIPv4 } from 'node:net';
-import { withoutZone } from '@verbline/core/internal';
+import { withoutZone } from '@verbline/core/util/address';
 import { parseRoutes } from '@verbline/stack/internal';
 import { carries, formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
 import { error, type HostFinding, note, ok, warning } from './finding.js';

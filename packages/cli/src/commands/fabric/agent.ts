@@ -5,8 +5,9 @@ import { connect, createServer, isIP, type Socket, type TcpNetConnectOpts } from
 import { release } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { NetworkName } from '@verbline/config/internal';
-import { formatAddress, VerblineError } from '@verbline/core';
-import { addHint, isLoopback, startDeadline, unmapped } from '@verbline/core/internal';
+import { formatAddress, isLoopback, unmapped } from '@verbline/core/util/address';
+import { startDeadline } from '@verbline/core/util/deadline';
+import { addHint, VerblineError } from '@verbline/core/util/errors';
 import type { Context } from '../../shared/context.js';
 import { isOwnAddress } from '../../shared/this-host.js';
 import { version } from '../../shared/version.js';

@@ -2,8 +2,8 @@
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { readTextFile } from '@verbline/config/internal';
-import { formatAddress } from '@verbline/core';
-import { isLoopback, resolveHost } from '@verbline/core/internal';
+import { resolveHost } from '@verbline/core/transport/resolve';
+import { formatAddress, isLoopback } from '@verbline/core/util/address';
 import { usageError } from '../../shared/report.js';
 import { isOwnAddress, shortName } from '../../shared/this-host.js';
 

@@ -1,5 +1,5 @@
 // One page that loads nothing and runs no script.
-import { escapeText } from '@verbline/core/internal';
+import { escapeText } from '@verbline/core/util/text';
 import { figure, formatMs, formatRate } from '../../shared/format.js';
 import { baselineOf } from './faults.js';
 import type { Link, NetworkReport, Report } from './report.js';

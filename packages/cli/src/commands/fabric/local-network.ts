@@ -1,7 +1,9 @@
 // This host's end of one network: an echo server, and what the coordinator wants to know of its port.
 import type { LayeredConfig, NetworkName } from '@verbline/config/internal';
 import { type Transport, type TransportAddress, VerblineError } from '@verbline/core';
-import { formatBytes, isFaultCounter, isLoopback, isWildcard, withoutZone } from '@verbline/core/internal';
+import { isFaultCounter } from '@verbline/core/api/port-counters';
+import { isLoopback, isWildcard, withoutZone } from '@verbline/core/util/address';
+import { formatBytes } from '@verbline/core/util/text';
 import { NetworkView, networkAddress, parseRoutes, type Route } from '@verbline/stack/internal';
 import { gidOfAddress, nativeProvider, readText } from '@verbline/verbs';
 import type { Context } from '../../shared/context.js';

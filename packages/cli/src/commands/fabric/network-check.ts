@@ -1,7 +1,7 @@
 // The coordinator's check of one network.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { NetworkName } from '@verbline/config/internal';
-import { risenCounters } from '@verbline/core/internal';
+import { risenCounters } from '@verbline/core/api/port-counters';
 import { formatRate, round } from '../../shared/format.js';
 import type { Limits } from '../../shared/health.js';
 import { toWarning } from '../../shared/report.js';

@@ -1,4 +1,4 @@
-import { escapeText } from '@verbline/core/internal';
+import { escapeText } from '@verbline/core/util/text';
 import { formatFinding } from '../../shared/finding.js';
 import { figure, formatMs, formatRate, formatTable } from '../../shared/format.js';
 import { groupByValue } from './compare.js';

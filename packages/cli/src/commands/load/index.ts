@@ -1,5 +1,5 @@
 import { totalmem } from 'node:os';
-import { formatBytes } from '@verbline/core/internal';
+import { formatBytes } from '@verbline/core/util/text';
 import { type Command, Option } from 'commander';
 import { action, examples } from '../../shared/context.js';
 import * as parse from '../../shared/parse.js';

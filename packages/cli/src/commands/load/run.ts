@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { escapeText } from '@verbline/core/internal';
+import { escapeText } from '@verbline/core/util/text';
 import { createMessenger, type Messenger } from '@verbline/messenger';
 import type { Stack } from '@verbline/stack';
 import { Child } from '../../shared/child.js';

@@ -1,4 +1,4 @@
-import { formatBytes } from '@verbline/core/internal';
+import { formatBytes } from '@verbline/core/util/text';
 import type { Context } from '../../shared/context.js';
 import type { Counters } from './counters.js';
 import type { Rates } from './meter.js';

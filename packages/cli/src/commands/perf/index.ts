@@ -1,5 +1,5 @@
-import { formatAddress } from '@verbline/core';
-import { formatBytes } from '@verbline/core/internal';
+import { formatAddress } from '@verbline/core/util/address';
+import { formatBytes } from '@verbline/core/util/text';
 import { type Command, Option } from 'commander';
 import { examples } from '../../shared/context.js';
 import { openCpuMeter } from '../../shared/echo/client.js';

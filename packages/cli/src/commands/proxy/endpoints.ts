@@ -2,8 +2,10 @@
 import { once } from 'node:events';
 import { lstatSync, rmSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
-import { type Connection, type Listener, type Transport, VerblineError } from '@verbline/core';
-import { errorCode, escapeText, QueueingListener } from '@verbline/core/internal';
+import type { Connection, Listener, Transport } from '@verbline/core/api/contract';
+import { QueueingListener } from '@verbline/core/transport/listener';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import { InvalidArgumentError } from 'commander';
 import * as parse from '../../shared/parse.js';
 

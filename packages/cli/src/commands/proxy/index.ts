@@ -1,5 +1,6 @@
-import { formatAddress, type Listener, type Transport } from '@verbline/core';
-import { isLoopback, isWildcard, resolveHost } from '@verbline/core/internal';
+import type { Listener, Transport } from '@verbline/core/api/contract';
+import { resolveHost } from '@verbline/core/transport/resolve';
+import { formatAddress, isLoopback, isWildcard } from '@verbline/core/util/address';
 import { parseRoutes, type Route } from '@verbline/stack/internal';
 import { type Command, InvalidArgumentError } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';

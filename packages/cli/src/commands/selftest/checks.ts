@@ -2,7 +2,8 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { openBackend, type Transport, VerblineError, type Warning } from '@verbline/core';
-import { errorCode, formatBytes } from '@verbline/core/internal';
+import { errorCode } from '@verbline/core/util/errors';
+import { formatBytes } from '@verbline/core/util/text';
 import { readText } from '@verbline/verbs';
 import { echoEach, handshake, type Peer } from '../../shared/echo/client.js';
 import { openRegionFlow, requestRegion } from '../../shared/echo/region.js';

@@ -1,5 +1,5 @@
 import { type Transport, VerblineError, type Warning } from '@verbline/core';
-import { resolveHost } from '@verbline/core/internal';
+import { resolveHost } from '@verbline/core/transport/resolve';
 import { NetworkView } from '@verbline/stack/internal';
 import { nativeProvider, sourceAddressFor } from '@verbline/verbs';
 import { type Command, InvalidArgumentError } from 'commander';

@@ -1,7 +1,7 @@
 // The report is meant for a public bug tracker, so it has no address, host name, path or serial number.
 import { isIP } from 'node:net';
 import { arch, release } from 'node:os';
-import { escapeText, formatBytes } from '@verbline/core/internal';
+import { escapeText, formatBytes } from '@verbline/core/util/text';
 import { nativeProvider, type PortInfo, readText } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
 import { formatFinding } from '../../shared/finding.js';

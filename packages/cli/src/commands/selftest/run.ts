@@ -1,6 +1,8 @@
 import { conformanceCases } from '@verbline/conformance';
-import { VerblineError, type Warning } from '@verbline/core';
-import { errorCode, untilAborted, withDeadline } from '@verbline/core/internal';
+import type { Warning } from '@verbline/core/backend/backend';
+import { withDeadline } from '@verbline/core/util/abort';
+import { untilAborted } from '@verbline/core/util/deadline';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { listenForEchoes } from '../../shared/echo/server.js';
 import type { Address } from '../../shared/endpoint.js';
 import { type Check, checks, openTarget } from './checks.js';

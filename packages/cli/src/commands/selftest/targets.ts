@@ -1,6 +1,6 @@
 import { isIPv4 } from 'node:net';
-import type { Backend } from '@verbline/core';
-import { LOOPBACK, withoutZone } from '@verbline/core/internal';
+import type { Backend } from '@verbline/core/backend/backend';
+import { LOOPBACK, withoutZone } from '@verbline/core/util/address';
 import type { NetworkView } from '@verbline/stack/internal';
 import { carries, nativeProvider, type PortInfo } from '@verbline/verbs';
 import { iwarp, rdma } from './backends.js';

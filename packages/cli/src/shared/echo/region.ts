@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { type Connection, type Transport, VerblineError } from '@verbline/core';
-import { allocate } from '@verbline/core/internal';
+import { allocate } from '@verbline/core/transport/allocate';
 import { exposeRegion, openRegion } from '@verbline/rma';
 import { type Flow, handshake, type OnAnswer, type Peer } from './client.js';
 import { corrupt, type Header, noise, OFFSETS } from './protocol.js';

@@ -1,5 +1,5 @@
 import { type Connection, type Listener, type ListenOptions, type Transport, VerblineError } from '@verbline/core';
-import { startDeadline } from '@verbline/core/internal';
+import { startDeadline } from '@verbline/core/util/deadline';
 import { cut, peerOf } from '../streams.js';
 import { CPU_BYTES, createChecker, decodeHeader, HEADER_BYTES, readExactly } from './protocol.js';
 import { serveRegion } from './region.js';
