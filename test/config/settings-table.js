@@ -7,8 +7,9 @@ import { createRegistry, settingGroups } from '../../packages/stack/dist/interna
 export const page = new URL('../../docs/configuration.md', import.meta.url);
 const GENERATED = /(<!-- Generated from the schemas[^\n]*-->\n).*(<!-- End of generated tables. -->)/s;
 
-function shownDefault({ default: value, allowed }) {
-  if (value === undefined || value === '') return 'unset';
+function shownDefault({ default: value, allowed, isAutomatic }) {
+  if (isAutomatic) return '`automatic`';
+  if (value === '') return 'none';
   return allowed.startsWith('a size') && value % 1024 === 0 && value > 0 ? formatBytes(value) : `\`${value}\``;
 }
 

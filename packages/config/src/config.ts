@@ -1,4 +1,5 @@
 import type { Warning } from '@verbline/core/backend/backend';
+import { AUTOMATIC } from '@verbline/core/backend/setting-spec';
 import { invalidArgument } from '@verbline/core/util/arguments';
 import type { Catalog } from './catalog.js';
 import { emptyFileWarnings } from './config-file.js';
@@ -70,11 +71,18 @@ export class LayeredConfig implements Config {
     const keys = [...this.#resolver.assigned.keys()].filter(
       (key) => this.#catalog.has(key) || unseen.some((prefix) => key.startsWith(prefix)),
     );
-    return Object.fromEntries(keys.map((key) => [key, this.get(key)]));
+    // One network may be automatic while the plain setting is set.
+    const set = keys.filter((key) => this.printed(key) !== AUTOMATIC || this.#catalog.get(key)?.inherits);
+    return Object.fromEntries(set.map((key) => [key, this.printed(key)]));
   }
 
   get(key: string): unknown {
     return this.resolve(key)?.value;
+  }
+
+  /** The value that, if it were set, would change nothing. */
+  printed(key: string): unknown {
+    return this.resolve(key)?.isAutomatic ? AUTOMATIC : this.get(key);
   }
 
   origin(key: string): Origin | undefined {

@@ -25,7 +25,9 @@ export const monitorSpecs = {
   }),
   keyring: spec.text({
     default: '/etc/ceph/$cluster.$name.keyring,/etc/ceph/$cluster.keyring,/etc/ceph/keyring,/etc/ceph/keyring.bin',
-    description: 'Keyring files, of which the first that exists is used.',
+    isAutomatic: true,
+    description:
+      "Keyring files, of which the first that exists is used. Unset, they are Ceph's own: an OSD's or MDS's in its data folder, and then `$cluster.$name.keyring`, `$cluster.keyring`, `keyring` and `keyring.bin` in `/etc/ceph`.",
   }),
   key: spec.text({ default: '', description: 'The cephx secret, in place of a keyring.' }),
   keyfile: spec.text({ default: '', description: 'A file that holds the cephx secret, in place of a keyring.' }),

@@ -1,5 +1,6 @@
 import { inspect } from 'node:util';
 import { readSetting } from '@verbline/core/backend/parse-settings';
+import { type SettingSpec, saysAutomatic } from '@verbline/core/backend/setting-spec';
 import type { Catalog, Definition } from './catalog.js';
 import { expand } from './identity.js';
 import { isSecret, withoutOwnPrefix } from './keys.js';
@@ -13,6 +14,8 @@ export interface Resolved {
   /** As it was written, with metavariables expanded. Undefined for a default. */
   input: unknown;
   origin: Origin;
+  /** Unset, with no one value that would act the same. */
+  isAutomatic?: boolean;
 }
 
 const MAX_VALUE_LENGTH = 16 * 1024;
@@ -22,6 +25,10 @@ const MAX_ADDED = 64 * 1024;
 const MAX_ADDED_IN_ALL = 4 * 1024 * 1024;
 
 class ExpansionError extends Error {}
+
+function mayBeAutomatic(definition: Definition | undefined): boolean {
+  return (definition?.setting as SettingSpec<unknown> | undefined)?.isAutomatic === true;
+}
 
 /** Finds the strongest assignment to each key, expands it and checks it. */
 export class Resolver {
@@ -70,14 +77,18 @@ export class Resolver {
   }
 
   #fallBack(key: string, definition: Definition | undefined): Resolved | undefined {
-    if (definition?.inherits) return this.resolve(definition.inherits);
+    return definition?.inherits ? this.resolve(definition.inherits) : this.#byDefault(key, definition);
+  }
+
+  #byDefault(key: string, definition: Definition | undefined): Resolved {
     const value = this.#expand(definition && readSetting(definition.setting, undefined).value);
-    return { value, input: undefined, origin: { layer: 'default', key } };
+    return { value, input: undefined, origin: { layer: 'default', key }, isAutomatic: mayBeAutomatic(definition) };
   }
 
   #check(key: string, { value: written, origin }: Assignment, definition: Definition | undefined): Resolved {
     let input = isSecret(key) ? written : this.#expand(written);
     if (!definition) return { value: input, input, origin };
+    if (mayBeAutomatic(definition) && saysAutomatic(input)) return this.#byDefault(key, definition);
     const isList = Array.isArray(input) && input.every((item) => typeof item === 'string');
     if (isList && readSetting(definition.setting, input).problem !== undefined) input = String(input);
     if (typeof input === 'string' && input.length > MAX_VALUE_LENGTH) {

@@ -22,7 +22,7 @@ export {
 } from './backend/one-sided.js';
 export { type AnySetting, parseSettings, parseSpecs, readSetting } from './backend/parse-settings.js';
 export { BackendRegistry } from './backend/registry.js';
-export { defaultsOf, type SettingSpec, spec, type ValuesOf } from './backend/setting-spec.js';
+export { type SettingSpec, spec, type ValuesOf } from './backend/setting-spec.js';
 export { lazySchemaOf } from './backend/spec-schema.js';
 export { type Accepted, listenAndMove, type MovingAcceptor } from './move/acceptor.js';
 export { findOnHostAdvert } from './move/advert.js';

@@ -15,6 +15,7 @@ export const rdmaSpecs = {
   ms_async_rdma_local_gid: spec.text(
     {
       default: '',
+      isAutomatic: true,
       description: 'The source GID, such as `::ffff:192.0.2.1`. It differs on each host, so it is best left unset.',
     },
     { allowed: 'a GID, written as an IP address', accepts: (text) => gidOfAddress(text) !== undefined },
@@ -22,6 +23,7 @@ export const rdmaSpecs = {
   ms_async_rdma_pkey: spec.text(
     {
       default: '',
+      isAutomatic: true,
       description: "The InfiniBand partition. Unset, it is that of the local address's interface, or the port's first.",
     },
     { allowed: 'a partition key in hex, such as 0x8001', accepts: (text) => PKEY.test(text) },

@@ -37,7 +37,8 @@ function port(fallback: number, description: string) {
 
 const msType: SettingSpec<string> = {
   default: DEFAULT_MS_TYPE,
-  description: 'The transport: async+posix, async+shm, async+rdma, async+iwarp, or a list of these.',
+  description:
+    'The transport: async+posix, async+shm, async+rdma, async+iwarp, or a list of these. The preload has a default of its own.',
   allowed: 'a backend, or a list of backends by preference',
   read(input) {
     if (typeof input !== 'string') return undefined;
@@ -75,6 +76,7 @@ export const bindSpecs = {
   ms_bind_ipv4: spec.boolean({ default: true, description: 'Whether an IPv4 address may be chosen.' }),
   ms_bind_ipv6: spec.boolean({
     default: false,
+    isAutomatic: true,
     description: 'Whether an IPv6 address may be chosen. Left unset, one is chosen where no IPv4 address matches.',
   }),
   ms_bind_prefer_ipv4: spec.boolean({ default: false, description: 'Chooses IPv4 where both are allowed.' }),

@@ -25,6 +25,7 @@ export const verbsSpecs = {
   ms_async_rdma_cm_ports: spec.text(
     {
       default: '',
+      isAutomatic: true,
       description: 'The ports at which a listener takes rdma-cm, for a firewall to admit. Unset, any free one.',
     },
     { allowed: 'a range of ports, such as 7400-7499', accepts: (text) => parsePortRange(text) !== undefined },
@@ -36,6 +37,7 @@ export const verbsSpecs = {
   }),
   ms_async_rdma_device_name: spec.text({
     default: '',
+    isAutomatic: true,
     description: 'The RDMA device, such as `mlx5_0`. Unset, it is the one behind the local address.',
   }),
   ms_async_rdma_port_num: spec.integer({
@@ -52,8 +54,9 @@ export const verbsSpecs = {
   ms_async_rdma_sl: spec.integer({
     default: 3,
     max: 15,
+    isAutomatic: true,
     description:
-      "The service level. Unless it is set, InfiniBand takes the subnet manager's under rdma-cm, and else 0.",
+      "The service level. Unset, it is 3 on RoCE, and on InfiniBand the subnet manager's under rdma-cm, or else 0.",
   }),
   ms_async_rdma_mtu: spec.size({
     default: 4096,
@@ -69,7 +72,9 @@ export const verbsSpecs = {
   ms_async_rdma_buffer_size: spec.size({
     default: 64 * KiB,
     min: 4 * KiB,
-    description: 'A ceiling on one SEND, of at most 256 KiB. Unset, bulk traffic may use all of that.',
+    isAutomatic: true,
+    description:
+      'A ceiling on one SEND, of at most 256 KiB. Unset, bulk traffic may use all of that, and 64 KiB is the unit of the next two.',
   }),
   ms_async_rdma_send_buffers: spec.integer({
     default: undefined,
@@ -104,7 +109,9 @@ export const verbsSpecs = {
   ms_async_rdma_max_pinned: spec.size({
     default: 512 * MiB,
     min: 4 * KiB,
-    description: 'The most memory that the process pins, worker threads included. A lower locked-memory limit wins.',
+    isAutomatic: true,
+    description:
+      'The most memory that the process pins, worker threads included. A lower locked-memory limit wins. Unset, it is 512 MiB, and regions do not count.',
   }),
   ms_async_rdma_max_connections: spec.integer({
     default: 16384,

@@ -6,7 +6,7 @@ import { usageError } from './report.js';
 /** The settings that may be given as flags, and whether each is true or false, and so needs no value. */
 export type SettingKinds = ReadonlyMap<string, 'boolean' | 'value'>;
 
-const BOOLEAN_WORD = /^(true|false|yes|no|on|off|0|1)$/i;
+const BOOLEAN_WORD = /^(true|false|yes|no|on|off|0|1|automatic)$/i;
 
 /** Parts `--ms-type async+rdma` and `--ms_type=async+rdma` from the arguments that the command itself declares. */
 export function splitSettingFlags(

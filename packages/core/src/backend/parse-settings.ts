@@ -2,7 +2,7 @@ import { inspect } from 'node:util';
 import type { z } from 'zod';
 import { VerblineError } from '../util/errors.js';
 import type { Backend, KnownBackend } from './backend.js';
-import type { SettingSpec, SettingSpecs, ValuesOf } from './setting-spec.js';
+import { type SettingSpec, type SettingSpecs, saysAutomatic, type ValuesOf } from './setting-spec.js';
 
 /** One of ours, or one of a user's schema. */
 export type AnySetting = SettingSpec<unknown> | z.ZodType;
@@ -31,7 +31,7 @@ export function readSetting(setting: AnySetting, input: unknown): { value?: unkn
     const { data, error } = setting.safeParse(input);
     return { value: data, problem: error?.issues.map(({ message }) => message).join('; ') };
   }
-  if (input === undefined) return { value: setting.default };
+  if (input === undefined || (setting.isAutomatic && saysAutomatic(input))) return { value: setting.default };
   const value = setting.read(input);
   return value === undefined ? { problem: `must be ${setting.allowed}` } : { value };
 }

@@ -1,10 +1,15 @@
 // Settings as plain data. zod takes longer to load than Node does to start, so only setting.ts makes schemas of them.
 import { formatBytes } from '../util/text.js';
 
+/** How a setting is printed, and may be written, while verbline chooses for itself. */
+export const AUTOMATIC = 'automatic';
+
 export interface Described<Value> {
   default: Value;
   /** One or two sentences for the table of settings. */
   description: string;
+  /** Unset, it acts as no one value would, and `default` is only where the choice starts. So is one with no default. */
+  isAutomatic?: boolean;
 }
 
 export interface Bounded<Value> extends Described<Value> {
@@ -23,8 +28,8 @@ export type SettingSpecs = Record<string, SettingSpec<unknown>>;
 
 export type ValuesOf<Specs extends SettingSpecs> = { [Key in keyof Specs]: Specs[Key]['default'] };
 
-export function defaultsOf<Specs extends SettingSpecs>(specs: Specs): ValuesOf<Specs> {
-  return Object.fromEntries(Object.entries(specs).map(([key, each]) => [key, each.default])) as ValuesOf<Specs>;
+export function saysAutomatic(input: unknown): boolean {
+  return typeof input === 'string' && input.trim().toLowerCase() === AUTOMATIC;
 }
 
 const BOOLEAN_WORDS = new Map([
@@ -56,7 +61,8 @@ function define<Value>(
     const value = typeof input === 'string' ? fromText(input.trim()) : input;
     return value !== undefined && accepts(value) ? (value as Value) : undefined;
   };
-  return { default: options.default, description: options.description, allowed, read };
+  const { description, isAutomatic = options.default === undefined } = options;
+  return { default: options.default, description, isAutomatic, allowed, read };
 }
 
 function range({ min = 0, max }: Bounded<unknown>, format: (value: number) => string = String): string {

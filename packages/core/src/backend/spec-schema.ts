@@ -1,6 +1,7 @@
 // Settings as zod schemas. It is given zod, so that importing this does not load it.
 import type { z } from 'zod';
 import { requireInstalled } from '../util/package.js';
+import { readSetting } from './parse-settings.js';
 import type { SettingSpec, SettingSpecs } from './setting-spec.js';
 
 /** The schema of one setting: it takes the typed value or its text, and has a default. */
@@ -10,19 +11,14 @@ export type SchemaOf<Specs extends SettingSpecs> = z.ZodObject<{
   [Key in keyof Specs]: Setting<Specs[Key]['default']>;
 }>;
 
-export function settingSchema<Value>(zod: typeof z, { read, ...meta }: SettingSpec<Value>): Setting<Value> {
-  const schema = zod
-    .unknown()
-    .transform((input, context) => {
-      const value = read(input);
-      if (value !== undefined) return value;
-      context.issues.push({ code: 'custom', message: `must be ${meta.allowed}`, input });
-      return zod.NEVER;
-    })
-    .optional()
-    .transform((value) => value ?? meta.default)
-    .meta(meta);
-  return schema as unknown as Setting<Value>;
+export function settingSchema<Value>(zod: typeof z, setting: SettingSpec<Value>): Setting<Value> {
+  const check = (input: unknown, context: z.core.ParsePayload): unknown => {
+    const { value, problem } = readSetting(setting, input);
+    if (problem) context.issues.push({ code: 'custom', message: problem, input });
+    return value;
+  };
+  const { default: value, description, allowed } = setting;
+  return zod.unknown().optional().transform(check).meta({ default: value, description, allowed }) as never;
 }
 
 export function objectSchema<Specs extends SettingSpecs>(zod: typeof z, specs: Specs): SchemaOf<Specs> {

@@ -2,7 +2,7 @@ import type { Transport } from '../api/contract.js';
 import type { Backend, BackendContext, Driver, KnownBackend, ProbeResult, Warning } from '../backend/backend.js';
 import { DEFAULT_REGION_SETTINGS } from '../backend/one-sided.js';
 import { known, parseSpecs } from '../backend/parse-settings.js';
-import { spec } from '../backend/setting-spec.js';
+import { AUTOMATIC, saysAutomatic, spec } from '../backend/setting-spec.js';
 import { warningSink } from '../util/diagnostics.js';
 import { VerblineError } from '../util/errors.js';
 import { leaveGarbageAlone } from '../util/garbage.js';
@@ -12,9 +12,11 @@ import { DEFAULT_TIMEOUTS, DriverTransport } from './driver-transport.js';
 export const transportSpecs = {
   ms_connection_ready_timeout: spec.number({
     default: DEFAULT_TIMEOUTS.ready / 1000,
+    isAutomatic: true,
     min: 0.001,
     max: 86400,
-    description: 'Seconds that set-up may take. Unset, it starts again up to five times on an overloaded host.',
+    description:
+      'Seconds that set-up may take. Unset, it is 10, and starts again up to five times on an overloaded host.',
   }),
   ms_close_timeout: spec.number({
     default: DEFAULT_TIMEOUTS.close / 1000,
@@ -83,7 +85,7 @@ export function commonOf(
   options: OpenOptions,
 ): { context: BackendContext; wrap(type: string, driver: Driver): DriverTransport } {
   const common = parseSpecs(transportSpecs, settings);
-  const isSet = (key: string): boolean => (settings as Record<string, unknown>)[key] !== undefined;
+  const isSet = (key: string): boolean => !saysAutomatic((settings as Record<string, unknown>)[key] ?? AUTOMATIC);
   if (!common.ms_collect_garbage) leaveGarbageAlone();
   const ready = Math.ceil(common.ms_connection_ready_timeout * 1000);
   const warn = warningSink(options.onWarning);

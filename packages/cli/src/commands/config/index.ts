@@ -31,7 +31,7 @@ function printValue(context: Context, config: LayeredConfig, key: string): void 
       hint: guess ? `Did you mean ${guess}?` : "See 'verbline config show --all'.",
     });
   }
-  const value = config.get(key);
+  const value = config.printed(key);
   if (isSecret(key) && value) {
     throw new VerblineError('ERR_VERBLINE_CONFIG', `${escapeText(key)} is a secret, and is never printed`, {
       hint: `It is set in ${escapeText(formatOrigin(origin), 500)}.`,
@@ -44,7 +44,7 @@ function printSettings(context: Context, config: LayeredConfig, all = false): vo
   const isShown = (key: string): boolean =>
     ALWAYS_SHOWN.includes(key) || key in config.settings || (all && !config.catalog.get(key)?.inherits);
   const settings = [...new Set([...config.keys(), ...Object.keys(config.settings)])].filter(isShown).map((key) => {
-    const value = config.get(key);
+    const value = config.printed(key);
     return { key, value: isSecret(key) && value ? '(hidden)' : (value ?? null), origin: config.origin(key) };
   });
   const types = Object.fromEntries(NETWORKS.map((name) => [name, new NetworkView(config, name).types().join(',')]));
