@@ -49,7 +49,7 @@ t.test('automatic counts as unset, by every way in', async (t) => {
   const config = await load(settings);
   t.strictSame(config.settings, {});
   t.strictSame(new NetworkView(config, 'cluster').inputs(automatic), {});
-  t.strictSame(rdma.settings.parse(settings), rdma.settings.parse({}));
+  t.strictSame(...[settings, {}].map((given) => JSON.stringify(rdma.settings.parse(given))));
 
   let context;
   const create = (_settings, given) => {

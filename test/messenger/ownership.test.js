@@ -144,7 +144,7 @@ t.test('a borrowed request stays whole after its caller has gone, and a handler 
   await eventually(() => seen.length === 2);
   await session.request({ type: 1, data: 'third' });
   t.strictSame(seen, ['other', 'first', 'third']);
-  t.throws(() => server.handle(2, handler, { borow: true }), { message: /did you mean borrow/ });
+  t.throws(() => server.handle(2, handler, { borow: true }), { message: /Did you mean borrow/ });
 });
 
 t.test('a buffer that is transferred away before it is sent fails aloud', async (t) => {

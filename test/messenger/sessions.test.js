@@ -221,7 +221,7 @@ t.test('wrong arguments name their remedy', async (t) => {
   const create = (options) => createMessenger(fixture.transport, { name: 'osd.0', ...options });
   await t.rejects(create({ name: 'web' }), { message: /TYPE\.ID/ });
   await t.rejects(create({ policy: 'lossles_peer' }), { message: /probably lossless_peer/ });
-  await t.rejects(create({ ms_max_backof: 1 }), { message: /did you mean ms_max_backoff/ });
+  await t.rejects(create({ ms_max_backof: 1 }), { message: /Did you mean ms_max_backoff/ });
   await t.rejects(create({ settings: { ms_max_backoff: 'soon' } }), { code: 'ERR_VERBLINE_CONFIG' });
   await t.rejects(createMessenger(Promise.resolve(fixture.transport), { name: 'osd.0' }), { message: /Transport/ });
   const server = await fixture.server('osd.0', { policy: 'stateful_server' });

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { formatAddress, VerblineError, type Warning } from '@verbline/core';
-import { withDeadline } from '@verbline/core/util/abort';
 import { checkObject, checkSignal, checkTimeout } from '@verbline/core/util/arguments';
+import { withDeadline } from '@verbline/core/util/deadline';
 import { diagnostic } from '@verbline/core/util/diagnostics';
-import { Emitter } from '@verbline/core/util/emitter';
+import { ClosableEmitter } from '@verbline/core/util/emitter';
 import { closedError } from '@verbline/core/util/errors';
 import { escapeText } from '@verbline/core/util/text';
 import type { Message, OutgoingMessage } from '@verbline/messenger';
@@ -55,7 +55,7 @@ export function timeoutOf(options: CallOptions, fallback: number): number {
   return checkTimeout('timeout', options.timeout ?? fallback);
 }
 
-export class Client extends Emitter<MonitorClientEvents> implements MonitorClient {
+export class Client extends ClosableEmitter<MonitorClientEvents> implements MonitorClient {
   monmap: Monmap;
   session: MonitorSession | undefined;
   readonly #options: ClientOptions;
@@ -66,7 +66,6 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
   #connection: MonitorConnection;
   #calls = 0;
   #pending = 0;
-  #closing: Promise<void> | undefined;
 
   constructor(connection: MonitorConnection, options: ClientOptions) {
     super();
@@ -95,16 +94,7 @@ export class Client extends Emitter<MonitorClientEvents> implements MonitorClien
     return parseJson(new Decoder(front).blob(), 'The answer to a ping', 'Check that the address is a monitor.');
   }
 
-  close(): Promise<void> {
-    this.#closing ??= this.#close();
-    return this.#closing;
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
-  }
-
-  async #close(): Promise<void> {
+  protected async shutDown(): Promise<void> {
     this.session = undefined;
     this.#closed.abort();
     this.#connection.close();

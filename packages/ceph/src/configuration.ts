@@ -10,11 +10,10 @@ import {
   type Problem,
   readSources,
   type Sources,
-  splitList,
 } from '@verbline/config/internal';
 import type { Warning } from '@verbline/core/backend/backend';
 import { invalidArgument } from '@verbline/core/util/arguments';
-import { escapeText } from '@verbline/core/util/text';
+import { escapeText, splitList } from '@verbline/core/util/text';
 import { type Configured, configure, createRegistry, settingGroups } from '@verbline/stack/internal';
 
 /** Monitors are on the public network, and on RDMA they speak Ceph's wire whatever our own connections speak. */

@@ -1,7 +1,6 @@
 import type { Config } from '@verbline/config';
-import { withDeadline } from '@verbline/core/util/abort';
 import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
-import { untilAborted } from '@verbline/core/util/deadline';
+import { untilAborted, withDeadline } from '@verbline/core/util/deadline';
 import { warningSink } from '@verbline/core/util/diagnostics';
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import type { Settings } from '@verbline/stack';

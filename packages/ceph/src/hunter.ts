@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { resolveHost } from '@verbline/core/transport/resolve';
-import { withDeadline } from '@verbline/core/util/abort';
 import { formatAddress } from '@verbline/core/util/address';
+import { withDeadline } from '@verbline/core/util/deadline';
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import type { Dial, Target } from './dial.js';
 import type { Address, MonitorConnection } from './monitor-connection.js';

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Config } from '@verbline/config';
-import { splitList } from '@verbline/config/internal';
 import { VerblineError } from '@verbline/core';
+import { splitList } from '@verbline/core/util/text';
 import {
   AUTH_METHODS,
   type AuthClient,

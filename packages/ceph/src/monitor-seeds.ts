@@ -5,7 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { buffer } from 'node:stream/consumers';
 import { type LayeredConfig, MONITOR_PORTS, parseAddressVectors, parseMonHost } from '@verbline/config/internal';
-import { onAbort } from '@verbline/core/util/abort';
+import { onAbort } from '@verbline/core/util/deadline';
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { escapeText } from '@verbline/core/util/text';
 import type { Target } from './dial.js';

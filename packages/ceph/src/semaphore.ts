@@ -1,4 +1,4 @@
-import { onAbort } from '@verbline/core/util/abort';
+import { onAbort } from '@verbline/core/util/deadline';
 
 /**
  * Lets a few callers through at a time, in order, and none while it is paused. After a pause it starts again from one,

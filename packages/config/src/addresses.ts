@@ -1,4 +1,5 @@
 import { isIP, isIPv6 } from 'node:net';
+import { splitList } from '@verbline/core/util/text';
 
 /** An address as Ceph writes it: `[v1:|v2:|any:]host[:port][/nonce]`. */
 export interface CephAddress {
@@ -16,11 +17,6 @@ export interface MonitorAddress {
 }
 
 export const MONITOR_PORTS = { v2: 3300, v1: 6789 } as const;
-
-/** Splits a list on commas, semicolons and blanks. */
-export function splitList(text: string): string[] {
-  return text.split(/[\s,;]+/).filter(Boolean);
-}
 
 function isHostName(host: string): boolean {
   return /^\w[\w.-]{0,252}$/.test(host) && !/^[\d.]+$/.test(host);

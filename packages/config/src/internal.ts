@@ -1,5 +1,5 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
-export { MONITOR_PORTS, type MonitorAddress, parseAddressVectors, parseMonHost, splitList } from './addresses.js';
+export { MONITOR_PORTS, type MonitorAddress, parseAddressVectors, parseMonHost } from './addresses.js';
 export { createCatalog, type SettingGroup } from './catalog.js';
 export { cephDifferences } from './ceph-differences.js';
 export { cephRefusals } from './ceph-syntax.js';

@@ -1,7 +1,6 @@
 import type { OpenOptions } from '@verbline/core/transport/open-backend';
-import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
+import { checkKeys, invalidArgument } from '@verbline/core/util/arguments';
 import { warningSink } from '@verbline/core/util/diagnostics';
-import { nearest } from '@verbline/core/util/text';
 import type { z } from 'zod';
 import { createCatalog, type SettingGroup } from './catalog.js';
 import { type Config, LayeredConfig } from './config.js';
@@ -31,14 +30,7 @@ const OPTION_NAMES = [...Object.keys(OPTIONS), 'settings', 'backends', 'onWarnin
 
 export function checkLoadOptions(options: LoadOptions): void {
   if (typeof options === 'string') throw invalidArgument("loadConfig's options", 'an object such as { file }', options);
-  checkObject("loadConfig's options", options);
-  const stray = Object.keys(options).find((option) => !OPTION_NAMES.includes(option));
-  if (stray !== undefined) {
-    const guess = nearest(stray, OPTION_NAMES);
-    const hint = guess ? `Did you mean ${guess}?` : `A setting goes in { settings: { ${stray} } }.`;
-    const error = new TypeError(`loadConfig has no option ${stray}. ${hint}`);
-    throw Object.assign(error, { code: 'ERR_INVALID_ARG_VALUE', hint });
-  }
+  checkKeys("loadConfig's options", options, OPTION_NAMES, (key) => `A setting goes in { settings: { ${key} } }.`);
   for (const [option, [expected, fits]] of Object.entries(OPTIONS)) {
     const value = options[option as keyof LoadOptions];
     if (value !== undefined && !fits(value))

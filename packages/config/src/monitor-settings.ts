@@ -1,5 +1,6 @@
 import { spec } from '@verbline/core/backend/setting-spec';
-import { parseMonHost, splitList } from './addresses.js';
+import { splitList } from '@verbline/core/util/text';
+import { parseMonHost } from './addresses.js';
 
 const DAY = 86400;
 

@@ -1,7 +1,6 @@
 // For sibling packages. Users cannot import this file, so it may change freely.
 
 export { type CounterRise, fetchPorts, isFaultCounter, lazyPort, risenCounters } from './api/port-counters.js';
-export type { KnownBackend } from './backend/backend.js';
 export { DEFAULT_MS_TYPE, parseMsType } from './backend/ms-type.js';
 export {
   type Carrier,
@@ -20,6 +19,7 @@ export {
   SECRET_BYTES,
   type Transfer,
 } from './backend/one-sided.js';
+export type { KnownBackend } from './backend/parse-settings.js';
 export { type AnySetting, parseSettings, parseSpecs, readSetting } from './backend/parse-settings.js';
 export { BackendRegistry } from './backend/registry.js';
 export { type SettingSpec, spec, type ValuesOf } from './backend/setting-spec.js';
@@ -54,7 +54,6 @@ export { QueueingListener } from './transport/listener.js';
 export { commonOf, openDriver, openKnownBackend, transportSpecs } from './transport/open-backend.js';
 export { resolveHost } from './transport/resolve.js';
 export { descriptorOf, dialTcp, labelled, listenTcp, POSIX_TYPE, unreportedError } from './transport/tcp.js';
-export { onAbort, waitWhileMoving, withDeadline } from './util/abort.js';
 export {
   addressInfo,
   canonicalAddress,
@@ -82,7 +81,7 @@ export {
   invalidSecretArgument,
   MAX_TIMEOUT,
 } from './util/arguments.js';
-export { startDeadline, startSetupDeadline, untilAborted } from './util/deadline.js';
+export * from './util/deadline.js';
 export { diagnostic, warningSink } from './util/diagnostics.js';
 export { Emitter } from './util/emitter.js';
 export { abortError, addHint, closedError, errorCode, OtherHostError, socketError } from './util/errors.js';

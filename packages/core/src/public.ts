@@ -1,4 +1,4 @@
-// verbline/core. Sibling packages import the two parts, so that only those that need zod load it.
+// verbline/core. It is apart from the index, so that sibling packages do not load zod.
 
 export { setting } from './backend/setting.js';
 export * from './index.js';

@@ -1,4 +1,4 @@
-import type { KnownBackend } from '@verbline/core/backend/backend';
+import type { KnownBackend } from '@verbline/core/backend/parse-settings';
 import {
   CmConnector,
   createVerbsDriver,

@@ -1,6 +1,6 @@
-import { formatAddress, parseAddress, withOnePort } from '@verbline/core/util/address';
+import { canonicalAddress, formatAddress, parseAddress, usableAddress, withOnePort } from '@verbline/core/util/address';
 import { invalidArgument } from '@verbline/core/util/arguments';
-import { canonicalHost, type EntityAddress } from './wire/entity-address.js';
+import type { EntityAddress } from './wire/entity-address.js';
 
 const MEMBER = /^(?:([a-z][\w+.-]*):\/\/|(v1|v2):(?=.*:))?([^/]+)(?:\/(\d{1,10}))?$/;
 const EXPECTED = "what bind() gave, such as 'async+posix://192.0.2.1:6800', or HOST:PORT";
@@ -14,9 +14,7 @@ export function parseAddresses(text: unknown): EntityAddress[] {
     if (where === undefined || Number(nonce) >= 2 ** 32) throw invalidArgument('address', EXPECTED, text);
     const { host, port } = parseAddress(where);
     if (port === 0) throw invalidArgument('address', 'one with a port from 1 up', text);
-    // A link-local address cannot be dialled without its zone.
-    const kept = host.includes('%') ? host : canonicalHost(host);
-    return { kind: kind === 'v1' ? 'v1' : 'v2', nonce: Number(nonce), host: kept, port, backend };
+    return { kind: kind === 'v1' ? 'v1' : 'v2', nonce: Number(nonce), host: usableAddress(host), port, backend };
   });
   const usable = addresses.filter(({ kind }) => kind === 'v2');
   if (usable.length === 0) throw invalidArgument('address', 'a v2 address, since msgr v1 is not spoken', text);
@@ -31,7 +29,7 @@ export function formatAddresses(addresses: readonly EntityAddress[]): string {
 
 /** What a peer is known by. */
 export function addressKey(addresses: readonly EntityAddress[]): string {
-  return addresses.map((address) => formatMember({ ...address, host: canonicalHost(address.host) })).join(',');
+  return addresses.map((address) => formatMember({ ...address, host: canonicalAddress(address.host) })).join(',');
 }
 
 /** A lone address goes exactly as Ceph's does, and the receiver takes its backend from the connection. */

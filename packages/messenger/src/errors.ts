@@ -81,5 +81,3 @@ export function guarded<Argument>(emit: (argument: Argument) => unknown, argumen
     });
   }
 }
-
-export function ignore(): void {}

@@ -1,9 +1,9 @@
 import { type Listener, type Transport, VerblineError, type Warning } from '@verbline/core';
-import { waitWhileMoving } from '@verbline/core/util/abort';
-import { invalidArgument } from '@verbline/core/util/arguments';
+import { checkKeys, invalidArgument } from '@verbline/core/util/arguments';
+import { waitWhileMoving } from '@verbline/core/util/deadline';
 import { warningSink } from '@verbline/core/util/diagnostics';
-import { Emitter } from '@verbline/core/util/emitter';
-import { closedError } from '@verbline/core/util/errors';
+import { ClosableEmitter } from '@verbline/core/util/emitter';
+import { closedError, ignore } from '@verbline/core/util/errors';
 import { addressKey, formatAddresses, parseAddresses } from './address.js';
 import type * as api from './api.js';
 import { SessionAcceptor } from './connection/acceptor.js';
@@ -14,8 +14,7 @@ import { createTls, type Tls } from './connection/tls.js';
 import { EventQueue } from './context.js';
 import { relayEvents, reportRefusal } from './diagnostics.js';
 import type { CephDialect } from './dialect.js';
-import { ignore } from './errors.js';
-import { checkKeys, readOptions, type Setup } from './options.js';
+import { readOptions, type Setup } from './options.js';
 import { type Policy, policyNamed } from './policy.js';
 import { Dispatcher } from './rpc/dispatcher.js';
 import { SessionMachine } from './session/machine.js';
@@ -47,7 +46,7 @@ export async function openMessenger(
   return new SessionMessenger(transport, setup, tls, warningSink(options.onWarning));
 }
 
-class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messenger {
+class SessionMessenger extends ClosableEmitter<api.MessengerEvents> implements api.Messenger {
   readonly name: string;
   readonly #transport: Transport;
   readonly #setup: Setup;
@@ -60,7 +59,6 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
   #refused = 0;
   #binding: Promise<Listener[]> | undefined;
   #ticker: NodeJS.Timeout | undefined;
-  #closing: Promise<void> | undefined;
 
   constructor(transport: Transport, setup: Setup, tls: Tls | undefined, warn: (warning: Warning) => void) {
     super();
@@ -89,7 +87,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
   }
 
   async bind(options: api.BindOptions = {}): Promise<string> {
-    if (this.#closing) throw closedError('messenger');
+    if (this.isClosing) throw closedError('messenger');
     if (this.#binding) {
       const hint = 'Call `unbind` first, or give one `bind` several hosts.';
       throw new VerblineError('ERR_VERBLINE_BOUND', `${this.name} is bound already`, { hint });
@@ -122,7 +120,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
     const name = options.name === undefined ? undefined : parseEntityName(options.name);
     const type = options.peerType === undefined ? name?.type : checkEntityType('peerType', options.peerType);
     const policy = options.policy === undefined ? this.#setup.policyFor(type) : policyNamed(options.policy);
-    if (this.#closing) throw closedError('messenger');
+    if (this.isClosing) throw closedError('messenger');
     const key = addressKey(addresses);
     const existing = options.anonymous ? undefined : this.#table.find(key);
     if (existing && this.#table.handleOf(existing).isClosing) existing.end('close');
@@ -169,15 +167,6 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
       sessions: this.sessions().map((session) => session.stats()),
       transport: this.#transport.stats(),
     };
-  }
-
-  close(): Promise<void> {
-    this.#closing ??= this.#close();
-    return this.#closing;
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
   }
 
   #create(policy: Policy, peer: PeerOptions): SessionMachine {
@@ -231,7 +220,7 @@ class SessionMessenger extends Emitter<api.MessengerEvents> implements api.Messe
     }, tick).unref();
   }
 
-  async #close(): Promise<void> {
+  protected async shutDown(): Promise<void> {
     const dispatcher = this.#dispatcher;
     await this.unbind();
     // Only the calls that are here already count as progress, or a busy peer could keep it open.

@@ -1,12 +1,12 @@
 import { parseSpecs } from '@verbline/core/backend/parse-settings';
 import { transportSpecs } from '@verbline/core/transport/open-backend';
-import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
+import { checkKeys, checkObject, invalidArgument } from '@verbline/core/util/arguments';
 import { VerblineError } from '@verbline/core/util/errors';
-import { nearest } from '@verbline/core/util/text';
+import { splitList } from '@verbline/core/util/text';
 import type { CommonOptions, MessengerOptions } from './api.js';
 import type { CephDialect } from './dialect.js';
 import { policyNamed } from './policy.js';
-import { messengerSpecs, words } from './settings.js';
+import { messengerSpecs } from './settings.js';
 import { checkEntityType, parseEntityName, REQUIRED_FEATURES, SUPPORTED_FEATURES } from './wire/entity.js';
 
 const specs = { ...messengerSpecs, ...transportSpecs };
@@ -18,16 +18,6 @@ export type Setup = ReturnType<typeof readOptions>;
 
 const DAEMON_MODES = ['ms_cluster_mode', 'ms_service_mode', 'ms_client_mode'] as const;
 const MON_MODES = [...DAEMON_MODES, 'ms_mon_cluster_mode', 'ms_mon_service_mode'] as const;
-
-export function checkKeys(what: string, options: object, known: readonly string[]): void {
-  checkObject(what, options);
-  const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown === undefined) return;
-  const likely = nearest(unknown, known);
-  const hint = likely ? `Write ${likely}.` : `Use one of ${known.join(', ')}.`;
-  const error = new TypeError(`${what} have no ${JSON.stringify(unknown)}${likely ? `; did you mean ${likely}?` : ''}`);
-  throw Object.assign(error, { code: 'ERR_INVALID_ARG_VALUE', hint });
-}
 
 export function readSettings(what: string, options: CommonOptions, ownKeys: readonly string[]) {
   checkKeys(what, options, [...ownKeys, ...COMMON_KEYS]);
@@ -79,7 +69,7 @@ export function readOptions(options: MessengerOptions, ceph: CephDialect | undef
     backoff: [settings.ms_initial_backoff * 1000, settings.ms_max_backoff * 1000] as const,
     failureOdds: settings.ms_inject_socket_failures,
     handshakeDelay: settings.ms_inject_internal_delays * 1000,
-    delayedTypes: words(settings.ms_inject_delay_type),
+    delayedTypes: splitList(settings.ms_inject_delay_type),
     drawDelay: () =>
       Math.random() < settings.ms_inject_delay_probability ? Math.random() * settings.ms_inject_delay_max * 1000 : 0,
   };
@@ -87,7 +77,7 @@ export function readOptions(options: MessengerOptions, ceph: CephDialect | undef
 
 /** Ceph's daemons would encrypt or refuse to talk under a setting without crc, and so must a messenger. */
 function checkMode(key: string, modes: unknown): void {
-  if (words(String(modes).toLowerCase()).includes('crc')) return;
+  if (splitList(String(modes).toLowerCase()).includes('crc')) return;
   const message = `${key} = ${modes} allows only encrypted connections, and this messenger has no \`tls\``;
   throw new VerblineError('ERR_VERBLINE_CONFIG', message, { hint: 'Give it `tls`, or add crc to that setting.' });
 }

@@ -1,11 +1,11 @@
 import type { Duplex } from 'node:stream';
-import { waitWhileMoving } from '@verbline/core/util/abort';
 import { checkTimeout } from '@verbline/core/util/arguments';
-import { Emitter } from '@verbline/core/util/emitter';
-import { errorCode, VerblineError } from '@verbline/core/util/errors';
+import { waitWhileMoving } from '@verbline/core/util/deadline';
+import { ClosableEmitter } from '@verbline/core/util/emitter';
+import { errorCode, ignore, VerblineError } from '@verbline/core/util/errors';
 import { formatAddresses } from './address.js';
 import type * as api from './api.js';
-import { ignore, injectedError, sessionClosed, timeoutError, tooLargeError } from './errors.js';
+import { injectedError, sessionClosed, timeoutError, tooLargeError } from './errors.js';
 import type { Setup } from './options.js';
 import type { Dispatcher } from './rpc/dispatcher.js';
 import { Inbound, type InboundOptions } from './rpc/inbound.js';
@@ -19,13 +19,12 @@ const QUEUED = Promise.resolve();
 type Timeouts = Pick<Setup, 'requestTimeout' | 'closeTimeout'>;
 
 /** A session as its user sees it. It checks arguments, and closes in good order. */
-export class SessionHandle extends Emitter<api.SessionEvents> implements api.Session {
+export class SessionHandle extends ClosableEmitter<api.SessionEvents> implements api.Session {
   readonly address: string;
   readonly #machine: SessionMachine;
   readonly #inbound: Inbound;
   readonly #timeouts: Timeouts;
   readonly #messenger: api.Messenger;
-  #closing: Promise<void> | undefined;
 
   constructor(machine: SessionMachine, dispatcher: Dispatcher, setup: Timeouts & InboundOptions) {
     super();
@@ -38,10 +37,6 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
 
   get name(): string | undefined {
     return this.#machine.peer.name;
-  }
-
-  get isClosing(): boolean {
-    return this.#closing !== undefined;
   }
 
   get state(): api.SessionState {
@@ -110,17 +105,8 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
     return { address, name, state, type, ...counts, queuedBytes, unacknowledgedBytes, ...waiting };
   }
 
-  close(): Promise<void> {
-    this.#closing ??= this.#close();
-    return this.#closing;
-  }
-
   destroy(): void {
     this.#machine.end('close');
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
   }
 
   #timeoutOf(options?: api.RequestOptions): number {
@@ -130,7 +116,7 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
 
   #checkOpen(): void {
     if (this.#machine.state === 'closed') throw this.#machine.lastError;
-    if (this.#closing) throw sessionClosed(this.#machine.peer.label, 'closing');
+    if (this.isClosing) throw sessionClosed(this.#machine.peer.label, 'closing');
   }
 
   #prepare(role: Role, message: api.OutgoingMessage): Outgoing {
@@ -141,7 +127,7 @@ export class SessionHandle extends Emitter<api.SessionEvents> implements api.Ses
     return outgoing;
   }
 
-  async #close(): Promise<void> {
+  protected async shutDown(): Promise<void> {
     const machine = this.#machine;
     const { closeTimeout } = this.#timeouts;
     let isLossUnheard = false;

@@ -1,16 +1,13 @@
 import { spec } from '@verbline/core/backend/setting-spec';
+import { splitList } from '@verbline/core/util/text';
 
 const KiB = 1024;
 const MiB = 1024 * KiB;
 const DAY = 86400;
 
-export function words(text: string): string[] {
-  return text.split(/[\s,;]+/).filter(Boolean);
-}
-
 function modes(whose: string) {
   const description = `Connection modes ${whose}. Without crc, such a messenger needs \`tls\`.`;
-  const accepts = (text: string) => words(text).every((word) => /^(crc|secure)$/i.test(word));
+  const accepts = (text: string) => splitList(text).every((word) => /^(crc|secure)$/i.test(word));
   return spec.text({ default: 'crc secure', description }, { allowed: 'a list of crc, secure', accepts });
 }
 

@@ -1,8 +1,7 @@
-import { onAbort } from '@verbline/core/util/abort';
 import { checkObject, checkSignal } from '@verbline/core/util/arguments';
-import { abortError } from '@verbline/core/util/errors';
+import { onAbort } from '@verbline/core/util/deadline';
+import { abortError, ignore } from '@verbline/core/util/errors';
 import type { SendOptions } from './api.js';
-import { ignore } from './errors.js';
 import type { Deferred } from './session/outgoing.js';
 
 export function signalOf(options: SendOptions | undefined): AbortSignal | undefined {

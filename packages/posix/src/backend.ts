@@ -1,6 +1,7 @@
-import type { KnownBackend } from '@verbline/core/backend/backend';
+import type { KnownBackend } from '@verbline/core/backend/parse-settings';
 import { spec } from '@verbline/core/backend/setting-spec';
-import { createPosixDriver, POSIX_DEFAULTS, POSIX_TYPE } from './driver.js';
+import { POSIX_TYPE } from '@verbline/core/transport/tcp';
+import { createPosixDriver, POSIX_DEFAULTS } from './driver.js';
 
 const specs = {
   ms_tcp_nodelay: spec.boolean({

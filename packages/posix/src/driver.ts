@@ -2,8 +2,6 @@
 import type { Member } from '@verbline/core/move/contract';
 import { asConnection, dialTcp, listenTcp } from '@verbline/core/transport/tcp';
 
-export { POSIX_TYPE } from '@verbline/core/transport/tcp';
-
 export const POSIX_DEFAULTS = { ms_tcp_nodelay: true, ms_tcp_listen_backlog: 1024 };
 
 export function createPosixDriver(settings = POSIX_DEFAULTS): Member['driver'] {

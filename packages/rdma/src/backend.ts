@@ -1,4 +1,5 @@
-import type { BackendContext, KnownBackend } from '@verbline/core/backend/backend';
+import type { BackendContext } from '@verbline/core/backend/backend';
+import type { KnownBackend } from '@verbline/core/backend/parse-settings';
 import {
   CmConnector,
   type Connector,

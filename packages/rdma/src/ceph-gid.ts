@@ -1,7 +1,8 @@
 // A Ceph daemon aborts if it cannot resolve the GID that we send: one of another IP version than its own, or one that
 // no neighbour answers for. We must send ours before we learn its, so we choose exactly as Ceph's own client does.
-import { BlockList, isIPv6 } from 'node:net';
+import { BlockList } from 'node:net';
 import { VerblineError } from '@verbline/core';
+import { familyOf } from '@verbline/core/util/address';
 import { formatGid, gidOfAddress, type PortGid, type PortResolver, type Provider } from '@verbline/verbs';
 import { describeGids, GidChooser, isLinkLocalGid } from './gid.js';
 import type { RdmaSettings } from './settings.js';
@@ -39,8 +40,6 @@ function whyUnreachable(provider: Provider, { gid }: PortGid, local: string, rem
   // If the TCP connection runs on another network, it says nothing of this one.
   if (remote === undefined || !has(gidOfAddress(local))) return undefined;
   const link = new BlockList();
-  for (const { address, prefix } of own) link.addSubnet(address, prefix, isIPv6(address) ? 'ipv6' : 'ipv4');
-  return link.check(remote, isIPv6(remote) ? 'ipv6' : 'ipv4')
-    ? undefined
-    : `is link-local, while ${remote} is behind a router`;
+  for (const { address, prefix } of own) link.addSubnet(address, prefix, familyOf(address));
+  return link.check(remote, familyOf(remote)) ? undefined : `is link-local, while ${remote} is behind a router`;
 }

@@ -1,5 +1,4 @@
 import t from 'tap';
-import { schemaOf } from '../../core/dist/backend/setting.js';
 import { gidOfAddress, PortResolver } from '../../verbs/dist/index.js';
 import { cephGidChooser } from '../dist/ceph-gid.js';
 import { rdmaSpecs } from '../dist/settings.js';
@@ -17,7 +16,7 @@ function chooser(versionAtZero, given = {}) {
       { netdev: 'eth1', address: '203.0.113.1', prefix: 24 },
     ],
   };
-  const settings = schemaOf(rdmaSpecs).parse(given);
+  const settings = parseSpecs(rdmaSpecs, given);
   const choose = cephGidChooser(provider, settings, new PortResolver(provider, settings, 'async+rdma'));
   return (local, remote) => choose(local, remote).gid.index;
 }

@@ -1,6 +1,5 @@
 // GID tables as cards lay them out, which the lab's devices cannot show.
 import t from 'tap';
-import { schemaOf } from '../../core/dist/backend/setting.js';
 import { formatGid, gidOfAddress, PortResolver } from '../../verbs/dist/index.js';
 import { GidChooser } from '../dist/gid.js';
 import { rdmaSpecs } from '../dist/settings.js';
@@ -38,7 +37,7 @@ function createHost() {
     gid: (device, _port, index) => gids(device).find((gid) => gid.index === index),
   };
   const chooser = (given = {}) => {
-    const settings = schemaOf(rdmaSpecs).parse(given);
+    const settings = parseSpecs(rdmaSpecs, given);
     const chosen = new GidChooser(provider, settings, new PortResolver(provider, settings, 'async+rdma'));
     return (address) => {
       const { port, gid } = chosen.choose(address);

@@ -1,4 +1,4 @@
-import type { KnownBackend } from '@verbline/core/backend/backend';
+import type { KnownBackend } from '@verbline/core/backend/parse-settings';
 import { probeAddon } from './addon.js';
 import { createShmDriver } from './driver.js';
 import { TYPE } from './set-up.js';

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import type { BackendContext, Connection } from '@verbline/core';
 import type { Ends } from '@verbline/core/move/contract';
 import { PipeSocket } from '@verbline/core/socket/pipe-socket';
-import { onAbort } from '@verbline/core/util/abort';
+import { onAbort } from '@verbline/core/util/deadline';
 import { socketError } from '@verbline/core/util/errors';
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';

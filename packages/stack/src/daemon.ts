@@ -8,7 +8,6 @@ import { checkObject, checkTimeout, invalidArgument } from '@verbline/core/util/
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { packageFolder } from '@verbline/core/util/package';
 import { type Launch, readyMark, TOKEN_VARIABLE } from './daemon-handshake.js';
-import { notifySystemd } from './daemon-notify.js';
 
 export interface DaemonizeOptions {
   /** Where the daemon's stdout and stderr are appended. Without it, they are dropped once it is ready. */
@@ -104,4 +103,20 @@ export function openLogFile(path: string): number {
     const hint = 'Name a file in a folder that exists, and that this user may write to.';
     throw new VerblineError(errorCode(cause) ?? 'ERR_VERBLINE_DAEMON', message, { hint, cause });
   }
+}
+
+/** Sends `READY=1` and our pid, if systemd listens. Node has no Unix datagram sockets, so systemd's own tool sends. */
+function notifySystemd(): void {
+  if (!process.env.NOTIFY_SOCKET) return;
+  const { status, error, stderr } = spawnSync('systemd-notify', ['--ready', `--pid=${process.pid}`], {
+    stdio: ['ignore', 'ignore', 'pipe'],
+    encoding: 'utf8',
+    timeout: 10_000,
+  });
+  if (status === 0) return;
+  const message = `Cannot tell systemd that the service is ready: ${error?.message ?? stderr.trim()}`;
+  throw new VerblineError('ERR_VERBLINE_NOTIFY', message, {
+    hint: 'Put systemd-notify on the PATH and NotifyAccess=all in the unit, or use Type=exec and unset NOTIFY_SOCKET.',
+    cause: error,
+  });
 }

@@ -1,12 +1,14 @@
 // Each function loads what it needs when it is called, so that a program with no settings loads no reader of them.
 import type { Config, LoadOptions } from '@verbline/config';
 import type { Transport } from '@verbline/core/api/contract';
-import type { Backend, KnownBackend } from '@verbline/core/backend/backend';
+import type { Backend } from '@verbline/core/backend/backend';
 import { DEFAULT_MS_TYPE } from '@verbline/core/backend/ms-type';
+import type { KnownBackend } from '@verbline/core/backend/parse-settings';
 import { DEFAULT_TIMEOUTS, DriverTransport } from '@verbline/core/transport/driver-transport';
 import { openKnownBackend } from '@verbline/core/transport/open-backend';
+import { POSIX_TYPE } from '@verbline/core/transport/tcp';
 import { checkObject } from '@verbline/core/util/arguments';
-import { createPosixDriver, POSIX_TYPE } from '@verbline/posix/driver';
+import { createPosixDriver } from '@verbline/posix/driver';
 import type { Settings, SettingValues } from './settings.js';
 import type { Stack, StackOptions, TransportOptions } from './stack.js';
 

@@ -1,10 +1,10 @@
 import { isIPv4 } from 'node:net';
-import { parseAddressVectors, splitList } from '@verbline/config/internal';
+import { parseAddressVectors } from '@verbline/config/internal';
 import { LOOPBACK } from '@verbline/core/util/address';
 import { VerblineError } from '@verbline/core/util/errors';
-import { escapeText } from '@verbline/core/util/text';
+import { escapeText, splitList } from '@verbline/core/util/text';
 import { NetworkView } from './network-view.js';
-import { addressesWithin, describeAddresses, type LocalAddress, localAddresses } from './subnets.js';
+import { addressesWithin, describeAddresses, type LocalAddress, localAddresses } from './routes.js';
 
 export interface NetworkAddress {
   host: string;

@@ -3,8 +3,7 @@ import { parseAddressVectors } from '@verbline/config/internal';
 import { DEFAULT_MS_TYPE } from '@verbline/core/backend/ms-type';
 import { type SettingSpec, spec } from '@verbline/core/backend/setting-spec';
 import { transportSpecs } from '@verbline/core/transport/open-backend';
-import { parseRoutes } from './routes.js';
-import { parseSubnets } from './subnets.js';
+import { parseRoutes, parseSubnets } from './routes.js';
 
 function subnets(description: string) {
   const allowed = 'a list of subnets, such as 192.0.2.0/24';

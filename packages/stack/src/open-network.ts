@@ -1,5 +1,5 @@
 import { type Transport, VerblineError, type Warning } from '@verbline/core';
-import type { KnownBackend } from '@verbline/core/backend/backend';
+import type { KnownBackend } from '@verbline/core/backend/parse-settings';
 import type { BackendRegistry } from '@verbline/core/backend/registry';
 import type { Member } from '@verbline/core/move/contract';
 import { GroupDriver } from '@verbline/core/move/group-driver';

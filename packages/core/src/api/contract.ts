@@ -96,7 +96,7 @@ export interface Listener extends Emitter<ListenerEvents>, AsyncDisposable {
 
 /**
  * Stands in for a `net.Socket`. A written buffer belongs to the connection until its callback; a delivered chunk is
- * the reader's for good.
+ * the reader's to keep.
  */
 export interface Connection extends Duplex {
   /** The backend that carries it, such as `'async+rdma'`. */

@@ -2,7 +2,6 @@ import type { AddressInfo } from 'node:net';
 import type { z } from 'zod';
 import type { Connection } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
-import type { SettingSpecs, ValuesOf } from './setting-spec.js';
 
 /** Something that the operator should know, though work goes on. */
 export interface Warning {
@@ -35,16 +34,6 @@ export interface Backend<Schema extends z.ZodObject = z.ZodObject> {
   probe(settings: z.output<Schema>): ProbeResult | Promise<ProbeResult>;
   /** Opens nothing either: resources come with the first listener or connection. */
   create(settings: z.output<Schema>, context: BackendContext): Driver;
-}
-
-/** The form of a backend inside, whose settings need no zod. `known` gives it for any other. */
-export interface KnownBackend<Specs extends SettingSpecs = SettingSpecs>
-  extends Pick<Backend, 'name' | 'portOffset' | 'hostOnly'> {
-  readonly specs: Specs;
-  /** Only an outside backend has it, since its schema may check its settings as a whole. */
-  parse?(settings: object): ValuesOf<Specs>;
-  probe(settings: ValuesOf<Specs>): ProbeResult | Promise<ProbeResult>;
-  create(settings: ValuesOf<Specs>, context: BackendContext): Driver;
 }
 
 /**

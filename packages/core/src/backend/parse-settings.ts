@@ -1,11 +1,21 @@
 import { inspect } from 'node:util';
 import type { z } from 'zod';
 import { VerblineError } from '../util/errors.js';
-import type { Backend, KnownBackend } from './backend.js';
+import type { Backend, BackendContext, Driver, ProbeResult } from './backend.js';
 import { type SettingSpec, type SettingSpecs, saysAutomatic, type ValuesOf } from './setting-spec.js';
 
 /** One of ours, or one of a user's schema. */
 export type AnySetting = SettingSpec<unknown> | z.ZodType;
+
+/** The form of a backend inside, whose settings need no zod. `known` gives it for any other. */
+export interface KnownBackend<Specs extends SettingSpecs = SettingSpecs>
+  extends Pick<Backend, 'name' | 'portOffset' | 'hostOnly'> {
+  readonly specs: Specs;
+  /** Only an outside backend has it, since its schema may check its settings as a whole. */
+  parse?(settings: object): ValuesOf<Specs>;
+  probe(settings: ValuesOf<Specs>): ProbeResult | Promise<ProbeResult>;
+  create(settings: ValuesOf<Specs>, context: BackendContext): Driver;
+}
 
 /** The built-in backends, by the objects that stand for them in the public API. */
 export const builtInOf = new WeakMap<Backend, KnownBackend>();

@@ -1,8 +1,8 @@
 import { invalidArgument } from '../util/arguments.js';
 import { VerblineError } from '../util/errors.js';
 import { escapeText, nearest } from '../util/text.js';
-import type { Backend, KnownBackend } from './backend.js';
-import { known } from './parse-settings.js';
+import type { Backend } from './backend.js';
+import { type KnownBackend, known } from './parse-settings.js';
 
 const BACKEND_NAME = /^async\+[a-z0-9_-]+$/;
 const USE_TCP = 'Use async+posix for TCP.';

@@ -1,20 +1,14 @@
 import { z } from 'zod';
-import type { Backend, KnownBackend } from './backend.js';
-import { builtInOf } from './parse-settings.js';
+import type { Backend } from './backend.js';
+import { builtInOf, type KnownBackend } from './parse-settings.js';
 import { type Bounded, type Described, type SettingSpec, type SettingSpecs, spec } from './setting-spec.js';
 import { objectSchema, type SchemaOf, type Setting, settingSchema } from './spec-schema.js';
 
-export type { SchemaOf, Setting };
-
 const toSetting = <Value>(each: SettingSpec<Value>): Setting<Value> => settingSchema(z, each);
-
-export function schemaOf<Specs extends SettingSpecs>(specs: Specs): SchemaOf<Specs> {
-  return objectSchema(z, specs);
-}
 
 export function withSchema<Specs extends SettingSpecs>(builtIn: KnownBackend<Specs>): Backend<SchemaOf<Specs>> {
   const { specs, ...backend } = builtIn;
-  const exported = { ...backend, settings: schemaOf(specs) } as Backend<SchemaOf<Specs>>;
+  const exported = { ...backend, settings: objectSchema(z, specs) } as Backend<SchemaOf<Specs>>;
   builtInOf.set(exported, builtIn);
   return exported;
 }

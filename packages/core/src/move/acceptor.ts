@@ -4,7 +4,7 @@ import type { Connection } from '../api/contract.js';
 import type { Acceptor, BackendContext, ListenRequest } from '../backend/backend.js';
 import { PendingAccepts } from '../transport/pending-accepts.js';
 import { asConnection, listenTcp } from '../transport/tcp.js';
-import { addressInfo } from '../util/address.js';
+import { endsOf } from '../util/address.js';
 import { advertise } from './advert.js';
 import { agree, call, mayExpectCall, PATIENCE_MILLISECONDS } from './call-back.js';
 import {
@@ -47,7 +47,7 @@ export class MovingAcceptor {
     this.#request = request;
     this.#hasTcp = members.some(({ driver }) => driver.tcpOptions);
     this.#onHost = members.find(({ driver }) => driver.onHost)?.driver.onHost;
-    this.#accepts = new PendingAccepts(context.readyTimeout, !context.isSet?.('ms_connection_ready_timeout'));
+    this.#accepts = new PendingAccepts(context);
     const failures: [string, Error][] = [];
     for (const { type, driver } of members) {
       const onError = (error: Error): void => {
@@ -125,14 +125,8 @@ export class MovingAcceptor {
     const caller = await call(ends, PATIENCE_MILLISECONDS);
     if (caller === undefined) return false;
     const serving = [...this.#inBand].filter(([, { driver }]) => !refusalOf(driver, ends.local.address));
-    const outcome =
-      caller === 'silent'
-        ? caller
-        : await agree(
-            caller,
-            serving.map(([type]) => type),
-            signal,
-          );
+    const types = serving.map(([type]) => type);
+    const outcome = caller === 'silent' ? caller : await agree(caller, types, signal);
     if (outcome === 'silent') this.#silentUntil.set(ends.remote.address, performance.now() + SILENT_MILLISECONDS);
     return outcome === true;
   }
@@ -155,12 +149,10 @@ export async function listenAndMove(
   const options = { noDelay: true, backlog: 1024, ...tcpOptions, pauseOnConnect: true };
   let moving: MovingAcceptor | undefined;
   const tcp = await listen(request, options, (socket) => {
-    const { localAddress = '', localPort = 0, remoteAddress = '', remotePort = 0 } = socket;
     const settle: Accepted['settle'] = (outcome) =>
       outcome && request.onConnection(outcome === 'tcp' ? asConnection(socket) : outcome);
-    const [local, remote] = [addressInfo(localAddress, localPort), addressInfo(remoteAddress, remotePort)];
     const take = (): Socket => Object.assign(socket, { allowHalfOpen: true });
-    if (!moving?.accept({ local, remote, take, settle })) settle('tcp');
+    if (!moving?.accept({ ...endsOf(socket), take, settle })) settle('tcp');
   });
   try {
     moving = new MovingAcceptor(members, request.host, request, context);

@@ -3,9 +3,9 @@
 import { once } from 'node:events';
 import { createServer, type NetConnectOpts, type Socket } from 'node:net';
 import { connectUnrouted, listenUnrouted } from '../transport/tcp.js';
-import { onAbort } from '../util/abort.js';
 import { canonicalAddress, dialledAddress } from '../util/address.js';
-import { startDeadlineInSteps } from '../util/deadline.js';
+import { onAbort, startDeadlineInSteps } from '../util/deadline.js';
+import { ignore } from '../util/errors.js';
 import type { Ends } from './contract.js';
 
 const GREETING = 'VBLN move 1';
@@ -48,10 +48,7 @@ export function awaitCall(port: number, peer: string, onCall: (answer: Answer) =
       return types.find((type) => type === chosen);
     });
   });
-  listenUnrouted(
-    server.on('error', () => {}),
-    { port },
-  ).unref();
+  listenUnrouted(server.on('error', ignore), { port }).unref();
   return () => {
     server.close();
     if (caller?.destroyed === false) caller.resetAndDestroy();

@@ -1,12 +1,10 @@
 // What a built-in driver offers so that a connection can begin as TCP and move to it. docs/architecture.md has the steps.
-import type { AddressInfo, Socket } from 'node:net';
+import type { Socket } from 'node:net';
 import type { Connection } from '../api/contract.js';
 import type { ConnectRequest, Driver, ListenRequest } from '../backend/backend.js';
+import type { endsOf } from '../util/address.js';
 
-export interface Ends {
-  local: AddressInfo;
-  remote: AddressInfo;
-}
+export type Ends = ReturnType<typeof endsOf>;
 
 export type AcceptRequest = Pick<ListenRequest, 'allowHalfOpen' | 'onError'>;
 

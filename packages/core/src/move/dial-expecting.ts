@@ -35,11 +35,9 @@ export async function dialExpecting<Waiting extends { close(): void }>(
 /** A failure to wait shows as the outcome of the move. */
 export function expectOnHost(driver: OnHost, request: ConnectRequest, port: number): Expectation {
   const local = addressInfo(request.localAddress as string, port);
+  const remote = addressInfo(dialledAddress(request.host), request.port);
   try {
-    return driver.expect(
-      { local, remote: addressInfo(dialledAddress(request.host), request.port) },
-      request.allowHalfOpen,
-    );
+    return driver.expect({ local, remote }, request.allowHalfOpen);
   } catch (error) {
     return { called: Promise.resolve(async () => error as Error), close() {} };
   }

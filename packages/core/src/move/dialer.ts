@@ -2,9 +2,8 @@ import type { Socket } from 'node:net';
 import type { Connection } from '../api/contract.js';
 import type { ConnectRequest } from '../backend/backend.js';
 import { asConnection, dialTcp, type TcpOptions } from '../transport/tcp.js';
-import { onAbort } from '../util/abort.js';
-import { startDeadlineInSteps, untilAborted } from '../util/deadline.js';
-import { errorCode, socketError } from '../util/errors.js';
+import { onAbort, startDeadlineInSteps, untilAborted } from '../util/deadline.js';
+import { errorCode, ignore, socketError } from '../util/errors.js';
 import { setTimeout } from '../util/timers.js';
 import { findOnHostAdvert, hasInBandAdvert } from './advert.js';
 import { type Answer, awaitCall, PATIENCE_MILLISECONDS } from './call-back.js';
@@ -231,5 +230,3 @@ class Attempt {
     this.reasons.push([type, error, isFault]);
   }
 }
-
-function ignore(): void {}

@@ -2,8 +2,10 @@ import type { AddressInfo } from 'node:net';
 import { Duplex } from 'node:stream';
 import type { Connection } from '../api/contract.js';
 import type { ConnectionStats } from '../api/stats.js';
+import { remoteOf } from '../util/address.js';
 import { checkInteger, MAX_TIMEOUT } from '../util/arguments.js';
 import { socketError } from '../util/errors.js';
+import type { WriteCallback } from './held-callbacks.js';
 
 export interface BaseConnectionOptions {
   type: string;
@@ -11,8 +13,6 @@ export interface BaseConnectionOptions {
   remote: AddressInfo;
   allowHalfOpen: boolean;
 }
-
-type WriteCallback = (error?: Error | null) => void;
 
 /**
  * The members of a `net.Socket`, for a connection that is not one. A subclass implements the stream methods, delivers
@@ -116,8 +116,7 @@ export abstract class BaseConnection extends Duplex implements Connection {
     if (this.allowHalfOpen || !this.writableEnded || !this.readableEnded) {
       return super.write(chunk, encoding as BufferEncoding, callback);
     }
-    const peer = { host: this.remoteAddress, port: this.remotePort };
-    const error = socketError('EPIPE', 'write', peer, { detail: 'the peer has ended the connection' });
+    const error = socketError('EPIPE', 'write', remoteOf(this), { detail: 'the peer has ended the connection' });
     const done = typeof encoding === 'function' ? encoding : callback;
     if (done) process.nextTick(done, error);
     this.destroy(error);

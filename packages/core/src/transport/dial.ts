@@ -16,6 +16,8 @@ import {
 import { VerblineError } from '../util/errors.js';
 import { escapeText } from '../util/text.js';
 
+export type DialTarget = ConnectOptions | readonly TransportAddress[];
+
 /** The arguments of `connect`, checked. A target with no type suits any backend. */
 export interface Dial extends DialOptions, OneSidedDial {
   /** Set by a list, for its members. */
@@ -25,7 +27,7 @@ export interface Dial extends DialOptions, OneSidedDial {
   targets: { type: string | undefined; host: string; port: number }[];
 }
 
-export function checkDial(target: ConnectOptions | readonly TransportAddress[], extra: DialOptions = {}): Dial {
+export function checkDial(target: DialTarget, extra: DialOptions = {}): Dial {
   checkObject("connect's options", target, 'an object such as { host, port }');
   checkObject("connect's options", extra);
   const options: DialOptions = { ...target, ...extra };

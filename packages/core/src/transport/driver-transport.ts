@@ -1,33 +1,25 @@
 import { errorMonitor } from 'node:events';
 import { getDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
-import type {
-  Connection,
-  ConnectOptions,
-  DialOptions,
-  Listener,
-  ListenOptions,
-  Transport,
-  TransportAddress,
-} from '../api/contract.js';
+import type { Connection, DialOptions, Listener, ListenOptions, Transport, TransportAddress } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
 import type { Acceptor, ConnectRequest, Driver } from '../backend/backend.js';
 import { type OneSidedListen, REGION_SETTINGS, type RegionSettings } from '../backend/one-sided.js';
 import type { FromList, Member } from '../move/contract.js';
 import { useOnRead } from '../socket/onread.js';
-import { formatAddress, LOOPBACK } from '../util/address.js';
+import { formatAddress, LOOPBACK, remoteOf } from '../util/address.js';
 import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/arguments.js';
 import { startDeadlineInSteps, startSetupDeadline, untilAborted } from '../util/deadline.js';
 import { diagnostic } from '../util/diagnostics.js';
 import { abortError, addHint, closedError, OtherHostError, socketError } from '../util/errors.js';
 import { DRIVERS, type NamedDriver } from './allocate.js';
 import { isClusterWorker, joinCluster } from './cluster.js';
-import { checkDial, type Dial, noCommonType } from './dial.js';
+import { checkDial, type Dial, type DialTarget, noCommonType } from './dial.js';
 import { flushAndClose } from './flush.js';
 import { QueueingListener } from './listener.js';
 import { dialFirst, resolveHost } from './resolve.js';
 
-function peerOf({ type, remoteAddress = '?', remotePort = 0 }: Connection): string {
-  return `${type} ${formatAddress({ host: remoteAddress, port: remotePort })}`;
+function peerOf(connection: Connection): string {
+  return `${connection.type} ${formatAddress(remoteOf(connection))}`;
 }
 
 const publishListen = diagnostic<TransportAddress>('listener:open', (at) => `${at.type} ${formatAddress(at)}`);
@@ -126,7 +118,7 @@ export class DriverTransport implements Transport {
     });
   }
 
-  async connect(target: ConnectOptions | readonly TransportAddress[], options?: DialOptions): Promise<Connection> {
+  async connect(target: DialTarget, options?: DialOptions): Promise<Connection> {
     const dial = checkDial(target, options);
     const { signal, localAddress, allowHalfOpen = false, timeout = this.#timeouts.ready } = dial;
     if (this.#closing) throw closedError('transport');
@@ -249,8 +241,6 @@ export class DriverTransport implements Transport {
   }
 }
 
-function ignore(): void {}
-
 /** `worker.disconnect()` closes a worker's shared listeners, as it does its servers. */
 async function closeWithWorker(listener: Listener): Promise<void> {
   try {
@@ -273,7 +263,7 @@ function withOnRead(connection: Connection, onread: ListenOptions['onread']): Co
   }
 }
 
-function addBytes(totals: { bytesRead: number; bytesWritten: number }, connection: Connection): void {
+function addBytes(totals: Totals, connection: Connection): void {
   totals.bytesRead += connection.bytesRead;
   totals.bytesWritten += connection.bytesWritten;
 }

@@ -1,5 +1,6 @@
 import type { Connection } from '../api/contract.js';
-import { startDeadline } from '../util/deadline.js';
+import { remoteOf } from '../util/address.js';
+import { waitWhileMoving } from '../util/deadline.js';
 import { socketError } from '../util/errors.js';
 
 interface Sending {
@@ -25,33 +26,20 @@ export function resetWithError(connection: Connection, error: Error): void {
  * Closes a connection once all that was written has gone. It waits while the peer takes bytes, and resets it after
  * `patience` milliseconds in which it takes none. Rejects if bytes were lost and the connection had no `error` listener.
  */
-export function flushAndClose(connection: Connection, patience: number): Promise<void> {
-  let seen: string;
-  let cancelDeadline: () => void;
-  const watch = (): void => {
-    seen = progressOf(connection);
-    cancelDeadline = startDeadline(patience, () => (progressOf(connection) === seen ? giveUp() : watch()));
-  };
-  const giveUp = (): void => {
-    if (connection.destroyed) return;
-    const peer = { host: connection.remoteAddress ?? '', port: connection.remotePort ?? 0 };
+export async function flushAndClose(connection: Connection, patience: number): Promise<void> {
+  const hasUnsent = !connection.destroyed && connection.writableLength > 0;
+  let unheard: Error | undefined;
+  // With nothing unsent, a peer that closes at the same moment and resets it concerns nobody.
+  connection.prependListener('error', (error) => {
+    if (hasUnsent && connection.listenerCount('error') === 1) unheard = error;
+  });
+  const closed = new Promise((resolve) => connection.once('close', resolve));
+  if (!connection.destroyed) connection.destroySoon();
+  if (!(await waitWhileMoving(closed, () => progressOf(connection), patience)) && !connection.destroyed) {
     const detail = `the transport was closed, and the peer took none of the last bytes for ${patience} ms`;
     const hint = 'Raise ms_close_timeout, or destroy the connection first if its last bytes do not matter.';
-    resetWithError(connection, socketError('ETIMEDOUT', 'write', peer, { detail, hint }));
-  };
-  return new Promise((resolve, reject) => {
-    const hasUnsent = !connection.destroyed && connection.writableLength > 0;
-    let unheard: Error | undefined;
-    // With nothing unsent, a peer that closes at the same moment and resets it concerns nobody.
-    connection.prependListener('error', (error) => {
-      if (hasUnsent && connection.listenerCount('error') === 1) unheard = error;
-    });
-    connection.once('close', () => {
-      cancelDeadline();
-      if (unheard) reject(unheard);
-      else resolve();
-    });
-    watch();
-    if (!connection.destroyed) connection.destroySoon();
-  });
+    resetWithError(connection, socketError('ETIMEDOUT', 'write', remoteOf(connection), { detail, hint }));
+  }
+  await closed;
+  if (unheard) throw unheard;
 }

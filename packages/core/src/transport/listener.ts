@@ -1,19 +1,17 @@
 import type { AddressInfo } from 'node:net';
 import type { Connection, Listener, ListenerEvents, TransportAddress } from '../api/contract.js';
 import type { Acceptor } from '../backend/backend.js';
-import { Emitter } from '../util/emitter.js';
+import { ClosableEmitter } from '../util/emitter.js';
+import { ignore } from '../util/errors.js';
 import { setImmediate } from '../util/timers.js';
 
 const MAX_WAITING = 1024;
 
-function ignore(): void {}
-
 /** The `Listener` of every transport: holds early connections, and closes once. */
-export class QueueingListener extends Emitter<ListenerEvents> implements Listener {
+export class QueueingListener extends ClosableEmitter<ListenerEvents> implements Listener {
   readonly #waiting = new Set<Connection>();
   #acceptor!: Acceptor;
   #addresses!: () => TransportAddress[];
-  #closing: Promise<void> | undefined;
   #isClosed = false;
 
   /** Completes the listener once its port is bound. Connections may have been offered before. */
@@ -27,7 +25,7 @@ export class QueueingListener extends Emitter<ListenerEvents> implements Listene
     if (!this.#isClosed && this.#waiting.size === 0 && this.emit('connection', connection)) return;
     // Nobody owns it yet, so its failure concerns nobody.
     connection.on('error', ignore);
-    if (this.#closing || this.#waiting.size >= MAX_WAITING) {
+    if (this.isClosing || this.#waiting.size >= MAX_WAITING) {
       connection.resetAndDestroy();
       return;
     }
@@ -36,7 +34,7 @@ export class QueueingListener extends Emitter<ListenerEvents> implements Listene
   }
 
   fail(error: Error): void {
-    if (this.#closing) return;
+    if (this.isClosing) return;
     void this.close();
     process.nextTick(() => this.emit('error', error));
   }
@@ -59,15 +57,6 @@ export class QueueingListener extends Emitter<ListenerEvents> implements Listene
     return this;
   }
 
-  close(): Promise<void> {
-    this.#closing ??= this.#close();
-    return this.#closing;
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
-  }
-
   protected override handlerAdded(event: keyof ListenerEvents): void {
     // An immediate, so that whoever awaits one connection has asked for the next before it is handed over.
     if (event === 'connection' && this.#waiting.size > 0) setImmediate(() => this.#handOver());
@@ -86,7 +75,7 @@ export class QueueingListener extends Emitter<ListenerEvents> implements Listene
     }
   }
 
-  async #close(): Promise<void> {
+  protected async shutDown(): Promise<void> {
     for (const connection of this.#waiting) if (!connection.destroyed) connection.resetAndDestroy();
     this.#waiting.clear();
     await this.#acceptor.close();

@@ -1,7 +1,7 @@
 import type { Transport } from '../api/contract.js';
-import type { Backend, BackendContext, Driver, KnownBackend, ProbeResult, Warning } from '../backend/backend.js';
+import type { Backend, BackendContext, Driver, ProbeResult, Warning } from '../backend/backend.js';
 import { DEFAULT_REGION_SETTINGS } from '../backend/one-sided.js';
-import { known, parseSpecs } from '../backend/parse-settings.js';
+import { type KnownBackend, known, parseSpecs } from '../backend/parse-settings.js';
 import { AUTOMATIC, saysAutomatic, spec } from '../backend/setting-spec.js';
 import { warningSink } from '../util/diagnostics.js';
 import { VerblineError } from '../util/errors.js';
@@ -47,18 +47,14 @@ export interface OpenOptions {
 }
 
 /** Checks a backend's settings, probes it, and gives its transport. Rejects if the backend cannot run here. */
-export async function openBackend(
-  backend: Backend,
-  settings: object = {},
-  options: OpenOptions = {},
-): Promise<Transport> {
+export async function openBackend(backend: Backend, settings: object = {}, options?: OpenOptions): Promise<Transport> {
   return openKnownBackend(known(backend), settings, options);
 }
 
 export async function openKnownBackend(
   backend: KnownBackend,
   settings: object,
-  options: OpenOptions,
+  options: OpenOptions = {},
 ): Promise<Transport> {
   const common = commonOf(settings, options);
   const own = backend.parse?.(settings) ?? parseSpecs(backend.specs, settings);

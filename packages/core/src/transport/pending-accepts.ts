@@ -1,4 +1,5 @@
 import type { AddressInfo } from 'node:net';
+import type { BackendContext } from '../backend/backend.js';
 import { startDeadline, startDeadlineInSteps, startSetupDeadline } from '../util/deadline.js';
 import { closedError, socketError, VerblineError } from '../util/errors.js';
 
@@ -8,13 +9,11 @@ const CLOSING_MILLISECONDS = 2000;
 
 /** The connections that one listener is setting up: bounded in number and time, and none the concern of another. */
 export class PendingAccepts {
-  readonly #timeout: number;
-  readonly #startDeadline: typeof startDeadline;
+  readonly #context: BackendContext;
   readonly #attempts = new Map<AbortController, Promise<unknown>>();
 
-  constructor(timeout: number, isDefault: boolean) {
-    this.#startDeadline = isDefault ? startSetupDeadline : startDeadlineInSteps;
-    this.#timeout = timeout;
+  constructor(context: BackendContext) {
+    this.#context = context;
   }
 
   /** Runs `accept` with a signal that aborts at the deadline, or at once if too many are pending. It must not reject. */
@@ -26,11 +25,10 @@ export class PendingAccepts {
         new VerblineError('ERR_VERBLINE_CONNECTION_LIMIT', `${MAX_PENDING} connections are being set up`, { hint }),
       );
     }
-    const cancelDeadline = this.#startDeadline(this.#timeout, () => {
-      attempt.abort(
-        socketError('ETIMEDOUT', 'accept', { host, port }, { detail: 'the peer did not finish setting up' }),
-      );
-    });
+    const start = this.#context.isSet?.('ms_connection_ready_timeout') ? startDeadlineInSteps : startSetupDeadline;
+    const detail = 'the peer did not finish setting up';
+    const expire = (): void => attempt.abort(socketError('ETIMEDOUT', 'accept', { host, port }, { detail }));
+    const cancelDeadline = start(this.#context.readyTimeout, expire);
     const done = accept(attempt.signal).finally(() => {
       cancelDeadline();
       this.#attempts.delete(attempt);

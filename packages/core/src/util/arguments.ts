@@ -49,7 +49,7 @@ export function checkPort(value: unknown, min: 0 | 1): number {
 
 export function checkHost(name: string, value: unknown): string {
   if (typeof value !== 'string' || value === '') throw invalidArgument(name, 'an IP address or a host name', value);
-  return value.replace(/^\[(.*)\]$/, '$1');
+  return withoutBrackets(value);
 }
 
 export function checkObject(name: string, value: unknown, expected = 'an object'): void {
@@ -68,6 +68,22 @@ export function hostIn(name: string, options: object): string | undefined {
   if (hostname || path)
     throw invalidArgument(name, 'an object such as { host, port }', hostname ? { hostname } : { path });
   return undefined;
+}
+
+/** `otherwise` gives the hint for a key that is no misspelling. */
+export function checkKeys(
+  what: string,
+  options: object,
+  known: readonly string[],
+  otherwise = (_key: string): string => `Use one of ${known.join(', ')}.`,
+): void {
+  checkObject(what, options);
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown === undefined) return;
+  const likely = nearest(unknown, known);
+  const hint = likely ? `Did you mean ${likely}?` : otherwise(unknown);
+  const error = new TypeError(`${what} have no ${JSON.stringify(unknown)}. ${hint}`);
+  throw Object.assign(error, { code: 'ERR_INVALID_ARG_VALUE', hint });
 }
 
 export function checkSignal(value: unknown): void {

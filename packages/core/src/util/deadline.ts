@@ -1,4 +1,5 @@
 import os from 'node:os';
+import { abortError } from './errors.js';
 
 /** Runnable processes for each CPU, above which a process may wait seconds for a few milliseconds of work. */
 const OVERLOADED = 8;
@@ -8,10 +9,8 @@ const MOST_STEP_MILLISECONDS = 1000;
 /** Settles as `work` does, or rejects with the signal's reason as soon as it aborts. */
 export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
   return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason);
-    if (signal.aborted) abort();
-    else signal.addEventListener('abort', abort, { once: true });
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+    if (signal.aborted) reject(signal.reason);
+    work.then(resolve, reject).finally(onAbort(signal, () => reject(signal.reason)));
   });
 }
 
@@ -61,4 +60,52 @@ export function startSetupDeadline(milliseconds: number, onExpiry: () => void): 
   };
   let cancel = startDeadlineInSteps(milliseconds, expire);
   return () => cancel();
+}
+
+const watchers = new WeakMap<AbortSignal, Set<() => void>>();
+
+function notify(this: AbortSignal): void {
+  for (const callback of watchers.get(this) ?? []) callback();
+  watchers.delete(this);
+}
+
+/**
+ * Calls back when the signal aborts, and returns the function that cancels this. All calls share one listener, since
+ * Node warns of a leak from the eleventh.
+ */
+export function onAbort(signal: AbortSignal, callback: () => void): () => void {
+  const callbacks = watchers.get(signal) ?? new Set();
+  watchers.set(signal, callbacks.add(callback));
+  if (callbacks.size === 1) signal.addEventListener('abort', notify, { once: true });
+  return () => {
+    if (callbacks.delete(callback) && callbacks.size === 0) signal.removeEventListener('abort', notify);
+  };
+}
+
+/** Runs `work` under one signal, which aborts with the deadline's error or when any of `signals` does. */
+export async function withDeadline<Result>(
+  { timeout, onExpiry, signals }: { timeout: number; onExpiry(): Error; signals: (AbortSignal | undefined)[] },
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const own = new AbortController();
+  for (const signal of signals) if (signal?.aborted) throw abortError(signal);
+  const cancels = signals.map((signal) => signal && onAbort(signal, () => own.abort(abortError(signal))));
+  cancels.push(startDeadline(timeout, () => own.abort(onExpiry())));
+  try {
+    return await work(own.signal);
+  } finally {
+    for (const cancel of cancels) cancel?.();
+  }
+}
+
+/** True once `work` has resolved, and false once `progress` has stood still for `patience` milliseconds. */
+export function waitWhileMoving(work: Promise<unknown>, progress: () => unknown, patience: number): Promise<boolean> {
+  let cancel: () => void;
+  return new Promise<boolean>((resolve) => {
+    const watch = (seen: unknown): void => {
+      cancel = startDeadline(patience, () => (progress() === seen ? resolve(false) : watch(progress())));
+    };
+    watch(progress());
+    void work.then(() => resolve(true));
+  }).finally(() => cancel());
 }

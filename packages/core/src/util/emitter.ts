@@ -7,7 +7,7 @@ type Name<Events extends EventMap<Events>> = EventEmitter.EventNames<Events>;
 type Handler<Events extends EventMap<Events>, Event extends Name<Events>> = EventEmitter.EventListener<Events, Event>;
 
 /**
- * An eventemitter3 with the habits of Node's own emitter: an `error` that nobody hears is thrown, and `events.once`
+ * An eventemitter3 with the behaviour of Node's own emitter: an `error` that nobody hears is thrown, and `events.once`
  * and `events.on` accept it.
  */
 export class Emitter<Events extends EventMap<Events>> extends EventEmitter<Events> {
@@ -69,4 +69,24 @@ export class Emitter<Events extends EventMap<Events>> extends EventEmitter<Event
     if (Array.isArray(handlers)) table[event] = [handlers.at(-1), ...handlers.slice(0, -1)];
     return this;
   }
+}
+
+/** Closes once, however often it is asked to. */
+export abstract class ClosableEmitter<Events extends EventMap<Events>> extends Emitter<Events> {
+  #closing: Promise<void> | undefined;
+
+  get isClosing(): boolean {
+    return this.#closing !== undefined;
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.shutDown();
+    return this.#closing;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  protected abstract shutDown(): Promise<void>;
 }

@@ -1,4 +1,6 @@
-import { formatAddress } from './address.js';
+import { formatAddress, type HostPort } from './address.js';
+
+export function ignore(): void {}
 
 export interface ErrorDetails {
   /** What to do about it. */
@@ -31,16 +33,15 @@ export class VerblineError extends Error {
 
 /** From a backend that is `hostOnly`. Nothing was dialled, so it counts as no failed dial and as no fallback. */
 export class OtherHostError extends VerblineError {
-  constructor(type: string, peer: { host: string; port: number }) {
+  constructor(type: string, peer: HostPort) {
     const hint = `List a backend for other hosts after it, such as ${type},async+posix.`;
     const where = { syscall: 'connect', address: peer.host, port: peer.port };
-    super('EHOSTUNREACH', `connect EHOSTUNREACH ${formatAddress(peer)}: ${type} reaches only this host`, {
-      hint,
-      ...where,
-    });
+    const message = `connect EHOSTUNREACH ${formatAddress(peer)}: ${type} reaches only this host`;
+    super('EHOSTUNREACH', message, { hint, ...where });
   }
 }
 
+const UNKNOWN_HINT = 'See `cause` and `code` for what the system reported.';
 const socketHints: Record<string, string> = {
   EACCES: 'Use a port from 1024 up, or give the process CAP_NET_BIND_SERVICE.',
   EADDRINUSE: 'Stop the program that holds the port, or choose another; port 0 takes a free one.',
@@ -56,17 +57,12 @@ const socketHints: Record<string, string> = {
   ETIMEDOUT: 'Check that the host is up and that no firewall drops the traffic.',
 };
 
-/** The remedy for one of Node's own socket error codes. */
-function socketHint(code: string | undefined): string {
-  return socketHints[code ?? ''] ?? 'See `cause` and `code` for what the system reported.';
-}
-
 /** The error that `node:net` would give, such as `connect ECONNREFUSED 192.0.2.1:80`, with a hint. */
 export function socketError(
   code: string,
   syscall: string,
-  where: { host: string; port: number },
-  { detail, hint = socketHint(code), cause }: { detail?: string; hint?: string; cause?: unknown } = {},
+  where: HostPort,
+  { detail, hint = socketHints[code] ?? UNKNOWN_HINT, cause }: Partial<ErrorDetails> & { detail?: string } = {},
 ): VerblineError {
   const message = `${syscall} ${code} ${formatAddress(where)}${detail ? `: ${detail}` : ''}`;
   return new VerblineError(code, message, { hint, cause, syscall, address: where.host, port: where.port });

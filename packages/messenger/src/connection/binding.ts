@@ -1,12 +1,11 @@
 import { isIP } from 'node:net';
 import type { Listener } from '@verbline/core/api/contract';
-import { isWildcard, withoutBrackets } from '@verbline/core/util/address';
-import { checkInteger, invalidArgument } from '@verbline/core/util/arguments';
+import { canonicalAddress, isWildcard, withoutBrackets } from '@verbline/core/util/address';
+import { checkInteger, checkKeys, invalidArgument } from '@verbline/core/util/arguments';
 import { parseAddresses } from '../address.js';
 import type { BindOptions } from '../api.js';
-import { checkKeys } from '../options.js';
 import { randomNonce } from '../session/peer.js';
-import { canonicalHost, type EntityAddress, MAX_ADDRESSES } from '../wire/entity-address.js';
+import { type EntityAddress, MAX_ADDRESSES } from '../wire/entity-address.js';
 
 const ADVERTISE = 'an IP address, IP:PORT, or a whole address with IP addresses in it';
 
@@ -28,7 +27,7 @@ export function planBinding(options: BindOptions): {
     listener.addresses().map(({ type, host, port }) => {
       // The members of a list keep their distance from the one port that is given.
       const shift = given?.port ? given.port - listener.address().port : 0;
-      return { kind: 'v2', nonce, backend: type, host: given?.host ?? canonicalHost(host), port: port + shift };
+      return { kind: 'v2', nonce, backend: type, host: given?.host ?? canonicalAddress(host), port: port + shift };
     });
   const announce = (listeners: Listener[]): EntityAddress[] => {
     const addresses = given?.backend
@@ -44,7 +43,7 @@ export function planBinding(options: BindOptions): {
 
 function parseAdvertise(text: string): EntityAddress[] {
   const host = typeof text === 'string' ? withoutBrackets(text) : '';
-  if (isIP(host)) return [{ kind: 'v2', nonce: 0, host: canonicalHost(host), port: 0 }];
+  if (isIP(host)) return [{ kind: 'v2', nonce: 0, host: canonicalAddress(host), port: 0 }];
   const addresses = String(text).includes(':') ? parseAddresses(text) : [];
   if (addresses.length > 0 && addresses.every((address) => isIP(address.host))) return addresses;
   throw invalidArgument('advertise', ADVERTISE, text);

@@ -1,4 +1,4 @@
-import { onAbort } from '@verbline/core/util/abort';
+import { onAbort } from '@verbline/core/util/deadline';
 import { errorCode } from '@verbline/core/util/errors';
 import type { Deferred } from '../session/outgoing.js';
 

@@ -1,14 +1,15 @@
 import type { Duplex } from 'node:stream';
 import type { Connection } from '@verbline/core/api/contract';
+import { canonicalAddress, remoteOf } from '@verbline/core/util/address';
 import { startDeadline } from '@verbline/core/util/deadline';
-import { socketError } from '@verbline/core/util/errors';
+import { ignore, socketError } from '@verbline/core/util/errors';
 import { noteAllocation } from '@verbline/core/util/garbage';
-import { asError, handshakeTimeout, ignore, injectedError, protocolError } from '../errors.js';
+import { asError, handshakeTimeout, injectedError, protocolError } from '../errors.js';
 import type { Setup } from '../options.js';
 import { BANNER } from '../wire/banner.js';
 import { type Control, decodeControl, type Exchange, encodeControl } from '../wire/control.js';
 import { crcWriter, readCrcFrames } from '../wire/crc-frames.js';
-import { canonicalHost, type EntityAddress } from '../wire/entity-address.js';
+import type { EntityAddress } from '../wire/entity-address.js';
 import type { Link } from '../wire/handshake.js';
 import { Input } from '../wire/input.js';
 import { Frame, type Reader, type Step, type WireMessage } from '../wire/layout.js';
@@ -84,7 +85,7 @@ export class FramedConnection implements Link {
 
   adopt(socket: Connection): void {
     this.type = socket.type;
-    this.remote = { host: socket.remoteAddress ?? '', port: socket.remotePort ?? 0 };
+    this.remote = remoteOf(socket);
     this.#socket = socket.on('error', (error) => this.#stream && this.fail(error));
     if (this.#isClosed) socket.destroy();
     else this.#restartDeadline();
@@ -118,7 +119,7 @@ export class FramedConnection implements Link {
   }
 
   remoteAddress(nonce = 0): EntityAddress {
-    return { kind: 'v2', nonce, host: canonicalHost(this.remote.host), port: this.remote.port };
+    return { kind: 'v2', nonce, host: canonicalAddress(this.remote.host), port: this.remote.port };
   }
 
   /** Hands the connection on. With no owner it reads nothing. */

@@ -2,9 +2,10 @@ import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
 import { type Connection, VerblineError } from '@verbline/core';
 import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
+import { ignore } from '@verbline/core/util/errors';
 import { escapeText } from '@verbline/core/util/text';
 import type { Claim, TlsOptions } from '../api.js';
-import { asError, authError, ignore } from '../errors.js';
+import { asError, authError } from '../errors.js';
 
 function namesItsCertificate({ name, certificate }: Claim): boolean {
   const alternatives = certificate.subjectAltName?.split(', ') ?? [];

@@ -1,14 +1,14 @@
 import { type Transport, VerblineError, type Warning } from '@verbline/core';
-import { checkObject } from '@verbline/core/util/arguments';
+import { checkKeys, checkObject } from '@verbline/core/util/arguments';
 import { diagnostic, warningSink } from '@verbline/core/util/diagnostics';
-import { Emitter } from '@verbline/core/util/emitter';
+import { ClosableEmitter } from '@verbline/core/util/emitter';
 import { closedError } from '@verbline/core/util/errors';
 import { setImmediate } from '@verbline/core/util/timers';
 import { parseAddresses } from '../address.js';
 import type { BindOptions, Messenger } from '../api.js';
 import { guarded } from '../errors.js';
 import { createMessenger } from '../messenger.js';
-import { checkKeys, milliseconds, readSettings, type Settings } from '../options.js';
+import { milliseconds, readSettings, type Settings } from '../options.js';
 import { parseEntityName } from '../wire/entity.js';
 import type * as api from './api.js';
 import { HEARTBEAT_TYPE, type Network, portReader, Watch } from './watch.js';
@@ -48,7 +48,7 @@ export async function createHeartbeats(options: api.HeartbeatOptions): Promise<a
   return watcher;
 }
 
-class Watcher extends Emitter<api.HeartbeatEvents> implements api.Heartbeats {
+class Watcher extends ClosableEmitter<api.HeartbeatEvents> implements api.Heartbeats {
   readonly addresses: api.HeartbeatAddresses = { front: '' };
   readonly #networks: Network[] = [];
   readonly #beats: Pick<Network, 'interval' | 'grace' | 'padding'>;
@@ -59,7 +59,6 @@ class Watcher extends Emitter<api.HeartbeatEvents> implements api.Heartbeats {
   /** Milliseconds that the watches have yet to be told of. */
   #elapsed = 0;
   readonly #timer: NodeJS.Timeout;
-  #closing: Promise<void> | undefined;
 
   constructor(settings: Settings, warn: (warning: Warning) => void) {
     super();
@@ -84,7 +83,7 @@ class Watcher extends Emitter<api.HeartbeatEvents> implements api.Heartbeats {
     checkObject("a peer's addresses", addresses);
     parseAddresses(addresses.front);
     if (addresses.back !== undefined) parseAddresses(addresses.back);
-    if (this.#closing) throw closedError('set of heartbeats');
+    if (this.isClosing) throw closedError('set of heartbeats');
     this.unwatch(peer);
     const shared = this.#networks.filter(({ name }) => addresses[name] !== undefined);
     const watches = shared.map((network) => new Watch(network, peer, addresses[network.name] as string));
@@ -98,15 +97,6 @@ class Watcher extends Emitter<api.HeartbeatEvents> implements api.Heartbeats {
 
   status(): api.HeartbeatStatus[] {
     return [...this.#watches.values()].flat().map(({ status }) => ({ ...status }));
-  }
-
-  close(): Promise<void> {
-    this.#closing ??= this.#close();
-    return this.#closing;
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
   }
 
   /** A tick counts in full whatever the clock says, since a unit test may mock the timers and not the clock. */
@@ -131,7 +121,7 @@ class Watcher extends Emitter<api.HeartbeatEvents> implements api.Heartbeats {
     this.#warn({ code: 'VERBLINE_PEER_SILENT', message: report.message, hint });
   }
 
-  async #close(): Promise<void> {
+  protected async shutDown(): Promise<void> {
     clearInterval(this.#timer);
     for (const peer of this.#watches.keys()) this.unwatch(peer);
     await Promise.all(this.#networks.map(({ messenger }) => messenger.close()));

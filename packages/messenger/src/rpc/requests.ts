@@ -1,9 +1,9 @@
-import { onAbort } from '@verbline/core/util/abort';
-import { abortError, VerblineError } from '@verbline/core/util/errors';
+import { onAbort } from '@verbline/core/util/deadline';
+import { abortError, ignore, VerblineError } from '@verbline/core/util/errors';
 import { setImmediate, setTimeout as setRealTimeout } from '@verbline/core/util/timers';
 import type { Message } from '../api.js';
 import { decodeFailure, FAILURE_TYPE, Kind, REPLY_TYPE } from '../dialect.js';
-import { hex, ignore, timeoutError } from '../errors.js';
+import { hex, timeoutError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';
 import { Outgoing } from '../session/outgoing.js';
 import { TidTable } from './tid-table.js';

@@ -1,10 +1,10 @@
 import type { AsyncResource } from 'node:async_hooks';
 import { Duplex } from 'node:stream';
-import { onAbort } from '@verbline/core/util/abort';
-import { abortError, VerblineError } from '@verbline/core/util/errors';
+import { onAbort } from '@verbline/core/util/deadline';
+import { abortError, ignore, VerblineError } from '@verbline/core/util/errors';
 import { clearTimeout, setImmediate, setTimeout } from '@verbline/core/util/timers';
 import { CHUNK_SIZE, encodeFailure, FRAME_OVERHEAD, INITIAL_CREDIT, KIND_MASK, Kind } from '../dialect.js';
-import { asError, detachedError, ignore, protocolError } from '../errors.js';
+import { asError, detachedError, protocolError } from '../errors.js';
 import { CONTROL_PRIORITY, type FrameObserver, Outgoing } from '../session/outgoing.js';
 import { SendCredit } from '../session/send-credit.js';
 import type { Frame } from '../wire/layout.js';

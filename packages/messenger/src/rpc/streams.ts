@@ -1,6 +1,6 @@
 import { AsyncResource } from 'node:async_hooks';
-import { withDeadline } from '@verbline/core/util/abort';
 import { MAX_TIMEOUT } from '@verbline/core/util/arguments';
+import { withDeadline } from '@verbline/core/util/deadline';
 import { VerblineError } from '@verbline/core/util/errors';
 import { decodeFailure, FROM_OPENER, KIND_MASK, Kind } from '../dialect.js';
 import { cancelledError, guarded, hex, protocolError, timeoutError } from '../errors.js';

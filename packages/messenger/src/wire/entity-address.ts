@@ -1,5 +1,5 @@
-import { isIPv4, isIPv6, SocketAddress } from 'node:net';
-import { unmapped, withoutZone } from '@verbline/core/util/address';
+import { isIPv4, isIPv6 } from 'node:net';
+import { addressBytes, addressOfBytes, unmapped } from '@verbline/core/util/address';
 import { protocolError } from '../errors.js';
 import { type Decoder, Encoder } from './encoding.js';
 
@@ -19,22 +19,14 @@ export interface EntityAddress {
   backend?: string;
 }
 
-/** One spelling for each IP address, so that addresses can be compared as text. A name is left as it is. */
-export function canonicalHost(host: string): string {
-  return isIPv6(host) ? unmapped(new SocketAddress({ address: withoutZone(host), family: 'ipv6' }).address) : host;
-}
-
-function ipv6Bytes(host: string): Buffer {
-  // A URL spells the address in hex groups alone, with no dotted tail.
-  const text = new URL(`http://[${withoutZone(host)}]`).hostname.slice(1, -1);
-  const [head = [], tail = []] = text.split('::').map((half) => (half ? half.split(':') : []));
-  const groups = [...head, ...Array<string>(8 - head.length - tail.length).fill('0'), ...tail];
-  return Buffer.from(groups.map((group) => group.padStart(4, '0')).join(''), 'hex');
-}
-
 function encodeSockaddr({ host, port }: EntityAddress): Buffer {
   const start = (family: number): Encoder => new Encoder().u16(family).bytes(Uint8Array.of(port >> 8, port & 0xff));
-  if (isIPv6(host)) return start(AF_INET6).u32(0).bytes(ipv6Bytes(host)).u32(0).finish();
+  if (isIPv6(host))
+    return start(AF_INET6)
+      .u32(0)
+      .bytes(addressBytes(host) as Buffer)
+      .u32(0)
+      .finish();
   if (!isIPv4(host)) return Buffer.alloc(0);
   const ip = Uint8Array.from(host.split('.'), Number);
   return start(AF_INET).bytes(ip).u64(0).finish();
@@ -47,8 +39,7 @@ function decodeSockaddr(bytes: Buffer): { host: string; port: number } {
     return { host: bytes.subarray(4, 8).join('.'), port: bytes.readUInt16BE(2) };
   }
   if (family !== AF_INET6 || bytes.length < 24) throw protocolError(`an address of family ${family}`);
-  const host = bytes.toString('hex', 8, 24).replace(/.{4}(?!$)/g, '$&:');
-  return { host: canonicalHost(host), port: bytes.readUInt16BE(2) };
+  return { host: unmapped(addressOfBytes(bytes.subarray(8, 24))), port: bytes.readUInt16BE(2) };
 }
 
 export function encodeAddress(encoder: Encoder, address: EntityAddress): Encoder {

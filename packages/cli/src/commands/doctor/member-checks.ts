@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { ConnectionStats } from '@verbline/core/api/stats';
-import type { KnownBackend, Warning } from '@verbline/core/backend/backend';
+import type { Warning } from '@verbline/core/backend/backend';
+import type { KnownBackend } from '@verbline/core/backend/parse-settings';
 import { isWildcard, LOOPBACK } from '@verbline/core/util/address';
 import { formatBytes } from '@verbline/core/util/text';
 import { checkPortMapper } from '@verbline/iwarp/checks';

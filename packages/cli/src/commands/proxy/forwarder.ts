@@ -1,7 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { type Connection, VerblineError } from '@verbline/core';
-import { onAbort } from '@verbline/core/util/abort';
-import { startDeadline } from '@verbline/core/util/deadline';
+import { onAbort, startDeadline } from '@verbline/core/util/deadline';
 import type { Route } from '@verbline/stack/internal';
 import type { Context } from '../../shared/context.js';
 import { cut, cutAtExit, peerOf } from '../../shared/streams.js';

@@ -1,7 +1,6 @@
 import { conformanceCases } from '@verbline/conformance';
 import type { Warning } from '@verbline/core/backend/backend';
-import { withDeadline } from '@verbline/core/util/abort';
-import { untilAborted } from '@verbline/core/util/deadline';
+import { untilAborted, withDeadline } from '@verbline/core/util/deadline';
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { listenForEchoes } from '../../shared/echo/server.js';
 import type { Address } from '../../shared/endpoint.js';
