@@ -8,18 +8,7 @@ import { closedError } from '@verbline/core/util/errors';
 import { escapeText } from '@verbline/core/util/text';
 import type { Message, OutgoingMessage } from '@verbline/messenger';
 import { Decoder } from '@verbline/messenger/internal';
-import type {
-  CallOptions,
-  CommandOptions,
-  CommandReply,
-  MonitorClient,
-  MonitorClientEvents,
-  MonitorCommand,
-  MonitorInfo,
-  MonitorSession,
-  Monmap,
-  PingReply,
-} from './api.js';
+import type * as api from './api.js';
 import { type Dial, isDisconnect } from './dial.js';
 import { byPriority, type Hunter } from './hunter.js';
 import { commandMessage, decodeReply, parseJson, Type, toRequest } from './messages.js';
@@ -31,7 +20,7 @@ const MAX_PAUSE = 1000;
 /** A command whose reply breaks so many connections, each after this many bytes, would break every other one too. */
 const OVERRUN = { times: 2, bytes: 512 * 1024 };
 
-const publishSession = diagnostic<MonitorSession>('ceph:session', (session) => JSON.stringify(session));
+const publishSession = diagnostic<api.MonitorSession>('ceph:session', (session) => JSON.stringify(session));
 const publishLoss = diagnostic<{ error: Error }>('ceph:disconnect', ({ error }) => error.message);
 
 /** Times are in milliseconds. */
@@ -49,15 +38,15 @@ export interface ClientOptions {
   release(): Promise<void>;
 }
 
-export function timeoutOf(options: CallOptions, fallback: number): number {
+export function timeoutOf(options: api.CallOptions, fallback: number): number {
   checkObject('options', options);
   checkSignal(options.signal);
   return checkTimeout('timeout', options.timeout ?? fallback);
 }
 
-export class Client extends ClosableEmitter<MonitorClientEvents> implements MonitorClient {
-  monmap: Monmap;
-  session: MonitorSession | undefined;
+export class Client extends ClosableEmitter<api.MonitorClientEvents> implements api.MonitorClient {
+  monmap: api.Monmap;
+  session: api.MonitorSession | undefined;
   readonly #options: ClientOptions;
   readonly #permits: Semaphore;
   /** For connections to a named monitor, each of which pins memory on RDMA. */
@@ -76,19 +65,23 @@ export class Client extends ClosableEmitter<MonitorClientEvents> implements Moni
     this.#adopt(connection);
   }
 
-  async command(command: MonitorCommand, options: CommandOptions = {}): Promise<CommandReply> {
+  async command(command: api.MonitorCommand, options: api.CommandOptions = {}): Promise<api.CommandReply> {
     const request = toRequest(command, options?.input);
     const message = commandMessage('command', this.monmap.fsid, request);
     return decodeReply(request, await this.#call(request.prefix, message, options));
   }
 
-  async tell(monitor: string, command: MonitorCommand, options: CommandOptions = {}): Promise<CommandReply> {
+  async tell(
+    monitor: string,
+    command: api.MonitorCommand,
+    options: api.CommandOptions = {},
+  ): Promise<api.CommandReply> {
     const request = toRequest(command, options?.input);
     const message = commandMessage('tell', this.monmap.fsid, request);
     return decodeReply(request, await this.#call(request.prefix, message, options, this.#named(monitor)));
   }
 
-  async ping(options: CallOptions & { monitor?: string } = {}): Promise<PingReply> {
+  async ping(options: api.CallOptions & { monitor?: string } = {}): Promise<api.PingReply> {
     const monitor = options?.monitor === undefined ? undefined : this.#named(options.monitor);
     const { front } = await this.#call('ping', { type: Type.ping }, options, monitor);
     return parseJson(new Decoder(front).blob(), 'The answer to a ping', 'Check that the address is a monitor.');
@@ -102,7 +95,7 @@ export class Client extends ClosableEmitter<MonitorClientEvents> implements Moni
     this.emit('close');
   }
 
-  #named(given: string): MonitorInfo {
+  #named(given: string): api.MonitorInfo {
     const { monitors } = this.monmap;
     const found = monitors.find(({ name }) => given === name || given === `mon.${name}`);
     if (found) return found;
@@ -111,7 +104,12 @@ export class Client extends ClosableEmitter<MonitorClientEvents> implements Moni
     });
   }
 
-  async #call(what: string, message: OutgoingMessage, options: CallOptions, monitor?: MonitorInfo): Promise<Message> {
+  async #call(
+    what: string,
+    message: OutgoingMessage,
+    options: api.CallOptions,
+    monitor?: api.MonitorInfo,
+  ): Promise<Message> {
     const timeout = timeoutOf(options, this.#options.timeout);
     if (this.#pending >= MAX_PENDING) {
       const hint = 'Wait for some replies before sending more.';
@@ -137,7 +135,7 @@ export class Client extends ClosableEmitter<MonitorClientEvents> implements Moni
    * come back. Each dial takes its own permit, so that this holds up no call to another. Only a ping is ever sent twice.
    */
   async #askOne(
-    { addresses }: MonitorInfo,
+    { addresses }: api.MonitorInfo,
     message: OutgoingMessage,
     refusals: Error[],
     signal: AbortSignal,
@@ -188,7 +186,7 @@ export class Client extends ClosableEmitter<MonitorClientEvents> implements Moni
     else this.#permits.resume();
   }
 
-  #follow(monmap: Monmap): void {
+  #follow(monmap: api.Monmap): void {
     if (monmap.epoch <= this.monmap.epoch) return;
     this.monmap = monmap;
     this.#announce(() => this.emit('monmap', monmap));
@@ -202,7 +200,7 @@ export class Client extends ClosableEmitter<MonitorClientEvents> implements Moni
     const { hunter, warn } = this.#options;
     const { signal } = this.#closed;
     const lost = this.#connection;
-    const rank = ({ addresses, priority }: MonitorInfo): number => (lost.isAt(addresses) ? 2 ** 32 : priority);
+    const rank = ({ addresses, priority }: api.MonitorInfo): number => (lost.isAt(addresses) ? 2 ** 32 : priority);
     const targets = async () => byPriority(this.monmap.monitors, rank).map(({ addresses }) => addresses);
     let warned: string | undefined;
     const onRoundFailed = ({ code, message, hint }: VerblineError): void => {
@@ -245,7 +243,7 @@ function replyTooLarge(cause: Error): VerblineError {
   return new VerblineError('ERR_VERBLINE_MESSAGE_TOO_LARGE', message, { hint, cause });
 }
 
-function tooLate(what: string, timeout: number, monitor: MonitorInfo | undefined, cause?: Error): VerblineError {
+function tooLate(what: string, timeout: number, monitor: api.MonitorInfo | undefined, cause?: Error): VerblineError {
   const who = monitor ? `mon.${escapeText(monitor.name)}` : 'a monitor';
   const message = `No answer to "${escapeText(what, 80)}" came from ${who} within ${timeout} ms`;
   const hint = 'A command that was sent may still run. Check for a quorum and a running mgr, or raise the timeout.';

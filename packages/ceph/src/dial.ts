@@ -1,12 +1,13 @@
 // Dials one monitor, and tells the likely mistakes apart when that fails.
 import type { MonitorAddress } from '@verbline/config/internal';
 import { formatAddress, type Transport, VerblineError } from '@verbline/core';
+import type { HostPort } from '@verbline/core/util/address';
 import { errorCode } from '@verbline/core/util/errors';
 import { createTransport } from '@verbline/stack';
 import type { MonitorInfo } from './api.js';
 import { converse, fetchLegacyMonmap } from './legacy-monmap.js';
 import { Login, type LoginPlan } from './login.js';
-import { type Address, MonitorConnection } from './monitor-connection.js';
+import { MonitorConnection } from './monitor-connection.js';
 
 const PEEK_MILLISECONDS = 2000;
 const RDMA_HINT = "Use the monitor's own ms_type: async+rdma, with ms_async_rdma_type = iwarp if it is on iWARP.";
@@ -18,7 +19,7 @@ export type Target = readonly MonitorAddress[];
 export class NoBanner extends VerblineError {
   readonly waited: number;
 
-  constructor(address: Address, waited: number) {
+  constructor(address: HostPort, waited: number) {
     const message = `The monitor at ${formatAddress(address)} took the TCP connection, but sent no banner for ${waited} ms: it is on RDMA, or stopped`;
     super('ETIMEDOUT', message, { hint: RDMA_HINT });
     this.waited = waited;
@@ -26,9 +27,9 @@ export class NoBanner extends VerblineError {
 }
 
 class OnlyV1 extends VerblineError {
-  readonly v1: Address;
+  readonly v1: HostPort;
 
-  constructor(address: Address) {
+  constructor(address: HostPort) {
     const message = `The monitor at ${formatAddress(address)} is offered by msgr v1 alone, and this client speaks msgr2`;
     super('ERR_VERBLINE_MSGR_V1', message, {
       hint: 'Run `ceph mon enable-msgr2`, and check that its v2 port is open.',
@@ -48,7 +49,7 @@ export function monitorDialer(
   settings: Readonly<Record<string, unknown>>,
   plan: LoginPlan,
 ): Dial {
-  const dialAt = async (address: Address, target: Target, signal: AbortSignal): Promise<MonitorConnection> => {
+  const dialAt = async (address: HostPort, target: Target, signal: AbortSignal): Promise<MonitorConnection> => {
     for (let disconnects = 0; ; ) {
       const login = new Login(plan);
       try {
@@ -71,7 +72,7 @@ export function monitorDialer(
         failure ??= error;
       }
     }
-    throw failure ?? new OnlyV1(target[0] as Address);
+    throw failure ?? new OnlyV1(target[0] as HostPort);
   };
 }
 
@@ -79,7 +80,7 @@ export function monitorDialer(
 async function explain(
   error: Error,
   transport: Transport,
-  address: Address,
+  address: HostPort,
   target: Target,
   login: Login,
 ): Promise<Error> {
@@ -102,18 +103,18 @@ async function explain(
   return new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', message, { hint: RDMA_HINT, cause: error });
 }
 
-async function tcpBanner(address: Address): Promise<string> {
+async function tcpBanner(address: HostPort): Promise<string> {
   await using tcp = await createTransport();
   return await bannerAt(tcp, address);
 }
 
 /** What a listener says first, if it does so soon. */
-async function bannerAt(transport: Transport, address: Address): Promise<string> {
+async function bannerAt(transport: Transport, address: HostPort): Promise<string> {
   const signal = AbortSignal.timeout(PEEK_MILLISECONDS);
   return converse(transport, address, signal, async (read) => (await read(9)).toString('latin1')).catch(() => '');
 }
 
-function loginRejected(address: Address, cause: unknown): VerblineError {
+function loginRejected(address: HostPort, cause: unknown): VerblineError {
   const message = `The monitor at ${formatAddress(address)} disconnected at the login, as one does while it is out of quorum`;
   const hint =
     'An election takes some seconds. If this lasts, check that most of the monitors run and reach each other.';
@@ -147,7 +148,7 @@ export function upgradingDialer(dial: Dial, transport: Transport, plan: LoginPla
   };
 }
 
-function silentOnV1(address: Address, { type }: Transport): VerblineError {
+function silentOnV1(address: HostPort, { type }: Transport): VerblineError {
   const message = `The monitor at ${formatAddress(address)} sent no monmap by msgr v1 over ${type}`;
   return new VerblineError('ETIMEDOUT', message, { hint: `Check that it is running and in quorum. ${RDMA_HINT}` });
 }

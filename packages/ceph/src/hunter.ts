@@ -1,10 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { resolveHost } from '@verbline/core/transport/resolve';
-import { formatAddress } from '@verbline/core/util/address';
+import { formatAddress, type HostPort } from '@verbline/core/util/address';
 import { withDeadline } from '@verbline/core/util/deadline';
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import type { Dial, Target } from './dial.js';
-import type { Address, MonitorConnection } from './monitor-connection.js';
+import type { MonitorConnection } from './monitor-connection.js';
 
 const ROUND_GROWTH = 1.5;
 const MAX_GROWTH = 10;
@@ -83,7 +83,7 @@ export class Hunter {
     let winner: MonitorConnection | undefined;
     const work = async (): Promise<void> => {
       for (let target = queue.shift(); target && !winner && !signal.aborted; target = queue.shift()) {
-        const at = formatAddress((target.find(({ protocol }) => protocol === 'v2') ?? target[0]) as Address);
+        const at = formatAddress((target.find(({ protocol }) => protocol === 'v2') ?? target[0]) as HostPort);
         const limit = { timeout, onExpiry: () => silent(at, timeout), signals: [signal, attempts.signal] };
         try {
           const connection = await withDeadline(limit, (attempt) => dial(target, attempt));
@@ -106,7 +106,7 @@ export class Hunter {
 /** A name with several addresses stands for as many monitors. One that does not resolve fails when it is dialled. */
 export async function resolveTargets(targets: readonly Target[]): Promise<Target[]> {
   const resolved = targets.map(async (target) => {
-    const { host: name } = target[0] as Address;
+    const { host: name } = target[0] as HostPort;
     const hosts = await resolveHost(name).catch(() => [name]);
     return hosts.map((host) => target.map((address) => (address.host === name ? { ...address, host } : address)));
   });

@@ -2,6 +2,7 @@
 // the monitor proves itself at the msgr2 login that follows.
 import { randomBytes } from 'node:crypto';
 import { type Connection, type Transport, VerblineError } from '@verbline/core';
+import type { HostPort } from '@verbline/core/util/address';
 import { untilAborted } from '@verbline/core/util/deadline';
 import {
   AUTH_METHODS,
@@ -15,7 +16,6 @@ import {
 import type { Monmap } from './api.js';
 import { Login, type LoginPlan } from './login.js';
 import { decodeMonmap, PAXOS_PREFIX, Type } from './messages.js';
-import type { Address } from './monitor-connection.js';
 
 const BANNER = Buffer.from('ceph v027');
 const BYTES = { address: 136, connectReply: 26, header: 53, footer: 21 };
@@ -34,7 +34,7 @@ type Read = (length: number) => Promise<Buffer>;
 /** Dials a monitor for as long as `talk` takes. Each member of a list is given the monitor's own port. */
 export async function converse<Result>(
   transport: Transport,
-  { host, port }: Address,
+  { host, port }: HostPort,
   signal: AbortSignal,
   talk: (read: Read, connection: Connection) => Promise<Result>,
 ): Promise<Result> {

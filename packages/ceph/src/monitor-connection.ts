@@ -1,4 +1,5 @@
 import { formatAddress, type Transport, VerblineError } from '@verbline/core';
+import type { HostPort } from '@verbline/core/util/address';
 import { MAX_TIMEOUT } from '@verbline/core/util/arguments';
 import { untilAborted } from '@verbline/core/util/deadline';
 import { closedError } from '@verbline/core/util/errors';
@@ -8,14 +9,9 @@ import type { MonitorSession, Monmap } from './api.js';
 import type { Login } from './login.js';
 import { decodeMonmap, subscription, Type } from './messages.js';
 
-export interface Address {
-  host: string;
-  port: number;
-}
-
 /** One connection to one monitor. It is never dialled again: a monitor keeps nothing of a client that has left. */
 export class MonitorConnection {
-  readonly address: Address;
+  readonly address: HostPort;
   /** Set once `open` has resolved. */
   monmap!: Monmap;
   /** Why it has ended. */
@@ -27,11 +23,11 @@ export class MonitorConnection {
   readonly #login: Login;
   #keepalive: NodeJS.Timeout | undefined;
 
-  private constructor(messenger: Messenger, transport: Transport, address: Address, login: Login) {
+  private constructor(messenger: Messenger, transport: Transport, address: HostPort, login: Login) {
     this.address = address;
     this.#messenger = messenger;
     this.#login = login;
-    // Each member of a list is given the port, since Ceph knows nothing of their offsets.
+    // Each member of a list is given the port, since Ceph knows nothing of an outside backend's offset.
     const members = transport.type.split(',').map((type) => `${type}://${formatAddress(address)}`);
     messenger.on('message', ({ type, front }) => type === Type.monmap && this.#receiveMonmap(front));
     this.#session = messenger.connect(members.join(','), { peerType: 'mon' });
@@ -42,7 +38,7 @@ export class MonitorConnection {
   static async open(
     transport: Transport,
     settings: Readonly<Record<string, unknown>>,
-    address: Address,
+    address: HostPort,
     login: Login,
     signal: AbortSignal,
   ): Promise<MonitorConnection> {
@@ -76,7 +72,7 @@ export class MonitorConnection {
     };
   }
 
-  isAt(addresses: Address[]): boolean {
+  isAt(addresses: HostPort[]): boolean {
     return addresses.some(({ host, port }) => host === this.address.host && port === this.address.port);
   }
 

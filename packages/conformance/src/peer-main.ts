@@ -37,6 +37,15 @@ function freeze(): void {
   readSync(0, Buffer.alloc(1));
 }
 
+/** Dials, and freezes once the first bytes have come. */
+async function freezeUnread(allowHalfOpen: boolean): Promise<Connection> {
+  const connection = await transport.connect({ host, port, allowHalfOpen });
+  await once(connection, 'readable');
+  writeSync(1, `${connection.localPort}\n`);
+  freeze();
+  return connection;
+}
+
 /** Each follows a write's callback. */
 const endings = {
   destroy: (connection: Connection) => connection.destroy(),
@@ -76,10 +85,7 @@ const roles = {
   },
 
   async frozenEcho() {
-    const connection = await transport.connect({ host, port, allowHalfOpen: true });
-    await once(connection, 'readable');
-    writeSync(1, `${connection.localPort}\n`);
-    freeze();
+    const connection = await freezeUnread(true);
     connection.pipe(connection);
   },
 
@@ -109,13 +115,7 @@ const roles = {
     endings[ending ?? 'exit'](connection);
   },
 
-  async exitUnread() {
-    const connection = await transport.connect({ host, port });
-    await once(connection, 'readable');
-    writeSync(1, `${connection.localPort}\n`);
-    freeze();
-    process.exit();
-  },
+  exitUnread: () => freezeUnread(false).then(() => process.exit()),
 
   async stopReading() {
     await transport.connect({ host, port, allowHalfOpen: true });

@@ -1,12 +1,21 @@
 import assert from 'node:assert/strict';
 import type { Connection } from '@verbline/core';
-import { checkPattern } from './pattern.js';
+import { errorCode } from '@verbline/core/util/errors';
+import { checkPattern, pattern } from './pattern.js';
 
 export { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** Resolves at the write's callback. */
 export function write(connection: Connection, bytes: Uint8Array | string): Promise<void> {
   return new Promise((resolve, reject) => connection.write(bytes, (error) => (error ? reject(error) : resolve())));
+}
+
+/** Writes pieces of the pattern with no regard for back-pressure, and gives their total. */
+export function writePieces(connection: Connection, lengths: number[], onWritten?: (index: number) => void): number {
+  return lengths.reduce((offset, length, index) => {
+    connection.write(pattern(length, offset), onWritten && (() => onWritten(index)));
+    return offset + length;
+  }, 0);
 }
 
 // A socket's `closed` turns true before its `close` event, so the event itself is remembered.
@@ -19,10 +28,6 @@ export function closed(connection: Connection): Promise<void> {
   return closing;
 }
 
-export function codeOf(error: unknown): string | undefined {
-  return (error as { code?: string } | null | undefined)?.code;
-}
-
 export async function failsWith(work: Promise<unknown>, ...codes: string[]): Promise<Error> {
   return checkError(await work.then(() => null).catch((error) => error), ...codes);
 }
@@ -30,9 +35,13 @@ export async function failsWith(work: Promise<unknown>, ...codes: string[]): Pro
 /** Checks that there is an error, with one of the codes and with a remedy. */
 export function checkError(error: (Error & { hint?: unknown }) | null, ...codes: string[]): Error {
   assert.ok(error, `Expected ${codes.join(' or ')}, but there was no error`);
-  assert.ok(codes.includes(codeOf(error) ?? ''), `Expected ${codes.join(' or ')}, but got ${error.stack}`);
-  assert.ok(typeof error.hint === 'string' && error.hint !== '', `${codeOf(error)} comes with no hint`);
+  assert.ok(codes.includes(errorCode(error) ?? ''), `Expected ${codes.join(' or ')}, but got ${error.stack}`);
+  assert.ok(typeof error.hint === 'string' && error.hint !== '', `${errorCode(error)} comes with no hint`);
   return error;
+}
+
+export function assertHas(actual: object, expected: object): void {
+  assert.deepEqual({ ...actual }, { ...actual, ...expected });
 }
 
 /** Everything up to the end of the stream. Leaves the writing side open, which `for await` would not. */
@@ -50,8 +59,7 @@ export class PatternReader {
   bytes = 0;
   readonly #connection: Connection;
   readonly #offset: number;
-  #ended = false;
-  #closed = false;
+  readonly #seen = { ended: false, closed: false };
   #wrongData: unknown;
   #wake: (() => void) | undefined;
 
@@ -59,14 +67,13 @@ export class PatternReader {
     this.#connection = connection;
     this.#offset = offset;
     connection.on('data', (chunk: Buffer) => this.add(chunk));
-    connection.once('end', () => {
-      this.#ended = true;
-      this.#wake?.();
-    });
-    void closed(connection).then(() => {
-      this.#closed = true;
-      this.#wake?.();
-    });
+    connection.once('end', () => this.#note('ended'));
+    void closed(connection).then(() => this.#note('closed'));
+  }
+
+  #note(event: 'ended' | 'closed'): void {
+    this.#seen[event] = true;
+    this.#wake?.();
   }
 
   add(chunk: Buffer): void {
@@ -80,14 +87,14 @@ export class PatternReader {
   }
 
   async reach(bytes: number): Promise<void> {
-    await this.#until(() => this.bytes >= bytes || this.#ended);
+    await this.#until(() => this.bytes >= bytes || this.#seen.ended);
     assert.ok(this.bytes >= bytes, `The stream stopped at ${this.bytes} of ${bytes} bytes: ${this.#how()}`);
   }
 
   /** Expects exactly this many bytes, and then a clean end. */
   async endAt(bytes: number): Promise<void> {
-    await this.#until(() => this.#ended);
-    assert.ok(this.#ended, `No end of stream, after ${this.bytes} of ${bytes} bytes: ${this.#how()}`);
+    await this.#until(() => this.#seen.ended);
+    assert.ok(this.#seen.ended, `No end of stream, after ${this.bytes} of ${bytes} bytes: ${this.#how()}`);
     assert.equal(this.bytes, bytes, `The stream ended at ${this.bytes} bytes, not ${bytes}`);
   }
 
@@ -97,11 +104,11 @@ export class PatternReader {
   }
 
   #how(): string {
-    return this.#connection.errored?.message ?? (this.#ended ? 'it ended' : 'it closed');
+    return this.#connection.errored?.message ?? (this.#seen.ended ? 'it ended' : 'it closed');
   }
 
   async #until(done: () => boolean): Promise<void> {
-    while (!this.#wrongData && !this.#closed && !done()) {
+    while (!this.#wrongData && !this.#seen.closed && !done()) {
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
       });

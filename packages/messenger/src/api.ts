@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream';
 import type { Emitter, TransportStats, Warning } from '@verbline/core';
 import type { z } from 'zod';
 import type { PolicyName } from './policy.js';
-import type { messengerSettings } from './settings-schema.js';
+import type { messengerSettings } from './settings.js';
 import type { EntityType } from './wire/entity.js';
 
 /** Text goes as UTF-8. Bytes are the caller's again once the call settles, and a reply's once its handler has given it. */

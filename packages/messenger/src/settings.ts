@@ -1,4 +1,5 @@
 import { spec } from '@verbline/core/backend/setting-spec';
+import { lazySchemaOf, type SchemaOf } from '@verbline/core/backend/spec-schema';
 import { splitList } from '@verbline/core/util/text';
 
 const KiB = 1024;
@@ -133,3 +134,6 @@ export const messengerSpecs = {
     description: 'Bytes to which heartbeats and their answers are padded, so that a wrong MTU shows.',
   }),
 };
+
+/** The same as a zod schema. */
+export const messengerSettings: SchemaOf<typeof messengerSpecs> = lazySchemaOf(messengerSpecs);

@@ -32,7 +32,6 @@ export class Fault {
   }
 
   covers(dialled: AddressInfo): boolean {
-    for (const matches of this.#matchers) if (matches(dialled)) return true;
-    return false;
+    return [...this.#matchers].some((matches) => matches(dialled));
   }
 }

@@ -1,9 +1,16 @@
 import { once } from 'node:events';
-import { type AddressInfo, isIP } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import type { Acceptor, Connection, ConnectRequest, ListenRequest } from '@verbline/core';
 import { PipeSocket } from '@verbline/core/socket/pipe-socket';
 import { resetWithError } from '@verbline/core/transport/flush';
-import { addressInfo, isWildcard } from '@verbline/core/util/address';
+import {
+  addressInfo,
+  canonicalAddress,
+  dialledAddress,
+  isWildcard,
+  remoteOf,
+  servingAddresses,
+} from '@verbline/core/util/address';
 import { Emitter } from '@verbline/core/util/emitter';
 import { socketError } from '@verbline/core/util/errors';
 import { clearInterval, setImmediate } from '@verbline/core/util/timers';
@@ -30,11 +37,11 @@ export class Network {
   }
 
   async listen(request: ListenRequest, allowance: number): Promise<Acceptor> {
-    const { host } = request;
+    const host = canonicalAddress(request.host);
     if (!isWildcard(host)) this.#checkOwn('listen', request);
     const port = request.port || this.#freePort(host);
     if (this.#listenerOn(host, port)) throw socketError('EADDRINUSE', 'listen', request);
-    const listener = { ...request, port, allowance };
+    const listener = { ...request, host, port, allowance };
     const handle = keepAlive();
     this.#listeners.add(listener);
     return {
@@ -50,7 +57,7 @@ export class Network {
 
   async connect(request: ConnectRequest, allowance: number): Promise<Connection> {
     const { port, signal, localAddress, allowHalfOpen } = request;
-    const host = isWildcard(request.host) ? (isIP(request.host) === 6 ? '::1' : '127.0.0.1') : request.host;
+    const host = dialledAddress(request.host);
     const remote = addressInfo(host, port);
     const isStalled = (): boolean => this.#stalled.covers(remote);
     if (localAddress) this.#checkOwn('bind', { host: localAddress, port: 0 });
@@ -63,15 +70,15 @@ export class Network {
 
     const local = addressInfo(localAddress ?? host, this.#freePort(host));
     const [near, far] = MemoryPipe.pair(
-      { allowance, isStalled, resetError: () => resetBy(remote.address, remote.port) },
-      { allowance: listener.allowance, isStalled, resetError: () => resetBy(local.address, local.port) },
+      { allowance, isStalled, peer: remote },
+      { allowance: listener.allowance, isStalled, peer: local },
     );
     const open = (pipe: MemoryPipe, ends: { local: AddressInfo; remote: AddressInfo; allowHalfOpen: boolean }) => {
       const socket: PipeSocket = new PipeSocket(pipe, { type: TYPE, ...ends });
       this.#connections.set(socket, { pipe, dialled: remote });
       return socket.once('close', () => this.#connections.delete(socket));
     };
-    // In a turn of its own, so that a handler that throws is an uncaught exception and not the dialler's failure.
+    // In a turn of its own, so that a handler that throws is an uncaught exception and not the dialer's failure.
     process.nextTick(listener.onConnection, open(far, { ...listener, local: remote, remote: local }));
     return open(near, { local, remote, allowHalfOpen });
   }
@@ -80,7 +87,7 @@ export class Network {
     const matches = matcher(target);
     for (const [socket, { dialled }] of this.#connections) {
       if (!matches(dialled)) continue;
-      resetWithError(socket, resetBy(socket.remoteAddress, socket.remotePort));
+      resetWithError(socket, socketError('ECONNRESET', 'read', remoteOf(socket)));
     }
   }
 
@@ -104,8 +111,7 @@ export class Network {
   }
 
   #listenerOn(host: string, port: number) {
-    const covers = (wide: string, other: string): boolean =>
-      wide === other || (isWildcard(wide) && (isIP(wide) === 6 || isIP(other) === 4));
+    const covers = (wide: string, other: string): boolean => servingAddresses(other).includes(wide);
     return [...this.#listeners].find((it) => it.port === port && (covers(it.host, host) || covers(host, it.host)));
   }
 
@@ -120,8 +126,4 @@ export class Network {
 
 function addressHint(host: string): string {
   return `Use a loopback address, or createMemoryBackend({ addresses: ['${host}'] }).`;
-}
-
-function resetBy(host: string, port: number): Error {
-  return socketError('ECONNRESET', 'read', { host, port });
 }

@@ -1,15 +1,16 @@
+import type { AddressInfo } from 'node:net';
 import type { Pipe } from '@verbline/core/socket/pipe';
 import { ReceiveBuffer } from '@verbline/core/socket/receive-buffer';
 import { MAX_TIMEOUT } from '@verbline/core/util/arguments';
+import { socketError } from '@verbline/core/util/errors';
 import { Queue } from '@verbline/core/util/queue';
 import { clearInterval, setImmediate, setInterval } from '@verbline/core/util/timers';
 
-export interface MemoryPipeOptions {
+interface MemoryPipeOptions {
   /** Bytes that this end can write while its peer does not read. */
   allowance: number;
   isStalled(): boolean;
-  /** The error with which this end reports that its peer has gone. */
-  resetError(): Error;
+  peer: AddressInfo;
 }
 
 /** Holds the event loop open as a socket would. */
@@ -106,7 +107,8 @@ export class MemoryPipe implements Pipe {
   /** Small writes arrive joined, as on TCP, so that a test cannot lean on their boundaries. A reset overtakes them. */
   #arrive(): void {
     const peer = this.#peer;
-    if (peer.#closedBy) this.failure ??= this.#options.resetError();
+    const { address: host, port } = this.#options.peer;
+    if (peer.#closedBy) this.failure ??= socketError('ECONNRESET', 'read', { host, port });
     if (peer.#closedBy === 'reset') {
       this.received.clear();
       this.peerEnded = false;

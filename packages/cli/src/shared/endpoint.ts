@@ -1,20 +1,16 @@
 // The options with which ping, perf, cat and proxy say where to listen and whom to dial.
 import type { ListenOptions } from '@verbline/core';
+import type { HostPort } from '@verbline/core/util/address';
 import { type Command, Option } from 'commander';
 import * as parse from './parse.js';
 import { usageError } from './report.js';
 import { type ListeningOptions, listeningOptions, refuseListeningOptions } from './serve.js';
 
-export interface Address {
-  host: string;
-  port: number;
-}
-
 export interface EndpointOptions extends ListeningOptions {
-  listen?: true | Partial<Address>;
+  listen?: true | Partial<HostPort>;
   host?: string;
   port?: number;
-  connect?: Address;
+  connect?: HostPort;
 }
 
 /** The help of each option, and the port that `--connect` takes where none is given. */
@@ -47,8 +43,8 @@ export function listenAddress({ listen, host, port }: EndpointOptions, defaultPo
 }
 
 /** The server to dial, from the operand or `--connect`, for a command that either listens or dials. */
-export function dialAddress(command: Command, options: EndpointOptions): Address | undefined {
-  const [operand] = command.processedArgs as [Address?];
+export function dialAddress(command: Command, options: EndpointOptions): HostPort | undefined {
+  const [operand] = command.processedArgs as [HostPort?];
   if ([operand, options.connect, options.listen].filter(Boolean).length > 1) {
     throw usageError('Give one server to dial, or --listen, and not both', `See 'verbline ${command.name()} --help'.`);
   }

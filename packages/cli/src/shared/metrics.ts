@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { formatAddress } from '@verbline/core/util/address';
+import { formatAddress, type HostPort } from '@verbline/core/util/address';
 import { addHint } from '@verbline/core/util/errors';
 import { type MetricSources, registerMetrics } from '@verbline/metrics';
 import { collectDefaultMetrics, Registry } from 'prom-client';
 
 /** Serves `/metrics` over TCP, which is all that Prometheus speaks. */
 export async function serveMetrics(
-  { host, port }: { host: string; port: number },
+  { host, port }: HostPort,
   sources: MetricSources,
 ): Promise<AsyncDisposable & { url: string }> {
   const registry = new Registry();

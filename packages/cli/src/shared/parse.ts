@@ -1,7 +1,7 @@
 // Readers of option values, for commander. Sizes and counts are read as ceph.conf reads them.
 
 import { type SettingSpec, spec } from '@verbline/core/backend/setting-spec';
-import { formatAddress, parseAddress, withoutBrackets } from '@verbline/core/util/address';
+import { formatAddress, type HostPort, parseAddress, withoutBrackets } from '@verbline/core/util/address';
 import { InvalidArgumentError } from 'commander';
 
 function reader({ read, allowed }: SettingSpec<number | undefined>): (text: string) => number {
@@ -44,7 +44,7 @@ export function rate(text: string): number {
   return (Number(digits) * scale) / (unit === 'B' ? 1e6 : 8e6);
 }
 
-export function address(text: string): { host: string; port: number } {
+export function address(text: string): HostPort {
   try {
     return parseAddress(text);
   } catch (error) {

@@ -1,4 +1,5 @@
 import { formatAddress, type Listener, type Transport, type TransportAddress } from '@verbline/core';
+import type { HostPort } from '@verbline/core/util/address';
 import { daemonize, ready } from '@verbline/stack';
 import type { Command } from 'commander';
 import type { Context } from './context.js';
@@ -13,7 +14,7 @@ export interface ListeningOptions {
   logFile?: string;
   setuser?: string;
   setgroup?: string;
-  metrics?: { host: string; port: number };
+  metrics?: HostPort;
 }
 
 /** What a listening command has started. */

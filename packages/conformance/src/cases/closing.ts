@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import type { Connection } from '@verbline/core';
-import type { Cases, Fixture, Pair } from '../fixture.js';
+import { errorCode } from '@verbline/core/util/errors';
+import type { Cases, Fixture, Pair, TestCase } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { pattern } from '../pattern.js';
-import { checkError, closed, codeOf, nextTurn, PatternReader, write } from '../streams.js';
+import { checkError, closed, nextTurn, PatternReader, write, writePieces } from '../streams.js';
 
 function recordEvents(connection: Connection): string[] {
   const events: string[] = [];
@@ -13,24 +14,24 @@ function recordEvents(connection: Connection): string[] {
   return events;
 }
 
-async function eachWay(fixture: Fixture, test: (a: Connection, b: Connection) => Promise<void>, allowHalfOpen = false) {
-  const first = await fixture.pair({ allowHalfOpen });
-  await test(first.client, first.server);
-  const second = await fixture.pair({ allowHalfOpen });
-  await test(second.server, second.client);
+/** Runs it with the dialer as `a`, and then with the accepting end. */
+function eachWay(
+  test: (a: Connection, b: Connection, fixture: Fixture) => Promise<void>,
+  allowHalfOpen = false,
+): TestCase {
+  return async (fixture) => {
+    const [first, second] = [await fixture.pair({ allowHalfOpen }), await fixture.pair({ allowHalfOpen })];
+    await test(first.client, first.server, fixture);
+    await test(second.server, second.client, fixture);
+  };
 }
 
 /** Starts writes of every kind both ways, and gives how often each was called back. */
 function startTraffic({ client, server }: Pair): number[] {
-  const calls: number[] = [];
-  for (const connection of [client, server]) {
-    let offset = 0;
-    for (const length of [10, 3000, 100 * KIB, MIB + 1, 10]) {
-      const index = calls.push(0) - 1;
-      connection.write(pattern(length, offset), () => (calls[index] as number)++);
-      offset += length;
-    }
-  }
+  const lengths = [10, 3000, 100 * KIB, MIB + 1, 10];
+  const calls = Array<number>(2 * lengths.length).fill(0);
+  writePieces(client, lengths, (index) => (calls[index] as number)++);
+  writePieces(server, lengths, (index) => (calls[lengths.length + index] as number)++);
   return calls;
 }
 
@@ -57,30 +58,24 @@ async function interruptAtAnyMoment(fixture: Fixture, interrupt: (connection: Co
 }
 
 export const closingCases: Cases = {
-  'an end ends the other side too, unless it allows half-open': (fixture) =>
-    eachWay(fixture, async (a, b) => {
-      const logs = [a, b].map(recordEvents);
-      a.resume().end(pattern(100));
-      await Promise.all([new PatternReader(b).endAt(100), closed(a), closed(b)]);
-      assert.deepEqual(logs[0], ['finish', 'end', 'close false']);
-      assert.deepEqual(logs[1], ['end', 'finish', 'close false']);
-    }),
+  'an end ends the other side too, unless it allows half-open': eachWay(async (a, b) => {
+    const logs = [a, b].map(recordEvents);
+    a.resume().end(pattern(100));
+    await Promise.all([new PatternReader(b).endAt(100), closed(a), closed(b)]);
+    assert.deepEqual(logs[0], ['finish', 'end', 'close false']);
+    assert.deepEqual(logs[1], ['end', 'finish', 'close false']);
+  }),
 
-  'half-close': (fixture) =>
-    eachWay(
-      fixture,
-      async (a, b) => {
-        a.end(pattern(100));
-        await new PatternReader(b).endAt(100);
-        assert.deepEqual([a.readyState, b.readyState], ['readOnly', 'writeOnly']);
-        const reader = new PatternReader(a);
-        await write(b, pattern(10));
-        b.end(pattern(MIB + 10, 10));
-        await Promise.all([reader.endAt(MIB + 20), closed(a), closed(b)]);
-        assert.deepEqual([a.readyState, b.readyState], ['closed', 'closed']);
-      },
-      true,
-    ),
+  'half-close': eachWay(async (a, b) => {
+    a.end(pattern(100));
+    await new PatternReader(b).endAt(100);
+    assert.deepEqual([a.readyState, b.readyState], ['readOnly', 'writeOnly']);
+    const reader = new PatternReader(a);
+    await write(b, pattern(10));
+    b.end(pattern(MIB + 10, 10));
+    await Promise.all([reader.endAt(MIB + 20), closed(a), closed(b)]);
+    assert.deepEqual([a.readyState, b.readyState], ['closed', 'closed']);
+  }, true),
 
   async 'an end reaches a program that never reads'(fixture) {
     const { client, server } = await fixture.pair();
@@ -143,14 +138,13 @@ export const closingCases: Cases = {
     checkError(client.errored, 'EPIPE', 'ECONNRESET');
   },
 
-  'destroy still delivers writes that were called back': (fixture) =>
-    eachWay(fixture, async (a, b) => {
-      await write(a, pattern(MIB));
-      await write(a, pattern(200 * KIB, MIB));
-      await write(a, pattern(5, MIB + 200 * KIB));
-      await closed(a.destroy());
-      await new PatternReader(b).endAt(MIB + 200 * KIB + 5);
-    }),
+  'destroy still delivers writes that were called back': eachWay(async (a, b) => {
+    await write(a, pattern(MIB));
+    await write(a, pattern(200 * KIB, MIB));
+    await write(a, pattern(5, MIB + 200 * KIB));
+    await closed(a.destroy());
+    await new PatternReader(b).endAt(MIB + 200 * KIB + 5);
+  }),
 
   async 'destroySoon delivers everything'(fixture) {
     const { client, server } = await fixture.pair({ allowHalfOpen: true });
@@ -172,22 +166,21 @@ export const closingCases: Cases = {
     await assert.rejects(write(client, 'late'), { code: 'ERR_STREAM_DESTROYED' });
   },
 
-  'resetAndDestroy is ECONNRESET at the peer': (fixture) =>
-    eachWay(fixture, async (a, b) => {
-      fixture.mayFail(b);
-      const logs = [a, b].map(recordEvents);
-      a.write(pattern(10));
-      await new PatternReader(b).reach(10);
-      assert.equal(a.resetAndDestroy(), a);
-      await Promise.all([closed(a), closed(b)]);
-      checkError(b.errored, 'ECONNRESET');
-      assert.deepEqual(logs, [['close false'], ['error', 'close true']]);
-    }),
+  'resetAndDestroy is ECONNRESET at the peer': eachWay(async (a, b, fixture) => {
+    fixture.mayFail(b);
+    const logs = [a, b].map(recordEvents);
+    a.write(pattern(10));
+    await new PatternReader(b).reach(10);
+    assert.equal(a.resetAndDestroy(), a);
+    await Promise.all([closed(a), closed(b)]);
+    checkError(b.errored, 'ECONNRESET');
+    assert.deepEqual(logs, [['close false'], ['error', 'close true']]);
+  }),
 
   async 'a blocked write fails when the peer is destroyed'(fixture) {
     const { client, server } = await fixture.pair({ allowHalfOpen: true });
     fixture.mayFail(client);
-    const outcome = write(client, Buffer.alloc(32 * MIB)).catch(codeOf);
+    const outcome = write(client, Buffer.alloc(32 * MIB)).catch(errorCode);
     await once(server, 'readable');
     server.destroy();
     await Promise.all([outcome, closed(client)]);

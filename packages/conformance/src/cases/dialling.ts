@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { getEventListeners } from 'node:events';
+import { errorCode } from '@verbline/core/util/errors';
 import type { Cases, Fixture } from '../fixture.js';
 import type { ConformanceOptions } from '../options.js';
 import { startPeer } from '../peer-process.js';
-import { closed, codeOf, failsWith, nextTurn } from '../streams.js';
+import { assertHas, closed, failsWith, nextTurn } from '../streams.js';
 
 function needsHangingDial({ module, stall }: ConformanceOptions): string | undefined {
   return module || stall ? undefined : 'needs a dial that hangs: set the `module` or the `stall` option';
@@ -23,7 +24,7 @@ async function unresponsivePort(fixture: Fixture): Promise<number> {
     try {
       fixture.mayFail(await fixture.dial(port, { timeout: 199.5 }));
     } catch (error) {
-      if (codeOf(error) === 'ETIMEDOUT') return port;
+      if (errorCode(error) === 'ETIMEDOUT') return port;
       throw error;
     }
   }
@@ -38,7 +39,7 @@ export const diallingCases: Cases = {
     const count = fixture.scaled(20, 3);
     for (let i = 0; i < count; i++) {
       const error = await failsWith(fixture.dial(port), 'ECONNREFUSED');
-      assert.deepEqual({ ...error }, { ...error, syscall: 'connect', address: fixture.host, port });
+      assertHas(error, { syscall: 'connect', address: fixture.host, port });
     }
     assert.equal(fixture.far.stats().failedDials, count);
     await fixture.echoOnce();

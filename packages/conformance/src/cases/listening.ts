@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import type { Cases } from '../fixture.js';
 import { pattern } from '../pattern.js';
-import { closed, failsWith, PatternReader, write } from '../streams.js';
+import { assertHas, closed, failsWith, PatternReader, write } from '../streams.js';
 
 // From a range kept for documentation, so no host has it. It is only bound, never dialled.
 const FOREIGN_ADDRESS = '203.0.113.77';
@@ -10,11 +10,7 @@ const FOREIGN_ADDRESS = '203.0.113.77';
 export const listeningCases: Cases = {
   async 'port 0 takes a free port'(fixture) {
     const [first, second] = [(await fixture.listen()).address(), (await fixture.listen({ port: 0 })).address()];
-    assert.deepEqual(first, {
-      address: fixture.host,
-      family: fixture.host.includes(':') ? 'IPv6' : 'IPv4',
-      port: first.port,
-    });
+    assertHas(first, { address: fixture.host, family: fixture.host.includes(':') ? 'IPv6' : 'IPv4' });
     assert.ok(first.port > 0 && second.port > 0 && first.port !== second.port);
   },
 

@@ -5,7 +5,8 @@ import { allocate } from '@verbline/core/transport/allocate';
 import type { Cases, Fixture } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { checkPattern, pattern } from '../pattern.js';
-import { checkError, closed, nextTurn, PatternReader, readAll } from '../streams.js';
+import { checkError, closed, nextTurn, PatternReader, readAll, writePieces } from '../streams.js';
+import { checkReuse } from './transfer.js';
 
 const LENGTHS = [1, 700, 5000, 70 * KIB, MIB + 3, 9, MIB, 300 * KIB];
 const TOTAL = LENGTHS.reduce((sum, length) => sum + length);
@@ -27,11 +28,7 @@ async function pairWithOnRead(fixture: Fixture, end: 'client' | 'server', buffer
 }
 
 function sendLengths(sender: Connection): void {
-  let offset = 0;
-  for (const length of LENGTHS) {
-    sender.write(pattern(length, offset));
-    offset += length;
-  }
+  writePieces(sender, LENGTHS);
   sender.end();
 }
 
@@ -147,18 +144,11 @@ export const allocateCases: Cases = {
   },
 
   async 'any part of one may be sent, and reused from its callback on'(fixture) {
-    const { client, server } = await fixture.pair();
-    const reader = new PatternReader(server);
     const buffer = allocate(fixture.far, 2 * MIB);
-    let offset = 0;
-    for (const [start, length] of LENGTHS.entries()) {
-      const part = buffer.subarray(start * 1001, start * 1001 + length);
-      part.set(pattern(length, offset));
-      await new Promise((resolve) => client.write(part, () => resolve(part.fill(0))));
-      offset += length;
-    }
-    client.end();
-    await reader.endAt(TOTAL);
+    await checkReuse(
+      fixture,
+      LENGTHS.map((length, index) => buffer.subarray(index * 1001, index * 1001 + length)),
+    );
   },
 
   async 'one may be on its way several times, on any transport, between ordinary writes'(fixture) {

@@ -12,6 +12,14 @@ async function dialledBy(fixture: Fixture, role: Role, bytes = 0): Promise<{ pee
   return { peer, server: await fixture.accept(listener) };
 }
 
+/** The peer's process must exit with status 0 after `act`, whatever becomes of the connection. */
+async function exitsAfter(fixture: Fixture, role: Role, act: (server: Connection) => void): Promise<void> {
+  const { peer, server } = await dialledBy(fixture, role);
+  fixture.mayFail(server);
+  act(server);
+  await peer.exitsCleanly();
+}
+
 async function survivesKill(fixture: Fixture, role: Role, bytes: number): Promise<void> {
   const { peer, server } = await dialledBy(fixture, role, bytes);
   // A write that was cut short may show as a reset.
@@ -42,22 +50,12 @@ const cases: Record<string, TestCase> = {
     await peer.exitsCleanly();
   },
 
-  async 'unref lets the process exit'(fixture) {
-    const { peer, server } = await dialledBy(fixture, 'unref');
-    fixture.mayFail(server);
-    server.write('go');
-    await peer.exitsCleanly();
-  },
+  'unref lets the process exit': (fixture) => exitsAfter(fixture, 'unref', (server) => server.write('go')),
 
   async 'a connection that does not read lets the process exit, whether its buffer is full or its peer has ended'(
     fixture,
   ) {
-    for (const bytes of [0, MIB]) {
-      const { peer, server } = await dialledBy(fixture, 'stopReading');
-      fixture.mayFail(server);
-      server.end(pattern(bytes));
-      await peer.exitsCleanly();
-    }
+    for (const bytes of [0, MIB]) await exitsAfter(fixture, 'stopReading', (server) => server.end(pattern(bytes)));
   },
 
   async 'exit does not wait for a dial that was given up'(fixture) {

@@ -6,7 +6,7 @@ import { Duplex } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { Cases, Fixture } from '../fixture.js';
 import { checkPattern, pattern } from '../pattern.js';
-import { closed, PatternReader } from '../streams.js';
+import { assertHas, closed, PatternReader, writePieces } from '../streams.js';
 
 async function checkAddresses(fixture: Fixture, host: string): Promise<void> {
   const family = host.includes(':') ? 'IPv6' : 'IPv4';
@@ -53,27 +53,20 @@ export const socketCases: Cases = {
 
   async 'byte counts include what is queued, and outlive the connection'(fixture) {
     const { client, server } = await fixture.pair();
-    const total = 2_000_010;
-    client.write(pattern(2_000_000));
-    client.write(pattern(10, 2_000_000));
+    const total = writePieces(client, [2_000_000, 10]);
     assert.equal(client.bytesWritten, total);
     client.resume().end();
     await Promise.all([new PatternReader(server).endAt(total), closed(client), closed(server)]);
-    assert.deepEqual(
-      [client.bytesWritten, client.bytesRead, server.bytesWritten, server.bytesRead],
-      [total, 0, 0, total],
-    );
-    const { type, bytesRead, bytesWritten } = server.stats();
-    assert.deepEqual([type, bytesRead, bytesWritten], [fixture.backend.name, total, 0]);
+    assert.deepEqual([client.bytesWritten, client.bytesRead], [total, 0]);
+    assert.deepEqual([server.bytesWritten, server.bytesRead], [0, total]);
+    assertHas(server.stats(), { type: fixture.backend.name, bytesRead: total, bytesWritten: 0 });
   },
 
   async 'write callbacks come in order, and never at once'(fixture) {
     const { client, server } = await fixture.pair();
     server.resume();
     const order: number[] = [];
-    for (const [index, length] of [1, 0, 100_000, 5, 1_500_000, 5].entries()) {
-      client.write(pattern(length), () => order.push(index));
-    }
+    writePieces(client, [1, 0, 100_000, 5, 1_500_000, 5], (index) => order.push(index));
     assert.equal(order.length, 0);
     await once(client.end(), 'finish');
     assert.deepEqual(order, [0, 1, 2, 3, 4, 5]);

@@ -6,7 +6,7 @@ import type { Connection } from '@verbline/core';
 import type { Cases, Fixture } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { checkPattern, pattern } from '../pattern.js';
-import { closed, nextTurn, PatternReader, readAll, write } from '../streams.js';
+import { closed, nextTurn, PatternReader, readAll, write, writePieces } from '../streams.js';
 
 // Inline limits, receive slots, pages, high-water marks, zero-copy pieces and the allowance of the built-in backends.
 const THRESHOLDS = [48, 80, 256, 768, 3 * KIB, 4 * KIB, 8 * KIB, 16 * KIB, 64 * KIB, MIB, 2 * MIB, 4 * MIB];
@@ -49,10 +49,22 @@ async function stream(from: Connection, to: Connection, lengths: number[], start
   await Promise.all([sendAll(from, lengths, start), new PatternReader(to, start).endAt(sum(lengths))]);
 }
 
+/** Sends the pattern from each buffer in turn, and clears that at its callback. */
+export async function checkReuse(fixture: Fixture, buffers: Buffer[]): Promise<void> {
+  const { client, server } = await fixture.pair();
+  const reader = new PatternReader(server);
+  let offset = 0;
+  for (const bytes of buffers) {
+    bytes.set(pattern(bytes.length, offset));
+    await new Promise((resolve) => client.write(bytes, () => resolve(bytes.fill(0))));
+    offset += bytes.length;
+  }
+  client.end();
+  await reader.endAt(offset);
+}
+
 export const transferCases: Cases = {
-  async 'an echo'(fixture) {
-    await fixture.echoOnce();
-  },
+  'an echo': (fixture) => fixture.echoOnce(),
 
   async 'a server that speaks first'(fixture) {
     const { client, server } = await fixture.pair();
@@ -88,14 +100,9 @@ export const transferCases: Cases = {
 
   async 'small and large writes keep their order'(fixture) {
     const { client, server } = await fixture.pair();
-    const lengths = [1, MIB, 3, 70 * KIB, MIB + 5, MIB, 0, 700, MIB - 1, 9];
-    let offset = 0;
-    for (const length of lengths) {
-      client.write(pattern(length, offset));
-      offset += length;
-    }
+    const total = writePieces(client, [1, MIB, 3, 70 * KIB, MIB + 5, MIB, 0, 700, MIB - 1, 9]);
     client.end();
-    await new PatternReader(server).endAt(offset);
+    await new PatternReader(server).endAt(total);
   },
 
   async 'both directions at once'(fixture) {
@@ -174,16 +181,10 @@ export const transferCases: Cases = {
   },
 
   async 'a written buffer may be reused from its callback on'(fixture) {
-    const { client, server } = await fixture.pair();
-    const reader = new PatternReader(server);
-    let offset = 0;
-    for (const length of [10, 10, 700, 20 * KIB, 200 * KIB, MIB, MIB + 9, 10]) {
-      const bytes = pattern(length, offset);
-      await new Promise((resolve) => client.write(bytes, () => resolve(bytes.fill(0))));
-      offset += length;
-    }
-    client.end();
-    await reader.endAt(offset);
+    await checkReuse(
+      fixture,
+      [10, 10, 700, 20 * KIB, 200 * KIB, MIB, MIB + 9, 10].map((size) => Buffer.alloc(size)),
+    );
   },
 
   async 'a delivered chunk is never overwritten'(fixture) {

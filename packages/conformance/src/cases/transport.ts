@@ -5,7 +5,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Cases, Fixture } from '../fixture.js';
 import { MIB } from '../options.js';
 import { pattern } from '../pattern.js';
-import { checkError, closed, failsWith, PatternReader } from '../streams.js';
+import { assertHas, checkError, closed, failsWith, PatternReader, writePieces } from '../streams.js';
 
 const DESCRIPTORS = '/proc/self/fd';
 
@@ -37,22 +37,8 @@ export const transportCases: Cases = {
     client.write(pattern(5000));
     await new PatternReader(server).reach(5000);
     const [near, far] = [fixture.near.stats(), fixture.far.stats()];
-    assert.deepEqual(near, {
-      ...near,
-      listeners: 1,
-      connections: 1,
-      accepted: 1,
-      dialled: 0,
-      bytesRead: 5000,
-    });
-    assert.deepEqual(far, {
-      ...far,
-      listeners: 0,
-      connections: 1,
-      accepted: 0,
-      dialled: 1,
-      bytesWritten: 5000,
-    });
+    assertHas(near, { listeners: 1, connections: 1, accepted: 1, dialled: 0, bytesRead: 5000 });
+    assertHas(far, { listeners: 0, connections: 1, accepted: 0, dialled: 1, bytesWritten: 5000 });
     assert.deepEqual(JSON.parse(JSON.stringify(near)).ports, near.ports);
   },
 
@@ -68,8 +54,7 @@ export const transportCases: Cases = {
   async 'close waits for a slow peer for longer than its timeout'(fixture) {
     const patient = await fixture.open({ ms_close_timeout: 1 });
     const { client, server } = await fixture.pair({}, patient);
-    const total = 16 * MIB;
-    for (let at = 0; at < total; at += MIB) client.write(pattern(MIB, at));
+    const total = writePieces(client, Array(16).fill(MIB));
     const reader = new PatternReader(server);
     // The pauses are the slowness under test. Together they outlast the timeout.
     const readSlowly = async (): Promise<void> => {
@@ -123,7 +108,7 @@ export const transportCases: Cases = {
   },
 
   async 'nothing is left open afterwards'(fixture) {
-    // The first lifecycle may load libraries that keep a descriptor for good.
+    // The first lifecycle may load libraries that never close a descriptor.
     const pinned = await runLifecycle(fixture);
     const before = countDescriptors();
     for (let round = 0; round < fixture.scaled(10, 2); round++) {

@@ -26,14 +26,10 @@ function failHandshake(cause: unknown): never {
   });
 }
 
-/** TLS 1.3 with certificates on both sides, over any connection. */
-export interface Tls {
-  /** Resolves once the peer's certificate has been verified. Destroying the connection makes it reject. */
-  secure(connection: Connection, role: 'client' | 'server'): Promise<TLSSocket>;
-  checkClaim(socket: TLSSocket, name: string | undefined, address: string | undefined): Promise<void>;
-}
+export type Tls = Awaited<ReturnType<typeof createTls>>;
 
-export async function createTls(options: TlsOptions): Promise<Tls> {
+/** TLS 1.3 with certificates on both sides, over any connection. */
+export async function createTls(options: TlsOptions) {
   checkObject('tls', options);
   const { ca, cert, key, passphrase, crl, authorize = namesItsCertificate } = options;
   for (const part of ['ca', 'cert', 'key'] as const) {
@@ -61,12 +57,13 @@ export async function createTls(options: TlsOptions): Promise<Tls> {
     });
 
   return {
-    async secure(connection, role) {
+    /** Resolves once the peer's certificate has been verified. Destroying the connection makes it reject. */
+    async secure(connection: Connection, role: 'client' | 'server'): Promise<TLSSocket> {
       const socket = await handshake(asSocket(connection), role).catch(failHandshake);
       return socket.authorized ? socket : failHandshake(`its certificate was refused (${socket.authorizationError})`);
     },
 
-    async checkClaim(socket, name, address) {
+    async checkClaim(socket: TLSSocket, name: string | undefined, address: string | undefined): Promise<void> {
       const certificate = socket.getPeerX509Certificate();
       if (name !== undefined && certificate && (await authorize({ name, certificate, address })) === true) return;
       throw authError(

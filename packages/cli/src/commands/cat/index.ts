@@ -1,15 +1,10 @@
 import { once } from 'node:events';
 import { finished } from 'node:stream/promises';
 import { type Connection, VerblineError } from '@verbline/core';
+import type { HostPort } from '@verbline/core/util/address';
 import type { Command } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
-import {
-  type Address,
-  dialAddress,
-  type EndpointOptions,
-  endpointOptions,
-  listenAddress,
-} from '../../shared/endpoint.js';
+import { dialAddress, type EndpointOptions, endpointOptions, listenAddress } from '../../shared/endpoint.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
 import { type Service, serve, stopSignal } from '../../shared/serve.js';
@@ -53,7 +48,7 @@ export function define(command: Command): void {
   });
 }
 
-async function dial(context: Context, target: Address, options: Options): Promise<void> {
+async function dial(context: Context, target: HostPort, options: Options): Promise<void> {
   await using transport = await context.transport();
   await join(await transport.connect({ ...target, allowHalfOpen: true }), options);
 }

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { HostPort } from '@verbline/core/util/address';
 import { escapeText } from '@verbline/core/util/text';
 import { createMessenger, type Messenger } from '@verbline/messenger';
 import type { Stack } from '@verbline/stack';
@@ -27,7 +28,7 @@ export interface Load extends Omit<Workload, 'contents'> {
   cutEvery?: number;
   heartbeatPeers: number;
   hosts: { public?: string; cluster?: string };
-  metrics?: { host: string; port: number };
+  metrics?: HostPort;
 }
 
 type Worker = Child<Requests>;

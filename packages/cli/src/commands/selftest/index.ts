@@ -1,11 +1,11 @@
 import { type Transport, VerblineError, type Warning } from '@verbline/core';
 import { resolveHost } from '@verbline/core/transport/resolve';
+import type { HostPort } from '@verbline/core/util/address';
 import { NetworkView } from '@verbline/stack/internal';
 import { nativeProvider, sourceAddressFor } from '@verbline/verbs';
 import { type Command, InvalidArgumentError } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
 import { listenForEchoes } from '../../shared/echo/server.js';
-import type { Address } from '../../shared/endpoint.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
 import { listenerService, serve } from '../../shared/serve.js';
@@ -43,7 +43,7 @@ export function define(command: Command): void {
     ['Try the device that reaches it', 'verbline selftest 192.0.2.1'],
   ]);
   action<Options>(command, async (context, options) => {
-    const [named] = command.processedArgs as [Address?];
+    const [named] = command.processedArgs as [HostPort?];
     if (named && options.listen) throw usageError('Give a host or --listen, and not both', 'Run one on each host.');
     const view = new NetworkView(await context.config(), 'public');
     const probe = nativeProvider().probe({ cm: false });
@@ -98,7 +98,7 @@ async function test(
   context: Context,
   view: NetworkView,
   targets: Target[],
-  { peer, only, timeout }: Options & { peer: Address | undefined },
+  { peer, only, timeout }: Options & { peer: HostPort | undefined },
 ): Promise<void> {
   const warnings = new Set<string>();
   const onWarning = ({ message }: Warning): void => void warnings.add(redact(message));

@@ -1,16 +1,16 @@
 import { conformanceCases } from '@verbline/conformance';
 import type { Warning } from '@verbline/core/backend/backend';
+import type { HostPort } from '@verbline/core/util/address';
 import { untilAborted, withDeadline } from '@verbline/core/util/deadline';
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { listenForEchoes } from '../../shared/echo/server.js';
-import type { Address } from '../../shared/endpoint.js';
 import { type Check, checks, openTarget } from './checks.js';
 import type { Result } from './report.js';
 import type { Target } from './targets.js';
 
 export interface RunOptions {
   /** The server of the checks. Without one, they run against this process. */
-  peer: Address | undefined;
+  peer: HostPort | undefined;
   only: RegExp | undefined;
   /** Seconds for each test. */
   timeout: number;

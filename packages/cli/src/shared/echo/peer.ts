@@ -1,7 +1,8 @@
+import type { HostPort } from '@verbline/core/util/address';
 import type { Command } from 'commander';
 import { Child } from '../child.js';
 import { action, type Context } from '../context.js';
-import { type Address, dialAddress, type EndpointOptions, endpointOptions, listenAddress } from '../endpoint.js';
+import { dialAddress, type EndpointOptions, endpointOptions, listenAddress } from '../endpoint.js';
 import { hasLimits, type Limits, limitOptions } from '../health.js';
 import { addressOr } from '../parse.js';
 import { usageError } from '../report.js';
@@ -18,7 +19,7 @@ export interface EchoOptions extends EndpointOptions, Limits {
 /** Sets the action of ping or perf: to serve, or to run `work` against a server, which is started if none is named. */
 export function echoAction<Options extends EchoOptions>(
   command: Command,
-  work: (context: Context, options: Options, peer: Peer & { address: Address }) => Promise<void>,
+  work: (context: Context, options: Options, peer: Peer & { address: HostPort }) => Promise<void>,
 ): void {
   command.argument('[host[:port]]', `the server (default port: ${DEFAULT_PORT})`, addressOr(DEFAULT_PORT));
   endpointOptions(command, { listen: 'be the server', defaultPort: DEFAULT_PORT });
@@ -32,7 +33,7 @@ export function echoAction<Options extends EchoOptions>(
       : new Child<Requests>(new URL('server-main.js', import.meta.url), 'ERR_VERBLINE_NOT_PERF');
     await using _transport = transport;
     const own = await child?.call('listen', { options: context.options, address: listenAddress(options, 0) });
-    const [{ host, port }] = (own ?? [target]) as [Address];
+    const [{ host, port }] = (own ?? [target]) as [HostPort];
     const address = { host, port };
     await work(context, options, { transport, target: own ?? address, address, timeout: options.timeout });
   });
