@@ -1,8 +1,8 @@
 // Dials one monitor, and tells the likely mistakes apart when that fails.
 import type { MonitorAddress } from '@verbline/config/internal';
-import { formatAddress, type Transport, VerblineError } from '@verbline/core';
-import type { HostPort } from '@verbline/core/util/address';
-import { errorCode } from '@verbline/core/util/errors';
+import type { Transport } from '@verbline/core/api/contract';
+import { formatAddress, type HostPort } from '@verbline/core/util/address';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { createTransport } from '@verbline/stack';
 import type { MonitorInfo } from './api.js';
 import { converse, fetchLegacyMonmap } from './legacy-monmap.js';

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Config } from '@verbline/config';
-import { VerblineError } from '@verbline/core';
+import { VerblineError } from '@verbline/core/util/errors';
 import { splitList } from '@verbline/core/util/text';
 import {
   AUTH_METHODS,

@@ -1,8 +1,9 @@
 // The payloads that a monitor and its client exchange.
 import { hostname } from 'node:os';
 import { getSystemErrorMap } from 'node:util';
-import { VerblineError } from '@verbline/core';
-import { bytesOf, escapeText, invalidArgument } from '@verbline/core/internal';
+import { bytesOf, invalidArgument } from '@verbline/core/util/arguments';
+import { VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import type { Message, OutgoingMessage } from '@verbline/messenger';
 import { Decoder, decodeAddresses, Encoder } from '@verbline/messenger/internal';
 import type { CommandOptions, CommandReply, MonitorCommand, MonitorInfo, Monmap } from './api.js';

@@ -1,8 +1,8 @@
-import { formatAddress, type Transport, VerblineError } from '@verbline/core';
-import type { HostPort } from '@verbline/core/util/address';
+import type { Transport } from '@verbline/core/api/contract';
+import { formatAddress, type HostPort } from '@verbline/core/util/address';
 import { MAX_TIMEOUT } from '@verbline/core/util/arguments';
 import { untilAborted } from '@verbline/core/util/deadline';
-import { closedError } from '@verbline/core/util/errors';
+import { closedError, VerblineError } from '@verbline/core/util/errors';
 import type { Message, Messenger, OutgoingMessage, Session } from '@verbline/messenger';
 import { formatEntityName, openMessenger } from '@verbline/messenger/internal';
 import type { MonitorSession, Monmap } from './api.js';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { Connection } from '@verbline/core';
+import type { Connection } from '@verbline/core/api/contract';
 import { errorCode } from '@verbline/core/util/errors';
 import { checkPattern, pattern } from './pattern.js';
 

@@ -1,8 +1,8 @@
 // A Ceph daemon aborts if it cannot resolve the GID that we send: one of another IP version than its own, or one that
 // no neighbour answers for. We must send ours before we learn its, so we choose exactly as Ceph's own client does.
 import { BlockList } from 'node:net';
-import { VerblineError } from '@verbline/core';
 import { familyOf } from '@verbline/core/util/address';
+import { VerblineError } from '@verbline/core/util/errors';
 import { formatGid, gidOfAddress, type PortGid, type PortResolver, type Provider } from '@verbline/verbs';
 import { describeGids, GidChooser, isLinkLocalGid } from './gid.js';
 import type { RdmaSettings } from './settings.js';

@@ -1,5 +1,4 @@
-import { VerblineError } from '@verbline/core';
-import { errorCode, socketError } from '@verbline/core/internal';
+import { errorCode, socketError, VerblineError } from '@verbline/core/util/errors';
 
 export interface Peer {
   host: string;

@@ -1,7 +1,8 @@
 // A token is a prefix, and in base64url: the secret, the owner's addresses as JSON, and a checksum of both.
 import { createHash } from 'node:crypto';
 import { type TransportAddress, VerblineError } from '@verbline/core';
-import { invalidSecretArgument, SECRET_BYTES } from '@verbline/core/internal';
+import { SECRET_BYTES } from '@verbline/core/backend/one-sided';
+import { invalidSecretArgument } from '@verbline/core/util/arguments';
 
 const PREFIX = 'vbr2.';
 const CHECKSUM_BYTES = 4;

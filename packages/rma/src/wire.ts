@@ -1,7 +1,7 @@
 // The requests that a region's peers send on a byte stream. docs/wire-format.md is the specification.
 import type { Duplex } from 'node:stream';
-import type { Connection } from '@verbline/core';
-import { ONE_SIDED, type OneSidedConnection, SECRET_BYTES } from '@verbline/core/internal';
+import type { Connection } from '@verbline/core/api/contract';
+import { ONE_SIDED, type OneSidedConnection, SECRET_BYTES } from '@verbline/core/backend/one-sided';
 import { brokenProtocol, REFUSALS, type Refusal, refusalError } from './errors.js';
 
 const MAGIC = Buffer.from('VBRMA\0\0\x02', 'latin1');

@@ -1,17 +1,12 @@
 import type { Connection, ConnectRequest } from '@verbline/core';
-import {
-  dialExpecting,
-  expectOnHost,
-  findOnHostAdvert,
-  isWildcard,
-  listenAndMove,
-  type Member,
-  type NamedDriver,
-  type OnHost,
-  OtherHostError,
-  socketError,
-  untilAborted,
-} from '@verbline/core/internal';
+import { listenAndMove } from '@verbline/core/move/acceptor';
+import { findOnHostAdvert } from '@verbline/core/move/advert';
+import type { Member, OnHost } from '@verbline/core/move/contract';
+import { dialExpecting, expectOnHost } from '@verbline/core/move/dial-expecting';
+import type { NamedDriver } from '@verbline/core/transport/allocate';
+import { isWildcard } from '@verbline/core/util/address';
+import { untilAborted } from '@verbline/core/util/deadline';
+import { OtherHostError, socketError } from '@verbline/core/util/errors';
 import { addon } from './addon.js';
 import { expect, offer } from './call-back.js';
 import { dialOwn } from './dial.js';

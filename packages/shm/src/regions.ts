@@ -1,6 +1,8 @@
 // Regions whose memory a peer maps, and so reads and writes with no help from the owner.
-import type { Connection } from '@verbline/core';
-import { type Carrier, type MemorySharing, Queue, setImmediate, type Transfer } from '@verbline/core/internal';
+import type { Connection } from '@verbline/core/api/contract';
+import type { Carrier, MemorySharing, Transfer } from '@verbline/core/backend/one-sided';
+import { Queue } from '@verbline/core/util/queue';
+import { setImmediate } from '@verbline/core/util/timers';
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { poller } from './poller.js';

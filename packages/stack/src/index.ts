@@ -1,30 +1,10 @@
 export type { Config, Origin } from '@verbline/config';
-export type {
-  Acceptor,
-  Backend,
-  BackendContext,
-  Connection,
-  ConnectionStats,
-  ConnectOptions,
-  ConnectRequest,
-  DialOptions,
-  Driver,
-  Listener,
-  ListenerEvents,
-  ListenOptions,
-  ListenRequest,
-  OnRead,
-  PortStats,
-  ProbeResult,
-  RdmaConnectionStats,
-  RdmaCounts,
-  RdmaTransportStats,
-  Transport,
-  TransportAddress,
-  TransportStats,
-  Warning,
-} from '@verbline/core';
-export { allocate, formatAddress, parseAddress, type Registration, register, VerblineError } from '@verbline/core/lean';
+export type * from '@verbline/core/api/contract';
+export type * from '@verbline/core/api/stats';
+export type * from '@verbline/core/backend/backend';
+export { allocate, type Registration, register } from '@verbline/core/transport/allocate';
+export { formatAddress, parseAddress } from '@verbline/core/util/address';
+export { VerblineError } from '@verbline/core/util/errors';
 export { type DaemonizeOptions, daemonize, ready } from './daemon.js';
 export { type ConfigOptions, createStack, createTransport, loadConfig } from './entry.js';
 export type { Settings, SettingValues } from './settings.js';

@@ -6,34 +6,20 @@ import type {
   ListenOptions,
   Transport,
   TransportAddress,
-  TransportStats,
-  Warning,
-} from '@verbline/core';
-import {
-  checkDial,
-  checkPort,
-  closedError,
-  type Dial,
-  DRIVERS,
-  type DriverTransport,
-  diagnostic,
-  driversOf,
-  errorCode,
-  type FromList,
-  type GroupDriver,
-  hostIn,
-  isWildcard,
-  LOOPBACK,
-  type Member,
-  type NamedDriver,
-  noCommonType,
-  OtherHostError,
-  POSIX_TYPE,
-  REGION_SETTINGS,
-  type RegionSettings,
-  regionSettingsOf,
-  socketError,
-} from '@verbline/core/internal';
+} from '@verbline/core/api/contract';
+import type { TransportStats } from '@verbline/core/api/stats';
+import type { Warning } from '@verbline/core/backend/backend';
+import { REGION_SETTINGS, type RegionSettings, regionSettingsOf } from '@verbline/core/backend/one-sided';
+import type { FromList, Member } from '@verbline/core/move/contract';
+import type { GroupDriver } from '@verbline/core/move/group-driver';
+import { DRIVERS, driversOf, type NamedDriver } from '@verbline/core/transport/allocate';
+import { checkDial, type Dial, noCommonType } from '@verbline/core/transport/dial';
+import type { DriverTransport } from '@verbline/core/transport/driver-transport';
+import { POSIX_TYPE } from '@verbline/core/transport/tcp';
+import { isWildcard, LOOPBACK } from '@verbline/core/util/address';
+import { checkPort, hostIn } from '@verbline/core/util/arguments';
+import { diagnostic } from '@verbline/core/util/diagnostics';
+import { closedError, errorCode, OtherHostError, socketError } from '@verbline/core/util/errors';
 import { hintOf, joinFailures } from './failures.js';
 import { joinListeners } from './joined-listener.js';
 import { sumStats } from './sum-stats.js';

@@ -1,28 +1,19 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import {
-  type Connection,
-  type ConnectOptions,
-  type DialOptions,
-  type Listener,
-  type ListenOptions,
-  type Transport,
-  type TransportAddress,
-  type TransportStats,
-  VerblineError,
-} from '@verbline/core';
-import {
-  checkPort,
-  closedError,
-  DRIVERS,
-  driversOf,
-  errorCode,
-  hostIn,
-  isWildcard,
-  type NamedDriver,
-  REGION_SETTINGS,
-  type RegionSettings,
-  regionSettingsOf,
-} from '@verbline/core/internal';
+import type {
+  Connection,
+  ConnectOptions,
+  DialOptions,
+  Listener,
+  ListenOptions,
+  Transport,
+  TransportAddress,
+} from '@verbline/core/api/contract';
+import type { TransportStats } from '@verbline/core/api/stats';
+import { REGION_SETTINGS, type RegionSettings, regionSettingsOf } from '@verbline/core/backend/one-sided';
+import { DRIVERS, driversOf, type NamedDriver } from '@verbline/core/transport/allocate';
+import { isWildcard } from '@verbline/core/util/address';
+import { checkPort, hostIn } from '@verbline/core/util/arguments';
+import { closedError, errorCode, VerblineError } from '@verbline/core/util/errors';
 import { joinListeners } from './joined-listener.js';
 import { type NetworkAddress, networkAddress } from './network-address.js';
 import type { NetworkView } from './network-view.js';

@@ -1,31 +1,17 @@
 import { AsyncResource } from 'node:async_hooks';
 import type { Socket } from 'node:net';
-import {
-  type Acceptor,
-  type BackendContext,
-  type Connection,
-  type ConnectRequest,
-  type Driver,
-  formatAddress,
-  type ListenRequest,
-  type TransportStats,
-  VerblineError,
-} from '@verbline/core';
-import {
-  type AcceptRequest,
-  awaitCall,
-  diagnostic,
-  dialExpecting,
-  type InBand,
-  isWildcard,
-  listenAndMove,
-  ONE_SIDED,
-  type OneSidedDial,
-  type OneSidedListen,
-  PipeSocket,
-  type SocketAcceptor,
-  socketError,
-} from '@verbline/core/internal';
+import type { Connection } from '@verbline/core/api/contract';
+import type { TransportStats } from '@verbline/core/api/stats';
+import type { Acceptor, BackendContext, ConnectRequest, Driver, ListenRequest } from '@verbline/core/backend/backend';
+import { ONE_SIDED, type OneSidedDial, type OneSidedListen } from '@verbline/core/backend/one-sided';
+import { listenAndMove } from '@verbline/core/move/acceptor';
+import { awaitCall } from '@verbline/core/move/call-back';
+import type { AcceptRequest, InBand, SocketAcceptor } from '@verbline/core/move/contract';
+import { dialExpecting } from '@verbline/core/move/dial-expecting';
+import { PipeSocket } from '@verbline/core/socket/pipe-socket';
+import { formatAddress, isWildcard } from '@verbline/core/util/address';
+import { diagnostic } from '@verbline/core/util/diagnostics';
+import { socketError, VerblineError } from '@verbline/core/util/errors';
 import type { Connector, OpenEndpoint, PendingEndpoint } from './connect/connector.js';
 import { SetupSocket } from './connect/setup-socket.js';
 import { sourceAddressFor } from './connect/source-address.js';

@@ -1,5 +1,6 @@
 import { type BackendContext, type RdmaCounts, type TransportStats, VerblineError } from '@verbline/core';
-import { errorCode, formatBytes } from '@verbline/core/internal';
+import { errorCode } from '@verbline/core/util/errors';
+import { formatBytes } from '@verbline/core/util/text';
 import type { Ends, PendingEndpoint } from './connect/connector.js';
 import { DeviceContext, type QpResources } from './context.js';
 import { MIN_SLOT_BYTES } from './device/device.js';

@@ -1,6 +1,8 @@
 import type { Socket } from 'node:net';
-import type { ConnectionStats, RdmaConnectionStats } from '@verbline/core';
-import { errorCode, type Pipe, ReceiveBuffer, socketError } from '@verbline/core/internal';
+import type { ConnectionStats, RdmaConnectionStats } from '@verbline/core/api/stats';
+import type { Pipe } from '@verbline/core/socket/pipe';
+import { ReceiveBuffer } from '@verbline/core/socket/receive-buffer';
+import { errorCode, socketError } from '@verbline/core/util/errors';
 import type { DeviceContext, QpResources } from './context.js';
 import { type QpAttributes, type QueuePair, Status } from './device/device.js';
 import { callFailed } from './device/errors.js';

@@ -1,5 +1,5 @@
 import { type ProbeResult, VerblineError } from '@verbline/core';
-import { formatBytes } from '@verbline/core/internal';
+import { formatBytes } from '@verbline/core/util/text';
 import { PortResolver, type RdmaType } from './connect/port-resolver.js';
 import { isOutOfDescriptors, LOCK_LIMIT_HINT } from './device/errors.js';
 import type { Provider } from './device/provider.js';

@@ -1,5 +1,7 @@
 // The owner's side of one-sided access: registers regions, and gives a peer that shows the secret a queue pair beside one.
-import { closedError, type RegionDevice, type RegionMemory, type RegionService } from '@verbline/core/internal';
+
+import type { RegionDevice, RegionMemory, RegionService } from '@verbline/core/backend/one-sided';
+import { closedError } from '@verbline/core/util/errors';
 import type { DeviceContext, OwnDomain } from './context.js';
 import { REMOTE_READ, REMOTE_WRITE, type RemoteByte } from './device/device.js';
 import { callFailed } from './device/errors.js';

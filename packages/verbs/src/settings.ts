@@ -1,4 +1,4 @@
-import { spec, type ValuesOf } from '@verbline/core/internal';
+import { spec, type ValuesOf } from '@verbline/core/backend/setting-spec';
 
 const KiB = 1024;
 const MiB = 1024 * KiB;

@@ -1,5 +1,5 @@
 // The options with which ping, perf, cat and proxy say where to listen and whom to dial.
-import type { ListenOptions } from '@verbline/core';
+import type { ListenOptions } from '@verbline/core/api/contract';
 import type { HostPort } from '@verbline/core/util/address';
 import { type Command, Option } from 'commander';
 import * as parse from './parse.js';

@@ -1,5 +1,5 @@
-import { formatAddress, type Listener, type Transport, type TransportAddress } from '@verbline/core';
-import type { HostPort } from '@verbline/core/util/address';
+import type { Listener, Transport, TransportAddress } from '@verbline/core/api/contract';
+import { formatAddress, type HostPort } from '@verbline/core/util/address';
 import { daemonize, ready } from '@verbline/stack';
 import type { Command } from 'commander';
 import type { Context } from './context.js';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import type { Connection } from '@verbline/core';
+import type { Connection } from '@verbline/core/api/contract';
 import { errorCode } from '@verbline/core/util/errors';
 import type { Cases, Fixture, Pair, TestCase } from '../fixture.js';
 import { KIB, MIB } from '../options.js';

@@ -10,7 +10,7 @@ import { formatAddress, LOOPBACK, remoteOf } from '../util/address.js';
 import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/arguments.js';
 import { startDeadlineInSteps, startSetupDeadline, untilAborted } from '../util/deadline.js';
 import { diagnostic } from '../util/diagnostics.js';
-import { abortError, addHint, closedError, OtherHostError, socketError } from '../util/errors.js';
+import { abortError, addHint, closedError, ignore, OtherHostError, socketError } from '../util/errors.js';
 import { DRIVERS, type NamedDriver } from './allocate.js';
 import { isClusterWorker, joinCluster } from './cluster.js';
 import { checkDial, type Dial, type DialTarget, noCommonType } from './dial.js';

@@ -1,6 +1,8 @@
 import { inspect } from 'node:util';
 import { isAnyArrayBuffer } from 'node:util/types';
 import type { OnRead, Transport } from '../api/contract.js';
+import { withoutBrackets } from './address.js';
+import { nearest } from './text.js';
 
 /** The longest delay that Node's timers can hold. */
 export const MAX_TIMEOUT = 2 ** 31 - 1;

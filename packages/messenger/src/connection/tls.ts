@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
 import type { TLSSocket } from 'node:tls';
-import { type Connection, VerblineError } from '@verbline/core';
+import type { Connection } from '@verbline/core/api/contract';
 import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
-import { ignore } from '@verbline/core/util/errors';
+import { ignore, VerblineError } from '@verbline/core/util/errors';
 import { escapeText } from '@verbline/core/util/text';
 import type { Claim, TlsOptions } from '../api.js';
 import { asError, authError } from '../errors.js';

@@ -1,4 +1,5 @@
-import { type RegionMemory, type RegionSettings, setTimeout } from '@verbline/core/internal';
+import type { RegionMemory, RegionSettings } from '@verbline/core/backend/one-sided';
+import { setTimeout } from '@verbline/core/util/timers';
 import { type Refusal, TOO_MANY_PEERS } from '../errors.js';
 import type { Hello } from '../wire.js';
 import type { Admission } from './responder.js';

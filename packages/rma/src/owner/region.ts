@@ -3,23 +3,19 @@ import { constants } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import { markAsUntransferable } from 'node:worker_threads';
 import { type Transport, type TransportAddress, VerblineError } from '@verbline/core';
+import { type RegionDevice, type RegionMemory, regionSettingsOf, SECRET_BYTES } from '@verbline/core/backend/one-sided';
+import { driversOf, sharedBytes } from '@verbline/core/transport/allocate';
+import { isWildcard } from '@verbline/core/util/address';
 import {
   checkHost,
   checkInteger,
   checkObject,
   checkPort,
   checkTransport,
-  driversOf,
-  Emitter,
   hostIn,
   invalidArgument,
-  isWildcard,
-  type RegionDevice,
-  type RegionMemory,
-  regionSettingsOf,
-  SECRET_BYTES,
-  sharedBytes,
-} from '@verbline/core/internal';
+} from '@verbline/core/util/arguments';
+import { Emitter } from '@verbline/core/util/emitter';
 import { encodeToken } from '../token.js';
 import { Peers } from './peers.js';
 import { RegionServer } from './server.js';

@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream';
-import { MAX_TRANSFER_BYTES, startDeadline } from '@verbline/core/internal';
+import { MAX_TRANSFER_BYTES } from '@verbline/core/backend/one-sided';
+import { startDeadline } from '@verbline/core/util/deadline';
 import type { Refusal } from '../errors.js';
 import {
   DONE,

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import type { Connection, Listener, ListenOptions, Transport, TransportAddress } from '@verbline/core';
+import type { Connection, Listener, ListenOptions, Transport, TransportAddress } from '@verbline/core/api/contract';
 import {
-  closedError,
   type RegionDevice,
   type RegionService,
   type RegionSettings,
   regionSettingsOf,
-} from '@verbline/core/internal';
+} from '@verbline/core/backend/one-sided';
+import { closedError } from '@verbline/core/util/errors';
 import { refusalError, UNKNOWN_SECRET } from '../errors.js';
 import { streamOf, whenClosed } from '../wire.js';
 import type { Peers } from './peers.js';

@@ -1,5 +1,5 @@
-import { VerblineError } from '@verbline/core';
-import type { Transfer } from '@verbline/core/internal';
+import type { Transfer } from '@verbline/core/backend/one-sided';
+import { VerblineError } from '@verbline/core/util/errors';
 
 const NO_BYTES = new Uint8Array(0);
 

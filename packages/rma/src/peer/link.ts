@@ -1,12 +1,7 @@
-import type { Connection } from '@verbline/core';
-import {
-  type Carrier,
-  closedError,
-  MAX_TRANSFER_BYTES,
-  ONE_SIDED,
-  type OneSidedConnection,
-  Queue,
-} from '@verbline/core/internal';
+import type { Connection } from '@verbline/core/api/contract';
+import { type Carrier, MAX_TRANSFER_BYTES, ONE_SIDED, type OneSidedConnection } from '@verbline/core/backend/one-sided';
+import { closedError } from '@verbline/core/util/errors';
+import { Queue } from '@verbline/core/util/queue';
 import { connectionFailed } from '../errors.js';
 import { whenClosed } from '../wire.js';
 import type { Call, Part } from './call.js';

@@ -2,15 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatAddress, type Transport, type TransportAddress } from '@verbline/core';
-import {
-  driversOf,
-  MAX_TRANSFER_BYTES,
-  type OneSidedDial,
-  regionSettingsOf,
-  startDeadline,
-  untilAborted,
-  withDeadline,
-} from '@verbline/core/internal';
+import { MAX_TRANSFER_BYTES, type OneSidedDial, regionSettingsOf } from '@verbline/core/backend/one-sided';
+import { driversOf } from '@verbline/core/transport/allocate';
+import { startDeadline, untilAborted, withDeadline } from '@verbline/core/util/deadline';
 import { REFUSALS, refusalError, timedOut } from '../errors.js';
 import type { Token } from '../token.js';
 import { encodeHello, PEER_ID_BYTES, type RegionInfo } from '../wire.js';

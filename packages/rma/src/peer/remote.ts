@@ -1,18 +1,16 @@
-import { type Transport, VerblineError } from '@verbline/core';
+import type { Transport } from '@verbline/core/api/contract';
+import { regionSettingsOf } from '@verbline/core/backend/one-sided';
 import {
-  abortError,
   bytesOf,
   checkInteger,
   checkObject,
   checkSignal,
   checkTimeout,
   checkTransport,
-  closedError,
   invalidArgument,
-  onAbort,
-  regionSettingsOf,
-  startDeadline,
-} from '@verbline/core/internal';
+} from '@verbline/core/util/arguments';
+import { onAbort, startDeadline } from '@verbline/core/util/deadline';
+import { abortError, closedError, VerblineError } from '@verbline/core/util/errors';
 import { type Peer, timedOut } from '../errors.js';
 import { decodeToken, type Token } from '../token.js';
 import type { RegionInfo } from '../wire.js';

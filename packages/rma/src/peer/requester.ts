@@ -1,6 +1,8 @@
 import type { Duplex } from 'node:stream';
-import type { Connection } from '@verbline/core';
-import { type Carrier, closedError, Queue, type Transfer } from '@verbline/core/internal';
+import type { Connection } from '@verbline/core/api/contract';
+import type { Carrier, Transfer } from '@verbline/core/backend/one-sided';
+import { closedError } from '@verbline/core/util/errors';
+import { Queue } from '@verbline/core/util/queue';
 import { brokenProtocol, connectionFailed, ownerLeft, type Peer } from '../errors.js';
 import {
   ANSWER_BYTES,

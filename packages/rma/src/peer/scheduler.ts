@@ -1,4 +1,4 @@
-import { Queue } from '@verbline/core/internal';
+import { Queue } from '@verbline/core/util/queue';
 import { Operation } from '../wire.js';
 import type { Call, Part } from './call.js';
 import type { Link } from './link.js';

@@ -1,4 +1,4 @@
-import { untilAborted } from '@verbline/core/internal';
+import { untilAborted } from '@verbline/core/util/deadline';
 
 const MAX_EACH_PEER = 8;
 

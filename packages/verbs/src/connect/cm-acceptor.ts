@@ -1,6 +1,6 @@
 import { randomFillSync } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
-import { errorCode, socketError } from '@verbline/core/internal';
+import { errorCode, socketError } from '@verbline/core/util/errors';
 import type { CmEvent } from '../device/cm.js';
 import { callFailed } from '../device/errors.js';
 import { isLoopback, withoutMapping } from '../device/gid.js';

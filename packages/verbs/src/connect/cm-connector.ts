@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ConnectRequest } from '@verbline/core';
-import { errorCode } from '@verbline/core/internal';
+import type { ConnectRequest } from '@verbline/core/backend/backend';
+import { errorCode } from '@verbline/core/util/errors';
 import type { PortInfo, Provider } from '../device/provider.js';
 import type { VerbsSettings } from '../settings.js';
 import { AbandonedDials } from './abandoned-dials.js';

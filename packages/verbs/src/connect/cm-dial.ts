@@ -1,6 +1,7 @@
 import type { AddressInfo } from 'node:net';
-import type { ConnectRequest } from '@verbline/core';
-import { errorCode, isWildcard, socketError } from '@verbline/core/internal';
+import type { ConnectRequest } from '@verbline/core/backend/backend';
+import { isWildcard } from '@verbline/core/util/address';
+import { errorCode, socketError } from '@verbline/core/util/errors';
 import type { CmEvent, CmEventKind } from '../device/cm.js';
 import { isOutOfDescriptors } from '../device/errors.js';
 import { isLoopback, withoutMapping } from '../device/gid.js';

@@ -1,6 +1,5 @@
 import { getSystemErrorName } from 'node:util';
-import { VerblineError } from '@verbline/core';
-import { errorCode, socketError } from '@verbline/core/internal';
+import { errorCode, socketError, VerblineError } from '@verbline/core/util/errors';
 import type { CmEvent } from '../device/cm.js';
 import { callFailed, credentialsChanged } from '../device/errors.js';
 import { decodeText, Kind, Refusal } from '../protocol/records.js';

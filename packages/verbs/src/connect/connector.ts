@@ -1,5 +1,5 @@
-import type { ConnectRequest } from '@verbline/core';
-import type { Ends } from '@verbline/core/internal';
+import type { ConnectRequest } from '@verbline/core/backend/backend';
+import type { Ends } from '@verbline/core/move/contract';
 import type { PortAttributes } from '../device/device.js';
 import type { PortInfo } from '../device/provider.js';
 import type { Quirks } from '../device/quirks.js';

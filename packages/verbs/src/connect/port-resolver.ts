@@ -1,5 +1,5 @@
-import { VerblineError } from '@verbline/core';
-import { escapeText, nearest } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core/util/errors';
+import { escapeText, nearest } from '@verbline/core/util/text';
 import { carries, gidOfAddress } from '../device/gid.js';
 import type { DeviceKind, Gid, PortInfo, Provider } from '../device/provider.js';
 import type { VerbsSettings } from '../settings.js';

@@ -1,6 +1,7 @@
 import type { Socket } from 'node:net';
-import { VerblineError } from '@verbline/core';
-import { addressInfo, type Ends } from '@verbline/core/internal';
+import type { Ends } from '@verbline/core/move/contract';
+import { addressInfo } from '@verbline/core/util/address';
+import { VerblineError } from '@verbline/core/util/errors';
 import { protocolError } from '../device/errors.js';
 import type { Endpoint } from '../endpoint.js';
 import { decodeText, encodeText, Kind, Refusal, recordLength, SAME_TYPE_HINT } from '../protocol/records.js';

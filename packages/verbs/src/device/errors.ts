@@ -1,6 +1,6 @@
 // The errors that only RDMA has, each with its remedy.
-import { VerblineError } from '@verbline/core';
-import { errorCode, formatBytes } from '@verbline/core/internal';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
+import { formatBytes } from '@verbline/core/util/text';
 import type { DeviceLimits } from './device.js';
 
 export const LOCK_LIMIT_HINT =

@@ -1,7 +1,7 @@
 // A host's RDMA as a whole. Only `open` and `openCm` open anything.
 import type { Socket } from 'node:net';
 import type { PortStats, ProbeResult } from '@verbline/core';
-import type { dialTcp, listenTcp } from '@verbline/core/internal';
+import type { dialTcp, listenTcp } from '@verbline/core/transport/tcp';
 import type { CmChannel } from './cm.js';
 import type { Device, DeviceEvents } from './device.js';
 import type { DeviceIdentity, Quirks } from './quirks.js';

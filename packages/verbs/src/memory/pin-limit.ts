@@ -1,5 +1,5 @@
-import { VerblineError } from '@verbline/core';
-import { errorCode, formatBytes } from '@verbline/core/internal';
+import { errorCode, VerblineError } from '@verbline/core/util/errors';
+import { formatBytes } from '@verbline/core/util/text';
 import { callFailed, LOCK_LIMIT_HINT } from '../device/errors.js';
 import type { Provider } from '../device/provider.js';
 import type { Budget } from './budget.js';

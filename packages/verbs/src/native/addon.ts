@@ -1,4 +1,4 @@
-import { requireInstalled } from '@verbline/core/lean';
+import { requireInstalled } from '@verbline/core/util/package';
 import type { Addon } from '@verbline/native';
 
 let loaded: Addon | undefined;

@@ -1,7 +1,7 @@
 // Finds the first missing piece, since each has its own remedy.
 import { accessSync, constants, existsSync } from 'node:fs';
-import type { ProbeResult, VerblineError } from '@verbline/core';
-import { errorCode } from '@verbline/core/internal';
+import type { ProbeResult } from '@verbline/core/backend/backend';
+import { errorCode, type VerblineError } from '@verbline/core/util/errors';
 import { isOutOfDescriptors, outOfDescriptors } from '../device/errors.js';
 import { addon } from './addon.js';
 import { identify, readDatagramDevices, readPorts, VERBS_CLASS, verbsNodeOf } from './sysfs.js';

@@ -1,5 +1,6 @@
-import { VerblineError } from '@verbline/core';
-import { clearInterval, descriptorOf, dialTcp, listenTcp, setInterval } from '@verbline/core/internal';
+import { descriptorOf, dialTcp, listenTcp } from '@verbline/core/transport/tcp';
+import { VerblineError } from '@verbline/core/util/errors';
+import { clearInterval, setInterval } from '@verbline/core/util/timers';
 import type { Device, DeviceEvents } from '../device/device.js';
 import { isOutOfDescriptors } from '../device/errors.js';
 import type { Provider } from '../device/provider.js';

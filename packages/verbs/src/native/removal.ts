@@ -1,7 +1,7 @@
 // A driver that cannot take a device from its users, such as rxe or siw, raises no event when it is removed: it only
 // waits for them to let go. What shows is that the device's verbs node has left sysfs.
 import { statSync } from 'node:fs';
-import { clearInterval, setInterval } from '@verbline/core/internal';
+import { clearInterval, setInterval } from '@verbline/core/util/timers';
 import { VERBS_CLASS, verbsNodeOf } from './sysfs.js';
 
 const CHECK_MILLISECONDS = 1000;

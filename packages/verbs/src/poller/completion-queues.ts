@@ -1,4 +1,4 @@
-import { errorCode } from '@verbline/core/internal';
+import { errorCode } from '@verbline/core/util/errors';
 import type { CompletionQueue, Device, ProtectionDomain, QueuePair } from '../device/device.js';
 
 const FIRST_CQ_ENTRIES = 2047;

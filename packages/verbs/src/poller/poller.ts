@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { BYTES_EACH_WORK_UNIT_LOG2, PollLoop, type PollTarget, prepareChunk } from '@verbline/core/internal';
+import { BYTES_EACH_WORK_UNIT_LOG2, PollLoop, type PollTarget } from '@verbline/core/poll/poll-loop';
+import { prepareChunk } from '@verbline/core/socket/receive-buffer';
 import {
   COMPLETION_WORDS,
   type Device,

@@ -1,6 +1,6 @@
 // The records of a set-up. docs/wire-format.md is their specification.
-import { VerblineError } from '@verbline/core';
-import { escapeText } from '@verbline/core/internal';
+import { VerblineError } from '@verbline/core/util/errors';
+import { escapeText } from '@verbline/core/util/text';
 import { protocolError } from '../device/errors.js';
 
 const MAGIC = 'VBLN';

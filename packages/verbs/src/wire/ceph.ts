@@ -1,5 +1,5 @@
 // Ceph's own RDMA wire: a byte stream in raw SENDs, with no header, no credits and no half-close.
-import { Queue } from '@verbline/core/internal';
+import { Queue } from '@verbline/core/util/queue';
 import { SIGNALLED } from '../device/device.js';
 import { ticksOf } from '../device/provider.js';
 import { Endpoint, type EndpointOptions, type WindowStats } from '../endpoint.js';

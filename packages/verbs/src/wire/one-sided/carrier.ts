@@ -1,5 +1,6 @@
-import type { RdmaCounts } from '@verbline/core';
-import { type Carrier, Queue, type Transfer } from '@verbline/core/internal';
+import type { RdmaCounts } from '@verbline/core/api/stats';
+import type { Carrier, Transfer } from '@verbline/core/backend/one-sided';
+import { Queue } from '@verbline/core/util/queue';
 import type { Region, RemoteByte, Slot } from '../../device/device.js';
 import { INLINE, MIN_SLOT_BYTES, READ, SIGNALLED, WRITE } from '../../device/device.js';
 import type { MemoryAccount } from '../../memory/account.js';

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
-import { MAX_TRANSFER_BYTES, setImmediate } from '@verbline/core/internal';
+import { MAX_TRANSFER_BYTES } from '@verbline/core/backend/one-sided';
+import { setImmediate } from '@verbline/core/util/timers';
 import { type Region, type RemoteByte, SIGNALLED } from '../../device/device.js';
 import { Endpoint, type EndpointOptions, type WindowStats } from '../../endpoint.js';
 import type { MemoryAccount } from '../../memory/account.js';

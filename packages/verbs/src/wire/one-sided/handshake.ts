@@ -1,5 +1,5 @@
 // The records that open a region. docs/wire-format.md is their specification.
-import { SECRET_BYTES } from '@verbline/core/internal';
+import { SECRET_BYTES } from '@verbline/core/backend/one-sided';
 import type { RemoteByte } from '../../device/device.js';
 import { protocolError } from '../../device/errors.js';
 import { checkRecord, Kind, MTUS, withPrefix } from '../../protocol/records.js';

@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
-import { errorCode, ReceiveBuffer } from '@verbline/core/internal';
+import { ReceiveBuffer } from '@verbline/core/socket/receive-buffer';
+import { errorCode } from '@verbline/core/util/errors';
 import type { AddressedRegion, Region, RemoteByte, Slot } from '../../device/device.js';
 import { protocolError } from '../../device/errors.js';
 import { ticksOf } from '../../device/provider.js';

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { unreportedError } from '@verbline/core/internal';
+import { unreportedError } from '@verbline/core/transport/tcp';
 import { protocolError } from '../../device/errors.js';
 
 /** A record: u8 kind, u32 offset in the stream modulo 2^32, u32 length of the bytes that follow. */

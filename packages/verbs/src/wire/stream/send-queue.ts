@@ -1,5 +1,5 @@
-import type { RdmaCounts } from '@verbline/core';
-import type { Confirmations } from '@verbline/core/internal';
+import type { RdmaCounts } from '@verbline/core/api/stats';
+import type { Confirmations } from '@verbline/core/socket/pipe';
 import {
   INLINE,
   MIN_SLOT_BYTES,

@@ -1,5 +1,5 @@
 import { type RdmaCounts, VerblineError } from '@verbline/core';
-import { Queue } from '@verbline/core/internal';
+import { Queue } from '@verbline/core/util/queue';
 import type { Region } from '../../device/device.js';
 import type { MemoryAccount } from '../../memory/account.js';
 import type { KernelSocket } from './kernel-socket.js';
