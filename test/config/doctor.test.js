@@ -3,8 +3,8 @@ import t from 'tap';
 import { checkCapacity } from '../../packages/cli/dist/commands/doctor/capacity.js';
 import { checkCephUnits } from '../../packages/cli/dist/commands/doctor/ceph-units.js';
 import * as host from '../../packages/cli/dist/commands/doctor/host-checks.js';
+import { checkPortMapper } from '../../packages/cli/dist/commands/doctor/host-checks.js';
 import { checkArp, checkGid, checkMtu, checkState } from '../../packages/cli/dist/commands/doctor/port-checks.js';
-import { checkPortMapper } from '../../packages/iwarp/dist/checks.js';
 import { READS_IN_FLIGHT } from '../../packages/verbs/dist/index.js';
 import { save, verbline } from './support.js';
 
@@ -16,8 +16,7 @@ function machine({ files = {}, folders = {}, output, env = {}, lockLimit = Infin
   const addresses = [{ netdev: 'eth0', address: '203.0.113.7' }];
   return {
     env,
-    provider: { gids: () => gids, addresses: () => addresses, lockLimit: () => lockLimit },
-    isSoftwareDevice: () => false,
+    provider: { gids: () => gids, addresses: () => addresses, lockLimit: () => lockLimit, driverOf: () => 'ice' },
     read: (path) => files[path],
     list: (folder) => folders[folder] ?? [],
     run: () => output,

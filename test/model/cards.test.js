@@ -31,11 +31,11 @@ t.setTimeout(0);
 t.test('each backend charges what the card pins', async (t) => {
   for (const [name, { driver, kind, pinnedKiB }] of Object.entries(profiles)) {
     if (!pinnedKiB) continue;
-    const { queueBuffers, inlineSteps } = (kind === 'iwarp' ? iwarpQuirks : rdmaQuirks)({ driver });
+    const { queueBuffers, inlineSteps } = (kind === 'iwarp' ? iwarpQuirks : rdmaQuirks)(driver);
     const queuePair = pinnedBy(queueBuffers.queuePair(64, 64, inlineSteps[0]), 4 * KIB) / KIB;
     t.strictSame({ queuePair, cq: pinnedBy(queueBuffers.cq(1024), 4 * KIB) / KIB }, pinnedKiB, name);
   }
-  t.equal(pinnedBy(rdmaQuirks({ driver: 'mlx5_core' }).queueBuffers.queuePair(64, 64, 128), 64 * KIB), 64 * KIB);
+  t.equal(pinnedBy(rdmaQuirks('mlx5_core').queueBuffers.queuePair(64, 64, 128), 64 * KIB), 64 * KIB);
 });
 
 for (const { name, profile, settings } of everySetup) {

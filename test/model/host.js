@@ -239,7 +239,7 @@ export class Host {
     return {
       probe: () => (this.removed ? gone : { usable: true }),
       ports: () => (this.removed ? [] : [{ device: name, port: 1, kind, state: 'ACTIVE' }]),
-      identify: () => ({ driver: this.profile.driver }),
+      driverOf: () => this.profile.driver,
       gids,
       gid: (device, port, index) => gids(device, port).find((gid) => gid.index === index),
       pkeys: () => this.pkeys,

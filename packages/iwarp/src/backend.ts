@@ -4,7 +4,6 @@ import {
   createVerbsDriver,
   nativeProvider,
   PortResolver,
-  type Provider,
   probeBackend,
   verbsSpecs,
 } from '@verbline/verbs';
@@ -13,14 +12,13 @@ import { quirksOf } from './quirks.js';
 
 const type = 'async+iwarp';
 
-export function createIwarpBackend(provider: Provider = nativeProvider()): KnownBackend<typeof verbsSpecs> {
+export function createIwarpBackend(provider = nativeProvider): KnownBackend<typeof verbsSpecs> {
   return {
     name: type,
     specs: verbsSpecs,
     probe: (settings) => probeBackend(provider, settings, { type, cm: true }),
     create(settings, context) {
-      const resolver = new PortResolver(provider, settings, type);
-      const connector = new CmConnector(provider, resolver, cmRules, settings);
+      const connector = new CmConnector(new PortResolver(provider, settings, type), cmRules);
       return createVerbsDriver({ type, provider, connector, quirksOf }, settings, context);
     },
   };

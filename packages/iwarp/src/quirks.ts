@@ -1,5 +1,5 @@
 // What we know of iWARP devices, from their drivers' source. docs/hardware.md says which have been run.
-import { DEFAULT_QUIRKS, type DeviceIdentity, NO_BUFFERS, powerOfTwoAbove, type Quirks } from '@verbline/verbs';
+import { DEFAULT_QUIRKS, E810, intelRings, NO_BUFFERS, powerOfTwoAbove, QLOGIC, type Quirks } from '@verbline/verbs';
 
 const IWARP: Quirks = {
   ...DEFAULT_QUIRKS,
@@ -12,12 +12,6 @@ const IWARP: Quirks = {
   closedPostErrors: ['ENOTCONN'],
 };
 
-/** Intel's rings count 32-byte quanta and keep some spare. Each fills whole pages, and a small record follows them. */
-function intelRings(sendQuanta: number, receiveQuanta: number): number[] {
-  const ring = (quanta: number): number => Math.max(4096, 32 * powerOfTwoAbove(quanta));
-  return [ring(sendQuanta + 258) + ring(receiveQuanta + 1) + 64];
-}
-
 /** By the driver of the PCI function, which may be that of its Ethernet side. */
 const BY_DRIVER: Record<string, Partial<Quirks>> = {
   // The X722, under irdma or the older i40iw.
@@ -28,16 +22,9 @@ const BY_DRIVER: Record<string, Partial<Quirks>> = {
       cq: (entries) => [(entries + 2) * 32, 64],
     },
   },
-  // The E810.
-  ice: {
-    inlineSteps: [96, 0],
-    queueBuffers: {
-      queuePair: (sends, receives, inline) => intelRings(sends * (inline > 39 ? 4 : inline > 8 ? 2 : 1), receives),
-      cq: (entries) => [(entries + 1) * 64, 64],
-    },
-  },
+  ice: E810,
   cxgb4: { queueBuffers: NO_BUFFERS, closedPostErrors: ['EINVAL'] },
-  qede: { queueBuffers: { queuePair: (sends, receives) => [sends * 288, receives * 64], cq: (n) => [(n + 1) * 32] } },
+  qede: QLOGIC,
   erdma: {
     inlineSteps: [96, 0],
     queueBuffers: {
@@ -63,6 +50,6 @@ const BY_DRIVER: Record<string, Partial<Quirks>> = {
   },
 };
 
-export function quirksOf({ driver }: DeviceIdentity): Quirks {
+export function quirksOf(driver: string): Quirks {
   return { ...IWARP, ...BY_DRIVER[driver] };
 }

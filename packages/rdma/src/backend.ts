@@ -37,26 +37,26 @@ function createConnector(provider: Provider, settings: RdmaSettings, { warn, isS
   if (settings.ms_async_rdma_cm) {
     const why = 'with ms_async_rdma_cm, since rdma-cm takes the GID and partition of the local address';
     warnIgnored([...GID_SETTINGS, 'ms_async_rdma_pkey'], why, 'Remove one of the two settings.');
-    return new CmConnector(provider, resolver, cmRules(marking), settings);
+    return new CmConnector(resolver, cmRules(marking));
   }
   const partitionOf: ChoosePartition = (port, local) =>
     choosePartition(provider, port, settings.ms_async_rdma_pkey, local);
   if (settings.ms_async_rdma_wire === 'ceph') {
     warnIgnored(GID_SETTINGS.slice(1), "on Ceph's wire, since Ceph ignores it too", 'Use ms_async_rdma_gid_idx.');
-    return new TcpConnector(cephRecords, cephGidChooser(provider, settings, resolver), partitionOf, marking);
+    return new TcpConnector(cephRecords, cephGidChooser(resolver, settings), partitionOf, marking);
   }
-  const gids = new GidChooser(provider, settings, resolver);
+  const gids = new GidChooser(resolver, settings);
   return new TcpConnector(ownRecords, (local) => gids.choose(local), partitionOf, marking);
 }
 
-export function createRdmaBackend(provider: Provider = nativeProvider()): KnownBackend<typeof rdmaSpecs> {
+export function createRdmaBackend(provider = nativeProvider): KnownBackend<typeof rdmaSpecs> {
   return {
     name: type,
     specs: rdmaSpecs,
     probe: (settings) =>
       probeBackend(provider, settings, { type, cm: settings.ms_async_rdma_cm }, (resolver) => {
         if (!settings.ms_async_rdma_cm && settings.ms_async_rdma_wire !== 'ceph')
-          new GidChooser(provider, settings, resolver).checkSettings();
+          new GidChooser(resolver, settings).checkSettings();
       }),
     create(settings, context) {
       const connector = createConnector(provider, settings, context);

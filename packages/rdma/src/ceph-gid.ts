@@ -6,18 +6,16 @@ import { VerblineError } from '@verbline/core/util/errors';
 import { formatGid, gidOfAddress, type PortGid, type PortResolver, type Provider } from '@verbline/verbs';
 import { describeGids, GidChooser, isLinkLocalGid } from './gid.js';
 import type { RdmaSettings } from './settings.js';
+import type { ChooseGid } from './tcp/connector.js';
 
-export function cephGidChooser(
-  provider: Provider,
-  settings: RdmaSettings,
-  resolver: PortResolver,
-): (local: string, remote?: string) => PortGid {
+export function cephGidChooser(resolver: PortResolver, settings: RdmaSettings): ChooseGid {
+  const { provider } = resolver;
   const { ms_async_rdma_gid_idx: index } = settings;
-  const gids = new GidChooser(
-    provider,
-    { ...settings, ms_async_rdma_local_gid: '', ms_async_rdma_roce_ver: undefined },
-    resolver,
-  );
+  const gids = new GidChooser(resolver, {
+    ...settings,
+    ms_async_rdma_local_gid: '',
+    ms_async_rdma_roce_ver: undefined,
+  });
   return (local, remote) => {
     const { port } = gids.choose(local);
     const gid = provider.gid(port.device, port.port, index ?? 0);

@@ -6,7 +6,6 @@ import {
   type PortGid,
   type PortInfo,
   type PortResolver,
-  type Provider,
   portIsDown,
   samePort,
 } from '@verbline/verbs';
@@ -16,13 +15,11 @@ const MAX_REMEMBERED = 256;
 
 /** Chooses the port and source GID for a connection that is set up over TCP. */
 export class GidChooser {
-  readonly #provider: Provider;
   readonly #settings: RdmaSettings;
   readonly #resolver: PortResolver;
   readonly #byAddress = new Map<string, PortGid>();
 
-  constructor(provider: Provider, settings: RdmaSettings, resolver: PortResolver) {
-    this.#provider = provider;
+  constructor(resolver: PortResolver, settings: RdmaSettings) {
     this.#settings = settings;
     this.#resolver = resolver;
   }
@@ -36,7 +33,7 @@ export class GidChooser {
   choose(address: string): PortGid {
     // Indexes move when a link flaps, so a remembered entry is read again.
     const known = this.#byAddress.get(address);
-    const now = known && this.#provider.gid(known.port.device, known.port.port, known.gid.index);
+    const now = known && this.#resolver.provider.gid(known.port.device, known.port.port, known.gid.index);
     if (known && now?.raw.equals(known.gid.raw) && now.roceVersion === known.gid.roceVersion) return known;
     const chosen = this.#search(address);
     if (this.#byAddress.size >= MAX_REMEMBERED) this.#byAddress.clear();
@@ -71,7 +68,8 @@ export class GidChooser {
   #accessible(ports: PortInfo[]): PortInfo[] {
     if (ports.every(({ device }) => device === ports[0]?.device)) return ports;
     const usable = ports.filter(
-      ({ device, kind }) => kind !== 'infiniband' || this.#provider.probe({ cm: false, devices: [device] }).usable,
+      ({ device, kind }) =>
+        kind !== 'infiniband' || this.#resolver.provider.probe({ cm: false, devices: [device] }).usable,
     );
     return usable.length > 0 ? usable : ports;
   }
@@ -86,7 +84,7 @@ export class GidChooser {
     }
     if (index === undefined) return [];
     const entries = ports.flatMap((port) => {
-      const gid = this.#provider.gid(port.device, port.port, index);
+      const gid = this.#resolver.provider.gid(port.device, port.port, index);
       return gid ? [{ port, gid }] : [];
     });
     if (entries.length === 0) throw this.#noGid(`ms_async_rdma_gid_idx is ${index}, which is an empty entry`, ports);
@@ -98,7 +96,7 @@ export class GidChooser {
     if (scanned && !scanned.some(({ gid }) => gid.raw.equals(raw))) return undefined;
     let second: PortGid | undefined;
     for (const port of ports) {
-      for (const gid of this.#provider.gids(port.device, port.port)) {
+      for (const gid of this.#resolver.provider.gids(port.device, port.port)) {
         if (!gid.raw.equals(raw) || !this.#hasWantedVersion(gid)) continue;
         if (gid.roceVersion !== 1) return { port, gid };
         second ??= { port, gid };
@@ -109,11 +107,11 @@ export class GidChooser {
 
   /** For a port that does not have the address itself: routable before link-local, v2 before v1, then its family. */
   #bestOn(port: PortInfo, address: string): Gid | undefined {
-    if (port.kind === 'infiniband') return this.#provider.gid(port.device, port.port, 0);
+    if (port.kind === 'infiniband') return this.#resolver.provider.gid(port.device, port.port, 0);
     const wantsIPv4 = isIPv4Gid(gidOfAddress(address) as Buffer);
     const rank = ({ raw, roceVersion }: Gid): number =>
       (isLinkLocalGid(raw) ? 4 : 0) + (roceVersion === 2 ? 0 : 2) + (isIPv4Gid(raw) === wantsIPv4 ? 0 : 1);
-    const gids = [...this.#provider.gids(port.device, port.port)].filter((gid) => this.#hasWantedVersion(gid));
+    const gids = [...this.#resolver.provider.gids(port.device, port.port)].filter((gid) => this.#hasWantedVersion(gid));
     return gids.sort((one, other) => rank(one) - rank(other))[0];
   }
 

@@ -1,5 +1,5 @@
 import { VerblineError } from '@verbline/core';
-import { gidOfAddress, type PortInfo, type Provider } from '@verbline/verbs';
+import { ownAddress, type PortInfo, type Provider } from '@verbline/verbs';
 
 const FULL_MEMBER = 0x8000;
 
@@ -19,8 +19,7 @@ export function choosePartition(
 ): Partition | undefined {
   if (kind !== 'infiniband') return undefined;
   const isSet = setting !== '';
-  const isLocal = (entry: { address: string }) => gidOfAddress(entry.address)?.equals(gidOfAddress(address) as Buffer);
-  const key = isSet ? Number(setting) : provider.addresses().find(isLocal)?.pkey;
+  const key = isSet ? Number(setting) : ownAddress(provider, address)?.pkey;
   if (key === undefined) return undefined;
   const table = provider.pkeys(device, port);
   // Two limited members cannot talk to each other, so a full membership comes first.

@@ -1,5 +1,5 @@
 // What we know of InfiniBand and RoCE devices, from their drivers' source. docs/hardware.md says which have been run.
-import { DEFAULT_QUIRKS, type DeviceIdentity, NO_BUFFERS, powerOfTwoAbove, type Quirks } from '@verbline/verbs';
+import { DEFAULT_QUIRKS, E810, NO_BUFFERS, powerOfTwoAbove, QLOGIC, type Quirks } from '@verbline/verbs';
 
 const mellanoxCq = (entries: number): number[] => [powerOfTwoAbove(entries + 1) * 64];
 
@@ -34,18 +34,8 @@ const BY_DRIVER: Record<string, Partial<Quirks>> = {
       cq: (entries) => [powerOfTwoAbove(entries + 1) * 32],
     },
   },
-  // The E810 in RoCE mode.
-  ice: {
-    inlineSteps: [96, 0],
-    queueBuffers: {
-      queuePair(sends, receives, inline) {
-        const quanta = inline > 39 ? 4 : inline > 8 ? 2 : 1;
-        return [32 * powerOfTwoAbove(sends * quanta + 258) + Math.max(4096, 32 * powerOfTwoAbove(receives + 1)) + 64];
-      },
-      cq: (entries) => [(entries + 1) * 64, 64],
-    },
-  },
-  qede: { queueBuffers: { queuePair: (sends, receives) => [sends * 288, receives * 64], cq: (n) => [(n + 1) * 32] } },
+  ice: E810,
+  qede: QLOGIC,
   // It reports whatever inline size was asked for, but ignores the flag and reads the buffer later.
   mana: {
     inlineSteps: [0],
@@ -59,6 +49,6 @@ const BY_DRIVER: Record<string, Partial<Quirks>> = {
   rxe: { queueBuffers: NO_BUFFERS, postsBySystemCall: true, isSoftware: true },
 };
 
-export function quirksOf({ driver }: DeviceIdentity): Quirks {
+export function quirksOf(driver: string): Quirks {
   return { ...DEFAULT_QUIRKS, ...BY_DRIVER[driver] };
 }

@@ -1,4 +1,5 @@
 import t from 'tap';
+import { parseSpecs } from '../../core/dist/backend/parse-settings.js';
 import { gidOfAddress, PortResolver } from '../../verbs/dist/index.js';
 import { cephGidChooser } from '../dist/ceph-gid.js';
 import { rdmaSpecs } from '../dist/settings.js';
@@ -17,7 +18,7 @@ function chooser(versionAtZero, given = {}) {
     ],
   };
   const settings = parseSpecs(rdmaSpecs, given);
-  const choose = cephGidChooser(provider, settings, new PortResolver(provider, settings, 'async+rdma'));
+  const choose = cephGidChooser(new PortResolver(provider, settings, 'async+rdma'), settings);
   return (local, remote) => choose(local, remote).gid.index;
 }
 

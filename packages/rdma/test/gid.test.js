@@ -1,5 +1,7 @@
 // GID tables as cards lay them out, which the lab's devices cannot show.
+
 import t from 'tap';
+import { parseSpecs } from '../../core/dist/backend/parse-settings.js';
 import { formatGid, gidOfAddress, PortResolver } from '../../verbs/dist/index.js';
 import { GidChooser } from '../dist/gid.js';
 import { rdmaSpecs } from '../dist/settings.js';
@@ -38,7 +40,7 @@ function createHost() {
   };
   const chooser = (given = {}) => {
     const settings = parseSpecs(rdmaSpecs, given);
-    const chosen = new GidChooser(provider, settings, new PortResolver(provider, settings, 'async+rdma'));
+    const chosen = new GidChooser(new PortResolver(provider, settings, 'async+rdma'), settings);
     return (address) => {
       const { port, gid } = chosen.choose(address);
       return `${port.device} ${gid.index}`;

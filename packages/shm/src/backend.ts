@@ -1,5 +1,6 @@
 import type { KnownBackend } from '@verbline/core/backend/parse-settings';
-import { probeAddon } from './addon.js';
+import { probeAddon } from '@verbline/core/util/package';
+import { addon } from './addon.js';
 import { createShmDriver } from './driver.js';
 import { TYPE } from './set-up.js';
 import { shmSpecs } from './settings.js';
@@ -8,7 +9,7 @@ export const shmBackend: KnownBackend<typeof shmSpecs> = {
   name: TYPE,
   hostOnly: true,
   specs: shmSpecs,
-  probe: probeAddon,
+  probe: () => probeAddon(addon),
   create: (settings, context) =>
     createShmDriver({
       ringBytes: 2 ** Math.floor(Math.log2(settings.ms_async_shm_ring_size)),

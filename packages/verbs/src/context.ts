@@ -1,6 +1,6 @@
 import { type AddressedRegion, type ProtectionDomain, REMOTE_READ, REMOTE_WRITE } from './device/device.js';
 import { type Provider, SPARE_TICKS, TICK_MILLISECONDS } from './device/provider.js';
-import type { DeviceIdentity, Quirks } from './device/quirks.js';
+import type { Quirks } from './device/quirks.js';
 import type { Budget } from './memory/budget.js';
 import { Domain, type Span } from './memory/domain.js';
 import { SharedPages, wholeOf } from './memory/own-memory.js';
@@ -77,7 +77,7 @@ export class DeviceContext {
   }
 
   /** The caller must add an endpoint, or call `closeIfUnused`, before the event loop turns. */
-  static of(provider: Provider, name: string, quirksOf: (identity: DeviceIdentity) => Quirks): DeviceContext {
+  static of(provider: Provider, name: string, quirksOf: (driver: string) => Quirks): DeviceContext {
     for (const context of open) {
       const { poller } = context;
       // One that was opened under other credentials, or has been renamed, stays only for the connections that it has.
@@ -85,7 +85,7 @@ export class DeviceContext {
       if (poller.hasFailed) context.closeIfUnused();
       else if (poller.device.credentialsHold() && poller.device.keepsName()) return context;
     }
-    return new DeviceContext(provider, name, quirksOf(provider.identify(name)));
+    return new DeviceContext(provider, name, quirksOf(provider.driverOf(name)));
   }
 
   private constructor(provider: Provider, name: string, quirks: Quirks) {

@@ -6,7 +6,7 @@ import { DeviceContext, type QpResources } from './context.js';
 import { MIN_SLOT_BYTES } from './device/device.js';
 import { allocationFailed, callFailed, LOCK_LIMIT_HINT, portIsDown } from './device/errors.js';
 import type { PortInfo, Provider } from './device/provider.js';
-import type { DeviceIdentity, Quirks } from './device/quirks.js';
+import type { Quirks } from './device/quirks.js';
 import type { Endpoint } from './endpoint.js';
 import { type Budget, planBudget } from './memory/budget.js';
 import { addSpan } from './memory/domain.js';
@@ -20,7 +20,7 @@ const COMFORTABLE_LIMIT = 1024 * 1024;
 
 export interface Devices {
   provider: Provider;
-  quirksOf(identity: DeviceIdentity): Quirks;
+  quirksOf(driver: string): Quirks;
 }
 
 /** One transport's endpoints: opens them within its limits, and keeps their statistics. */

@@ -1,7 +1,8 @@
 import { type Connection, formatAddress } from '@verbline/core';
+import { remoteOf } from '@verbline/core/util/address';
 
-export function peerOf({ remoteAddress = '?', remotePort = 0 }: Connection): string {
-  return formatAddress({ host: remoteAddress, port: remotePort });
+export function peerOf(connection: Connection): string {
+  return formatAddress(remoteOf(connection));
 }
 
 /** Ends a connection so that its peer cannot take a cut stream for a whole one. */

@@ -2,6 +2,7 @@
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { ProbeResult } from '../backend/backend.js';
 import { VerblineError } from './errors.js';
 
 const OWN_PATH = join('packages', 'core', 'dist', 'util', 'package.js');
@@ -30,4 +31,21 @@ export function packageFolder(): string {
 /** Loads a dependency, or a file by its path from the package's root. */
 export function requireInstalled<Exports>(specifier: string): Exports {
   return createRequire(join(packageFolder(), 'package.json'))(specifier);
+}
+
+/** Gives a function that loads an addon at its first call. */
+export function lazyAddon<Addon>(loader: 'loadAddon' | 'loadShmAddon'): () => Addon {
+  let loaded: Addon | undefined;
+  return () => (loaded ??= requireInstalled<Record<typeof loader, () => Addon>>('./native/index.cjs')[loader]());
+}
+
+export function probeAddon(addon: () => unknown): ProbeResult {
+  try {
+    addon();
+    return { usable: true };
+  } catch (error) {
+    const { message: reason, hint } = error as VerblineError;
+    if (hint === undefined) throw error;
+    return { usable: false, reason, hint };
+  }
 }

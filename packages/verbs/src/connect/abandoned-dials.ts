@@ -1,8 +1,7 @@
+import { formatAddress, type HostPort } from '@verbline/core/util/address';
 import { untilAborted } from '@verbline/core/util/deadline';
 
 const MAX_EACH_PEER = 8;
-
-type Peer = { host: string; port: number };
 
 /**
  * Dials that were given up but have had no answer. An iWARP card goes on with each for minutes, and keeps its queues
@@ -12,8 +11,8 @@ export class AbandonedDials {
   readonly #byPeer = new Map<string, { count: number; waiters: Set<() => void> }>();
 
   /** Counts one until the returned function is called. */
-  add(peer: Peer): () => void {
-    const key = keyOf(peer);
+  add(peer: HostPort): () => void {
+    const key = formatAddress(peer);
     const entry = this.#byPeer.get(key) ?? { count: 0, waiters: new Set() };
     this.#byPeer.set(key, entry);
     entry.count++;
@@ -24,8 +23,8 @@ export class AbandonedDials {
   }
 
   /** Gives something to wait for if the peer has too many. They all end soon after it answers again. */
-  room(peer: Peer & { signal: AbortSignal }): Promise<void> | undefined {
-    const entry = this.#byPeer.get(keyOf(peer));
+  room(peer: HostPort & { signal: AbortSignal }): Promise<void> | undefined {
+    const entry = this.#byPeer.get(formatAddress(peer));
     if (!entry || entry.count < MAX_EACH_PEER) return undefined;
     let wake: () => void;
     const woken = new Promise<void>((resolve) => {
@@ -34,8 +33,4 @@ export class AbandonedDials {
     });
     return untilAborted(woken, peer.signal).finally(() => entry.waiters.delete(wake));
   }
-}
-
-function keyOf({ host, port }: Peer): string {
-  return `${host} ${port}`;
 }

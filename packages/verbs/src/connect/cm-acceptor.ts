@@ -1,12 +1,12 @@
 import { randomFillSync } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
+import { isLoopback, usableAddress } from '@verbline/core/util/address';
 import { errorCode, socketError } from '@verbline/core/util/errors';
 import type { CmEvent } from '../device/cm.js';
 import { callFailed } from '../device/errors.js';
-import { isLoopback, withoutMapping } from '../device/gid.js';
-import type { PortInfo, Provider } from '../device/provider.js';
+import type { PortInfo } from '../device/provider.js';
 import { checkRecord, encodeText, Kind, PREFIX_BYTES, withPrefix } from '../protocol/records.js';
-import { parsePortRange, type VerbsSettings } from '../settings.js';
+import { parsePortRange } from '../settings.js';
 import { type CmHandle, SharedCmChannel } from './cm-channel.js';
 import { attach, parametersOf, watch } from './cm-endpoint.js';
 import { cmCallError, peerGaveUp } from './cm-errors.js';
@@ -36,19 +36,15 @@ interface CmListener {
  * listening id that fails, as when its address moves to another device, is replaced for the next peer.
  */
 export class CmAcceptor implements ConnectorAcceptor {
-  readonly #provider: Provider;
   readonly #resolver: PortResolver;
   readonly #rules: CmRules;
-  readonly #settings: VerbsSettings;
   readonly #listeners = new Map<string, CmListener>();
   /** By their secrets, in hex. */
   readonly #invited = new Map<string, (handle: CmHandle, record: Buffer) => void>();
 
-  constructor(provider: Provider, resolver: PortResolver, rules: CmRules, settings: VerbsSettings) {
-    this.#provider = provider;
+  constructor(resolver: PortResolver, rules: CmRules) {
     this.#resolver = resolver;
     this.#rules = rules;
-    this.#settings = settings;
   }
 
   bind(address: string): PortInfo {
@@ -106,8 +102,8 @@ export class CmAcceptor implements ConnectorAcceptor {
   }
 
   #listenerOn(address: string): CmListener {
-    const host = withoutMapping(address);
-    SharedCmChannel.checkCredentials(this.#provider);
+    const host = usableAddress(address);
+    SharedCmChannel.checkCredentials(this.#resolver.provider);
     const known = this.#listeners.get(host);
     if (known) return known;
     const listener = this.#listenInRange(host);
@@ -136,14 +132,14 @@ export class CmAcceptor implements ConnectorAcceptor {
   #listenInRange(host: string): CmListener {
     const resolver = this.#resolver;
     if (isLoopback(host) && !resolver.portBehind(host)) throw resolver.noDevice(host);
-    const range = this.#settings.ms_async_rdma_cm_ports;
+    const range = resolver.settings.ms_async_rdma_cm_ports;
     const [first, last] = parsePortRange(range) ?? [0, TRIES_AT_ANY_PORT - 1];
     let cause: unknown;
     for (let next = first; next <= last; next++) {
       let handle: CmHandle | undefined;
       try {
-        handle = SharedCmChannel.createId(this.#provider);
-        handle.id.setTrafficClass(this.#settings.ms_async_rdma_dscp);
+        handle = SharedCmChannel.createId(resolver.provider);
+        handle.id.setTrafficClass(resolver.settings.ms_async_rdma_dscp);
         handle.id.listen(host, first && next, LISTEN_BACKLOG);
         const { device = '', port, local } = handle.id.binding();
         return { handle, port: (local as AddressInfo).port, device: resolver.confirm(device, port, host) };

@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ConnectRequest } from '@verbline/core/backend/backend';
 import { errorCode } from '@verbline/core/util/errors';
 import type { PortInfo, Provider } from '../device/provider.js';
-import type { VerbsSettings } from '../settings.js';
 import { AbandonedDials } from './abandoned-dials.js';
 import { CmAcceptor, decodeInvitation } from './cm-acceptor.js';
 import { type CmHandle, SharedCmChannel } from './cm-channel.js';
@@ -20,19 +19,15 @@ const abandonedDials = new WeakMap<Provider, AbandonedDials>();
 export class CmConnector implements Connector {
   readonly usesCm = true;
   readonly timeoutHint: string;
-  readonly #provider: Provider;
   readonly #resolver: PortResolver;
   readonly #rules: CmRules;
-  readonly #settings: VerbsSettings;
   readonly #abandoned: AbandonedDials;
 
-  constructor(provider: Provider, resolver: PortResolver, rules: CmRules, settings: VerbsSettings) {
-    this.#provider = provider;
+  constructor(resolver: PortResolver, rules: CmRules) {
     this.#resolver = resolver;
     this.#rules = rules;
-    this.#settings = settings;
-    this.#abandoned = abandonedDials.get(provider) ?? new AbandonedDials();
-    abandonedDials.set(provider, this.#abandoned);
+    this.#abandoned = abandonedDials.get(resolver.provider) ?? new AbandonedDials();
+    abandonedDials.set(resolver.provider, this.#abandoned);
     this.timeoutHint = `${CM_PEER_HINT} ${rules.timeoutHint}`;
   }
 
@@ -64,7 +59,7 @@ export class CmConnector implements Connector {
   }
 
   createAcceptor(): ConnectorAcceptor {
-    return new CmAcceptor(this.#provider, this.#resolver, this.#rules, this.#settings);
+    return new CmAcceptor(this.#resolver, this.#rules);
   }
 
   async #dialOnce(request: ConnectRequest, open: OpenEndpoint, secret?: Buffer): Promise<PendingEndpoint> {
@@ -75,10 +70,10 @@ export class CmConnector implements Connector {
     let dial: CmDial | undefined;
     let pending: PendingEndpoint | undefined;
     try {
-      handle = SharedCmChannel.createId(this.#provider);
+      handle = SharedCmChannel.createId(this.#resolver.provider);
       const { id } = handle;
       dial = new CmDial(handle, request, rules.noListenerStatus);
-      id.setTrafficClass(this.#settings.ms_async_rdma_dscp);
+      id.setTrafficClass(this.#resolver.settings.ms_async_rdma_dscp);
       const { port, ends } = await dial.resolve(this.#resolver);
       pending = open(port, ends);
       const { endpoint } = pending;

@@ -1,10 +1,10 @@
 import type { AddressInfo } from 'node:net';
 import type { ConnectRequest } from '@verbline/core/backend/backend';
-import { isWildcard } from '@verbline/core/util/address';
+import { isLoopback, isWildcard, usableAddress } from '@verbline/core/util/address';
 import { errorCode, socketError } from '@verbline/core/util/errors';
 import type { CmEvent, CmEventKind } from '../device/cm.js';
 import { isOutOfDescriptors } from '../device/errors.js';
-import { isLoopback, withoutMapping } from '../device/gid.js';
+import { ownAddress } from '../device/gid.js';
 import type { PortInfo } from '../device/provider.js';
 import type { CmHandle } from './cm-channel.js';
 import { cmCallError, cmEventError } from './cm-errors.js';
@@ -80,11 +80,11 @@ export class CmDial {
     return this.#early.splice(0);
   }
 
-  /** The request's, in the forms that rdma-cm takes. A wildcard for the local one lets the route decide. */
+  /** The request's. rdma-cm takes `::ffff:a.b.c.d` for an IPv6 address that nobody has. A wildcard for the local one lets the route decide. */
   #addresses(): { host: string; localAddress: string | undefined } {
     const { host, localAddress } = this.#request;
     const isFree = localAddress === undefined || isWildcard(localAddress);
-    return { host: withoutMapping(host), localAddress: isFree ? undefined : withoutMapping(localAddress) };
+    return { host: usableAddress(host), localAddress: isFree ? undefined : usableAddress(localAddress) };
   }
 
   /** rdma-cm fails alike for a peer that is down and for a route that leaves by an interface with no RDMA device. */
@@ -94,7 +94,7 @@ export class CmDial {
     if (signal.aborted || errorCode(error)?.startsWith('ERR_') || isOutOfDescriptors(error)) return error;
     const source = localAddress ?? (await sourceAddressFor(host));
     if (source === undefined) return socketError('ENETUNREACH', 'connect', this.#request, { cause: error });
-    if (!resolver.isOwnAddress(source))
+    if (!ownAddress(resolver.provider, source))
       return socketError('EADDRNOTAVAIL', 'bind', { host: source, port: 0 }, { cause: error });
     const behind = resolver.portBehind(source);
     if (!behind) return resolver.noDevice(source);

@@ -1,10 +1,9 @@
 import { getSystemErrorName } from 'node:util';
+import type { HostPort } from '@verbline/core/util/address';
 import { errorCode, socketError, VerblineError } from '@verbline/core/util/errors';
 import type { CmEvent } from '../device/cm.js';
 import { callFailed, credentialsChanged } from '../device/errors.js';
 import { decodeText, Kind, Refusal } from '../protocol/records.js';
-
-type Peer = { host: string; port: number };
 
 const AS_ON_TCP = new Set([
   'EADDRINUSE',
@@ -23,14 +22,14 @@ export const CM_PEER_HINT =
   'Check that no firewall drops the port of rdma-cm, which ms_async_rdma_cm_ports sets at the listener. An iWARP port is a TCP port, unless iwpmd moves it: run that at both ends or at neither.';
 
 /** Gives nothing unless a call failed because the peer left during set-up, which is no fault of the device. */
-export function peerGaveUp(syscall: string, peer: Peer, cause: unknown): Error | undefined {
+export function peerGaveUp(syscall: string, peer: HostPort, cause: unknown): Error | undefined {
   const { syscall: call = '', code = '' } = cause as NodeJS.ErrnoException;
   if (!CALLS_THAT_NEED_THE_PEER.has(call) || !PEER_IS_GONE.has(code)) return undefined;
   return socketError('ECONNRESET', syscall, peer, { detail: 'the peer gave up during set-up', cause });
 }
 
 /** For a call of rdma-cm that threw. */
-export function cmCallError(syscall: 'listen' | 'connect', where: Peer, cause: unknown): Error {
+export function cmCallError(syscall: 'listen' | 'connect', where: HostPort, cause: unknown): Error {
   if (cause instanceof VerblineError) return cause;
   const code = errorCode(cause) ?? '';
   const isPrivilegedPort = syscall === 'listen' && code === 'EACCES' && where.port < 1024;
@@ -39,7 +38,7 @@ export function cmCallError(syscall: 'listen' | 'connect', where: Peer, cause: u
 }
 
 /** For an event that ends an attempt to connect. */
-export function cmEventError({ kind, status, data }: CmEvent, peer: Peer, noListenerStatus: number): Error {
+export function cmEventError({ kind, status, data }: CmEvent, peer: HostPort, noListenerStatus: number): Error {
   const reason = decodeText(Kind.refuse, data);
   if (reason !== undefined) return new Refusal(reason);
   const errno = status < 0 ? getSystemErrorName(status) : '';

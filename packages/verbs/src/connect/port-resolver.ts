@@ -1,6 +1,6 @@
 import { VerblineError } from '@verbline/core/util/errors';
 import { escapeText, nearest } from '@verbline/core/util/text';
-import { carries, gidOfAddress } from '../device/gid.js';
+import { carries, gidOfAddress, ownAddress } from '../device/gid.js';
 import type { DeviceKind, Gid, PortInfo, Provider } from '../device/provider.js';
 import type { VerbsSettings } from '../settings.js';
 
@@ -21,23 +21,24 @@ export interface PortGid {
 
 /** Relates addresses, interfaces and the settings to this host's RDMA ports, and explains what does not fit. */
 export class PortResolver {
-  readonly #provider: Provider;
-  readonly #settings: VerbsSettings;
+  readonly provider: Provider;
+  readonly settings: VerbsSettings;
   readonly #type: RdmaType;
   #scan: { at: number; gids: PortGid[] } | undefined;
   #confirmed: { at: number; port: PortInfo } | undefined;
 
   constructor(provider: Provider, settings: VerbsSettings, type: RdmaType) {
-    this.#provider = provider;
-    this.#settings = settings;
+    this.provider = provider;
+    this.settings = settings;
     this.#type = type;
   }
 
   /** The ports that the type and the settings allow. Throws if there is none. */
   candidates(): PortInfo[] {
-    const { ms_async_rdma_device_name: name, ms_async_rdma_port_num: number } = this.#settings;
-    const all = this.#provider.ports();
-    if (all.length === 0) throw noDeviceAtAll();
+    const { ms_async_rdma_device_name: name, ms_async_rdma_port_num: number } = this.settings;
+    const all = this.provider.ports();
+    const hintOfRemoval = 'See `rdma link` and `dmesg`, and listen or connect again once it is back.';
+    if (all.length === 0) throw noDevice('This host no longer has an RDMA device', hintOfRemoval);
     const named = all.filter(({ device }) => name === '' || device === name);
     if (named.length === 0) throw this.#unknownDevice(name, all);
     const ofKind = named.filter(({ kind }) => typeForKind(kind) === this.#type);
@@ -45,21 +46,16 @@ export class PortResolver {
     const ports = ofKind.filter(({ port }) => number === undefined || port === number);
     if (ports.length > 0) return ports;
     const known = ofKind.map(({ device, port }) => `${device} port ${port}`).join(', ');
-    throw new VerblineError(
-      'ERR_VERBLINE_NO_DEVICE',
-      `ms_async_rdma_port_num is ${number}, but there is only ${known}`,
-      {
-        hint: 'Name one of those, or remove the setting so that the address decides.',
-      },
-    );
+    const hint = 'Name one of those, or remove the setting so that the address decides.';
+    throw noDevice(`ms_async_rdma_port_num is ${number}, but there is only ${known}`, hint);
   }
 
   /** Every valid GID of every port, at most a second old. */
   scan(): PortGid[] {
     const recent = this.recentScan();
     if (recent) return recent;
-    const gids = this.#provider.ports().flatMap((port) => {
-      return [...this.#provider.gids(port.device, port.port)].map((gid) => ({ port, gid }));
+    const gids = this.provider.ports().flatMap((port) => {
+      return [...this.provider.gids(port.device, port.port)].map((gid) => ({ port, gid }));
     });
     this.#scan = { at: performance.now(), gids };
     return gids;
@@ -71,27 +67,22 @@ export class PortResolver {
 
   /** The port beneath an address of this host, found through the GID tables and the interface's hardware address. */
   portBehind(address: string): PortInfo | undefined {
-    const raw = gidOfAddress(address) as Buffer;
-    const own = this.#provider.addresses().find((entry) => gidOfAddress(entry.address)?.equals(raw));
+    const [raw, own] = [gidOfAddress(address) as Buffer, ownAddress(this.provider, address)];
     return this.scan().find(({ gid }) => gid.raw.equals(raw) || (own && carries(gid, own)))?.port;
-  }
-
-  isOwnAddress(address: string): boolean {
-    const raw = gidOfAddress(address) as Buffer;
-    return this.#provider.addresses().some((entry) => gidOfAddress(entry.address)?.equals(raw));
   }
 
   /** Checks the port that rdma-cm chose for an address against the type and the settings. */
   confirm(device: string, number: number, address: string): PortInfo {
-    const { ms_async_rdma_device_name: name, ms_async_rdma_port_num: wanted = number } = this.#settings;
+    const { ms_async_rdma_device_name: name, ms_async_rdma_port_num: wanted = number } = this.settings;
     const port = this.#portNamed(device, number);
     if (!port) throw this.noDevice(address);
     if (typeForKind(port.kind) !== this.#type) throw this.wrongKind(port, address);
     if ((name === '' || name === device) && wanted === number) return port;
     const message = `${address} is on ${device} port ${number}, but the settings name ${name || device} port ${wanted}`;
-    throw new VerblineError('ERR_VERBLINE_NO_DEVICE', message, {
-      hint: 'Use an address on that port, or remove ms_async_rdma_device_name and ms_async_rdma_port_num.',
-    });
+    throw noDevice(
+      message,
+      'Use an address on that port, or remove ms_async_rdma_device_name and ms_async_rdma_port_num.',
+    );
   }
 
   wrongKind({ device, kind }: PortInfo, address?: string): VerblineError {
@@ -105,7 +96,7 @@ export class PortResolver {
   noDevice(address: string): VerblineError {
     const behind = this.portBehind(address);
     if (behind && typeForKind(behind.kind) !== this.#type) return this.wrongKind(behind, address);
-    const own = this.#provider.addresses();
+    const own = this.provider.addresses();
     const gids = this.scan().filter(({ port }) => typeForKind(port.kind) === this.#type);
     const usable = own.flatMap((entry) => {
       const found = gids.find(({ gid }) => carries(gid, entry));
@@ -113,12 +104,8 @@ export class PortResolver {
     });
     const netdev = own.find((entry) => entry.address === address)?.netdev;
     const message = `The local address ${address}${netdev ? ` (${netdev})` : ''} has no RDMA device for ${this.#type}`;
-    return new VerblineError('ERR_VERBLINE_NO_DEVICE', message, {
-      hint:
-        usable.length > 0
-          ? `Use the network of one of these addresses: ${usable.join(', ')}.`
-          : "Give the RDMA device's interface an address; `verbline devices` shows which it is.",
-    });
+    if (usable.length > 0) return noDevice(message, `Use the network of one of these addresses: ${usable.join(', ')}.`);
+    return noDevice(message, "Give the RDMA device's interface an address; `verbline devices` shows which it is.");
   }
 
   /** Listing the ports would be a third of the cost of each connection, and one port tends to serve many in a row. */
@@ -126,7 +113,7 @@ export class PortResolver {
     const isIt = (port: PortInfo): boolean => port.device === device && port.port === number;
     const [last, now] = [this.#confirmed, performance.now()];
     if (last && isIt(last.port) && now - last.at < SCAN_MILLISECONDS) return last.port;
-    const port = this.#provider.ports().find(isIt);
+    const port = this.provider.ports().find(isIt);
     this.#confirmed = port && { at: now, port };
     return port;
   }
@@ -140,16 +127,12 @@ export class PortResolver {
       : `${subject} is not here; this host has ${names.join(', ')}`;
     const fitting = all.filter(({ kind }) => typeForKind(kind) === this.#type).map(({ device }) => device);
     const guess = behind ?? nearest(name, fitting) ?? fitting[0] ?? names[0];
-    return new VerblineError('ERR_VERBLINE_NO_DEVICE', message, {
-      hint: `Remove the setting, so that the address decides, or set it to ${guess}.`,
-    });
+    return noDevice(message, `Remove the setting, so that the address decides, or set it to ${guess}.`);
   }
 }
 
-function noDeviceAtAll(): VerblineError {
-  return new VerblineError('ERR_VERBLINE_NO_DEVICE', 'This host no longer has an RDMA device', {
-    hint: 'See `rdma link` and `dmesg`, and listen or connect again once it is back.',
-  });
+function noDevice(message: string, hint: string): VerblineError {
+  return new VerblineError('ERR_VERBLINE_NO_DEVICE', message, { hint });
 }
 
 export function samePort(one: PortInfo, other: PortInfo): boolean {

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import type { Ends } from '@verbline/core/move/contract';
-import { addressInfo } from '@verbline/core/util/address';
+import { endsOf } from '@verbline/core/util/address';
 import { VerblineError } from '@verbline/core/util/errors';
 import { protocolError } from '../device/errors.js';
 import type { Endpoint } from '../endpoint.js';
@@ -22,8 +22,7 @@ export class SetupSocket {
 
   /** `unread` has what was taken from the socket before. */
   constructor(socket: Socket, signal: AbortSignal, unread: Buffer = Buffer.alloc(0)) {
-    const { localAddress = '', localPort = 0, remoteAddress = '', remotePort = 0 } = socket;
-    this.ends = { local: addressInfo(localAddress, localPort), remote: addressInfo(remoteAddress, remotePort) };
+    this.ends = endsOf(socket);
     this.signal = this.#controller.signal;
     this.#socket = socket;
     this.#outer = signal;
@@ -31,7 +30,7 @@ export class SetupSocket {
     socket.on('error', this.#onClose).on('end', this.#onClose).on('data', this.#take).resume();
     signal.addEventListener('abort', this.#onAbort);
     if (signal.aborted) this.#onAbort();
-    if (remoteAddress === '') this.#onClose();
+    if (this.ends.remote.address === '') this.#onClose();
   }
 
   send(...records: Buffer[]): void {

@@ -3,22 +3,27 @@
 import type { AddressInfo } from 'node:net';
 import type { QpAttributes } from './device.js';
 
-export type CmEventKind =
-  | 'address-resolved'
-  | 'address-error'
-  | 'route-resolved'
-  | 'route-error'
-  | 'connect-request'
-  /** InfiniBand and RoCE only: the dialler now readies its queue pair and calls `establish`. */
-  | 'connect-response'
-  | 'connect-error'
-  | 'unreachable'
-  | 'rejected'
-  | 'established'
-  | 'disconnected'
-  | 'device-removal'
-  | 'address-change'
-  | 'other';
+/** By `rdma_cm_event_type`. */
+export const CM_EVENT_KINDS = [
+  'address-resolved',
+  'address-error',
+  'route-resolved',
+  'route-error',
+  'connect-request',
+  // InfiniBand and RoCE only: the dialer now readies its queue pair and calls `establish`.
+  'connect-response',
+  'connect-error',
+  'unreachable',
+  'rejected',
+  'established',
+  'disconnected',
+  'device-removal',
+  'other',
+  'other',
+  'address-change',
+] as const;
+
+export type CmEventKind = (typeof CM_EVENT_KINDS)[number];
 
 export interface CmEvent {
   kind: CmEventKind;

@@ -4,7 +4,7 @@ import type { PortStats, ProbeResult } from '@verbline/core';
 import type { dialTcp, listenTcp } from '@verbline/core/transport/tcp';
 import type { CmChannel } from './cm.js';
 import type { Device, DeviceEvents } from './device.js';
-import type { DeviceIdentity, Quirks } from './quirks.js';
+import type { Quirks } from './quirks.js';
 
 /** Time passes only in ticks, so a stall of our own event loop counts as one tick and is not blamed on a peer. */
 export const TICK_MILLISECONDS = 250;
@@ -49,7 +49,8 @@ export interface Provider {
   /** Says which piece is missing, if one is: addon, library, kernel support, device, provider or permission. */
   probe(needs: { cm: boolean; devices?: readonly string[] }): ProbeResult;
   ports(): PortInfo[];
-  identify(device: string): DeviceIdentity;
+  /** The kernel's driver, such as `mlx5_core`, `rxe` or `siw`. */
+  driverOf(device: string): string;
   /** The valid entries in index order, read as they are asked for. */
   gids(device: string, port: number): Iterable<Gid>;
   gid(device: string, port: number, index: number): Gid | undefined;

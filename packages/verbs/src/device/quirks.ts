@@ -1,9 +1,3 @@
-/** Which card, or software device, stands behind a name such as `mlx5_0`. */
-export interface DeviceIdentity {
-  /** The kernel's driver, such as `mlx5_core`, `rxe` or `siw`. */
-  driver: string;
-}
-
 /** The size of each buffer that a driver pins for a queue. No call reports them. */
 export interface QueueBuffers {
   queuePair(sendDepth: number, receiveDepth: number, inline: number): number[];
@@ -66,4 +60,22 @@ export const DEFAULT_QUIRKS: Quirks = {
   spacerCqEntries: 0,
   closedPostErrors: [],
   connectIsInterruptible: false,
+};
+
+/** Intel's rings count 32-byte quanta and keep some spare. Each fills whole pages, and a small record follows them. */
+export function intelRings(sendQuanta: number, receiveQuanta: number): number[] {
+  const ring = (quanta: number): number => Math.max(4096, 32 * powerOfTwoAbove(quanta));
+  return [ring(sendQuanta + 258) + ring(receiveQuanta + 1) + 64];
+}
+
+/** These two speak both RoCE and iWARP. */
+export const E810: Partial<Quirks> = {
+  inlineSteps: [96, 0],
+  queueBuffers: {
+    queuePair: (sends, receives, inline) => intelRings(sends * (inline > 39 ? 4 : inline > 8 ? 2 : 1), receives),
+    cq: (entries) => [(entries + 1) * 64, 64],
+  },
+};
+export const QLOGIC: Partial<Quirks> = {
+  queueBuffers: { queuePair: (sends, receives) => [sends * 288, receives * 64], cq: (entries) => [(entries + 1) * 32] },
 };

@@ -1,27 +1,9 @@
+import { ignore } from '@verbline/core/util/errors';
 import type { Addon, Handle, RawCmEvent } from '@verbline/native';
-import type { CmBinding, CmChannel, CmEvent, CmEventKind, CmId, CmParameters } from '../device/cm.js';
+import { CM_EVENT_KINDS, type CmChannel, type CmEvent, type CmId } from '../device/cm.js';
 import type { QpAttributes } from '../device/device.js';
 import { checkEachSecond } from './removal.js';
 import { deviceOfNode, tryRead } from './sysfs.js';
-
-// By rdma_cm_event_type.
-const EVENT_KINDS: readonly CmEventKind[] = [
-  'address-resolved',
-  'address-error',
-  'route-resolved',
-  'route-error',
-  'connect-request',
-  'connect-response',
-  'connect-error',
-  'unreachable',
-  'rejected',
-  'established',
-  'disconnected',
-  'device-removal',
-  'other',
-  'other',
-  'address-change',
-];
 
 /** The descriptor stays readable while events are left, so the loop comes back for the rest. */
 const MAX_EVENTS_EACH_TURN = 32;
@@ -41,7 +23,7 @@ function releaseRemovedDevices(addon: Addon): void {
 export class NativeCmChannel implements CmChannel {
   readonly #addon: Addon;
   readonly #handle: Handle;
-  readonly #ids = new Map<Handle, NativeCmId>();
+  readonly #ids = new Map<Handle, CmId & { deliver(event: CmEvent): void }>();
   readonly #onFailure: (error: Error) => void;
   #closed = false;
 
@@ -69,8 +51,43 @@ export class NativeCmChannel implements CmChannel {
   }
 
   #adopt(handle: Handle): CmId {
-    const id = new NativeCmId(this.#addon, handle, this.#ids);
-    this.#ids.set(handle, id);
+    const [addon, ids] = [this.#addon, this.#ids];
+    /** Set while a connect on a thread has had no answer. */
+    let waiting: (() => void)[] | undefined;
+    const answer = (first: () => void): void => {
+      const callbacks = waiting ?? [];
+      waiting = undefined;
+      for (const callback of [first, ...callbacks]) callback();
+    };
+    const id: CmId & { deliver(event: CmEvent): void } = {
+      onEvent: ignore,
+      deliver: (event) => answer(() => id.onEvent(event)),
+      binding() {
+        const { device, node, port, local, remote } = addon.cmBinding(handle);
+        const presentName = node && tryRead(() => deviceOfNode(node));
+        return { device: presentName ?? device, port, local, remote };
+      },
+      setTrafficClass: addon.cmSetTrafficClass.bind(addon, handle),
+      listen: addon.cmListen.bind(addon, handle),
+      resolveAddress: addon.cmResolveAddress.bind(addon, handle),
+      resolveRoute: addon.cmResolveRoute.bind(addon, handle),
+      attributesFor: (state) => addon.cmAttributes(handle, state) as QpAttributes,
+      connect(parameters, onThread) {
+        addon.cmConnect(handle, parameters, onThread);
+        waiting = onThread ? [] : undefined;
+      },
+      whenAnswered(then) {
+        if (!waiting?.push(then)) then();
+        return waiting !== undefined;
+      },
+      cancelConnect: () => waiting && addon.cmCancelConnect(handle),
+      establish: addon.cmEstablish.bind(addon, handle),
+      accept: addon.cmAccept.bind(addon, handle),
+      reject: addon.cmReject.bind(addon, handle),
+      disconnect: () => ids.has(handle) && addon.cmDisconnect(handle),
+      destroy: () => answer(() => ids.delete(handle) && addon.close(handle)),
+    };
+    ids.set(handle, id);
     return id;
   }
 
@@ -86,98 +103,8 @@ export class NativeCmChannel implements CmChannel {
       const requestId = raw.requestId === undefined ? undefined : this.#adopt(raw.requestId);
       const subject = this.#ids.get(raw.id);
       if (subject)
-        subject.deliver({ kind: EVENT_KINDS[raw.type] ?? 'other', status: raw.status, data: raw.data, requestId });
+        subject.deliver({ kind: CM_EVENT_KINDS[raw.type] ?? 'other', status: raw.status, data: raw.data, requestId });
       else requestId?.destroy();
     }
-  }
-}
-
-class NativeCmId implements CmId {
-  onEvent: (event: CmEvent) => void = () => {};
-  readonly #addon: Addon;
-  readonly #handle: Handle;
-  readonly #live: Map<Handle, NativeCmId>;
-  #awaitsAnswer = false;
-  #onAnswer: (() => void) | undefined;
-
-  constructor(addon: Addon, handle: Handle, live: Map<Handle, NativeCmId>) {
-    this.#addon = addon;
-    this.#handle = handle;
-    this.#live = live;
-  }
-
-  binding(): CmBinding {
-    const { device, node, port, local, remote } = this.#addon.cmBinding(this.#handle);
-    const presentName = node && tryRead(() => deviceOfNode(node));
-    return { device: presentName ?? device, port, local, remote };
-  }
-
-  setTrafficClass(trafficClass: number): void {
-    this.#addon.cmSetTrafficClass(this.#handle, trafficClass);
-  }
-
-  listen(host: string, port: number, backlog: number): void {
-    this.#addon.cmListen(this.#handle, host, port, backlog);
-  }
-
-  resolveAddress(host: string, port: number, localAddress: string | undefined, timeout: number): void {
-    this.#addon.cmResolveAddress(this.#handle, host, port, localAddress, timeout);
-  }
-
-  resolveRoute(timeout: number): void {
-    this.#addon.cmResolveRoute(this.#handle, timeout);
-  }
-
-  attributesFor(state: QpAttributes['state']): QpAttributes {
-    return this.#addon.cmAttributes(this.#handle, state) as QpAttributes;
-  }
-
-  connect(parameters: CmParameters, onThread: boolean): void {
-    this.#addon.cmConnect(this.#handle, parameters, onThread);
-    this.#awaitsAnswer = onThread;
-  }
-
-  whenAnswered(then: () => void): boolean {
-    if (this.#awaitsAnswer) this.#onAnswer = then;
-    else then();
-    return this.#awaitsAnswer;
-  }
-
-  cancelConnect(): void {
-    if (this.#awaitsAnswer) this.#addon.cmCancelConnect(this.#handle);
-  }
-
-  deliver(event: CmEvent): void {
-    this.#awaitsAnswer = false;
-    this.onEvent(event);
-    this.#answered();
-  }
-
-  establish(): void {
-    this.#addon.cmEstablish(this.#handle);
-  }
-
-  accept(parameters: CmParameters): void {
-    this.#addon.cmAccept(this.#handle, parameters);
-  }
-
-  reject(data: Uint8Array): void {
-    this.#addon.cmReject(this.#handle, data);
-  }
-
-  disconnect(): void {
-    if (this.#live.has(this.#handle)) this.#addon.cmDisconnect(this.#handle);
-  }
-
-  destroy(): void {
-    if (this.#live.delete(this.#handle)) this.#addon.close(this.#handle);
-    this.#answered();
-  }
-
-  #answered(): void {
-    const then = this.#onAnswer;
-    this.#awaitsAnswer = false;
-    this.#onAnswer = undefined;
-    then?.();
   }
 }

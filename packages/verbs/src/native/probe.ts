@@ -1,10 +1,11 @@
 // Finds the first missing piece, since each has its own remedy.
 import { accessSync, constants, existsSync } from 'node:fs';
 import type { ProbeResult } from '@verbline/core/backend/backend';
-import { errorCode, type VerblineError } from '@verbline/core/util/errors';
+import { errorCode } from '@verbline/core/util/errors';
+import { probeAddon } from '@verbline/core/util/package';
 import { isOutOfDescriptors, outOfDescriptors } from '../device/errors.js';
 import { addon } from './addon.js';
-import { identify, readDatagramDevices, readPorts, VERBS_CLASS, verbsNodeOf } from './sysfs.js';
+import { driverOf, readDatagramDevices, readPorts, VERBS_CLASS, verbsNodeOf } from './sysfs.js';
 
 type Missing = Extract<ProbeResult, { usable: false }>;
 
@@ -13,13 +14,8 @@ function missing(reason: string, hint: string): Missing {
 }
 
 function checkAddon(): Missing | undefined {
-  try {
-    addon();
-  } catch (error) {
-    const { message, hint } = error as VerblineError;
-    if (hint === undefined) throw error;
-    return missing(message, hint);
-  }
+  const probe = probeAddon(addon);
+  return probe.usable ? undefined : probe;
 }
 
 function checkLibrary(name: 'verbs' | 'cm'): Missing | undefined {
@@ -43,7 +39,7 @@ function checkDevices(): Missing | undefined {
   const [other] = readDatagramDevices();
   if (other !== undefined) {
     return missing(
-      `${other} (driver ${identify(other).driver}) has no reliable-connected queue pairs, which verbline needs`,
+      `${other} (driver ${driverOf(other)}) has no reliable-connected queue pairs, which verbline needs`,
       'AWS EFA and Cisco usNIC cannot work. Use async+posix on this host.',
     );
   }

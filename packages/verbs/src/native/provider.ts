@@ -10,8 +10,8 @@ import { NativeCmChannel } from './cm.js';
 import { NativeDevice } from './device.js';
 import { readLockLimit } from './lock-limit.js';
 import { checkDevice, probeHost } from './probe.js';
-import { watchRemoval } from './removal.js';
-import { identify, portStats, readAddresses, readGid, readGids, readPkeys, readPorts } from './sysfs.js';
+import { watchNode } from './removal.js';
+import { driverOf, portStats, readAddresses, readGid, readGids, readPkeys, readPorts, verbsNodeOf } from './sysfs.js';
 
 function open(name: string, events: DeviceEvents, quirks = DEFAULT_QUIRKS): Device {
   try {
@@ -26,10 +26,11 @@ function open(name: string, events: DeviceEvents, quirks = DEFAULT_QUIRKS): Devi
   }
 }
 
-const provider: Provider = {
+/** This machine's own RDMA. The addon is loaded by the first call that needs it. */
+export const nativeProvider: Provider = {
   probe: probeHost,
   ports: readPorts,
-  identify,
+  driverOf,
   gids: readGids,
   gid: readGid,
   pkeys: readPkeys,
@@ -42,7 +43,7 @@ const provider: Provider = {
   renewPages: (bytes) => addon().renewPages(bytes),
   open,
   openCm: (onFailure) => new NativeCmChannel(addon(), onFailure),
-  watchRemoval,
+  watchRemoval: (device, onRemoved) => watchNode(verbsNodeOf(device), onRemoved),
   dialTcp,
   listenTcp,
   probeSocket: (socket, isOn) => (socket.destroyed ? Infinity : addon().probeSocket(descriptorOf(socket), isOn) / 1000),
@@ -51,8 +52,3 @@ const provider: Provider = {
     return () => clearInterval(timer);
   },
 };
-
-/** This machine's own RDMA. The addon is loaded by the first call that needs it. */
-export function nativeProvider(): Provider {
-  return provider;
-}

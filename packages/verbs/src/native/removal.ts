@@ -2,7 +2,7 @@
 // waits for them to let go. What shows is that the device's verbs node has left sysfs.
 import { statSync } from 'node:fs';
 import { clearInterval, setInterval } from '@verbline/core/util/timers';
-import { VERBS_CLASS, verbsNodeOf } from './sysfs.js';
+import { VERBS_CLASS } from './sysfs.js';
 
 const CHECK_MILLISECONDS = 1000;
 
@@ -21,10 +21,6 @@ export function checkEachSecond(check: () => void): () => void {
     clearInterval(timer);
     timer = undefined;
   };
-}
-
-export function watchRemoval(device: string, onRemoved: () => void): () => void {
-  return watchNode(verbsNodeOf(device), onRemoved);
 }
 
 /** Calls back each second from the device's removal until the returned function is called. */

@@ -7,7 +7,6 @@ import { lazyPort } from '@verbline/core/api/port-counters';
 import type { PortStats } from '@verbline/core/api/stats';
 import { isOutOfDescriptors, outOfDescriptors } from '../device/errors.js';
 import type { DeviceKind, Gid, HostAddress, PortInfo } from '../device/provider.js';
-import type { DeviceIdentity } from '../device/quirks.js';
 
 const ROOT = '/sys/class/infiniband';
 export const VERBS_CLASS = '/sys/class/infiniband_verbs';
@@ -93,16 +92,12 @@ export function readGid(device: string, port: number, index: number): Gid | unde
 
 /** Tables have holes, so only the end of the table ends the search. */
 export function* readGids(device: string, port: number): Generator<Gid> {
-  const size = tableSize(device, port);
+  // A path names its source GID in one byte, so later entries cannot be used.
+  const size = Math.min(256, listFolder(`${ROOT}/${device}/ports/${port}/gids`).length);
   for (let index = 0; index < size; index++) {
     const gid = readGid(device, port, index);
     if (gid) yield gid;
   }
-}
-
-function tableSize(device: string, port: number): number {
-  // A path names its source GID in one byte, so later entries cannot be used.
-  return Math.min(256, listFolder(`${ROOT}/${device}/ports/${port}/gids`).length);
 }
 
 export function readPkeys(device: string, port: number): number[] {
@@ -146,14 +141,9 @@ function readLink(netdev: string): Pick<HostAddress, 'portGid' | 'pkey'> {
   return { portGid: hardware.subarray(4), pkey: Number(readText(`/sys/class/net/${netdev}/pkey`)) || undefined };
 }
 
-export function identify(device: string): DeviceIdentity {
-  if (readText(`${ROOT}/${device}/node_desc`)?.startsWith('Software iWARP')) return { driver: 'siw' };
-  if (existsSync(`${ROOT}/${device}/parent`)) return { driver: 'rxe' };
-  const driver = /^DRIVER=(.*)/m.exec(readText(`${ROOT}/${device}/device/uevent`) ?? '')?.[1] ?? 'unknown';
+export function driverOf(device: string): string {
+  if (readText(`${ROOT}/${device}/node_desc`)?.startsWith('Software iWARP')) return 'siw';
+  if (existsSync(`${ROOT}/${device}/parent`)) return 'rxe';
   // A subfunction's driver has its parent's name and a suffix.
-  return { driver: driver.replace(/\..*/, '') };
-}
-
-export function isSoftwareDevice(device: string): boolean {
-  return ['rxe', 'siw'].includes(identify(device).driver);
+  return /^DRIVER=([^.\n]*)/m.exec(readText(`${ROOT}/${device}/device/uevent`) ?? '')?.[1] ?? 'unknown';
 }

@@ -1,4 +1,11 @@
-import { carries, type DeviceLimits, formatGid, nativeProvider, type PortInfo, typeForKind } from '@verbline/verbs';
+import {
+  addressesOn,
+  type DeviceLimits,
+  formatGid,
+  type PortInfo,
+  nativeProvider as provider,
+  typeForKind,
+} from '@verbline/verbs';
 import type { Command } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
 import { inspectDevice } from '../../shared/device.js';
@@ -14,7 +21,6 @@ interface DeviceReport {
   ports: PortReport[];
 }
 
-const provider = nativeProvider();
 const KIND_NAMES = { infiniband: 'InfiniBand', roce: 'RoCE', iwarp: 'iWARP' };
 
 export function define(command: Command): void {
@@ -51,9 +57,10 @@ function describeDevice(context: Context, name: string, all: PortInfo[]): Device
   }
 }
 
-function describePort({ device, port, kind, state }: PortInfo) {
+function describePort(info: PortInfo) {
+  const { device, port, kind, state } = info;
   const gids = [...provider.gids(device, port)];
-  const own = provider.addresses().filter((each) => gids.some((gid) => carries(gid, each)));
+  const own = addressesOn(provider, info);
   return {
     port,
     kind,

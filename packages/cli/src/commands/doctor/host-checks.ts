@@ -59,3 +59,13 @@ export function checkCounters(before: PortStats, after: PortStats): HostFinding 
     `Watch \`rdma statistic show link ${device}/${port}\`, and check the cable, and the MTU and PFC along the path.`,
   );
 }
+
+export function checkPortMapper({ provider, list, read }: Machine, device: string): HostFinding {
+  if (provider.driverOf(device) === 'siw')
+    return ok('iwpmd', `${device} uses the kernel's own TCP ports, and needs no iwpmd`);
+  if (list('/proc').some((pid) => /^\d+$/.test(pid) && read(`/proc/${pid}/comm`) === 'iwpmd'))
+    return ok('iwpmd', 'iwpmd is running, and moves ports, so every peer needs it too, with UDP port 3935 open');
+  const remedy =
+    'Run `systemctl start iwpmd` on this host and on its peers, or on none. It is in the package rdma-core.';
+  return warning('iwpmd', `no iwpmd is to be seen, so ${device} and the kernel may both claim one TCP port`, remedy);
+}

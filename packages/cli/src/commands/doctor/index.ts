@@ -16,7 +16,7 @@ export function define(command: Command): void {
     ['Would RoCE work here?', 'verbline doctor --ms-type async+rdma'],
   ]);
   action<{ ceph?: true }>(command, async (context, { ceph = false }) => {
-    const report = await examine(thisMachine(), context, ceph);
+    const report = await examine(thisMachine, context, ceph);
     context.print(report, formatReport(report));
     if (!report.ok) process.exitCode = 1;
   });

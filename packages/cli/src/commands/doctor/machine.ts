@@ -1,11 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { isSoftwareDevice, listFolder, nativeProvider, type Provider, readText } from '@verbline/verbs';
+import { listFolder, nativeProvider, type Provider, readText } from '@verbline/verbs';
 
 /** All that the checks of an RDMA port read, so that they can be tried on hardware that is only described. */
 export interface Machine {
   provider: Provider;
   env: NodeJS.ProcessEnv;
-  isSoftwareDevice(device: string): boolean;
   read(path: string): string | undefined;
   list(folder: string): string[];
   /** The output of a program, or undefined if it is missing or fails. */
@@ -18,6 +17,10 @@ function run(program: string, ...args: string[]): string | undefined {
   return status === 0 ? stdout : undefined;
 }
 
-export function thisMachine(): Machine {
-  return { provider: nativeProvider(), env: process.env, isSoftwareDevice, read: readText, list: listFolder, run };
-}
+export const thisMachine: Machine = {
+  provider: nativeProvider,
+  env: process.env,
+  read: readText,
+  list: listFolder,
+  run,
+};

@@ -4,7 +4,6 @@ import type { Warning } from '@verbline/core/backend/backend';
 import type { KnownBackend } from '@verbline/core/backend/parse-settings';
 import { isWildcard, LOOPBACK } from '@verbline/core/util/address';
 import { formatBytes } from '@verbline/core/util/text';
-import { checkPortMapper } from '@verbline/iwarp/checks';
 import { mustHaveAddress, type NetworkView, openMember } from '@verbline/stack/internal';
 import { checkPrerequisites, type PortInfo } from '@verbline/verbs';
 import { inspectDevice } from '../../shared/device.js';
@@ -102,7 +101,7 @@ async function checkPort(
     findings.push(fromFailure('device', failure));
   }
   const [ownNetdev = netdev] = netdevsOf(machine, info);
-  if (info.kind === 'iwarp') findings.push(checkPortMapper(machine, info.device));
+  if (info.kind === 'iwarp') findings.push(host.checkPortMapper(machine, info.device));
   if (info.kind === 'roce' && ownNetdev !== undefined) {
     findings.push(host.checkFlowControl(machine, ownNetdev, view.get('ms_async_rdma_dscp')));
   }

@@ -1,12 +1,12 @@
 import { isIPv4 } from 'node:net';
 import { withoutZone } from '@verbline/core/util/address';
 import { parseRoutes } from '@verbline/stack/internal';
-import { carries, formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
+import { addressesOn, formatGid, gidOfAddress, ownAddress, type PortInfo } from '@verbline/verbs';
 import { error, type HostFinding, note, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
 
 export function netdevOf({ provider }: Machine, host: string): string | undefined {
-  return provider.addresses().find(({ address }) => address === withoutZone(host))?.netdev;
+  return ownAddress(provider, host)?.netdev;
 }
 
 /** The port's interfaces, its own first. A VLAN or macvlan on it has entries in the same table. */
@@ -14,9 +14,8 @@ export function netdevsOf({ provider }: Machine, { device, port }: PortInfo): st
   return [...new Set([...provider.gids(device, port)].flatMap(({ netdev }) => netdev ?? []))];
 }
 
-export function isOnPort({ provider }: Machine, host: string | undefined, { device, port }: PortInfo): boolean {
-  const own = provider.addresses().find(({ address }) => address === withoutZone(host ?? ''));
-  return own !== undefined && [...provider.gids(device, port)].some((gid) => carries(gid, own));
+export function isOnPort({ provider }: Machine, host: string | undefined, port: PortInfo): boolean {
+  return addressesOn(provider, port).some(({ address }) => address === withoutZone(host ?? ''));
 }
 
 /** An address from which these ports can be used, for a network that is configured with none. */
@@ -88,14 +87,9 @@ export function checkArp({ provider, read }: Machine, host: string): HostFinding
   const subnet = own && parseRoutes(`${host}/${own.prefix}`)?.[0];
   const isOn = (netdev: string, option: string): boolean =>
     ['all', netdev].some((scope) => Number(read(`/proc/sys/net/ipv4/conf/${scope}/${option}`)) > 0);
-  const other = provider.addresses().find(({ netdev, address }) => {
-    return (
-      ![own?.netdev, 'lo'].includes(netdev) &&
-      subnet?.hasAddress(address) &&
-      !isOn(netdev, 'arp_ignore') &&
-      !isOn(netdev, 'arp_filter')
-    );
-  });
+  const answers = (netdev: string): boolean => !isOn(netdev, 'arp_ignore') && !isOn(netdev, 'arp_filter');
+  const neighbours = provider.addresses().filter(({ address }) => subnet?.hasAddress(address));
+  const other = neighbours.find(({ netdev }) => ![own?.netdev, 'lo'].includes(netdev) && answers(netdev));
   if (!other) return [];
   const message = `${other.netdev} is in the subnet of ${host} and answers ARP for it too, so peers may send its RDMA packets there`;
   return [warning('arp', message, 'Run `sysctl net.ipv4.conf.all.arp_ignore=1 net.ipv4.conf.all.arp_announce=2`.')];

@@ -2,10 +2,10 @@
 import type { LayeredConfig, NetworkName } from '@verbline/config/internal';
 import { type Transport, type TransportAddress, VerblineError } from '@verbline/core';
 import { isFaultCounter } from '@verbline/core/api/port-counters';
-import { isLoopback, isWildcard, withoutZone } from '@verbline/core/util/address';
+import { isLoopback, isWildcard } from '@verbline/core/util/address';
 import { formatBytes } from '@verbline/core/util/text';
 import { NetworkView, networkAddress, parseRoutes, type Route } from '@verbline/stack/internal';
-import { gidOfAddress, nativeProvider, readText } from '@verbline/verbs';
+import { gidOfAddress, nativeProvider, ownAddress, readText } from '@verbline/verbs';
 import type { Context } from '../../shared/context.js';
 import { inspectDevice } from '../../shared/device.js';
 import { echoEach } from '../../shared/echo/client.js';
@@ -86,12 +86,12 @@ export class LocalNetwork {
   async #describe(view: NetworkView): Promise<void> {
     const { info } = this;
     const { host } = info.addresses[0] as TransportAddress;
-    const provider = nativeProvider();
+    const provider = nativeProvider;
     const connection = (await echoEach({ transport: this.transport, target: info.addresses, timeout: 30 }, []))
       .resume()
       .end();
     const { rdma } = connection.stats();
-    this.#netdev = provider.addresses().find(({ address }) => address === withoutZone(host))?.netdev;
+    this.#netdev = ownAddress(provider, host)?.netdev;
     info.port = this.#netdev ?? host;
     const mtu = Number(readText(`/sys/class/net/${this.#netdev}/mtu`));
     if (mtu > 0) [info.mtu, info.facts.MTU] = [mtu, String(mtu)];

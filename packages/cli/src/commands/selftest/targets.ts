@@ -2,7 +2,7 @@ import { isIPv4 } from 'node:net';
 import type { Backend } from '@verbline/core/backend/backend';
 import { LOOPBACK, withoutZone } from '@verbline/core/util/address';
 import type { NetworkView } from '@verbline/stack/internal';
-import { carries, nativeProvider, type PortInfo } from '@verbline/verbs';
+import { addressesOn, nativeProvider, type PortInfo } from '@verbline/verbs';
 import { iwarp, rdma } from './backends.js';
 
 /** The ways to connect. A server takes a port for each, in this order. */
@@ -32,15 +32,12 @@ export function givenSettings(view: NetworkView, backend: Backend): Record<strin
 
 /** Each set-up of each port that the settings allow. Given a local address, only the ports that it can serve. */
 export function findTargets(view: NetworkView, local?: string): Target[] {
-  const provider = nativeProvider();
+  const provider = nativeProvider;
   const [name, number] = [view.get('ms_async_rdma_device_name'), view.get('ms_async_rdma_port_num')];
-  const all = provider
-    .addresses()
-    .filter(({ address }) => (local ? address === withoutZone(local) : !address.startsWith('fe80:')));
-  all.sort((one, other) => Number(isIPv4(other.address)) - Number(isIPv4(one.address)));
-  const addressOn = ({ device, port }: PortInfo): string | undefined => {
-    const found = all.find((own) => [...provider.gids(device, port)].some((gid) => carries(gid, own)));
-    return found && (local ?? found.address);
+  const addressOn = (port: PortInfo): string | undefined => {
+    const own = addressesOn(provider, port).map(({ address }) => address);
+    if (local) return own.includes(withoutZone(local)) ? local : undefined;
+    return own.find(isIPv4) ?? own.find((address) => !address.startsWith('fe80:'));
   };
   const ports = provider.ports().filter(({ device, port }) => (name || device) === device && (number ?? port) === port);
 
