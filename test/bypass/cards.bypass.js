@@ -4,7 +4,7 @@ import { dirname } from 'node:path';
 import t from 'tap';
 import { createTransport } from 'verbline';
 import { nativeProvider } from '../../packages/verbs/dist/index.js';
-import { closed, echo, roundTrip, serve } from '../scenarios/harness/traffic.js';
+import { closed, echo, roundTrip, serve } from '../traffic.js';
 import { bypassSetup } from './bypass.mjs';
 
 const DEVICES = '/sys/class/infiniband';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import t from 'tap';
 import { createTransport } from 'verbline';
 import { succeed } from '../../scripts/lib/processes.mjs';
-import { closed, echo, MiB, roundTrip, serve } from '../scenarios/harness/traffic.js';
+import { closed, echo, MiB, roundTrip, serve } from '../traffic.js';
 import { eventually } from '../wait.js';
 import { bypassSetup } from './bypass.mjs';
 import { compile } from './compile.mjs';

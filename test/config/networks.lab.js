@@ -1,18 +1,17 @@
-import { randomBytes } from 'node:crypto';
 import t from 'tap';
 import { createStack, createTransport, loadConfig } from 'verbline';
 import { rxe, siw } from '../lab/devices.js';
 import { openDevices, sh, untilGid } from './lab-support.js';
 import { echoes, failure, fixture, listenAndEcho, load, run } from './support.js';
 
-const payload = randomBytes(300_000);
+const PAYLOAD_BYTES = 300_000;
 const SUBNETS = { 'async+posix': '192.0.2.0/24', 'async+rdma': '192.0.2.0/24', 'async+iwarp': '198.51.100.0/24' };
 
 /** Echoes through a network, and tells what carried it. */
 async function carry(transport, listener) {
   const connection = await transport.connect((listener ?? (await listenAndEcho(transport))).addresses());
   const route = [connection.type, connection.remoteAddress, connection.stats().rdma?.device].filter(Boolean).join(' ');
-  return (await echoes(connection, payload)) && route;
+  return (await echoes(connection, PAYLOAD_BYTES)) && route;
 }
 
 async function open(t, config, options) {
@@ -95,7 +94,7 @@ t.test('three members, each on the network that suits it', async (t) => {
     { type: 'async+rdma', host: rxe.host, port: 6800 },
     { type: 'async+posix', host: rxe.host, port: 6800 },
   ]);
-  for (const address of addresses) t.ok(await echoes(await network.connect(address), payload), address.type);
+  for (const address of addresses) t.ok(await echoes(await network.connect(address), PAYLOAD_BYTES), address.type);
   t.hasStrict(network.stats(), { dialled: 3, ports: [{ device: 'siw0' }, { device: 'rxe0' }] });
 });
 

@@ -1,11 +1,11 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { loadConfig } from 'verbline';
+
+export { echoes } from '../traffic.js';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
@@ -49,11 +49,4 @@ export function verbline(args, options) {
 export async function listenAndEcho(transport, options) {
   const listener = await transport.listen(options);
   return listener.on('connection', (connection) => connection.on('error', () => {}).pipe(connection));
-}
-
-/** Sends `bytes` to an echo server, and tells whether the same came back. */
-export async function echoes(connection, bytes = Buffer.from('there and back')) {
-  const closed = once(connection, 'close');
-  const [echo] = await Promise.all([buffer(connection.end(bytes)), closed]);
-  return echo.equals(bytes);
 }

@@ -1,14 +1,12 @@
-// Seeded sequences of write, end, pause, resume, destroy and abort, with node:http2's streams as the model.
-import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import http2 from 'node:http2';
 import { setImmediate as turn } from 'node:timers/promises';
 import t from 'tap';
+import { patternAt } from '../traffic.js';
 import { gate, pair, seeded } from './fixture.js';
 
 const firstSeed = Number(process.env.VERBLINE_SEED ?? 1);
 const seeds = process.env.VERBLINE_SCENARIOS === 'full' ? 3000 : 200;
-const pattern = randomBytes(12 * 300_000);
 
 async function openHttp2(t) {
   const server = http2.createServer();
@@ -60,12 +58,12 @@ async function play({ open, ping }, steps) {
   const ends = (await open(controller.signal)).map((stream) => {
     const end = { stream, written: 0, hasEnded: false, read: 0, isIntact: true, events: new Set() };
     end.write = (size) => {
-      stream.write(pattern.subarray(end.written, end.written + size));
+      stream.write(patternAt(end.written, size));
       end.written += size;
     };
     for (const event of ['end', 'error', 'close']) stream.on(event, () => end.events.add(event));
     stream.on('data', (chunk) => {
-      end.isIntact &&= chunk.equals(pattern.subarray(end.read, end.read + chunk.length));
+      end.isIntact &&= chunk.equals(patternAt(end.read, chunk.length));
       end.read += chunk.length;
     });
     return end;

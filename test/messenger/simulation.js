@@ -1,16 +1,13 @@
-// Seeded random use of chunks, streams, cancellation and `into` by two peers, while connections are cut at random bytes.
-import { randomBytes } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { finished } from 'node:stream/promises';
 import { setImmediate as turn } from 'node:timers/promises';
+import { patternAt } from '../traffic.js';
 import { eventually } from '../wait.js';
 import { cutting } from './faults.js';
 import { Fixture, seeded } from './fixture.js';
 
 const [CHECKED, PIPED] = [0x2000, 0x2001];
 const MAX_SIZE = 1_200_000;
-const pattern = randomBytes(MAX_SIZE + 4096);
-const bytesOf = (id, size) => pattern.subarray(id % 4096, (id % 4096) + size);
 
 export async function simulate(t, setup, { seed, steps }) {
   const random = seeded(seed);
@@ -38,11 +35,11 @@ export async function simulate(t, setup, { seed, steps }) {
     const lastByPriority = new Map();
     peer.handle(CHECKED, ({ front, data, priority, signal }) => {
       const { id, size, replySize, parks } = JSON.parse(front);
-      check(data.equals(bytesOf(id, size)), `${id} has the wrong bytes`);
+      check(data.equals(patternAt(id, size)), `${id} has the wrong bytes`);
       check(id > (lastByPriority.get(priority) ?? 0), `${id} is doubled or out of order`);
       lastByPriority.set(priority, id);
       handled.add(id);
-      const reply = { data: bytesOf(id + 1, replySize) };
+      const reply = { data: patternAt(id + 1, replySize) };
       if (!parks) return id % 2 ? reply : turn(reply);
       parked++;
       return new Promise((resolve) => signal.addEventListener('abort', () => resolve(void parked--)));
@@ -53,7 +50,7 @@ export async function simulate(t, setup, { seed, steps }) {
   const turns = async (count) => {
     for (let left = count; left > 0; left--) await turn();
   };
-  const message = (id, fields, data = bytesOf(id, anySize())) => {
+  const message = (id, fields, data = patternAt(id, anySize())) => {
     const front = JSON.stringify({ id, size: data.length, replySize: 0, ...fields });
     return { type: CHECKED, priority: 50 * random(6), front, data };
   };
@@ -67,12 +64,12 @@ export async function simulate(t, setup, { seed, steps }) {
       const into = random(2) ? Buffer.alloc(replySize + random(9)) : undefined;
       const { data } = await session.request(message(id, { replySize }), { into });
       check(
-        data.equals(bytesOf(id + 1, replySize)) && (!into || data.buffer === into.buffer),
+        data.equals(patternAt(id + 1, replySize)) && (!into || data.buffer === into.buffer),
         `${id} got a wrong reply`,
       );
     },
     async cancel(session, id) {
-      const [own, replySize, controller] = [Buffer.from(bytesOf(id, anySize())), anySize(), new AbortController()];
+      const [own, replySize, controller] = [Buffer.from(patternAt(id, anySize())), anySize(), new AbortController()];
       const into = Buffer.alloc(replySize);
       const asked = session.request(message(id, { replySize, parks: random(3) === 0 }, own), {
         into,
@@ -85,7 +82,7 @@ export async function simulate(t, setup, { seed, steps }) {
       return () => check(into.equals(Buffer.alloc(replySize)), `${id} was written to after it had settled`);
     },
     async stream(session, id) {
-      const [whole, pieceSize, destroys] = [bytesOf(id, anySize()), 1000 + random(400_000), random(4) === 0];
+      const [whole, pieceSize, destroys] = [patternAt(id, anySize()), 1000 + random(400_000), random(4) === 0];
       const stream = await session.openStream({ type: PIPED, priority: 50 * random(6) });
       for (let at = 0; at < whole.length; at += pieceSize) stream.write(whole.subarray(at, at + pieceSize));
       if (!destroys) return void check((await buffer(stream.end())).equals(whole), `stream ${id} came back wrong`);

@@ -1,14 +1,12 @@
-// Ceph's synthetic workloads: random steps of connecting, dropping, sending and sleeping, with every message checked.
-import { randomBytes } from 'node:crypto';
 import { setTimeout as delay, setImmediate as turn } from 'node:timers/promises';
+import { patternAt } from '../traffic.js';
 import { seeded } from './fixture.js';
 
 const CHECKED = 0x2000;
 const MAX_PAYLOAD = 4 * 1024 * 1024;
-const pattern = randomBytes(MAX_PAYLOAD + 256);
 
 function payloadOf(serial, length) {
-  return pattern.subarray(serial % 256, (serial % 256) + length);
+  return patternAt(serial, length);
 }
 
 /** Mostly small, and now and then up to 4 MiB. */

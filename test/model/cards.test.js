@@ -7,21 +7,17 @@ import t from 'tap';
 import { quirksOf as iwarpQuirks } from '../../packages/iwarp/dist/quirks.js';
 import { quirksOf as rdmaQuirks } from '../../packages/rdma/dist/quirks.js';
 import { pinnedBy } from '../../packages/verbs/dist/device/quirks.js';
-import { connectedPair, KIB, MIB, Simulation } from '../properties/simulation.js';
+import { connectedPair, KIB, MIB, Simulation, twoNodes } from '../properties/simulation.js';
 import { everySetup } from './index.js';
 import { profiles } from './profiles.js';
 
-const ignoreErrors = (connection) => connection.on('error', () => {});
 const queuePairOf = ({ host }) => [...[...host.devices][0].queuePairs][0];
+const ignoreErrors = (connection) => connection.on('error', () => {});
 const OVER_TCP = { ms_async_rdma_cm: false };
 
-async function twoNodes(t, dialler, listener = dialler) {
-  const simulation = new Simulation();
-  const [client, server] = [await simulation.addNode(dialler), await simulation.addNode(listener)];
-  const listening = await server.transport.listen({ host: '127.0.0.1' });
-  listening.on('connection', (peer) => ignoreErrors(peer).pipe(peer));
+async function nodesFor(t, ...options) {
+  const { simulation, client, server, dial } = await twoNodes(...options);
   t.teardown(() => Promise.all([client.transport.close(), server.transport.close()]).then(() => simulation.close()));
-  const dial = () => client.transport.connect(listening.addresses()).then(ignoreErrors);
   const echo = async (connection) => String((await once((await connection).end('echo'), 'data'))[0]);
   return { simulation, client, server, dial, echo };
 }
@@ -41,7 +37,7 @@ t.test('each backend charges what the card pins', async (t) => {
 for (const { name, profile, settings } of everySetup) {
   t.test(`${name}: small messages keep their own bytes, whatever inline size is asked for`, async (t) => {
     const node = { profile, ipoib: true, settings: { ...OVER_TCP, ...settings, ms_async_rdma_max_inline: 200 } };
-    const { dial, simulation } = await twoNodes(t, node);
+    const { dial, simulation } = await nodesFor(t, node);
     const connection = await dial();
     const messages = Array.from({ length: 100 }, (_, index) => Buffer.alloc(1 + 2 * index, index));
     const answer = connection.toArray();
@@ -58,7 +54,7 @@ t.test('both ends use a global routing header if either port needs one, and else
     ['connectx-ib', 'connectx-vf'],
     ['connectx-ib', 'connectx-ib'],
   ]) {
-    const { client, server, dial, echo } = await twoNodes(
+    const { client, server, dial, echo } = await nodesFor(
       t,
       ...ends.map((profile) => ({ profile, settings: OVER_TCP })),
     );
@@ -80,7 +76,7 @@ t.test('partitions', async (t) => {
     settings: { ...OVER_TCP, ...settings },
   });
   const indexWith = async (...nodes) => {
-    const { client, server, dial, echo } = await twoNodes(t, ...nodes);
+    const { client, server, dial, echo } = await nodesFor(t, ...nodes);
     const connection = await dial();
     const indexes = [client, server].map((each) => queuePairOf(each).attributes.pkeyIndex);
     t.equal(await echo(connection), 'echo');
@@ -91,7 +87,7 @@ t.test('partitions', async (t) => {
   const pkeys = [0xffff, 0x8001];
   const mixed = await indexWith(node({ pkeys, ipoib: true, pkey: 0x8001 }), node({ pkeys }));
   t.strictSame(mixed, [0, 0], 'the first, with a peer that names none');
-  const { dial } = await twoNodes(t, node({}, { ms_async_rdma_pkey: '0x8009' }), node({}));
+  const { dial } = await nodesFor(t, node({}, { ms_async_rdma_pkey: '0x8009' }), node({}));
   await t.rejects(dial(), { code: 'ERR_VERBLINE_NO_DEVICE', message: /0x8009.*has only 0x7fff, 0x5, 0x8001/ });
   for (const ms_async_rdma_pkey of ['8001', '0x0', '0x8000', '0x18001']) {
     await t.rejects(new Simulation().addNode(node({}, { ms_async_rdma_pkey })), { message: /partition key in hex/ });
@@ -100,7 +96,7 @@ t.test('partitions', async (t) => {
 
 t.test("InfiniBand keeps the subnet manager's service level unless one is set", async (t) => {
   const levelWith = async (profile, settings) => {
-    const { client, dial } = await twoNodes(t, { profile, ipoib: true, serviceLevel: 5, settings });
+    const { client, dial } = await nodesFor(t, { profile, ipoib: true, serviceLevel: 5, settings });
     await dial();
     return queuePairOf(client).attributes.path.serviceLevel;
   };
@@ -109,14 +105,14 @@ t.test("InfiniBand keeps the subnet manager's service level unless one is set", 
   t.equal(await levelWith('connectx-ib', { ms_async_rdma_sl: 3 }), 3);
   t.equal(await levelWith('e810-roce', OVER_TCP), 3);
   const unmapped = { profile: 'omni-path', settings: { ...OVER_TCP, ms_async_rdma_sl: 3 } };
-  const { dial } = await twoNodes(t, unmapped, { profile: 'omni-path', settings: OVER_TCP });
+  const { dial } = await nodesFor(t, unmapped, { profile: 'omni-path', settings: OVER_TCP });
   await t.rejects(dial(), { code: 'EHOSTUNREACH', hint: /service level 3/ });
 });
 
 t.test(
   'dials that were given up on a silent iWARP peer do not pile up, and it is reached once it is back',
   async (t) => {
-    const { simulation, client, server, dial, echo } = await twoNodes(t, { profile: 'x722' });
+    const { simulation, client, server, dial, echo } = await nodesFor(t, { profile: 'x722' });
     const at = (await server.transport.listen()).on('connection', ignoreErrors).addresses();
     const mend = server.host.cutLink({ sparesTcp: true });
     for (let count = 0; count < 30; count++) {
@@ -146,7 +142,7 @@ t.test("on Chelsio's cards, a post after the peer's close is a reset and no fail
 });
 
 t.test('an rdma-cm listener follows its address when a bond fails over', async (t) => {
-  const { simulation, server, dial, echo } = await twoNodes(t, { profile: 'connectx-roce' });
+  const { simulation, server, dial, echo } = await nodesFor(t, { profile: 'connectx-roce' });
   const before = await dial();
   for (let count = 0; count < 2; count++) {
     server.host.failOver();
@@ -160,14 +156,14 @@ t.test('an rdma-cm listener follows its address when a bond fails over', async (
 t.test("the kernel's search for a silent neighbour is kept off the event loop", async (t) => {
   // Index 1 is link-local, and so is not the address that TCP has reached.
   const node = { profile: 'connectx-roce', settings: { ...OVER_TCP, ms_async_rdma_gid_idx: 1 } };
-  const { simulation, client, dial } = await twoNodes(t, node);
+  const { simulation, client, dial } = await nodesFor(t, node);
   client.host.isSilentNeighbour = true;
   await t.rejects(dial(), { code: 'ECONNREFUSED', message: /no RDMA path/ });
   simulation.checkVerbs();
 });
 
 t.test('what has run out is named, and all works once it is back', async (t) => {
-  const { client, dial, echo } = await twoNodes(t, { profile: 'e810-iwarp' });
+  const { client, dial, echo } = await nodesFor(t, { profile: 'e810-iwarp' });
   for (const [call, code, expected] of [
     ['createQueuePair', 'ENOMEM', { message: /irdma0 has run out of queue pairs, of which it has 16384/ }],
     ['createCq', 'EAGAIN', { message: /run out of completion queues/, hint: /rdma.max/ }],
@@ -192,7 +188,7 @@ for (const pageBytes of [4 * KIB, 64 * KIB]) {
       const warnings = [];
       const node = { profile: 'connectx-roce', pageBytes };
       const onWarning = (warning) => warnings.push(warning);
-      const { simulation, client, dial } = await twoNodes(t, { ...node, lockLimit: 8 * MIB, onWarning }, node);
+      const { simulation, client, dial } = await nodesFor(t, { ...node, lockLimit: 8 * MIB, onWarning }, node);
       const connections = [await dial()];
       const expected = (8 * MIB) / (connections[0].stats().rdma.queueBytes + 4 * KIB);
       while (connections.length < 0.8 * expected) connections.push(await dial());
@@ -219,7 +215,7 @@ for (const pageBytes of [4 * KIB, 64 * KIB]) {
 }
 
 t.test('completion queues grow, so that few must be polled', async (t) => {
-  const { client, dial } = await twoNodes(t, { profile: 'x722' });
+  const { client, dial } = await nodesFor(t, { profile: 'x722' });
   for (let count = 0; count < 600; count++) await dial();
   t.ok(client.host.live().cqs <= 20, `${client.host.live().cqs} queues, where those of the first size would be 40`);
 });
@@ -227,7 +223,7 @@ t.test('completion queues grow, so that few must be polled', async (t) => {
 t.test(
   'connections that follow one another share one opening of the device, which pins nothing between them',
   async (t) => {
-    const { simulation, client, dial } = await twoNodes(t, { profile: 'x722' });
+    const { simulation, client, dial } = await nodesFor(t, { profile: 'x722' });
     const devices = new Set();
     for (let count = 0; count < 3; count++) {
       const connection = await dial();
@@ -244,7 +240,7 @@ t.test(
 
 t.test('only the default deadline of a dial starts again, and only while the host is overloaded', async (t) => {
   const secondsUntilTimeout = async (t, loadEachCpu, settings, options) => {
-    const { simulation, client, server } = await twoNodes(t, { profile: 'x722', settings });
+    const { simulation, client, server } = await nodesFor(t, { profile: 'x722', settings });
     const at = (await server.transport.listen()).addresses();
     t.teardown(server.host.cutLink());
     t.capture(os, 'loadavg', () => [loadEachCpu * os.cpus().length]);

@@ -9,11 +9,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { attach, createSocket } from 'verbline/net';
 import { certificateFor } from '../http/certificate.js';
 import { Random } from '../model/random.js';
+import { patternAt } from '../traffic.js';
 
 const FIRST_SEED = Number(process.env.SEED ?? 1);
 const EVENTS = ['connect', 'ready', 'secureConnect', 'end', 'error', 'close'];
 const STATES = ['readyState', 'pending', 'destroyed', 'writableFinished', 'bytesRead', 'bytesWritten'];
-const pattern = Buffer.from(Array.from({ length: 700_000 }, (_, index) => index % 251));
 
 /** One end, and what it has seen. */
 class End {
@@ -50,14 +50,14 @@ class End {
 }
 
 const writes = {
-  buffer: ({ socket, callback }, size) => socket.write(pattern.subarray(0, size), callback),
-  array: ({ socket, callback }, size) => socket.write(new Uint8Array(pattern.subarray(1, size + 1)), callback),
+  buffer: ({ socket, callback }, size) => socket.write(patternAt(0, size), callback),
+  array: ({ socket, callback }, size) => socket.write(new Uint8Array(patternAt(1, size)), callback),
   utf8: ({ socket, callback }, size) => socket.write('é€'.repeat(size / 5), callback),
   hex: ({ socket }, size) => socket.write('c0de'.repeat(size / 2), 'hex'),
   corked({ socket, callback }, size) {
     socket.cork();
     socket.write('é', 'latin1');
-    socket.write(pattern.subarray(0, size));
+    socket.write(patternAt(0, size));
     socket.write('', callback);
     socket.uncork();
   },

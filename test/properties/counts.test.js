@@ -1,5 +1,3 @@
-// Software devices hide our own cost, which is what matters on a fast card. These counts do not vary with load.
-import { once } from 'node:events';
 import t from 'tap';
 import { connectedPair, KIB, MIB } from './simulation.js';
 
@@ -25,11 +23,8 @@ function watchCopies(t) {
   return total;
 }
 
-async function pour({ simulation, client, server }, count, length) {
-  const run = async () => {
-    for (let i = 0; i < count; i++) if (!client.write(length)) await once(client.connection, 'drain');
-  };
-  await simulation.until(run());
+async function deliver({ simulation, client, server }, count, length) {
+  await simulation.until(client.pour(count, length));
   await simulation.finish([client, server]);
   server.checkComplete();
   await simulation.close();
@@ -39,7 +34,7 @@ for (const profile of ['x722', 'connectx-roce']) {
   t.test(`${profile}: pipelined small writes share addon calls and doorbells`, async (t) => {
     const writes = 50_000;
     const pair = await connectedPair({ profile });
-    await pour(pair, writes, 64);
+    await deliver(pair, writes, 64);
     for (const [side, { host }] of Object.entries({ writer: pair.client, reader: pair.server })) {
       const { calls, doorbells, receiveDoorbells } = host.counts;
       const each = { 'addon calls': calls / writes, doorbells: (doorbells + receiveDoorbells) / writes };
@@ -51,7 +46,7 @@ for (const profile of ['x722', 'connectx-roce']) {
     t.test(`${profile}: writes of ${length} bytes are copied once on each side`, async (t) => {
       const pair = await connectedPair({ profile });
       const copies = watchCopies(t);
-      await pour(pair, Math.min(300, Math.ceil((2 * MIB) / length)), length);
+      await deliver(pair, Math.min(300, Math.ceil((2 * MIB) / length)), length);
       const { written } = pair.client;
       t.equal(copies.bytes, 2 * written);
       t.match(pair.client.connection.stats().rdma, { copiedBytesOut: written, zeroCopyBytesOut: 0 });

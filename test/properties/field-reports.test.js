@@ -10,14 +10,14 @@ for (const profile of ['minimal-roce', 'minimal-iwarp']) {
   t.test(`${profile}: credits are not mistaken for send slots, at depth 4 with late completions`, async (t) => {
     const { simulation, nodes, client, server } = await connectedPair({ profile, lateSendCompletions: true });
     const messages = isLong ? 1_000_000 : 5000;
-    const pour = async (end) => {
+    const trickle = async (end) => {
       for (let i = 0; i < messages; i++) {
         if (!end.write(1 + (i % 64))) await once(end.connection, 'drain');
         // A turn of its own keeps a message from sharing a SEND with the next.
         if (i % 4 === 0) await nextTurn();
       }
     };
-    await simulation.until(Promise.all([pour(client), pour(server)]));
+    await simulation.until(Promise.all([trickle(client), trickle(server)]));
     await simulation.finish([client, server]);
     for (const end of [client, server]) end.checkComplete();
     t.ok(nodes[0].host.counts.sends > messages / 100, `${nodes[0].host.counts.sends} SENDs went through 4 slots`);

@@ -3,26 +3,22 @@ import { channel } from 'node:diagnostics_channel';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import t from 'tap';
 import { modelSetups } from '../model/index.js';
-import { Simulation } from './simulation.js';
+import { Simulation, twoNodes } from './simulation.js';
 
 const PLACES = { open: 1, allocate: 1, createCq: 1, createQueuePair: 1, modify: 4, post: 5 };
 const ignoreErrors = (connection) => connection.on('error', () => {});
 
-async function twoNodes({ profile, settings }, serverSettings) {
-  const simulation = new Simulation();
+async function nodesOf({ profile, settings }, serverSettings) {
   const common = { ms_async_rdma_cm: false, ...settings };
-  const client = await simulation.addNode({ profile, settings: common });
-  const server = await simulation.addNode({ profile, settings: { ...common, ...serverSettings } });
-  const listener = (await server.transport.listen()).on('connection', (peer) => ignoreErrors(peer).pipe(peer));
-  const dial = () => client.transport.connect(listener.addresses()).then(ignoreErrors);
-  return { client, server, dial, close: () => simulation.close() };
+  const nodes = await twoNodes({ profile, settings: common }, { profile, settings: { ...common, ...serverSettings } });
+  return { ...nodes, close: () => nodes.simulation.close() };
 }
 
 t.setTimeout(0);
 
 for (const setup of modelSetups) {
   t.test(`${setup.name}: past a limit only the new peer is refused, and is told why`, async (t) => {
-    const { dial, close } = await twoNodes(setup, { ms_async_rdma_max_connections: 1 });
+    const { dial, close } = await nodesOf(setup, { ms_async_rdma_max_connections: 1 });
     const first = await dial();
     await t.rejects(dial(), { code: 'ECONNREFUSED', message: /limit of 1 RDMA connections/, hint: /reason/ });
     t.equal((await first.end('echo').toArray()).join(''), 'echo');
@@ -34,7 +30,7 @@ for (const setup of modelSetups) {
     t.test(`${setup.name}: a device call that fails at the ${side} is not left to the deadline`, async (t) => {
       for (const [call, places] of Object.entries(PLACES)) {
         for (let after = 0; after < places; after++) {
-          const { dial, close, [side]: node } = await twoNodes(setup);
+          const { dial, close, [side]: node } = await nodesOf(setup);
           node.host.fail(call, { after, code: 'EIO' });
           const outcome = await dial().catch((error) => error);
           const isExplained = !(outcome instanceof Error) || (outcome.hint && outcome.code !== 'ETIMEDOUT');

@@ -78,6 +78,11 @@ export class End {
     });
   }
 
+  /** Writes so many times, as fast as back-pressure lets it. */
+  async pour(count, length, isAllocated = false) {
+    for (let left = count; left > 0; left--) if (!this.write(length, isAllocated)) await once(this.connection, 'drain');
+  }
+
   /** What holds whatever has happened. */
   checkAlways() {
     if (this.breach) throw this.breach;
@@ -167,4 +172,14 @@ export async function connectedPair(options, seed = 1) {
   const nodes = [await simulation.addNode(options), await simulation.addNode(options)];
   const [client, server] = await simulation.join(...nodes);
   return { simulation, nodes, client, server };
+}
+
+/** A simulation with a node that dials, and one that echoes. Errors of their connections are ignored. */
+export async function twoNodes(dialer, listener = dialer) {
+  const simulation = new Simulation();
+  const [client, server] = [await simulation.addNode(dialer), await simulation.addNode(listener)];
+  const ignoreErrors = (connection) => connection.on('error', () => {});
+  const listening = (await server.transport.listen()).on('connection', (peer) => ignoreErrors(peer).pipe(peer));
+  const dial = () => client.transport.connect(listening.addresses()).then(ignoreErrors);
+  return { simulation, client, server, dial };
 }

@@ -1,13 +1,7 @@
-// How large SENDs become. Fewer of them cost less, but large slots must not crowd out other traffic.
-import { once } from 'node:events';
 import t from 'tap';
 import { connectedPair, KIB, MIB, Simulation } from './simulation.js';
 
 const profile = 'connectx-roce';
-
-async function pour(end, count, length, isAllocated) {
-  for (let left = count; left > 0; left--) if (!end.write(length, isAllocated)) await once(end.connection, 'drain');
-}
 
 /** The sizes of the SENDs that the host posts from now on. */
 function watchSends(host) {
@@ -52,7 +46,7 @@ for (const [what, options, largest] of [
   t.test(`a stream's SENDs grow to ${largest / KIB} KiB ${what}`, async (t) => {
     const { simulation, client, server } = await connectedPair({ profile, ...options });
     const sizes = watchSends(client.host);
-    await simulation.until(pour(client, 8, MIB));
+    await simulation.until(client.pour(8, MIB));
     await finish(simulation, [client, server]);
     t.equal(Math.max(...sizes), largest);
   });
@@ -61,14 +55,14 @@ for (const [what, options, largest] of [
 t.test('writes from allocate, which share no SEND, keep a window of many slots', async (t) => {
   const { simulation, client, server } = await connectedPair({ profile });
   const sizes = watchSends(client.host);
-  await simulation.until(pour(client, 8, MIB, true));
+  await simulation.until(client.pour(8, MIB, true));
   await finish(simulation, [client, server]);
   t.equal(Math.max(...sizes), 64 * KIB);
 });
 
 t.test('a window too small for the largest slots still grows in number', async (t) => {
   const { simulation, client, server } = await connectedPair({ profile, settings: { ms_async_rdma_max_window: MIB } });
-  await simulation.until(pour(client, 16, MIB));
+  await simulation.until(client.pour(16, MIB));
   t.ok(server.connection.stats().rdma.peakWindowBytes >= MIB);
   await finish(simulation, [client, server]);
 });
@@ -76,7 +70,7 @@ t.test('a window too small for the largest slots still grows in number', async (
 t.test('two streams that share a lock limit of 8 MiB each get their share', async (t) => {
   const { simulation, nodes, client, server } = await connectedPair({ profile, lockLimit: 8 * MIB });
   const [second, secondServer] = await simulation.join(...nodes);
-  await simulation.until(Promise.all([client, second].map((end) => pour(end, 16, MIB))));
+  await simulation.until(Promise.all([client, second].map((end) => end.pour(16, MIB))));
   for (const end of [server, secondServer]) t.ok(end.connection.stats().rdma.peakWindowBytes > MIB);
   await finish(simulation, [client, server, second, secondServer]);
 });
@@ -85,19 +79,19 @@ t.test('a sender that has no memory to fill large slots is given many of the usu
   const simulation = new Simulation();
   const nodes = [await simulation.addNode({ profile, lockLimit: 2 * MIB }), await simulation.addNode({ profile })];
   const [client, server] = await simulation.join(...nodes);
-  await simulation.until(pour(client, 8, MIB));
+  await simulation.until(client.pour(8, MIB));
   const sizes = watchReceives(server.host);
-  await simulation.until(pour(client, 8, MIB));
+  await simulation.until(client.pour(8, MIB));
   t.equal(Math.max(...sizes), 64 * KIB);
   await finish(simulation, [client, server]);
 });
 
 t.test('writes from allocate get their many slots back after a copied burst', async (t) => {
   const { simulation, client, server } = await connectedPair({ profile });
-  await simulation.until(pour(client, 8, MIB));
-  await simulation.until(pour(client, 128, 64 * KIB, true));
+  await simulation.until(client.pour(8, MIB));
+  await simulation.until(client.pour(128, 64 * KIB, true));
   const sizes = watchReceives(server.host);
-  await simulation.until(pour(client, 128, 64 * KIB, true));
+  await simulation.until(client.pour(128, 64 * KIB, true));
   t.equal(Math.max(...sizes), 64 * KIB);
   await finish(simulation, [client, server]);
 });

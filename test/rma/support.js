@@ -4,9 +4,9 @@ import { Call, Part } from '../../packages/rma/dist/peer/call.js';
 import { Link } from '../../packages/rma/dist/peer/link.js';
 import { decodeToken } from '../../packages/rma/dist/token.js';
 import { encodeHello } from '../../packages/rma/dist/wire.js';
+import { failureOf, KiB, MiB, transportFor } from '../traffic.js';
 
-export const KiB = 1024;
-export const MiB = 1024 * KiB;
+export { failureOf, KiB, MiB, transportFor };
 
 /**
  * @typedef {object} Setup
@@ -19,27 +19,12 @@ export const MiB = 1024 * KiB;
 
 export const isAll = (bytes, value) => Buffer.alloc(bytes.length, value).equals(bytes);
 
-/** A transport that closes with the test. @param {Setup} setup */
-export async function transportFor(t, setup, settings) {
-  const transport = await setup.create(settings);
-  t.teardown(() => transport.close());
-  return transport;
-}
-
 /** A region of random bytes, and a peer that has opened it. @param {Setup} setup */
 export async function exposeAndOpen(t, setup, { size = 64 * KiB, access = 'read-write', settings } = {}) {
   const [owner, peer] = [await transportFor(t, setup, settings), await transportFor(t, setup, settings)];
   const region = await exposeRegion(owner, { size, access, host: setup.host });
   region.buffer.fill(randomBytes(4099));
   return { owner, peer, region, remote: await openRegion(peer, region.token) };
-}
-
-/** Gives the error of a promise, or nothing if it resolves. */
-export function failureOf(promise) {
-  return promise.then(
-    () => undefined,
-    (error) => error,
-  );
 }
 
 /** A peer that has the token, and makes none of the checks that `openRegion` would. `call` gives an error or nothing. */

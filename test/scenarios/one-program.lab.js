@@ -5,7 +5,7 @@ import { asOrdinaryUser, checkNoRnr, isFull, oneForEachDevice, scenario, tcpSetu
 
 const mebibytes = isFull ? 256 : 32;
 
-const echoes = (prefix) => async (t, setup) => {
+const runBoth = (prefix) => async (t, setup) => {
   const server = await startServer(t, setup, prefix);
   const client = await startClient(t, setup, server.port, mebibytes, prefix);
   for (const end of [server, client]) checkQueuePairs(t, setup, end);
@@ -15,5 +15,5 @@ const echoes = (prefix) => async (t, setup) => {
 };
 
 const setups = [tcpSetup, ...oneForEachDevice];
-scenario(t, `one program echoes ${mebibytes} MiB between two processes`, echoes([]), setups);
-scenario(t, 'and as an ordinary user under ulimit -l 8192', echoes(asOrdinaryUser), setups);
+scenario(t, `one program echoes ${mebibytes} MiB between two processes`, runBoth([]), setups);
+scenario(t, 'and as an ordinary user under ulimit -l 8192', runBoth(asOrdinaryUser), setups);

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { start } from '../cli/processes.js';
 import { ownPorts } from '../ports.js';
-import { closeOf, echo, echoes, failureOf, host, isFull, KiB, open, resourcesOf, serve } from './support.js';
+import { closed, echo, echoes, failureOf, host, isFull, KiB, open, resourcesOf, serve } from './support.js';
 
 const RING = 64 * KiB;
 const settings = { ms_async_shm_ring_size: RING };
@@ -29,7 +29,7 @@ t.test('random bytes over the rings spare a neighbour, and leave nothing behind'
   const neighbour = await transport.connect({ host, port: await serve(transport) });
   const before = resourcesOf().mappings;
   const outcomes = [];
-  listener.on('connection', (connection) => outcomes.push(closeOf(echo(connection)).then(() => connection)));
+  listener.on('connection', (connection) => outcomes.push(closed(echo(connection)).then(() => connection)));
   const first = Number(process.env.VERBLINE_SEED ?? 1);
   const count = isFull ? 10_000 : 300;
   t.has(await faulty(t, 'scribble', port, first, first + count).ended, { status: 0, stderr: '' });
@@ -50,7 +50,7 @@ for (const fault of ['head-too-far', 'head-backwards', 'tail-past-head', 'unknow
     const { listener, port } = await listen(t);
     faulty(t, fault, port);
     const [connection] = await once(listener, 'connection');
-    await closeOf(connection.resume().end(Buffer.alloc(RING + 1)));
+    await closed(connection.resume().end(Buffer.alloc(RING + 1)));
     t.match(connection.errored, { code: 'EPROTO', message: /corrupted the shared memory/ });
     t.equal(connection.bytesRead, 0);
   });

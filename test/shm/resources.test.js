@@ -6,8 +6,9 @@ import { buffer, text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import t from 'tap';
+import { patternAt } from '../traffic.js';
 import { eventually } from '../wait.js';
-import { closeOf, echoes, failureOf, host, isFull, KiB, MiB, open, resourcesOf, serve, startPeer } from './support.js';
+import { closed, echoes, failureOf, host, isFull, KiB, MiB, open, resourcesOf, serve, startRole } from './support.js';
 
 const PAGE = Number(execFileSync('getconf', ['PAGESIZE']));
 const long = { timeout: 300_000 };
@@ -20,7 +21,7 @@ async function roundTrip(connection, size) {
 
 t.test('an idle connection goes back to three pages, and its process sleeps', long, async (t) => {
   const { transport } = await open(t);
-  const { child, answer: port } = await startPeer(t, 'echo');
+  const { child, answer: port } = await startRole(t, 'echo');
   const connections = await Promise.all(Array.from({ length: 50 }, () => transport.connect({ host, port })));
   for (const connection of connections) for (let count = 0; count < 100; count++) await roundTrip(connection, 500);
   t.ok(resourcesOf().resident <= 50 * 3 * PAGE, 'small messages never leave the first page');
@@ -42,7 +43,7 @@ t.test('a killed peer leaves what it wrote, and nothing else', long, async (t) =
   for (const hasUnread of [false, true]) {
     const [[connection], { child, exited }] = await Promise.all([
       once(listener, 'connection'),
-      startPeer(t, 'writeAndFreeze', { port, bytes: 3 * MiB }),
+      startRole(t, 'writeAndFreeze', { port, bytes: 3 * MiB }),
     ]);
     if (hasUnread) connection.write('never read');
     child.kill('SIGKILL');
@@ -52,11 +53,11 @@ t.test('a killed peer leaves what it wrote, and nothing else', long, async (t) =
       ({ code }) => code,
     );
     t.same([connection.bytesRead, outcome], [3 * MiB, hasUnread ? 'ECONNRESET' : 'end']);
-    if (!connection.closed) await closeOf(connection.destroy());
+    if (!connection.closed) await closed(connection.destroy());
   }
   t.equal(resourcesOf().mappings, 0);
 
-  const server = await startPeer(t, 'echo');
+  const server = await startRole(t, 'echo');
   server.child.kill('SIGKILL');
   await server.exited;
   t.match(await failureOf(transport.connect({ host, port: server.answer })), { code: 'ECONNREFUSED' });
@@ -65,12 +66,12 @@ t.test('a killed peer leaves what it wrote, and nothing else', long, async (t) =
 
 t.test('connections that end in every way leak no descriptor and no mapping', long, async (t) => {
   const { transport } = await open(t);
-  const { child, answer: port } = await startPeer(t, 'echo');
+  const { child, answer: port } = await startRole(t, 'echo');
   const before = [resourcesOf(), resourcesOf(child.pid)];
   for (let count = 0; count < (isFull ? 30_000 : 600); count++) {
     const connection = await transport.connect({ host, port });
     connection.resume().write(Buffer.alloc(count % 7 ? 100 : 100 * KiB));
-    await closeOf(connection[['end', 'destroy', 'resetAndDestroy'][count % 3]]());
+    await closed(connection[['end', 'destroy', 'resetAndDestroy'][count % 3]]());
   }
   await eventually(() => resourcesOf(child.pid).mappings === 0);
   await eventually(() => resourcesOf(child.pid).descriptors === before[1].descriptors);
@@ -89,31 +90,32 @@ t.test('a worker thread that is terminated amid traffic releases its connections
     const worker = new Worker(program, { eval: true });
     const [connection] = await once(listener, 'connection');
     await once(connection, 'data');
-    await Promise.all([worker.terminate(), closeOf(connection)]);
+    await Promise.all([worker.terminate(), closed(connection)]);
   }
   t.equal(resourcesOf().mappings, 0);
 });
 
 t.test('a listener that is out of descriptors accepts again once it has some', long, async (t) => {
   const { transport } = await open(t);
-  const { child, answer: port } = await startPeer(t, 'exhausted');
+  const { child, answer: port } = await startRole(t, 'exhausted');
   t.match(await failureOf(transport.connect({ host, port, timeout: 50 })), { hint: /out of file descriptors/ });
   const dial = transport.connect({ host, port, timeout: 60_000 });
-  child.send('release');
+  await child.run((self) => self.release());
   t.ok(await echoes(await dial));
 });
 
 t.test('a stream passes 4 GiB, where the indexes wrap, and leaves the event loop its turns', long, async (t) => {
   const { transport } = await open(t);
-  const connection = await transport.connect({ host, port: (await startPeer(t, 'sink')).answer });
-  const piece = Buffer.from(Array.from({ length: 251 * 300 }, (_, at) => at % 251));
+  const connection = await transport.connect({ host, port: (await startRole(t, 'sink')).answer });
   let [atLastTurn, mostInOneTurn] = [0, 0];
   let turn = setImmediate(function note() {
     mostInOneTurn = Math.max(mostInOneTurn, connection.bytesWritten - atLastTurn);
     atLastTurn = connection.bytesWritten;
     turn = setImmediate(note);
   });
-  while (connection.bytesWritten < 2 ** 32 + MiB) if (!connection.write(piece)) await once(connection, 'drain');
+  for (let at = 0; at < 2 ** 32 + MiB; at += 75_300) {
+    if (!connection.write(patternAt(at, 75_300))) await once(connection, 'drain');
+  }
   clearImmediate(turn);
   t.equal(Number(await text(connection.end())), connection.bytesWritten);
   t.ok(mostInOneTurn < 8 * MiB, `${mostInOneTurn} bytes in one turn`);
@@ -122,7 +124,7 @@ t.test('a stream passes 4 GiB, where the indexes wrap, and leaves the event loop
 t.test('no wake-up is lost when both ends sleep at every chance', long, async (t) => {
   const settings = { ms_async_shm_polling_us: 0, ms_async_shm_ring_size: 64 * KiB };
   const { transport } = await open(t, settings);
-  const connection = await transport.connect({ host, port: (await startPeer(t, 'echo', { settings })).answer });
+  const connection = await transport.connect({ host, port: (await startRole(t, 'echo', { settings })).answer });
   for (let count = 0; count < (isFull ? 500_000 : 5000); count++) await roundTrip(connection, 1);
   t.ok(await echoes(connection, 32 * MiB));
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 
 // A prime, so that a piece which is lost, doubled or moved never lines up with what should be there.
-const PERIOD = 262139;
+export const PERIOD = 262139;
 let twoPeriods: Buffer | undefined;
 
 function periodFrom(offset: number): Buffer {

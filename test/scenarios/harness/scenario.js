@@ -45,15 +45,6 @@ export function scenario(t, name, body, setups = rdmaSetups) {
   }
 }
 
-/** A transport that is closed with the test. Its `warnings` are collected. */
-export async function transportFor(t, { type, settings }, moreSettings) {
-  const warnings = [];
-  const onWarning = (warning) => warnings.push(warning);
-  const transport = await createTransport(type, { ...settings, ...moreSettings }, { onWarning });
-  t.teardown(() => transport.close());
-  return Object.assign(transport, { warnings });
-}
-
 /** Starts Node, behind `prefix` if there is one. It is killed with the test. */
 export function startNode(t, args, { prefix = [], ...options } = {}) {
   const [command, ...rest] = [...prefix, process.execPath, ...args];

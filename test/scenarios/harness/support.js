@@ -3,7 +3,7 @@ export { once } from 'node:events';
 export { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 export { allocate, createTransport, register } from 'verbline';
 export { exposeRegion, openRegion } from 'verbline/rma';
+export * from '../../traffic.js';
 export { eventually } from '../../wait.js';
 export * from './devices.js';
 export * from './resources.js';
-export * from './traffic.js';

@@ -2,7 +2,7 @@
 // each round then took to empty the event loop, and when the last was done.
 import { once } from 'node:events';
 import { createTransport } from 'verbline';
-import { closed, MiB, roundTrip } from '../harness/traffic.js';
+import { closed, MiB, roundTrip } from '../../traffic.js';
 
 const { type, settings, at, rounds, first = 0, noTicks } = JSON.parse(process.argv[2]);
 if (noTicks) (await import('../harness/devices.js')).stopClocks();

@@ -1,7 +1,7 @@
 // Writes to several readers, and goes in one way at one of its callbacks. It prints what had been called back by then.
 import { writeSync } from 'node:fs';
 import { createTransport } from 'verbline';
-import { patternAt } from '../harness/traffic.js';
+import { patternAt } from '../../traffic.js';
 
 const { type, settings, readers, sizes, lastCallback, ending } = JSON.parse(process.argv[2]);
 const transport = await createTransport(type, settings);

@@ -1,22 +1,38 @@
-// Streams of bytes that either end can check, and the few steps that every scenario takes.
-import { createHash } from 'node:crypto';
+// Streams of bytes that either end can check, and the few steps that most tests take.
 import { once } from 'node:events';
+import { buffer } from 'node:stream/consumers';
+import { createTransport } from 'verbline';
+import { PERIOD, pattern } from '../packages/conformance/dist/pattern.js';
 
 export const KiB = 1024;
 export const MiB = 1024 * KiB;
 
-/** A prime, so that a gap or a repeat of any buffer's size shows. */
-const PERIOD = 65_521;
 const LONGEST = 10 * MiB;
-let pattern = Buffer.alloc(0);
+let shared = Buffer.alloc(0);
 
-/** The bytes of the one endless stream from `offset` on. The memory is shared, so it must not be changed. */
+/** The conformance suite's pattern from `offset` on, with no copy. The memory is shared, so it must not be changed. */
 export function patternAt(offset, length) {
-  if (pattern.length < PERIOD + length) {
-    const period = createHash('shake256', { outputLength: PERIOD }).digest();
-    pattern = Buffer.alloc(PERIOD + Math.max(length, Math.min(LONGEST, 2 * pattern.length)), period);
-  }
-  return pattern.subarray(offset % PERIOD, (offset % PERIOD) + length);
+  if (shared.length < PERIOD + length)
+    shared = pattern(PERIOD + Math.max(length, Math.min(LONGEST, 2 * shared.length)));
+  return shared.subarray(offset % PERIOD, (offset % PERIOD) + length);
+}
+
+/** A transport that closes with the test, and keeps its `warnings`. A set-up may `create` it in a way of its own. */
+export async function transportFor(t, { type, settings, backends, create }, moreSettings) {
+  const warnings = [];
+  const options = { backends, onWarning: (warning) => warnings.push(warning) };
+  const transport = await (create
+    ? create(moreSettings)
+    : createTransport(type, { ...settings, ...moreSettings }, options));
+  t.teardown(() => transport.close());
+  return Object.assign(transport, { warnings });
+}
+
+/** Whether an echo server sends so many bytes back whole. It ends the connection, and waits until that has closed. */
+export async function echoes(connection, length = 100 * KiB) {
+  const sent = patternAt(Math.floor(Math.random() * PERIOD), length);
+  const [echo] = await Promise.all([buffer(connection.end(sent)), once(connection, 'close')]);
+  return echo.equals(sent);
 }
 
 /** Rejects if the write fails. */
