@@ -38,7 +38,7 @@ async function listen(namespace, request) {
   checkLoopback('listen', request);
   let accepted = 0;
   const server = net.createServer({ allowHalfOpen: true }, (socket) => {
-    // A Unix socket has no port, so the listener gives each dialler one.
+    // A Unix socket has no port, so the listener gives each dialer one.
     const remote = addressInfo(host, FIRST_PORT + (accepted++ % FIRST_PORT));
     socket.write(Uint8Array.of(remote.port >> 8, remote.port));
     request.onConnection(new UnixConnection(socket, { type: name, local: address, remote, allowHalfOpen }));

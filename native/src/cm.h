@@ -1,4 +1,4 @@
-// rdma-cm, for queue pairs that it does not own. librdmacm keeps its own device contexts open for good, under the
+// rdma-cm, for queue pairs that it does not own. librdmacm never closes its own device contexts, which have the
 // credentials that it first had, so nothing is created on those.
 #pragma once
 

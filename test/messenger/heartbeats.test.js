@@ -93,7 +93,7 @@ t.test('a stall of our own event loop is not blamed on the peers', async (t) => 
   );
 });
 
-t.test('a cut is mended without a report, and a peer that is gone is a warning if nobody listens', async (t) => {
+t.test('a cut is repaired without a report, and a peer that is gone is a warning if nobody listens', async (t) => {
   const warnings = [];
   const { networks, one, two } = await twoDaemons(t, { onWarning: (warning) => warnings.push(warning) });
   const { answered } = one.status()[0];

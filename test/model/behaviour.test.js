@@ -68,12 +68,12 @@ t.test('a crashed host is silence, then retries run out and the rest is flushed'
 
 t.test('a link that comes back in time loses nothing', async (t) => {
   const { wire, a, b } = joinedByHand();
-  const mend = a.host.cutLink();
+  const restore = a.host.cutLink();
   b.receive(0);
   a.send('x');
   await wire.advance(400);
   t.same(b.poll(), []);
-  mend();
+  restore();
   await wire.advance(60_000);
   t.same([a.poll(), b.poll()], [['99:0'], ['0:0']]);
 });
@@ -83,14 +83,14 @@ t.test(
   async (t) => {
     const leave = (how) => async (seed) => {
       const { wire, a, b } = await joinedByCm('x722', { seed });
-      const mend = a.host.cutLink();
+      const restore = a.host.cutLink();
       b.receive(0);
       a.send('x');
       await wire.settle();
       const sent = a.poll();
       how(a);
       await wire.settle();
-      mend();
+      restore();
       await wire.settle();
       return `${sent} ${b.poll()} ${b.cmEvents.at(-1).kind}`;
     };
@@ -165,12 +165,12 @@ t.test('the virtual clock moves only as far as it is asked', async (t) => {
 t.test('a SEND may arrive after its sender is destroyed, which is no fault', async (t) => {
   const seen = await outcomes(async (seed) => {
     const { wire, a, b, broken } = joinedByHand({ seed });
-    const mend = b.host.cutLink();
+    const restore = b.host.cutLink();
     b.receive(0);
     a.send('x');
     await wire.settle();
     a.qp.destroy();
-    mend();
+    restore();
     await wire.settle();
     return [...b.poll(), ...broken()];
   });

@@ -114,7 +114,7 @@ t.test(
   async (t) => {
     const { simulation, client, server, dial, echo } = await nodesFor(t, { profile: 'x722' });
     const at = (await server.transport.listen()).on('connection', ignoreErrors).addresses();
-    const mend = server.host.cutLink({ sparesTcp: true });
+    const restore = server.host.cutLink({ sparesTcp: true });
     for (let count = 0; count < 30; count++) {
       const giveUp = new AbortController();
       const failed = t.rejects(client.transport.connect(at, { signal: giveUp.signal }), { name: 'AbortError' });
@@ -126,7 +126,7 @@ t.test(
     t.equal(client.host.live().queuePairs, 8);
     const waiting = client.transport.connect(at);
     await simulation.wire.settle();
-    mend();
+    restore();
     ignoreErrors(await simulation.until(waiting)).destroy();
     t.equal(await echo(dial()), 'echo');
   },

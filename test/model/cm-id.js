@@ -141,16 +141,16 @@ export class CmId {
 
   accept(parameters) {
     this.#enter('accept', 'asked');
-    const dialler = this.#peer;
+    const dialer = this.#peer;
     const data = this.#take(parameters, 'accept', this.#isIwarp ? ['init'] : ['rtr', 'rts']);
     this.#qp.mustListenFirst = true;
     this.#state = 'accepted';
     if (this.#isIwarp) this.#join({});
     this.#outbox.push(() => {
-      if (dialler.#state !== 'dialling') return this.#refused();
-      dialler.#cancelTimeout();
-      if (this.#isIwarp) dialler.#join({ data });
-      else dialler.#emit({ kind: 'connect-response', data }, 'answered');
+      if (dialer.#state !== 'dialling') return this.#refused();
+      dialer.#cancelTimeout();
+      if (this.#isIwarp) dialer.#join({ data });
+      else dialer.#emit({ kind: 'connect-response', data }, 'answered');
     });
   }
 
@@ -249,17 +249,17 @@ export class CmId {
     this.#outbox.push(() => this.#peer.#refused(data));
   }
 
-  #asked(dialler, data) {
-    // A request beyond the backlog is dropped, and so runs into the dialler's timeout.
+  #asked(dialer, data) {
+    // A request beyond the backlog is dropped, and so runs into the dialer's timeout.
     if (this.#backlog === 0) return;
     const requestId = new CmId(this.#channel);
     requestId.#state = 'asked';
-    requestId.#peer = dialler;
-    requestId.#local = dialler.#remote;
-    requestId.#remote = dialler.#local;
-    requestId.#remoteHost = dialler.#host;
-    requestId.#trafficClass = dialler.#trafficClass;
-    dialler.#peer = requestId;
+    requestId.#peer = dialer;
+    requestId.#local = dialer.#remote;
+    requestId.#remote = dialer.#local;
+    requestId.#remoteHost = dialer.#host;
+    requestId.#trafficClass = dialer.#trafficClass;
+    dialer.#peer = requestId;
     this.#backlog--;
     this.#channel.deliver(() => {
       this.#backlog++;

@@ -124,7 +124,7 @@ export class Host {
     return [...this.devices].some((owner) => owner.referenced);
   }
 
-  /** Drops every packet, even those to itself, and returns the function that mends the link. */
+  /** Drops every packet, even those to itself, and returns the function that restores the link. */
   cutLink({ sparesTcp = false } = {}) {
     const setLink = (up) => {
       this.linkUp = up;

@@ -27,14 +27,14 @@ const limits = (maxScatter, maxReadsServed, maxReadsIssued, maxQueueDepth = 1638
   maxReadsServed,
 });
 
-const card = (device, driver, maxInline, limits, [queuePair, cq], habits) => ({
+const card = (device, driver, maxInline, limits, [queuePair, cq], quirks) => ({
   device,
   driver,
   maxInline,
   limits,
   mtu: 1024,
   pinnedKiB: { queuePair, cq },
-  ...habits,
+  ...quirks,
 });
 
 const infiniband = { kind: 'infiniband', mtu: 4096 };

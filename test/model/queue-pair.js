@@ -31,7 +31,7 @@ export class QueuePair {
   working = [];
   /** Set by rdma-cm. @type {import('./cm-id.js').CmId | undefined} */
   cmId;
-  /** The accepting side must hear from the dialler before it sends. */
+  /** The accepting side must hear from the dialer before it sends. */
   mustListenFirst = false;
   outstanding = 0;
   // A slot is free only once its completion, or for a SEND a later one, has been polled.

@@ -44,7 +44,7 @@ for (const setup of modelSetups) {
   }
 }
 
-t.test('a dialler that gives up during set-up is not blamed on the device', async (t) => {
+t.test('a dialer that gives up during set-up is not blamed on the device', async (t) => {
   const warnings = [];
   const causes = new Set();
   const refusals = channel('verbline:connection:refused');

@@ -5,7 +5,7 @@ import { connect, createServer } from 'node:net';
 import fc from 'fast-check';
 import t from 'tap';
 import { decodeAddress, encodeAddress } from '../../packages/rdma/dist/tcp/own-records.js';
-import { encodeText, Kind, Refusal, recordLength } from '../../packages/verbs/dist/protocol/records.js';
+import { encodeText, Kind, RefusedError, recordLength } from '../../packages/verbs/dist/protocol/records.js';
 import { decodeHandshake, encodeHandshake } from '../../packages/verbs/dist/wire/stream/handshake.js';
 import { CM_PROFILES, holds, KIB, Simulation } from './simulation.js';
 
@@ -56,7 +56,7 @@ t.test('any bytes give workable limits, or a printable error of a known kind', (
       assert.ok((recordLength(bytes) ?? 0) <= 255);
       record = kind === 'address' ? decodeAddress(bytes) : decodeHandshake(kind, bytes);
     } catch (error) {
-      if (!(error instanceof Refusal)) assert.match(String(error.code), PARSER_CODES, error);
+      if (!(error instanceof RefusedError)) assert.match(String(error.code), PARSER_CODES, error);
       assert.doesNotMatch(error.message, UNPRINTABLE);
       return;
     }
@@ -87,14 +87,10 @@ t.test('by rdma-cm, a mangled handshake at either end costs that connection alon
     const isExcused = ({ host, rule, message }) =>
       host === faulty.host || /^(no-receive|receive-too-short)$/.test(rule) || /MTUs differ|peer serves/.test(message);
     faulty.host.tamper = (bytes, what) => (what === 'send' ? bytes : mangle(bytes, how));
-    const [dialler, server] = faultyDials ? [faulty, victim] : [victim, faulty];
+    const [dialer, server] = faultyDials ? [faulty, victim] : [victim, faulty];
     const listener = (await server.transport.listen()).on('connection', exercise);
     const explained = (error) => assert.ok(error.hint && error.code !== 'ERR_VERBLINE_DEVICE_FAILED', error);
-    await simulation.until(
-      dialler.transport.connect(listener.addresses()).then(exercise, explained),
-      10_000,
-      isExcused,
-    );
+    await simulation.until(dialer.transport.connect(listener.addresses()).then(exercise, explained), 10_000, isExcused);
     for (const end of spared) end.write(100 * KIB);
     await simulation.finish(spared, 0, isExcused);
     for (const end of spared) end.checkComplete();

@@ -117,16 +117,16 @@ export class Simulation {
     return node;
   }
 
-  /** @returns {Promise<[End, End]>} the dialler's end, and the listener's */
-  async join(dialler, server) {
+  /** @returns {Promise<[End, End]>} the dialer's end, and the listener's */
+  async join(dialer, server) {
     // A listener fails with its device or credentials, which shows in the next `join`.
     server.listener ??= (await server.transport.listen({ allowHalfOpen: true })).on('error', () => {});
     const callback = (count, buffer) => ends[0].take(buffer.subarray(0, count));
-    const onread = dialler.onreadBytes && { buffer: Buffer.alloc(dialler.onreadBytes), callback };
-    const dialling = dialler.transport.connect(server.listener.addresses(), { allowHalfOpen: true, onread });
+    const onread = dialer.onreadBytes && { buffer: Buffer.alloc(dialer.onreadBytes), callback };
+    const dialling = dialer.transport.connect(server.listener.addresses(), { allowHalfOpen: true, onread });
     const [client, [accepted]] = await this.until(Promise.all([dialling, once(server.listener, 'connection')]));
     const [out, back] = [1, 2].map((way) => this.#connections * 2003 + way * 1009);
-    const ends = [new End(client, dialler, out, back), new End(accepted, server, back, out)];
+    const ends = [new End(client, dialer, out, back), new End(accepted, server, back, out)];
     [ends[0].peer, ends[1].peer] = [ends[1], ends[0]];
     this.#connections++;
     return ends;

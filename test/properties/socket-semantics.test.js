@@ -34,12 +34,12 @@ for (const [name, backend] of Object.entries(backends)) {
         connection.on('error', ignore).pipe(connection);
       });
     }
-    const diallers = [0, 1, 2, 3, 4, 5, 6, 7];
-    const dialled = await inTurn(diallers, async (index) => {
+    const dialers = [0, 1, 2, 3, 4, 5, 6, 7];
+    const dialled = await inTurn(dialers, async (index) => {
       const connection = await transport.connect(listeners[index % 2].addresses());
       return new Promise((resolve) => connection.on('data', () => resolve(storage.getStore())).write('x'));
     });
-    t.same(dialled, diallers);
+    t.same(dialled, dialers);
     t.same(accepted, ['first', 'second']);
   });
 
@@ -70,11 +70,11 @@ t.test('a pending write or end keeps the process alive, even after unref()', asy
   server.connection.resume();
   await simulation.wire.settle();
   t.notOk(host.keepsProcessAlive, 'the write is done');
-  const mend = host.cutLink();
+  const restore = host.cutLink();
   connection.end();
   await simulation.wire.settle();
   t.ok(host.keepsProcessAlive, 'the end is on its way');
-  mend();
+  restore();
   await simulation.until(once(connection, 'finish'), 1000);
   t.notOk(host.keepsProcessAlive, 'finished');
   await simulation.finish([client, server]);

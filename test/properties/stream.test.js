@@ -82,9 +82,9 @@ const actions = {
   wait: (_, milliseconds, { wire }) => wire.advance(milliseconds),
   async blink({ host }, milliseconds, { wire }) {
     if (!host.alive) return;
-    const mend = host.cutLink();
+    const restore = host.cutLink();
     await wire.advance(milliseconds);
-    mend();
+    restore();
   },
   async freeze({ host }, milliseconds, { wire }) {
     const thaw = host.freeze();

@@ -20,7 +20,7 @@ const ROUNDS = isFull ? 500 : 24;
 const distinct = (outcomes) => [...new Set(outcomes.map((one) => JSON.stringify(one)))].map((one) => JSON.parse(one));
 const onlyWhole = (bytes) => distinct([whole(bytes)]);
 
-/** Writes what the dialler asks for, and disconnects as soon as it may. */
+/** Writes what the dialer asks for, and disconnects as soon as it may. */
 async function writeAndLeave({ transport, host }) {
   const leave = async (connection) => {
     const [request] = await once(connection, 'data');

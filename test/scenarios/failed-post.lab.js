@@ -34,7 +34,7 @@ scenario(
     const transport = await transportFor(t, setup, { ms_async_rdma_buffer_size: 4 * KiB });
     const listener = await serve(transport, setup.host);
     for (const sendDepth of [2, 4, 7]) {
-      // The dialler's queue pair is made first.
+      // The dialer's queue pair is made first.
       forNext = { sendDepth };
       const [writer, reader] = await connectedPair(transport, listener);
       const writing = failureOf(writePattern(writer, 16 * MiB, 512 * KiB).then(() => writer.end()));

@@ -104,6 +104,6 @@ const cutAndRepair = (cut, repair) => async (t, setup) => {
 const dropAll = (setup) => impair(setup, 'loss 100%');
 scenario(t, 'when every packet is dropped, an error comes within the keepalive bound', cutAndRepair(dropAll, restore));
 
-// These come last. As its interface goes down, rxe fails the kernel's own queue pair 1 for good, and with it rdma-cm.
+// These come last. As its interface goes down, rxe fails the kernel's own queue pair 1 permanently, and with it rdma-cm.
 const [down, up] = ['down', 'up'].map((state) => (setup) => shell(`ip link set ${setup.netdev} ${state}`));
 scenario(t, 'and so it does when the link goes down', cutAndRepair(down, up), oneForEachDevice);

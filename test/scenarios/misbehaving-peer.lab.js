@@ -146,7 +146,7 @@ scenario(t, 'a faulty peer harms only its own connection', async (t, setup) => {
   const watch = watchDevices(t);
   const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, setup);
   for (const [fault, [send, expected]] of Object.entries(faults)) {
-    const hooks = watch.nextDialler({});
+    const hooks = watch.nextDialer({});
     const [faulty, victim] = await connectedPair(transport, listener);
     hooks.send = send;
     faulty.write(patternAt(0, 10));
@@ -166,7 +166,7 @@ scenario(
     const { transport, listener, checkUnharmed } = await serverWithNeighbour(t, setup, settings);
     /** Says whether the device let a probe read there. A second probe follows only one that succeeded. */
     const canRead = async (byte) => {
-      const hooks = watch.nextDialler({});
+      const hooks = watch.nextDialer({});
       const [thief, server] = await connectedPair(transport, listener);
       const closing = Promise.all([closed(thief.resume()), closed(server.resume())]);
       let probes = 0;
@@ -201,7 +201,7 @@ scenario(
     await write(confidant.resume(), Buffer.alloc(4 * MiB, SECRET));
     await closed(confidant.end());
 
-    watch.nextDialler({});
+    watch.nextDialer({});
     const [client, server] = await connectedPair(transport, listener);
     const sent = [];
     watch.onSend = (message) => sent.push(Buffer.from(message));

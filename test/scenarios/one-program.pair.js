@@ -55,7 +55,7 @@ scenario(
     await closed(connection.end());
     await meet('done');
     const ours = packets().filter((packet) => packet.source === setup.host && isOfOurQueuePairs(packet));
-    t.ok(ours.length > 50, `${ours.length} packets were seen, as dialler and as listener`);
+    t.ok(ours.length > 50, `${ours.length} packets were seen, as dialer and as listener`);
     t.same([...new Set(ours.map((packet) => packet.trafficClass))], [trafficClass]);
     checkNoRnr(t, setup);
   },

@@ -76,7 +76,7 @@ scenario(t, 'past a limit only the new connection is refused, with a reason', as
     t.match(
       await failureOf(transport.connect(at)),
       { code: 'ECONNREFUSED', message },
-      `${limit}: the dialler gets the reason`,
+      `${limit}: the dialer gets the reason`,
     );
     t.match(await server.run(({ warnings }) => warnings.at(-1)), { message }, 'and so does the operator');
     const own = await failureOf(server.run(async ({ transport }, at) => void (await transport.connect(at)), at));

@@ -66,7 +66,7 @@ t.test('a chunk stays as it was when the peer overwrites the ring', async (t) =>
   t.ok(chunk.equals(Buffer.alloc(RING, 'a')));
 });
 
-t.test('a dialler cannot shrink the memory, or claim an address that is not its to claim', async (t) => {
+t.test('a dialer cannot shrink the memory, or claim an address that is not its to claim', async (t) => {
   const { transport, listener, port } = await listen(t);
   listener.on('connection', echo);
   for (const fault of ['foreign-source', 'other-target', 'no-address']) {

@@ -11,11 +11,11 @@ export function cmRules(marking: Marking): CmRules {
     timeoutHint:
       'RoCE needs UDP port 4791. If the interface of an rxe device has been down, `rdma res show qp` has its GSI in state ERR; add that device anew.',
     initAttributes: (id) => id.attributesFor('init'),
-    ready(id, endpoint, isDialler) {
+    ready(id, endpoint, isDialer) {
       endpoint.qp.modify({ ...id.attributesFor('init'), remoteAccess: endpoint.parameters.reads > 0 });
       endpoint.qp.modify(rtrAttributes(endpoint, id.attributesFor('rtr'), marking));
       endpoint.qp.modify(rtsAttributes(endpoint, id.attributesFor('rts')));
-      if (isDialler) id.establish();
+      if (isDialer) id.establish();
     },
     whenReleasable: (_id, release) => release(),
     retryPolicy: () => () => undefined,

@@ -19,10 +19,10 @@ export const REFUSALS = [
   },
 ] as const;
 
-export type Refusal = (typeof REFUSALS)[number];
+export type RefusalReason = (typeof REFUSALS)[number];
 export const [UNKNOWN_SECRET, TOO_MANY_PEERS] = REFUSALS;
 
-export function refusalError({ code, message, hint }: Refusal): VerblineError {
+export function refusalError({ code, message, hint }: RefusalReason): VerblineError {
   return new VerblineError(code, message, { hint });
 }
 

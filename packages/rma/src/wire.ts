@@ -2,7 +2,7 @@
 import type { Duplex } from 'node:stream';
 import type { Connection } from '@verbline/core/api/contract';
 import { ONE_SIDED, type OneSidedConnection, SECRET_BYTES } from '@verbline/core/backend/one-sided';
-import { brokenProtocol, REFUSALS, type Refusal, refusalError } from './errors.js';
+import { brokenProtocol, REFUSALS, type RefusalReason, refusalError } from './errors.js';
 
 const MAGIC = Buffer.from('VBRMA\0\0\x02', 'latin1');
 export const PEER_ID_BYTES = 12;
@@ -62,7 +62,7 @@ export function decodeHello(bytes: Buffer): Hello | undefined {
   return { secret, peer, link: bytes.readUInt32LE(LINK_AT) };
 }
 
-export function encodeAnswer(answer: RegionInfo | Refusal): Buffer {
+export function encodeAnswer(answer: RegionInfo | RefusalReason): Buffer {
   const bytes = Buffer.concat([MAGIC], ANSWER_BYTES);
   if ('code' in answer) {
     bytes[8] = 1 + REFUSALS.indexOf(answer);

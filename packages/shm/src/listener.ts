@@ -55,7 +55,7 @@ async function checkBind(host: string, port: number): Promise<void> {
   }
 }
 
-/** A dialler's name says all that is needed, so a dial is answered as it is accepted and none is ever left pending. */
+/** A dialer's name says all that is needed, so a dial is answered as it is accepted and none is ever left pending. */
 class ShmListener implements SocketOwner {
   awaitsNotify = false;
   readonly notify = AsyncResource.bind(() => this.#acceptSome());
@@ -127,15 +127,15 @@ class ShmListener implements SocketOwner {
       return undefined;
     }
     try {
-      const dialler = parseDialerName(native.peerName(socket), this.#address.address);
-      if (!dialler) return refuse(Status.badAddress);
+      const dialer = parseDialerName(native.peerName(socket), this.#address.address);
+      if (!dialer) return refuse(Status.badAddress);
       native.sendRings(socket, this.#service.ringBytes, false);
-      const local = this.#asSeenHere(dialler.target, this.#address.port);
-      const remote = this.#asSeenHere(dialler.source.address, dialler.source.port);
+      const local = this.#asSeenHere(dialer.target, this.#address.port);
+      const remote = this.#asSeenHere(dialer.source.address, dialer.source.port);
       return createConnection(socket, { local, remote }, this.#service.allowHalfOpen, this.#service);
     } catch (error) {
       refuse(Status.noResources);
-      // EPIPE is a dialler that has given up.
+      // EPIPE is a dialer that has given up.
       if (errorCode(error) !== 'EPIPE') this.#warnOfLack(error);
       return undefined;
     }

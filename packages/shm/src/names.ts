@@ -60,12 +60,12 @@ export function* sourcePorts(): Generator<number> {
   }
 }
 
-/** A dialler's name tells the listener both addresses, and the kernel keeps its port from any other dialler. */
+/** A dialer's name tells the listener both addresses, and the kernel keeps its port from any other dialer. */
 export function dialerName(source: AddressInfo, target: string): string {
   return `${PREFIX}/${source.port}/${source.address}/${target}`;
 }
 
-/** Gives nothing unless the name is one that a dialler of this host could have for a listener on `listening`. */
+/** Gives nothing unless the name is one that a dialer of this host could have for a listener on `listening`. */
 export function parseDialerName(name: string, listening: string): { source: AddressInfo; target: string } | undefined {
   const [prefix, port = '', source = '', target = ''] = name.split('/');
   if (prefix !== PREFIX || !/^[1-9]\d{0,4}$/.test(port) || Number(port) > 65535) return undefined;

@@ -59,7 +59,7 @@ class MappedCarrier implements Carrier {
     this.#isScheduled = true;
   }
 
-  /** Once the owner has closed, it stops for good, and the connection's end fails what is left. */
+  /** Once the owner has closed, it stops, and the connection's end fails what is left. */
   readonly #copy = (): void => {
     while (this.#waiting.length > 0) {
       if (this.connection.destroyed) return;

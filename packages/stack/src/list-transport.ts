@@ -60,7 +60,7 @@ interface FallbackEvent {
 type Running = ListMember & { transport: Transport };
 type Failure = { type: string; error: Error; isFault?: boolean };
 /** Members that are dialled as one. */
-type Route = { members: ListMember[]; host: string; port: number; isAnnounced: boolean };
+type Candidate = { members: ListMember[]; host: string; port: number; isAnnounced: boolean };
 
 const publishFallback = diagnostic<FallbackEvent>(
   'fallback',
@@ -112,11 +112,11 @@ export class ListTransport implements Transport {
     const dial = checkDial(target, options);
     if (this.#closing) throw closedError('transport');
     const { targets: _targets, type: _type, timeout = this.#options.readyTimeout, ...common } = dial;
-    const routes = this.#routes(dial);
+    const candidates = this.#candidates(dial);
     const deadline = performance.now() + timeout;
     const failures: Failure[] = [];
     let passedOver: Error | undefined;
-    for (const [index, { members, host, port, isAnnounced }] of routes.entries()) {
+    for (const [index, { members, host, port, isAnnounced }] of candidates.entries()) {
       const { type, transport, builtIn } = members.at(-1) as ListMember;
       try {
         const isRunning = (member: ListMember): boolean => !(member.transport instanceof Error);
@@ -124,7 +124,7 @@ export class ListTransport implements Transport {
           if (!isRunning(member)) failures.push({ type: member.type, error: member.transport as Error });
         if (transport instanceof Error) continue;
         // An even share of what is left, so that a member whose packets vanish leaves time for the next.
-        const left = routes.slice(index).filter((route) => route.members.some(isRunning)).length;
+        const left = candidates.slice(index).filter((candidate) => candidate.members.some(isRunning)).length;
         const share = Math.max(1, Math.ceil((deadline - performance.now()) / left));
         const list: FromList | undefined = builtIn && {
           types: members.filter(isRunning).map((member) => member.type),
@@ -225,10 +225,10 @@ export class ListTransport implements Transport {
 
   /**
    * An address with a type is taken as it is, and one with none is the list's own port. The built-in members that come before
-   * TCP at one address are one route, which begins as TCP.
+   * TCP at one address are one candidate, which begins as TCP.
    */
-  #routes(dial: Dial): Route[] {
-    const routes: Route[] = [];
+  #candidates(dial: Dial): Candidate[] {
+    const candidates: Candidate[] = [];
     for (const member of this.#members) {
       if (dial.type !== undefined && !dial.type.split(',').includes(member.type)) continue;
       const exact = dial.targets.find(({ type }) => type === member.type);
@@ -236,16 +236,19 @@ export class ListTransport implements Transport {
       const peer = exact ?? (single && { host: single.host, port: single.port + (member.portOffset ?? 0) });
       if (!peer || peer.port > 65535) continue;
       const { host, port } = peer;
-      const canMove = ({ members: [each], ...at }: Route): boolean =>
+      const canMove = ({ members: [each], ...at }: Candidate): boolean =>
         at.host === host &&
         at.port === port &&
         Boolean(each?.builtIn?.driver.inBand ?? each?.builtIn?.driver.onHost ?? each?.transport instanceof Error);
-      const from = member.type === POSIX_TYPE ? routes.findLastIndex((route) => !canMove(route)) + 1 : routes.length;
-      const members = [...routes.splice(from).flatMap((route) => route.members), member];
-      routes.push({ members, host, port, isAnnounced: exact !== undefined });
+      const from =
+        member.type === POSIX_TYPE
+          ? candidates.findLastIndex((candidate) => !canMove(candidate)) + 1
+          : candidates.length;
+      const members = [...candidates.splice(from).flatMap((candidate) => candidate.members), member];
+      candidates.push({ members, host, port, isAnnounced: exact !== undefined });
     }
-    if (routes.length === 0) throw noCommonType(this.type, dial);
-    return routes;
+    if (candidates.length === 0) throw noCommonType(this.type, dial);
+    return candidates;
   }
 
   countFallback(failures: Failure[], to: string): void {

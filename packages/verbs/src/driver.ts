@@ -23,7 +23,7 @@ import {
   encodeText,
   Kind,
   PREFIX_BYTES,
-  Refusal,
+  RefusedError,
   SAME_TYPE_HINT,
 } from './protocol/records.js';
 import { RegionTable } from './regions.js';
@@ -184,7 +184,7 @@ class VerbsDriver implements Driver, InBand {
       const error = callFailed('set-up', cause);
       socket.reset();
       pending?.endpoint.abort(error);
-      if (!(error instanceof Refusal)) throw error;
+      if (!(error instanceof RefusedError)) throw error;
       connector.portFor(socket.ends.local.address);
       throw socketError(error.code, 'connect', request, {
         detail: `the peer said: ${error.message}`,

@@ -1,9 +1,9 @@
-// A dialler whose messages are altered on their way to the real device.
+// A dialer whose messages are altered on their way to the real device.
 import { INLINE } from '../../../packages/verbs/dist/device/device.js';
 import { alterDevices } from './devices.js';
 
 /**
- * Watches this process's devices until the test ends. `nextDialler(hooks)` sets hooks for one queue pair alone:
+ * Watches this process's devices until the test ends. `nextDialer(hooks)` sets hooks for one queue pair alone:
  * `send(message)` may change a message or give another length, and `read(byte)` may change what a probe asks for.
  * `onSend(message)` sees every other queue pair's messages, and `pools` has all the memory that was allocated.
  */
@@ -37,8 +37,8 @@ export function watchDevices(t) {
     };
   });
   t.teardown(() => alterDevices());
-  // The dialler's queue pair is always made first.
-  watch.nextDialler = (tamper) => {
+  // The dialer's queue pair is always made first.
+  watch.nextDialer = (tamper) => {
     next = tamper;
     return tamper;
   };

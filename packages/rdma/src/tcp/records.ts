@@ -20,11 +20,11 @@ export interface SetupRecords {
   readonly mtu?: number;
   /** Whether the peer always uses a global routing header. */
   readonly isGlobal: boolean;
-  /** What the dialler waits for. A Ceph daemon would take 65 bytes of ours for its own record, and abort. */
+  /** What the dialer waits for. A Ceph daemon would take 65 bytes of ours for its own record, and abort. */
   readonly invitation?: Buffer;
   encode(kind: HandshakeKind, endpoint: Endpoint, ours: QpAddress): Buffer[];
   /** `handshake` is the part that the endpoint agrees to. */
   receive(socket: SetupSocket): Promise<{ handshake: Buffer; theirs: QpAddress }>;
-  /** What the dialler sends last. */
+  /** What the dialer sends last. */
   confirm?(ours: QpAddress, theirs: QpAddress): Buffer;
 }

@@ -1,6 +1,6 @@
 import type { RegionMemory, RegionSettings } from '@verbline/core/backend/one-sided';
 import { setTimeout } from '@verbline/core/util/timers';
-import { type Refusal, TOO_MANY_PEERS } from '../errors.js';
+import { type RefusalReason, TOO_MANY_PEERS } from '../errors.js';
 import type { Hello } from '../wire.js';
 import type { Admission } from './responder.js';
 
@@ -30,7 +30,7 @@ export class Peers {
     readonly offer: RegionMemory['offer'],
   ) {}
 
-  admit(hello: Hello, link: PeerLink): Admission | Refusal {
+  admit(hello: Hello, link: PeerLink): Admission | RefusalReason {
     const { maxPeers, paths, readyTimeout } = this.limits;
     const key = hello.peer.toString('hex');
     const peer = this.#peers.get(key) ?? { links: new Map(), notified: 0 };

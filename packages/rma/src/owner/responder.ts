@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { MAX_TRANSFER_BYTES } from '@verbline/core/backend/one-sided';
 import { startDeadline } from '@verbline/core/util/deadline';
-import type { Refusal } from '../errors.js';
+import type { RefusalReason } from '../errors.js';
 import {
   DONE,
   decodeHello,
@@ -24,7 +24,7 @@ export interface Admission {
 }
 
 /** Serves one link, which has `timeout` milliseconds to show a secret. */
-export function serve(stream: Duplex, timeout: number, admit: (hello: Hello) => Admission | Refusal): void {
+export function serve(stream: Duplex, timeout: number, admit: (hello: Hello) => Admission | RefusalReason): void {
   const record = new RecordReader(HELLO_BYTES);
   const cancelDeadline = startDeadline(timeout, () => stream.destroy());
   let responder: Responder | undefined;

@@ -3,7 +3,7 @@ import type { HostPort } from '@verbline/core/util/address';
 import { errorCode, socketError, VerblineError } from '@verbline/core/util/errors';
 import type { CmEvent } from '../device/cm.js';
 import { callFailed, credentialsChanged } from '../device/errors.js';
-import { decodeText, Kind, Refusal } from '../protocol/records.js';
+import { decodeText, Kind, RefusedError } from '../protocol/records.js';
 
 const AS_ON_TCP = new Set([
   'EADDRINUSE',
@@ -40,7 +40,7 @@ export function cmCallError(syscall: 'listen' | 'connect', where: HostPort, caus
 /** For an event that ends an attempt to connect. */
 export function cmEventError({ kind, status, data }: CmEvent, peer: HostPort, noListenerStatus: number): Error {
   const reason = decodeText(Kind.refuse, data);
-  if (reason !== undefined) return new Refusal(reason);
+  if (reason !== undefined) return new RefusedError(reason);
   const errno = status < 0 ? getSystemErrorName(status) : '';
   if (errno === 'EACCES') return credentialsChanged();
   if (kind === 'rejected' || errno === 'ECONNREFUSED') {

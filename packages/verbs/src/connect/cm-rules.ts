@@ -5,7 +5,7 @@ import type { Endpoint } from '../endpoint.js';
 
 /** The steps of set-up by rdma-cm that differ between kinds of device. Each backend has its own. */
 export interface CmRules {
-  /** The event that brings the listener's answer to a dialler. */
+  /** The event that brings the listener's answer to a dialer. */
   readonly answer: CmEventKind;
   /** The status of a `rejected` event when nobody listens. */
   readonly noListenerStatus: number;
@@ -15,7 +15,7 @@ export interface CmRules {
   readonly timeoutHint: string;
   initAttributes(id: CmId, port: number): Omit<QpAttributes, 'state'>;
   /** Readies the queue pair to send, once the handshake is agreed. */
-  ready(id: CmId, endpoint: Endpoint, isDialler: boolean): void;
+  ready(id: CmId, endpoint: Endpoint, isDialer: boolean): void;
   /** Calls `release` once the id and its queue pair can be destroyed without blocking. */
   whenReleasable(id: CmId, release: () => void, quirks: Quirks): void;
   /**

@@ -4,7 +4,7 @@ import { endsOf } from '@verbline/core/util/address';
 import { VerblineError } from '@verbline/core/util/errors';
 import { protocolError } from '../device/errors.js';
 import type { Endpoint } from '../endpoint.js';
-import { decodeText, encodeText, Kind, Refusal, recordLength, SAME_TYPE_HINT } from '../protocol/records.js';
+import { decodeText, encodeText, Kind, RefusedError, recordLength, SAME_TYPE_HINT } from '../protocol/records.js';
 
 /** More than the records of any set-up. */
 const MAX_UNREAD_BYTES = 1024;
@@ -87,7 +87,7 @@ export class SetupSocket {
     const reason = decodeText(Kind.refuse, this.#unread);
     const hint = `Check that it is still running. ${SAME_TYPE_HINT}`;
     const closed = new VerblineError('ECONNRESET', 'The peer disconnected during the RDMA set-up', { hint });
-    this.#abort(reason === undefined ? closed : new Refusal(reason));
+    this.#abort(reason === undefined ? closed : new RefusedError(reason));
   };
 
   #abort(reason: unknown): void {

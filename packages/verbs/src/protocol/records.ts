@@ -23,7 +23,7 @@ export const SAME_TYPE_HINT =
   'Give both ends the same ms_type and ms_async_rdma_cm, or a list such as async+rdma,async+posix.';
 
 /** The peer rejected the connection, and said why. */
-export class Refusal extends VerblineError {
+export class RefusedError extends VerblineError {
   constructor(reason: string) {
     super('ECONNREFUSED', reason, { hint: "Fix what the peer's reason says, at its end." });
   }
@@ -79,7 +79,7 @@ export function checkRecord(kind: number, length: number, bytes: Buffer): void {
     throw new VerblineError('EPROTONOSUPPORT', message, { hint: 'Run the same version of verbline at both ends.' });
   }
   const reason = decodeText(Kind.refuse, bytes);
-  if (reason !== undefined) throw new Refusal(reason);
+  if (reason !== undefined) throw new RefusedError(reason);
   const others: Record<number, number> = { [Kind.request]: Kind.openRegion, [Kind.openRegion]: Kind.request };
   if (bytes[6] === others[kind]) {
     const message = kind === Kind.request ? 'This port serves no regions' : 'This port serves only regions';

@@ -38,7 +38,7 @@ export class StreamEndpoint extends Endpoint implements HeaderWriter, StreamSink
   readonly #probeTarget: AddressedRegion;
   #probeSource!: RemoteByte;
   #socket: KernelSocket | undefined;
-  /** The dialler sends first, as iWARP demands. */
+  /** The dialer sends first, as iWARP demands. */
   #maySend = false;
   /** Whether the next flush must send a message, even one that has only a header. */
   #mustSend = true;
