@@ -79,7 +79,8 @@ t.test('each check fails on a model that has its fault', async (t) => {
   t.strictSame(uncovered, []);
   for (const [name, spoil, detail] of BROKEN) {
     await t.test(name, async (t) => {
-      const backend = modelBackend('connectx-roce');
+      // A copy, since a built-in backend's own object stands for one whose `create` cannot be changed.
+      const backend = { ...modelBackend('connectx-roce') };
       spoil(t, backend);
       const target = { backend, host: '127.0.0.1', settings: { ms_close_timeout: 0.1 } };
       const tests = testsOf(target, { only: new RegExp(`^card: ${name}`), timeout: 60, onWarning() {} });
