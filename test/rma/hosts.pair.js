@@ -10,6 +10,7 @@ import {
   isFull,
   labHost,
   MiB,
+  nextTurn,
   oneForEachDevice,
   openRegion,
   rxe,
@@ -63,7 +64,8 @@ scenario(
   [{ name: 'each device' }],
 );
 
-const [size, rate] = isFull ? [256 * MiB, '400mbit'] : [3 * MiB, '24mbit'];
+// Twice what both links have in flight, so that a call needs both after the command that cuts one has run.
+const size = (isFull ? 256 : 16) * MiB;
 const patient = { timeout: 600_000 };
 /** No two of its pages are alike, so a piece in the wrong place shows. */
 const pattern = (round) => Buffer.alloc(4099, `${round} ${Array.from({ length: 1200 }, (_, index) => index)}`);
@@ -93,7 +95,7 @@ async function useOnTwoCards(t, transport) {
   const registration = register(transport, bytes);
   const cutDuring = async (call, index, command) => {
     const before = remote.paths[index].bytes;
-    await eventually(() => remote.paths[index].bytes > before + size / 16);
+    await (isFull ? eventually(() => remote.paths[index].bytes > before + size / 16) : nextTurn());
     shell(command);
     await call;
     t.equal(states(), index === 0 ? 'down,up' : 'up,down');
@@ -118,7 +120,7 @@ async function useOnTwoCards(t, transport) {
 }
 
 for (const setup of oneForEachDevice) {
-  t.test(`two cards for ${setup.name}`, () => useTwoCards(setup.device.slice(0, 3), rate));
+  t.test(`two cards for ${setup.name}`, () => useTwoCards(setup.device.slice(0, 3), '400mbit'));
   const body = async (t) => {
     // A path is left after an eighth of this.
     const transport = await transportFor(t, setup, isFull ? {} : { ms_rma_timeout: 6 });
