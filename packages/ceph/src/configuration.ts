@@ -36,7 +36,7 @@ export async function loadClientConfig(
 ): Promise<LayeredConfig> {
   checkLoadOptions(options);
   const catalog = createCatalog(settingGroups(createRegistry(), { open: false }));
-  const sources = await readSources(options, catalog);
+  const sources = readSources(options, catalog);
   const load = (): LayeredConfig => {
     try {
       return new LayeredConfig(sources, catalog);

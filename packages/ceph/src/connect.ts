@@ -1,5 +1,5 @@
 import type { Config } from '@verbline/config';
-import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
+import { checkObject, checkTransport } from '@verbline/core/util/arguments';
 import { untilAborted, withDeadline } from '@verbline/core/util/deadline';
 import { warningSink } from '@verbline/core/util/diagnostics';
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
@@ -41,9 +41,9 @@ export async function connectMonitors(
   const seeds = await withDeadline({ timeout, onExpiry: () => noSeeds(timeout), signals: [options.signal] }, (signal) =>
     findSeeds(config, signal),
   );
-  const plan = await planLogin(config);
+  const plan = planLogin(config);
   const transport = options.transport ?? (await openStackNetwork(configured, 'public', warn));
-  if (typeof transport?.type !== 'string') throw invalidArgument('transport', 'a Transport', transport);
+  checkTransport(transport);
   const release = async (): Promise<void> => (options.transport ? undefined : transport.close());
 
   const dial = monitorDialer(transport, config.settings, plan);

@@ -15,7 +15,7 @@ export interface Credential {
 const UNREADABLE = new Set(['ENOENT', 'EACCES', 'ENOTDIR']);
 
 /** Throws for a key that is there but damaged. Where there is none it gives the error, since none may be needed. */
-export async function findKey(config: Config): Promise<Credential | Error> {
+export function findKey(config: Config): Credential | Error {
   const [key, keyfile, keyring] = ['key', 'keyfile', 'keyring'].map((name) => String(config.get(name)));
   if (key) return credential(key, 'the setting `key`');
   if (keyfile) return credential(readTextFile(keyfile).text, `the keyfile ${keyfile}`);

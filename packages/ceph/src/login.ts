@@ -36,13 +36,13 @@ export interface LoginPlan {
   credential: Credential | Error | undefined;
 }
 
-export async function planLogin(config: Config): Promise<LoginPlan> {
+export function planLogin(config: Config): LoginPlan {
   const list = (key: string): string[] => splitList(String(config.get(key)).toLowerCase());
   const [older, current] = [list('auth_supported'), list('auth_client_required')];
   // Ceph 20 ignores the older option, so a stale `none` there must not keep us from a cluster that wants cephx.
   const allowed = [...new Set([...older, ...current.filter((method) => older.length === 0 || method === 'cephx')])];
   const modes = list('ms_mon_client_mode') as Mode[];
-  const credential = allowed.includes('cephx') ? await findKey(config) : undefined;
+  const credential = allowed.includes('cephx') ? findKey(config) : undefined;
   const methods = allowed.filter((method): method is Method => {
     if (method === 'none') return modes.includes('crc');
     return method === 'cephx' && modes.length > 0 && !(credential instanceof Error);

@@ -1,5 +1,5 @@
 import { type Listener, type Transport, VerblineError, type Warning } from '@verbline/core';
-import { checkKeys, invalidArgument } from '@verbline/core/util/arguments';
+import { checkKeys, checkTransport } from '@verbline/core/util/arguments';
 import { waitWhileMoving } from '@verbline/core/util/deadline';
 import { warningSink } from '@verbline/core/util/diagnostics';
 import { ClosableEmitter } from '@verbline/core/util/emitter';
@@ -38,9 +38,7 @@ export async function openMessenger(
   options: api.MessengerOptions,
   ceph?: CephDialect,
 ): Promise<api.Messenger> {
-  if (typeof transport?.connect !== 'function' || typeof transport.type !== 'string') {
-    throw invalidArgument('transport', 'a Transport, such as `await createTransport()` or `stack.cluster`', transport);
-  }
+  checkTransport(transport);
   const setup = readOptions(options, ceph);
   const tls = options.tls === undefined ? undefined : await createTls(options.tls);
   return new SessionMessenger(transport, setup, tls, warningSink(options.onWarning));

@@ -2,6 +2,7 @@ import { channel } from 'node:diagnostics_channel';
 import { Server, Socket } from 'node:net';
 import type { Connection, Listener, ListenOptions, Transport } from '@verbline/core/api/contract';
 import { wrapConnection } from '@verbline/core/socket/net-socket';
+import { familyOf } from '@verbline/core/util/address';
 import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
 import { checkTransport } from './checks.js';
 import { ServerHandle, type ServerInternals } from './server-handle.js';
@@ -55,7 +56,7 @@ export function accept(server: ServerInternals, connection: Connection): void {
   const { localAddress, localPort, localFamily, remoteAddress = '', remotePort, remoteFamily } = connection;
   const most = ZERO_IS_A_LIMIT ? server.maxConnections : server.maxConnections || undefined;
   const isFull = server._connections >= (most ?? Infinity);
-  if (isFull || server.blockList?.check(remoteAddress, remoteFamily === 'IPv6' ? 'ipv6' : 'ipv4')) {
+  if (isFull || server.blockList?.check(remoteAddress, familyOf(remoteAddress))) {
     connection.on('error', () => {}).destroy();
     if (isFull) server.emit('drop', { localAddress, localPort, localFamily, remoteAddress, remotePort, remoteFamily });
     return;

@@ -1,9 +1,5 @@
+import type { HostPort } from '@verbline/core/util/address';
 import { errorCode, socketError, VerblineError } from '@verbline/core/util/errors';
-
-export interface Peer {
-  host: string;
-  port: number;
-}
 
 /** Why an owner turns a peer away. rdma-cm carries the message, and framed requests carry the index. */
 export const REFUSALS = [
@@ -26,13 +22,13 @@ export function refusalError({ code, message, hint }: RefusalReason): VerblineEr
   return new VerblineError(code, message, { hint });
 }
 
-export function ownerLeft(owner: Peer, cause?: unknown): VerblineError {
+export function ownerLeft(owner: HostPort, cause?: unknown): VerblineError {
   const hint = 'Ask the owner for the present token, and open the region again.';
   return socketError('ECONNRESET', 'read', owner, { detail: 'the owner closed the region or went away', hint, cause });
 }
 
 /** Backends word the end of a connection in their own ways. */
-export function connectionFailed(owner: Peer, error: Error): Error {
+export function connectionFailed(owner: HostPort, error: Error): Error {
   return errorCode(error) === 'ECONNRESET' || errorCode(error) === 'EPIPE' ? ownerLeft(owner, error) : error;
 }
 
@@ -41,7 +37,7 @@ export function brokenProtocol(what: string): VerblineError {
   return new VerblineError('EPROTO', `The peer does not speak verbline/rma: ${what}`, { hint });
 }
 
-export function timedOut(syscall: string, owner: Peer, timeout: number, setting = 'ms_rma_timeout'): Error {
+export function timedOut(syscall: string, owner: HostPort, timeout: number, setting = 'ms_rma_timeout'): Error {
   const hint = `Check that the owner's host is up and the path to it works, or raise the call's timeout or ${setting}.`;
   return socketError('ETIMEDOUT', syscall, owner, { detail: `no answer from the region within ${timeout} ms`, hint });
 }

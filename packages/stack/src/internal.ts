@@ -7,6 +7,6 @@ export { fallbackHosts, networkAddress } from './network-address.js';
 export { checkPortRange, NetworkTransport } from './network-transport.js';
 export { NetworkView } from './network-view.js';
 export { openList, openMember } from './open-network.js';
-export { localAddresses, parseRoutes, parseSubnets, type Route } from './routes.js';
+export { localAddresses, parseRoutes, type Route } from './routes.js';
 export { settingGroups, settingKinds } from './setting-groups.js';
 export { mustHaveAddress, openStackNetwork } from './stack.js';

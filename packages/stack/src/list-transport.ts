@@ -1,6 +1,5 @@
 import type {
   Connection,
-  ConnectOptions,
   DialOptions,
   Listener,
   ListenOptions,
@@ -9,11 +8,10 @@ import type {
 } from '@verbline/core/api/contract';
 import type { TransportStats } from '@verbline/core/api/stats';
 import type { Warning } from '@verbline/core/backend/backend';
-import { REGION_SETTINGS, type RegionSettings, regionSettingsOf } from '@verbline/core/backend/one-sided';
 import type { FromList, Member } from '@verbline/core/move/contract';
 import type { GroupDriver } from '@verbline/core/move/group-driver';
-import { DRIVERS, driversOf, type NamedDriver } from '@verbline/core/transport/allocate';
-import { checkDial, type Dial, noCommonType } from '@verbline/core/transport/dial';
+import { BACKING, type Backing, backingOf } from '@verbline/core/transport/allocate';
+import { checkDial, type Dial, type DialTarget, noCommonType } from '@verbline/core/transport/dial';
 import type { DriverTransport } from '@verbline/core/transport/driver-transport';
 import { POSIX_TYPE } from '@verbline/core/transport/tcp';
 import { isWildcard, LOOPBACK } from '@verbline/core/util/address';
@@ -77,6 +75,7 @@ const FINAL_FOR_DIAL = new Set(['ABORT_ERR', 'ERR_VERBLINE_CLOSED', 'ENOTFOUND']
 export class ListTransport implements Transport {
   readonly type: string;
   readonly group: Group;
+  readonly [BACKING]: Backing;
   readonly #members: ListMember[];
   readonly #running: Running[];
   readonly #options: ListOptions;
@@ -90,6 +89,8 @@ export class ListTransport implements Transport {
     this.#members = members;
     this.#running = members.filter((member): member is Running => !(member.transport instanceof Error));
     this.#options = options;
+    const drivers = this.#running.flatMap(({ transport, builtIn }) => builtIn ?? backingOf(transport).drivers);
+    this[BACKING] = { ...backingOf(group.transport), drivers };
     for (const { type, transport } of members) {
       if (transport instanceof Error)
         this.report('probe', { type, error: transport, isFault: true }, typesOf(this.#running));
@@ -108,7 +109,7 @@ export class ListTransport implements Transport {
     }
   }
 
-  async connect(target: ConnectOptions | readonly TransportAddress[], options?: DialOptions): Promise<Connection> {
+  async connect(target: DialTarget, options?: DialOptions): Promise<Connection> {
     const dial = checkDial(target, options);
     if (this.#closing) throw closedError('transport');
     const { targets: _targets, type: _type, timeout = this.#options.readyTimeout, ...common } = dial;
@@ -133,7 +134,7 @@ export class ListTransport implements Transport {
           timeoutHint: builtIn.driver.timeoutHint,
           onFallback: (type, error, isFault) => failures.push({ type, error, isFault }),
         };
-        const connection = await transport.connect({ ...common, host, port, list, timeout: share } as ConnectOptions);
+        const connection = await transport.connect({ ...common, host, port, list, timeout: share } as DialTarget);
         this.countFallback(failures, connection.type);
         return connection;
       } catch (error) {
@@ -150,14 +151,6 @@ export class ListTransport implements Transport {
   stats(): TransportStats {
     const members = this.#running.map(({ transport, builtIn }) => (transport as DriverTransport).stats(builtIn));
     return { type: this.type, listeners: this.#listeners.size, ...sumStats(members), ...this.#totals, members };
-  }
-
-  get [DRIVERS](): NamedDriver[] {
-    return this.#running.flatMap(({ transport, builtIn }) => builtIn ?? driversOf(transport));
-  }
-
-  get [REGION_SETTINGS](): RegionSettings {
-    return regionSettingsOf((this.#running[0] as Running).transport);
   }
 
   close(): Promise<void> {

@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type {
   Connection,
-  ConnectOptions,
   DialOptions,
   Listener,
   ListenOptions,
@@ -9,8 +8,8 @@ import type {
   TransportAddress,
 } from '@verbline/core/api/contract';
 import type { TransportStats } from '@verbline/core/api/stats';
-import { REGION_SETTINGS, type RegionSettings, regionSettingsOf } from '@verbline/core/backend/one-sided';
-import { DRIVERS, driversOf, type NamedDriver } from '@verbline/core/transport/allocate';
+import { BACKING, type Backing, backingOf } from '@verbline/core/transport/allocate';
+import type { DialTarget } from '@verbline/core/transport/dial';
 import { isWildcard } from '@verbline/core/util/address';
 import { checkPort, hostIn } from '@verbline/core/util/arguments';
 import { closedError, errorCode, VerblineError } from '@verbline/core/util/errors';
@@ -30,6 +29,7 @@ const MAY_PASS = /^(EADDRINUSE|EADDRNOTAVAIL|ENETDOWN|ERR_VERBLINE_NO_(DEVICE|GI
 /** One network of a stack: a transport that knows its own address and ports. */
 export class NetworkTransport implements Transport {
   readonly type: string;
+  readonly [BACKING]: Backing;
   readonly #inner: Transport;
   readonly #view: NetworkView;
   readonly #closed = new AbortController();
@@ -38,6 +38,7 @@ export class NetworkTransport implements Transport {
 
   constructor(inner: Transport, view: NetworkView) {
     this.type = inner.type;
+    this[BACKING] = backingOf(inner);
     this.#inner = inner;
     this.#view = view;
   }
@@ -58,7 +59,7 @@ export class NetworkTransport implements Transport {
     return joinListeners([listener], listener.address(), (addresses) => addresses.map(announce));
   }
 
-  async connect(target: ConnectOptions | readonly TransportAddress[], options?: DialOptions): Promise<Connection> {
+  async connect(target: DialTarget, options?: DialOptions): Promise<Connection> {
     const bindsFirst = this.#view.get('ms_bind_before_connect') && !{ ...target, ...options }.localAddress;
     const { host, key } = bindsFirst ? networkAddress(this.#view) : { host: '', key: undefined };
     return this.#inner.connect(target, key && !isWildcard(host) ? { ...options, localAddress: host } : options);
@@ -66,14 +67,6 @@ export class NetworkTransport implements Transport {
 
   stats(): TransportStats {
     return this.#inner.stats();
-  }
-
-  get [DRIVERS](): NamedDriver[] {
-    return driversOf(this.#inner);
-  }
-
-  get [REGION_SETTINGS](): RegionSettings {
-    return regionSettingsOf(this.#inner);
   }
 
   close(): Promise<void> {
@@ -92,11 +85,8 @@ export class NetworkTransport implements Transport {
       } catch (error) {
         if (!MAY_PASS.test(errorCode(error) ?? '') || attempt >= this.#view.get('ms_bind_retry_count')) throw error;
       }
-      await delay(this.#view.get('ms_bind_retry_delay') * 1000, undefined, { signal: this.#closed.signal }).catch(
-        () => {
-          throw closedError('transport');
-        },
-      );
+      const pause = delay(this.#view.get('ms_bind_retry_delay') * 1000, undefined, { signal: this.#closed.signal });
+      await pause.catch(() => Promise.reject(closedError('transport')));
     }
   }
 

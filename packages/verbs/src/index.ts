@@ -19,5 +19,5 @@ export { listFolder, readText } from './native/sysfs.js';
 export { probeBackend } from './probe.js';
 export type { HandshakeKind } from './protocol/protocol.js';
 export { checkRecord, Kind, withPrefix } from './protocol/records.js';
-export { type VerbsSettings, verbsSpecs } from './settings.js';
+export { verbsSpecs } from './settings.js';
 export { READS_IN_FLIGHT } from './wires.js';

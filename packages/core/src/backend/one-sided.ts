@@ -1,6 +1,6 @@
 // What `verbline/rma` and a driver that reaches a peer's memory ask of each other. Other drivers ignore all of it.
 import type { Socket } from 'node:net';
-import type { Connection, Transport } from '../api/contract.js';
+import type { Connection } from '../api/contract.js';
 import { warningSink } from '../util/diagnostics.js';
 import type { Warning } from './backend.js';
 
@@ -82,9 +82,3 @@ export const DEFAULT_REGION_SETTINGS: RegionSettings = {
   readyTimeout: 10_000,
   warn: warningSink(undefined),
 };
-
-export const REGION_SETTINGS = Symbol('region settings');
-
-export function regionSettingsOf(transport: Transport): RegionSettings {
-  return (transport as { [REGION_SETTINGS]?: RegionSettings })[REGION_SETTINGS] ?? DEFAULT_REGION_SETTINGS;
-}

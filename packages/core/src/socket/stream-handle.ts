@@ -4,6 +4,7 @@ import { constants } from 'node:os';
 import { PassThrough } from 'node:stream';
 import { TLSSocket } from 'node:tls';
 import type { Connection } from '../api/contract.js';
+import { remoteOf } from '../util/address.js';
 import { errorCode, socketError } from '../util/errors.js';
 import { noteAllocation } from '../util/garbage.js';
 import { setImmediate } from '../util/timers.js';
@@ -149,8 +150,7 @@ export class StreamHandle extends findJsStream() implements Reader {
   writeError(): Error | undefined {
     const connection = this.connection as Connection;
     if (connection.writable) return undefined;
-    const peer = { host: connection.remoteAddress ?? '', port: connection.remotePort ?? 0 };
-    return asNodeError(connection.errored ?? socketError('EPIPE', 'write', peer), 'write');
+    return asNodeError(connection.errored ?? socketError('EPIPE', 'write', remoteOf(connection)), 'write');
   }
 
   onwrite(request: object, buffers: Buffer[]): number {

@@ -3,7 +3,7 @@ import { constants } from 'node:buffer';
 import { isSharedArrayBuffer } from 'node:util/types';
 import type { Transport } from '../api/contract.js';
 import type { Driver } from '../backend/backend.js';
-import type { MemorySharing } from '../backend/one-sided.js';
+import { DEFAULT_REGION_SETTINGS, type MemorySharing, type RegionSettings } from '../backend/one-sided.js';
 import { checkInteger, checkTransport, invalidArgument } from '../util/arguments.js';
 
 export interface NamedDriver {
@@ -12,11 +12,17 @@ export interface NamedDriver {
   driver: Driver & { register?(bytes: Buffer): () => void; sharing?: MemorySharing };
 }
 
-/** A transport's property with the drivers beneath it, by preference. */
-export const DRIVERS = Symbol('drivers');
+/** What lies beneath a transport of ours. */
+export interface Backing {
+  /** By preference. */
+  drivers: NamedDriver[];
+  regions: RegionSettings;
+}
 
-export function driversOf(transport: Transport): NamedDriver[] {
-  return (transport as { [DRIVERS]?: NamedDriver[] })[DRIVERS] ?? [];
+export const BACKING = Symbol('backing');
+
+export function backingOf(transport: Transport): Backing {
+  return (transport as { [BACKING]?: Backing })[BACKING] ?? { drivers: [], regions: DEFAULT_REGION_SETTINGS };
 }
 
 /**
@@ -27,7 +33,7 @@ export function allocate(transport: Transport, size: number): Buffer {
   checkTransport(transport);
   checkInteger('size', size, 0, constants.MAX_LENGTH);
   let buffer: Buffer | undefined;
-  if (size > 0) for (const { driver } of driversOf(transport)) buffer ??= driver.allocate?.(size);
+  if (size > 0) for (const { driver } of backingOf(transport).drivers) buffer ??= driver.allocate?.(size);
   return buffer ?? Buffer.alloc(size);
 }
 
@@ -40,7 +46,7 @@ export interface Registration extends Disposable {
 export function register(transport: Transport, memory: SharedArrayBuffer | ArrayBufferView): Registration {
   checkTransport(transport);
   const bytes = sharedBytes('memory', memory);
-  const { driver } = driversOf(transport).find(({ driver }) => driver.register) ?? {};
+  const { driver } = backingOf(transport).drivers.find(({ driver }) => driver.register) ?? {};
   const close = driver?.register?.(bytes) ?? ((): void => {});
   return { close, [Symbol.dispose]: close };
 }

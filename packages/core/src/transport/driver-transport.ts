@@ -3,7 +3,7 @@ import { getDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
 import type { Connection, DialOptions, Listener, ListenOptions, Transport, TransportAddress } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
 import type { Acceptor, ConnectRequest, Driver } from '../backend/backend.js';
-import { type OneSidedListen, REGION_SETTINGS, type RegionSettings } from '../backend/one-sided.js';
+import { DEFAULT_REGION_SETTINGS, type OneSidedListen } from '../backend/one-sided.js';
 import type { FromList, Member } from '../move/contract.js';
 import { useOnRead } from '../socket/onread.js';
 import { formatAddress, LOOPBACK, remoteOf } from '../util/address.js';
@@ -11,7 +11,7 @@ import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/argumen
 import { startDeadlineInSteps, startSetupDeadline, untilAborted } from '../util/deadline.js';
 import { diagnostic } from '../util/diagnostics.js';
 import { abortError, addHint, closedError, ignore, OtherHostError, socketError } from '../util/errors.js';
-import { DRIVERS, type NamedDriver } from './allocate.js';
+import { BACKING, type Backing } from './allocate.js';
 import { isClusterWorker, joinCluster } from './cluster.js';
 import { checkDial, type Dial, type DialTarget, noCommonType } from './dial.js';
 import { flushAndClose } from './flush.js';
@@ -60,7 +60,7 @@ export function transportsInUse(): Transport[] {
 /** Makes a `Transport` of a backend's driver, and so holds the rules that all backends share. */
 export class DriverTransport implements Transport {
   readonly type: string;
-  readonly [REGION_SETTINGS]: RegionSettings | undefined;
+  readonly [BACKING]: Backing;
   readonly #driver: Driver;
   readonly #timeouts: Timeouts;
   readonly #listeners = new Set<Listener>();
@@ -70,9 +70,9 @@ export class DriverTransport implements Transport {
   readonly #totals = new Map<string, Totals>();
   #closing: Promise<void> | undefined;
 
-  constructor(type: string, driver: Driver, timeouts: Timeouts, regions?: RegionSettings) {
+  constructor(type: string, driver: Driver, timeouts: Timeouts, regions = DEFAULT_REGION_SETTINGS) {
     this.type = type;
-    this[REGION_SETTINGS] = regions;
+    this[BACKING] = { drivers: [{ type, driver }], regions };
     this.#driver = driver;
     this.#timeouts = timeouts;
   }
@@ -179,10 +179,6 @@ export class DriverTransport implements Transport {
     const listeners = [...this.#listeners].filter((each) => each.addresses().some((at) => !member || at.type === type));
     const counts = { listeners: listeners.length, connections: open.length, ...totals };
     return { type, ...counts, fallbacks: 0, ports: [], ...driver.stats?.() };
-  }
-
-  get [DRIVERS](): NamedDriver[] {
-    return [{ type: this.type, driver: this.#driver }];
   }
 
   close(): Promise<void> {

@@ -1,6 +1,7 @@
 import { isIP, type Socket } from 'node:net';
 import { type ConnectionOptions, connect as connectTls } from 'node:tls';
 import type { Transport } from '@verbline/core';
+import { withoutBrackets } from '@verbline/core/util/address';
 import { connect } from '../socket.js';
 
 /** Dials the parts of a URL, with TLS for `https:`. `options` are those of `net.connect` and `tls.connect`. */
@@ -10,7 +11,7 @@ export function connectToOrigin(
   options: ConnectionOptions & { localAddress?: string },
   dialTimeout?: number,
 ): Socket {
-  const host = origin.hostname.replace(/^\[(.*)\]$/, '$1');
+  const host = withoutBrackets(origin.hostname);
   const port = Number(origin.port || (origin.protocol === 'https:' ? 443 : 80));
   if (origin.protocol !== 'https:') return connect(transport, { ...options, host, port }, dialTimeout);
   // TLS follows the signal, and would report the abort twice.

@@ -3,8 +3,8 @@ import { constants } from 'node:buffer';
 import { randomBytes } from 'node:crypto';
 import { markAsUntransferable } from 'node:worker_threads';
 import { type Transport, type TransportAddress, VerblineError } from '@verbline/core';
-import { type RegionDevice, type RegionMemory, regionSettingsOf, SECRET_BYTES } from '@verbline/core/backend/one-sided';
-import { driversOf, sharedBytes } from '@verbline/core/transport/allocate';
+import { type RegionDevice, type RegionMemory, SECRET_BYTES } from '@verbline/core/backend/one-sided';
+import { backingOf, sharedBytes } from '@verbline/core/transport/allocate';
 import { isWildcard } from '@verbline/core/util/address';
 import {
   checkHost,
@@ -95,7 +95,7 @@ export async function exposeRegion(transport: Transport, options: ExposeOptions)
     const peers = new Peers(
       buffer,
       isWritable,
-      { ...regionSettingsOf(transport), paths: paths.length },
+      { ...backingOf(transport).regions, paths: paths.length },
       emit,
       memory?.offer,
     );
@@ -115,14 +115,14 @@ export async function exposeRegion(transport: Transport, options: ExposeOptions)
 
 /** Memory that a device can register and this host's peers can map, as far as the transport has those. */
 function createMemory(transport: Transport, device: RegionDevice | undefined, size: number, isWritable: boolean) {
-  const sharing = driversOf(transport).find(({ driver }) => driver.sharing)?.driver.sharing;
+  const sharing = backingOf(transport).drivers.find(({ driver }) => driver.sharing)?.driver.sharing;
   const own = device?.createMemory(size);
   try {
     return sharing?.share(size, isWritable, own?.bytes) ?? own;
   } catch (error) {
     const message = `This host's peers cannot map a region, so on shared memory they wait for its owner: ${(error as Error).message}`;
     const hint = 'Raise `ulimit -n` and `ulimit -f`. A read-only region needs Linux 5.1 or later.';
-    regionSettingsOf(transport).warn({ code: 'VERBLINE_FALLBACK', message, hint });
+    backingOf(transport).regions.warn({ code: 'VERBLINE_FALLBACK', message, hint });
     return device?.createMemory(size);
   }
 }

@@ -1,11 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Connection, Listener, ListenOptions, Transport, TransportAddress } from '@verbline/core/api/contract';
-import {
-  type RegionDevice,
-  type RegionService,
-  type RegionSettings,
-  regionSettingsOf,
-} from '@verbline/core/backend/one-sided';
+import type { RegionDevice, RegionService, RegionSettings } from '@verbline/core/backend/one-sided';
+import { backingOf } from '@verbline/core/transport/allocate';
 import { closedError } from '@verbline/core/util/errors';
 import { refusalError, UNKNOWN_SECRET } from '../errors.js';
 import { streamOf, whenClosed } from '../wire.js';
@@ -45,7 +41,7 @@ export class RegionServer {
   }
 
   private constructor(transport: Transport, place: Place, forget: () => void) {
-    this.#settings = regionSettingsOf(transport);
+    this.#settings = backingOf(transport).regions;
     this.#forget = forget;
     this.#listening = this.#listen(transport, place);
   }

@@ -2,17 +2,16 @@ import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatAddress, type Transport, type TransportAddress } from '@verbline/core';
-import { MAX_TRANSFER_BYTES, type OneSidedDial, regionSettingsOf } from '@verbline/core/backend/one-sided';
-import { driversOf } from '@verbline/core/transport/allocate';
+import { MAX_TRANSFER_BYTES, type OneSidedDial } from '@verbline/core/backend/one-sided';
+import { backingOf } from '@verbline/core/transport/allocate';
 import { startDeadline, untilAborted, withDeadline } from '@verbline/core/util/deadline';
+import { ignore } from '@verbline/core/util/errors';
 import { REFUSALS, refusalError, timedOut } from '../errors.js';
 import type { Token } from '../token.js';
 import { encodeHello, PEER_ID_BYTES, type RegionInfo } from '../wire.js';
 import { Link } from './link.js';
 
 const RETRY_MILLISECONDS = 1000;
-
-function ignore(): void {}
 
 /** One of the owner's addresses. */
 export interface RegionPath extends TransportAddress {
@@ -118,7 +117,7 @@ export class Paths {
     }
   }
 
-  async #dial(path: Path, timeout = regionSettingsOf(this.#transport).readyTimeout): Promise<Link> {
+  async #dial(path: Path, timeout = backingOf(this.#transport).regions.readyTimeout): Promise<Link> {
     const { signal } = this.#ended;
     const began = performance.now();
     const connection = await this.#dialBest(path.addresses, { signal, timeout, oneSided: this.#token.secret });
@@ -133,7 +132,7 @@ export class Paths {
     };
     try {
       this.info = await withDeadline(deadline, (signal) => untilAborted(link.open(hello), signal));
-      for (const { driver } of driversOf(this.#transport))
+      for (const { driver } of backingOf(this.#transport).drivers)
         link.carrier = driver.sharing?.attach(connection, this.info.size, this.info.isWritable) ?? link.carrier;
     } catch (error) {
       link.destroy();
@@ -148,7 +147,9 @@ export class Paths {
   /** Shared memory that would wait for the owner comes last, if both ends have a device. */
   async #dialBest(addresses: TransportAddress[], dial: OneSidedDial & { signal: AbortSignal; timeout: number }) {
     const transport = this.#transport;
-    const common = driversOf(transport).filter(({ type }) => addresses.some((address) => address.type === type));
+    const common = backingOf(transport).drivers.filter(({ type }) =>
+      addresses.some((address) => address.type === type),
+    );
     const last = common.find(({ driver }) => driver.sharing)?.type;
     if (this.#token.isMappable || !last || !common.some(({ driver }) => driver.register))
       return transport.connect(addresses, dial);
@@ -179,7 +180,7 @@ export class Paths {
       if (!isNews) return;
       const message = `The path to a region at ${formatAddress(shown)} is down, and the others carry its calls: ${error.message}`;
       const hint = 'Check that card and its link at both ends. The path is tried again until it works.';
-      regionSettingsOf(this.#transport).warn({ code: 'VERBLINE_PATH_DOWN', message, hint });
+      backingOf(this.#transport).regions.warn({ code: 'VERBLINE_PATH_DOWN', message, hint });
     });
   }
 }

@@ -1,5 +1,6 @@
 import type { Transport } from '@verbline/core/api/contract';
-import { regionSettingsOf } from '@verbline/core/backend/one-sided';
+import { backingOf } from '@verbline/core/transport/allocate';
+import type { HostPort } from '@verbline/core/util/address';
 import {
   bytesOf,
   checkInteger,
@@ -11,7 +12,7 @@ import {
 } from '@verbline/core/util/arguments';
 import { onAbort, startDeadline } from '@verbline/core/util/deadline';
 import { abortError, closedError, VerblineError } from '@verbline/core/util/errors';
-import { type Peer, timedOut } from '../errors.js';
+import { timedOut } from '../errors.js';
 import { decodeToken, type Token } from '../token.js';
 import type { RegionInfo } from '../wire.js';
 import { Call, type CallWatcher, Part } from './call.js';
@@ -66,7 +67,7 @@ class Remote {
   readonly #notifier = new Notifier(() => this.#onIdle?.());
   readonly #timeout: number;
   #links: Link[] = [];
-  #owner: Peer;
+  #owner: HostPort;
   /** Why new calls are refused. */
   #failure: Error | undefined;
   #closing: Promise<void> | undefined;
@@ -86,13 +87,13 @@ class Remote {
   }
 
   private constructor(transport: Transport, token: Token) {
-    this.#timeout = regionSettingsOf(transport).callTimeout;
+    this.#timeout = backingOf(transport).regions.callTimeout;
     this.#paths = new Paths(transport, token, {
       changed: (links) => this.#use(links),
       lost: (link) => this.#scheduler.lose(link),
       failed: (error) => this.#fail(error),
     });
-    this.#owner = this.paths[0] as Peer;
+    this.#owner = this.paths[0] as HostPort;
   }
 
   /** As they are now. */

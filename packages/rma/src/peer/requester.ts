@@ -1,9 +1,10 @@
 import type { Duplex } from 'node:stream';
 import type { Connection } from '@verbline/core/api/contract';
 import type { Carrier, Transfer } from '@verbline/core/backend/one-sided';
+import { type HostPort, remoteOf } from '@verbline/core/util/address';
 import { closedError } from '@verbline/core/util/errors';
 import { Queue } from '@verbline/core/util/queue';
-import { brokenProtocol, connectionFailed, ownerLeft, type Peer } from '../errors.js';
+import { brokenProtocol, connectionFailed, ownerLeft } from '../errors.js';
 import {
   ANSWER_BYTES,
   DONE,
@@ -24,7 +25,7 @@ interface Pending extends Request {
 
 /** Sends requests to a region's owner. It copies both ways, so that the stream never holds a caller's buffer. */
 export class Requester implements Carrier {
-  readonly owner: Peer;
+  readonly owner: HostPort;
   /** Ticks for which it has waited with no answer. */
   quietTicks = 0;
   protected readonly unanswered = new Queue<Pending>();
@@ -34,7 +35,7 @@ export class Requester implements Carrier {
   #offset = 0;
 
   constructor(connection: Connection) {
-    this.owner = { host: connection.remoteAddress ?? '', port: connection.remotePort ?? 0 };
+    this.owner = remoteOf(connection);
     this.#stream = streamOf(connection);
   }
 

@@ -40,22 +40,19 @@ export async function readStored(options: ConfigOptions<[]>): Promise<Stored> {
 }
 
 /** The one that `options` name. With no name, a client and each kind of daemon too, so that no section is passed over. */
-export async function findReaders(
+export function findReaders(
   machine: Machine,
   options: ConfigOptions<[]>,
   { sources, catalog }: { sources: Sources; catalog?: LayeredConfig['catalog'] },
   stored: Stored,
-): Promise<CephReader[]> {
+): CephReader[] {
   const names = [options.name, ...(options.name === undefined ? daemonNames(machine, sources, stored) : [])];
-  const read = async (name: string | undefined): Promise<CephReader> => {
-    const own = await readSources({ ...options, file: sources.file?.path ?? false, name }, new Map());
+  return names.slice(0, MAX_READERS).map((name) => {
+    const own = readSources({ ...options, file: sources.file?.path ?? false, name }, new Map());
     own.assignments.unshift(...storedFor(own, stored));
-    return {
-      sources: own,
-      addresses: { public: addressOn('public', own, catalog), cluster: addressOn('cluster', own, catalog) },
-    };
-  };
-  return Promise.all(names.slice(0, MAX_READERS).map(read));
+    const addresses = { public: addressOn('public', own, catalog), cluster: addressOn('cluster', own, catalog) };
+    return { sources: own, addresses };
+  });
 }
 
 /** They are weaker than the file. A monitor has opened its network before it can read them. */

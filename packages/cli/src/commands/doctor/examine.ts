@@ -54,7 +54,7 @@ export async function examine(machine: Machine, context: Context, forCeph: boole
     const stored = forCeph
       ? await readStored(options).catch((failure) => void notes.push(notRead(failure)))
       : undefined;
-    const readers = await findReaders(machine, options, configured?.config ?? { sources }, stored ?? []);
+    const readers = findReaders(machine, options, configured?.config ?? { sources }, stored ?? []);
     const basis = stored ? ", with the monitors' own settings" : ", unless the monitors' own settings say otherwise";
     const findings = [...checkCeph(machine, readers, basis), ...notes, ...checkMasks(stored ?? [])];
     const status = forCeph ? 'error' : 'warning';

@@ -36,9 +36,7 @@ export async function handshake(server: Peer, header: Header): Promise<Connectio
 
 async function ask(connection: Connection, question: Buffer, timeout: number): Promise<Buffer | undefined> {
   connection.setTimeout(timeout * 1000).write(question);
-  const answer = await readExactly(connection, question.length);
-  connection.setTimeout(0);
-  return answer;
+  return readExactly(connection, question.length).finally(() => connection.setTimeout(0));
 }
 
 /** Has a message of each size sent back in turn, after `first` has had the idle connection. */

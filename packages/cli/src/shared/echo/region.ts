@@ -4,6 +4,7 @@ import { createInterface } from 'node:readline';
 import { type Connection, type Transport, VerblineError } from '@verbline/core';
 import { allocate } from '@verbline/core/transport/allocate';
 import { exposeRegion, openRegion } from '@verbline/rma';
+import { toWarning } from '../report.js';
 import { type Flow, handshake, type OnAnswer, type Peer } from './client.js';
 import { corrupt, type Header, noise, OFFSETS } from './protocol.js';
 
@@ -27,8 +28,7 @@ export async function serveRegion(connection: Connection, transport: Transport, 
     connection.write(`${JSON.stringify({ token: region.token })}\n`);
     await closed;
   } catch (error) {
-    const { code, message, hint } = error as VerblineError;
-    connection.end(`${JSON.stringify({ code, message, hint })}\n`);
+    connection.end(`${JSON.stringify(toWarning(error))}\n`);
   } finally {
     openRegions--;
   }
