@@ -13,10 +13,15 @@ function setupOn({ name, profile, settings: common }) {
   return { name, type: backend.name, create, stall: () => model.cutLink(), provider: model.provider, model };
 }
 
+const isFull = process.env.VERBLINE_SCENARIOS === 'full' || process.env.VERBLINE_MODEL !== undefined;
+const DEPENDS_ON_THE_CARD =
+  /exactly their bytes|a batch|a notification|any queue holds|skips the checks|after region.close|not copied|no more than its read|another region/;
+
 // VERBLINE_MODEL picks set-ups by a pattern, and VERBLINE_SEED another order of events.
 for (const chosen of everySetup.filter(({ name }) => new RegExp(process.env.VERBLINE_MODEL ?? '').test(name))) {
   const setup = setupOn(chosen);
-  testRegions(t, setup, rdmaCases);
+  const runsAll = isFull || modelSetups.some(({ name }) => name === chosen.name);
+  testRegions(t, setup, rdmaCases, runsAll ? undefined : DEPENDS_ON_THE_CARD);
   t.test(`${setup.name}: nothing is left open on the device`, async (t) => {
     await setup.model.wire.settle();
     t.same(

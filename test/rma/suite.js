@@ -347,8 +347,8 @@ const stalledCases = {
 };
 
 /** @param {import('./support.js').Setup} setup @param {typeof cases} [more] */
-export function testRegions(t, setup, more = {}) {
+export function testRegions(t, setup, more = {}, only = /./) {
   for (const [name, run] of Object.entries({ ...cases, ...(setup.stall && stalledCases), ...more })) {
-    t.test(`${setup.name}: ${name}`, (t) => run(t, setup));
+    if (only.test(name)) t.test(`${setup.name}: ${name}`, (t) => run(t, setup));
   }
 }
