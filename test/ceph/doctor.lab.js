@@ -71,7 +71,7 @@ async function tryCeph(conf, { prefix = [], clients = [[]], mayHang = false }) {
 
 async function findingsFor(conf, { host }) {
   const sources = await readSources({ file: conf, name: 'mon.a', env: {} }, new Map());
-  return checkCeph(thisMachine(), [{ sources, addresses: { public: host } }]).filter(({ status }) => status !== 'ok');
+  return checkCeph(thisMachine, [{ sources, addresses: { public: host } }]).filter(({ status }) => status !== 'ok');
 }
 
 const SOUND = {
