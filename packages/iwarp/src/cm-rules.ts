@@ -4,7 +4,8 @@ import type { CmEvent, CmRules } from '@verbline/verbs';
 
 const { ECONNREFUSED, ECONNRESET, EINVAL, ETIMEDOUT } = constants.errno;
 
-const MAX_TRIES = 64;
+/** On a busy host, siw fails five of six dials to Ceph, and in long runs. */
+const MAX_TRIES = 256;
 /** Tries that came at once would keep a busy listener from ever catching up. */
 const BACK_OFF_MILLISECONDS = { first: 1000, most: 8000 };
 /** A connect that is still blocked after this long waits for a lost SYN, and so is not about to succeed. */
