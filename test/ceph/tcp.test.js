@@ -53,6 +53,10 @@ await t.test('commands, pings and the monmap', async (t) => {
     t.match(ping, { mon_status: { name: 'a', state: 'leader' }, health: { status: /^HEALTH/ } });
   t.match((await client.tell('a', { prefix: 'mon_status' })).json(), { name: 'a', quorum: [0] });
 
+  const input = new Uint16Array(Uint8Array.from(Buffer.from('..typed!')).buffer).subarray(1);
+  await client.command({ prefix: 'config-key set', key: 'typed' }, { input });
+  t.equal(String((await client.command({ prefix: 'config-key get', key: 'typed' })).output), 'typed!');
+
   await t.rejects(client.command({ prefix: 'config-key get', key: 'absent' }), { code: 'ENOENT', result: -2 });
   await t.rejects(client.command({ prefix: 'no such thing' }), { code: 'EINVAL', message: /not known/ });
   await t.rejects(client.ping({ monitor: 'mon.z' }), { code: 'ENOENT', hint: /mon\.a/ });
