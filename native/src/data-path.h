@@ -87,7 +87,10 @@ inline Napi::Value Post(Call call) {
     }
     bool receives = next->kind & Request::kReceive, valid = true;
     Chain chain(*pair, receives);
-    for (; valid && next < end && chain.Accepts(*next); next++) valid = chain.Add(*next, resources.Find<Region>(next->region));
+    for (Region* region = nullptr; valid && next < end && chain.Accepts(*next); next++) {
+      if (!region || region->handle != next->region) region = resources.Find<Region>(next->region);
+      valid = chain.Add(*next, region);
+    }
     if (int number = valid ? chain.Post() : EFAULT) {
       pair->post_failed = true;
       failures.push_back({pair->handle, receives ? "ibv_post_recv" : "ibv_post_send", number});

@@ -8,7 +8,7 @@ import type { Call, Part } from './call.js';
 import { Requester } from './requester.js';
 
 /** What may be in flight: so many parts, and the bytes of so many of the largest. */
-const MAX_PARTS = 256;
+const MAX_PARTS = 1024;
 const WINDOW_PARTS = 16;
 
 /** One connection to a region, and the parts that it has in flight. */
