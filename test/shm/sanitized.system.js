@@ -27,7 +27,11 @@ t.test('no call crashes it', long, async (t) => {
 });
 
 const cases = process.env.VERBLINE_SCENARIOS === 'full' ? '' : '^(transfer|closing|onread|dialling)';
-for (const args of [['test/shm/faulty-peer.test.js'], ['test/conformance/shm.test.js', cases]]) {
+for (const args of [
+  ['test/shm/faulty-peer.test.js'],
+  ['test/rma/mapped.test.js'],
+  ['test/conformance/shm.test.js', cases],
+]) {
   t.test(`${args[0]} passes`, long, async (t) => {
     const { status, output } = await run(...args);
     t.equal(status, 0, 'with no report', { output });
