@@ -1,3 +1,4 @@
+import { markAsUntransferable } from 'node:worker_threads';
 import { dialTcp, listenTcp } from '../../packages/core/dist/transport/tcp.js';
 import { CmChannel } from './cm-channel.js';
 import { Device } from './device.js';
@@ -260,7 +261,12 @@ export class Host {
         this.allocatedBytes += length;
         return Buffer.allocUnsafeSlow(length).fill(0);
       },
-      map: (length) => Buffer.alloc(length),
+      map: (length) => {
+        const bytes = Buffer.alloc(length);
+        // As Node does for an addon's memory.
+        markAsUntransferable(bytes.buffer);
+        return bytes;
+      },
       open: (device, events, quirks) => {
         this.enter('open');
         if (device !== name || this.removed) throw errno('ENODEV', 'open');

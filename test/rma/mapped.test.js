@@ -5,6 +5,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import t from 'tap';
 import { createTransport } from 'verbline';
 import { exposeRegion, openRegion } from 'verbline/rma';
+import { newestNodeThatIsThere } from '../../scripts/lib/setup-steps.mjs';
 import { startPeer } from '../scenarios/harness/scenario.js';
 import { exposeOnEach, loopSynchronously, useBusyOwner } from './processes.js';
 import { exposeAndOpen, failureOf, isAll, KiB, MiB, transportFor } from './support.js';
@@ -91,6 +92,19 @@ t.test('every write that resolves while the region closes is in it', async (t) =
   await region.close();
   t.match(await writing, { code: 'ECONNRESET' });
   t.ok(written > 0 && isAll(region.buffer.subarray(0, written), 1));
+});
+
+t.test('on the newest Node, regions close and the process ends well, also if one was detached', async (t) => {
+  const program = `
+    const [{ createTransport }, { exposeRegion }] = [await import('verbline'), await import('verbline/rma')];
+    const transport = await createTransport('async+shm');
+    globalThis.regions = [await exposeRegion(transport, { size: 9 }), await exposeRegion(transport, { size: 9 })];
+    regions[0].buffer.buffer.transfer?.();
+    for (const region of regions) await region.close();
+    console.log(transport.stats().listeners);`;
+  // It cannot load the libraries that a run under the sanitizers preloads.
+  const options = { encoding: 'utf8', env: {} };
+  t.equal(execFileSync(newestNodeThatIsThere(), ['--input-type=module', '-e', program], options), '0\n');
 });
 
 t.test('a region that cannot be shared says so, and is served by its owner', async (t) => {

@@ -26,7 +26,8 @@ export const sharing: MemorySharing = {
       },
       close() {
         try {
-          native.unshare(file, bytes);
+          // Unless the program has detached it.
+          if (bytes.length > 0) native.unshare(file, bytes);
         } finally {
           native.close(file);
         }

@@ -48,7 +48,7 @@ export class RegionTable implements RegionDevice {
     this.limit().check(size);
     try {
       const bytes = this.provider.map(size);
-      return { bytes, close: (isLent) => isLent && this.provider.renewPages?.(bytes) };
+      return { bytes, close: (isLent) => isLent && bytes.length > 0 && this.provider.renewPages?.(bytes) };
     } catch (error) {
       throw callFailed('mmap', error);
     }

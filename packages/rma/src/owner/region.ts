@@ -81,8 +81,8 @@ export async function exposeRegion(transport: Transport, options: ExposeOptions)
     const devices = servers.flatMap((server) => [...server.devices]);
     if (!given) memory = createMemory(transport, devices[0], size, isWritable);
     const buffer = given ?? memory?.bytes ?? Buffer.alloc(size);
-    // A reply to a read is sent from the memory itself.
-    if (!given) markAsUntransferable(buffer.buffer);
+    // A reply to a read is sent from the memory itself. An addon's is marked already, and Node 26 aborts at exit if it is again.
+    if (!given && !memory) markAsUntransferable(buffer.buffer);
     const region = Object.assign(new Emitter<RegionEvents>(), {
       buffer,
       size,
