@@ -93,6 +93,9 @@ export async function testOnDevice(t, { type, host, settings }) {
       const transport = await createTransport(type, wireAlone);
       t.teardown(() => transport.close());
       await t.rejects(transport.listen({ host }), { code: 'ERR_VERBLINE_DIAL_ONLY' });
+      const list = await createTransport(`${type},async+posix`, wireAlone);
+      t.match((await list.listen({ host })).addresses(), { length: 1, 0: { type: 'async+posix' } });
+      await list.close();
       const connection = await transport.connect({ host, port: cluster.ports[0] });
       t.equal(connection.stats().rdma.peakWindowBytes, 16 * 128 * 1024);
       let heard = '';

@@ -50,6 +50,8 @@ export class MovingAcceptor {
     this.#accepts = new PendingAccepts(context);
     const failures: [string, Error][] = [];
     for (const { type, driver } of members) {
+      // Such as RDMA on Ceph's wire, which can only dial.
+      if (!driver.inBand && !driver.onHost && !driver.tcpOptions) continue;
       const onError = (error: Error): void => {
         this.types.splice(this.types.indexOf(type), 1);
         if (this.types.length === 0) request.onError(error);
