@@ -102,7 +102,7 @@ export class DeviceContext {
     this.domain = new Domain(this.poller.device, () => provider.pinnedBytes());
     this.#pages = new SharedPages(this.poller.device.pageBytes);
     this.#stopTicking = provider.every(TICK_MILLISECONDS, () => {
-      for (const host of this.#hosts.values()) [host.ticks, host.grace] = [host.ticks + 1, host.grace - 1];
+      for (const host of this.#hosts.values()) host.ticks++;
       this.poller.tick();
       for (const domain of [this.domain, ...this.#ownDomains]) domain.tick();
       if (++this.#idleTicks > SPARE_TICKS) this.closeIfUnused();
@@ -174,7 +174,7 @@ export class DeviceContext {
 
   /** Counts a connection to a host, or with -1 its end. */
   countPeer(address: string, change: 1 | -1): HostSilence {
-    const host = this.#hosts.get(address) ?? { ticks: 0, grace: 0, connections: 0 };
+    const host = this.#hosts.get(address) ?? { ticks: 0, connections: 0 };
     host.connections += change;
     if (host.connections > 0) this.#hosts.set(address, host);
     else this.#hosts.delete(address);

@@ -65,6 +65,22 @@ const cases = {
     return stored;
   },
 
+  async 'an HTTP/2 stream whose error has no listener'() {
+    const server = http2.createServer().on('session', (session) => session.on('error', ignore));
+    server.on('stream', (stream) => {
+      stream.write('part');
+      stream.resume().destroy(new Error('unheard'));
+    });
+    const closed = once(server, 'connection').then(([socket]) => new Promise((done) => socket.on('close', done)));
+    const client = http2.connect(`http://${host}:${await portOf(server)}`).on('error', ignore);
+    await once(client, 'connect');
+    client.request().on('error', ignore).end();
+    const [{ message }] = await once(process, 'uncaughtException');
+    client.destroy();
+    await closed;
+    return message;
+  },
+
   async 'handlers that throw in a tick'() {
     const port = await portOf(http.createServer((_request, response) => response.end('ok')));
     let left = 10;

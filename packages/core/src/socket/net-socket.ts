@@ -42,7 +42,6 @@ export function watchTls(): void {
       else if (!handle || socket.connecting) tlsAbove.set(socket, this);
     }
     const wrapped = wrapHandle.call(this, socket, ...rest);
-    if (wrapped._parent instanceof StreamHandle) wrapped._parent.isUnderTls = true;
     if (!socket) tlsOver.set(wrapped._parent, this);
     return wrapped;
   };

@@ -75,7 +75,6 @@ export class StreamHandle extends findJsStream() implements Reader {
   pipe: PipeSocket | undefined;
   /** Whether native code may be the reader. Until then chunks go to the socket as they are. */
   isNative = false;
-  isUnderTls = false;
   bytesRead = 0;
   bytesWritten = 0;
   readonly #context = new AsyncResource('verbline.Socket');
@@ -87,8 +86,9 @@ export class StreamHandle extends findJsStream() implements Reader {
   #state: 'open' | 'closing' | 'closed' = 'open';
   #isReading = false;
   #hasRef = true;
-  /** While TLS reads, the writes that it has made meanwhile. */
-  #writtenInRead: object[] | undefined;
+  #isInRead = false;
+  /** The writes that a native reader has made meanwhile. */
+  readonly #writtenInRead: object[] = [];
 
   /** Whoever attaches a native reader asks this first. */
   get isStreamBase(): boolean {
@@ -161,7 +161,8 @@ export class StreamHandle extends findJsStream() implements Reader {
     this.#requests.set(request, 'finishWrite');
     // TLS and HTTP/2 keep their next bytes back until this completes, and drop them if the program ends meanwhile.
     const isTaken = this.send(buffers, (failure) => this.#complete(request, failure));
-    if (isTaken && !this.#writtenInRead?.push(request)) process.nextTick(this.#complete, request);
+    if (isTaken && this.#isInRead) this.#writtenInRead.push(request);
+    else if (isTaken) process.nextTick(this.#complete, request);
     // Node has copied them for this call.
     noteAllocation(this.bytesWritten - before);
     return 0;
@@ -200,8 +201,7 @@ export class StreamHandle extends findJsStream() implements Reader {
       this.#state = 'closed';
       // First, so that TLS is destroyed and does not report the cancelled requests as a second error.
       callback?.();
-      for (const [request, finish] of this.#requests) this[finish](request, statusOf('ECANCELED'));
-      this.#requests.clear();
+      for (const request of this.#requests.keys()) this.#finish(request, statusOf('ECANCELED'));
     };
     // Writes are called back before `close`, and a device may still be reading their buffers.
     afterImmediates(() => (this.pipe?.closed === false ? connection?.once('close', finishClosing) : finishClosing()));
@@ -269,8 +269,7 @@ export class StreamHandle extends findJsStream() implements Reader {
   readonly #complete = (request: object, error?: Error | null): void => {
     const finish = this.#requests.get(request);
     if (!finish || this.#state !== 'open') return;
-    this.#requests.delete(request);
-    this[finish](request, error ? statusOf(errorCode(error)) : 0);
+    this.#finish(request, error ? statusOf(errorCode(error)) : 0);
     if (error && finish === 'finishWrite') setImmediate(() => this.#closeIfStalled(error));
   };
 
@@ -317,19 +316,21 @@ export class StreamHandle extends findJsStream() implements Reader {
     this.bytesRead += bytes.length;
     // What it makes of them reaches the program in fresh buffers.
     noteAllocation(bytes.length);
-    if (!this.isUnderTls) {
-      this.readBuffer(bytes);
-      return;
-    }
-    // Ticks run inside OpenSSL's callbacks, where it cannot take the next write.
-    const written: object[] = [];
-    this.#writtenInRead = written;
+    // Ticks run inside the reader's callbacks and its writes, where it cannot take a completion.
+    this.#isInRead = true;
     try {
       this.readBuffer(bytes);
     } finally {
-      this.#writtenInRead = undefined;
-      for (const request of written) process.nextTick(this.#complete, request);
+      this.#isInRead = false;
+      while (this.#writtenInRead.length > 0) process.nextTick(this.#complete, this.#writtenInRead.shift());
     }
+  }
+
+  /** Node frees a request during which a tick has thrown, and would crash if that were finished. */
+  #finish(request: object, status: number): void {
+    const finish = this.#requests.get(request);
+    this.#requests.delete(request);
+    if (finish && (request as { getAsyncId(): number }).getAsyncId() >= 0) this[finish](request, status);
   }
 
   #onClose(connection: Connection): void {

@@ -3,17 +3,10 @@ import type { VerbsSettings } from '../settings.js';
 
 /** The least that a working path moves within one timeout. rxe retries for ever, so without it nothing would give up. */
 const LEAST_BYTES_EACH_TIMEOUT = 32 * 1024;
-/** A path that has delayed a probe by more than a second may stay silent for so many times the excess. */
-const GRACE_FACTOR = 16;
-const MOST_GRACE_SECONDS = 120;
-/** As long as Linux retransmits on TCP. */
-const LONGEST_WAIT_SECONDS = 900;
 
 /** Shared by a device's connections to one host. */
 export interface HostSilence {
   ticks: number;
-  /** Ticks for which the path still counts as slow. */
-  grace: number;
   connections: number;
 }
 
@@ -47,8 +40,6 @@ export class Keepalive {
 
   /** Gives the reason once the peer counts as gone. A probe may have to wait behind `bytesAhead`. */
   tick(bytesAhead: number): string | undefined {
-    if (this.#probeAge && (this.heardProcess || this.heardDevice || this.#host.ticks <= 1))
-      this.#noteDelay(this.#probeAge);
     if (this.heardProcess) this.#processSilence = 0;
     if (this.heardProcess || this.heardDevice) {
       if (this.#probeAge) this.askKernel?.(false);
@@ -59,12 +50,6 @@ export class Keepalive {
     return this.#checkDevice(bytesAhead) ?? this.#checkProcess();
   }
 
-  /** The host has been heard while our probe waited, behind the data of any of its connections. */
-  #noteDelay(age: number): void {
-    const grace = Math.min(ticksOf(MOST_GRACE_SECONDS), GRACE_FACTOR * (age - ticksOf(1)));
-    this.#host.grace = Math.max(this.#host.grace, grace);
-  }
-
   #checkDevice(bytesAhead: number): string | undefined {
     const timeout = this.#settings.ms_async_rdma_keepalive_timeout;
     if (this.#probeAge === undefined) {
@@ -73,10 +58,9 @@ export class Keepalive {
       this.wantsProbe = true;
       return undefined;
     }
-    // The socket's keepalives show a path that is only slow.
-    const isUp = (this.askKernel?.(true) ?? timeout) < timeout;
-    const usual = timeout * (isUp ? 1 + Math.floor(bytesAhead / LEAST_BYTES_EACH_TIMEOUT) : 1);
-    const limit = this.#host.grace > 0 ? Math.max(usual, LONGEST_WAIT_SECONDS) : usual;
+    // A probe waits behind data. The socket's keepalives, or that host's other connections, show a path that is only slow.
+    const isUp = (this.askKernel?.(true) ?? timeout) < timeout || this.#host.ticks < ticksOf(timeout);
+    const limit = timeout * (isUp ? 1 + Math.floor(bytesAhead / LEAST_BYTES_EACH_TIMEOUT) : 1);
     return ++this.#probeAge >= ticksOf(limit) ? `its device did not answer a probe within ${limit} s` : undefined;
   }
 
