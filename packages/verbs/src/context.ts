@@ -102,7 +102,10 @@ export class DeviceContext {
     this.domain = new Domain(this.poller.device, () => provider.pinnedBytes());
     this.#pages = new SharedPages(this.poller.device.pageBytes);
     this.#stopTicking = provider.every(TICK_MILLISECONDS, () => {
-      for (const host of this.#hosts.values()) host.ticks++;
+      for (const host of this.#hosts.values()) {
+        host.ticks++;
+        host.queueTicks--;
+      }
       this.poller.tick();
       for (const domain of [this.domain, ...this.#ownDomains]) domain.tick();
       if (++this.#idleTicks > SPARE_TICKS) this.closeIfUnused();
@@ -174,7 +177,7 @@ export class DeviceContext {
 
   /** Counts a connection to a host, or with -1 its end. */
   countPeer(address: string, change: 1 | -1): HostSilence {
-    const host = this.#hosts.get(address) ?? { ticks: 0, connections: 0 };
+    const host = this.#hosts.get(address) ?? { ticks: 0, queueTicks: 0, connections: 0 };
     host.connections += change;
     if (host.connections > 0) this.#hosts.set(address, host);
     else this.#hosts.delete(address);

@@ -3,10 +3,14 @@ import type { VerbsSettings } from '../settings.js';
 
 /** The least that a working path moves within one timeout. rxe retries for ever, so without it nothing would give up. */
 const LEAST_BYTES_EACH_TIMEOUT = 32 * 1024;
+/** TCP, which carries iWARP, fills a slow link's queue so far that nothing at all may come for this many timeouts. */
+const QUEUE_TIMEOUTS = 6;
 
 /** Shared by a device's connections to one host. */
 export interface HostSilence {
   ticks: number;
+  /** Ticks for which bulk data may still fill a queue on the path. */
+  queueTicks: number;
   connections: number;
 }
 
@@ -26,6 +30,7 @@ export class Keepalive {
   #deviceSilence = 0;
   #processSilence = 0;
   #probeAge: number | undefined;
+  #movedBytes = 0;
 
   constructor(settings: VerbsSettings, host: HostSilence, frozenTimeout: number) {
     this.#host = host;
@@ -36,6 +41,13 @@ export class Keepalive {
 
   setInterval(seconds: number = this.#settings.ms_async_rdma_keepalive_interval): void {
     this.#interval = ticksOf(seconds);
+  }
+
+  /** On iWARP, call it each tick with the count of bytes so far, both ways. */
+  noteMoved(bytes: number): void {
+    const isBulk = (bytes - this.#movedBytes) >>> 0 >= LEAST_BYTES_EACH_TIMEOUT;
+    this.#movedBytes = bytes;
+    if (isBulk) this.#host.queueTicks = ticksOf(QUEUE_TIMEOUTS * this.#settings.ms_async_rdma_keepalive_timeout);
   }
 
   /** Gives the reason once the peer counts as gone. A probe may have to wait behind `bytesAhead`. */
@@ -61,7 +73,8 @@ export class Keepalive {
     // A probe waits behind data. The socket's keepalives, or that host's other connections, show a path that is only slow.
     const isUp = (this.askKernel?.(true) ?? timeout) < timeout || this.#host.ticks < ticksOf(timeout);
     const limit = timeout * (isUp ? 1 + Math.floor(bytesAhead / LEAST_BYTES_EACH_TIMEOUT) : 1);
-    return ++this.#probeAge >= ticksOf(limit) ? `its device did not answer a probe within ${limit} s` : undefined;
+    const isLate = ++this.#probeAge >= ticksOf(limit) && this.#host.queueTicks <= 0;
+    return isLate ? `its device did not answer a probe within ${limit} s` : undefined;
   }
 
   #checkProcess(): string | undefined {

@@ -258,6 +258,7 @@ export class StreamEndpoint extends Endpoint implements HeaderWriter, StreamSink
     if (closing && closing.confirmed < this.#queue.confirmed) closing.ticks = 0;
     if (closing) closing.confirmed = this.#queue.confirmed;
     const hasLingered = closing && closing.ticks++ >= ticksOf(this.#settings.ms_async_rdma_linger);
+    if (this.context.quirks.writesCompleteEarly) keepalive.noteMoved(this.progress + this.receivedCount);
     const bytesAhead = this.#queue.sent - this.#queue.confirmed + (this.#window.posted[0]?.size ?? 0);
     const silence = hasLingered ? 'its device did not take the last bytes' : keepalive.tick(bytesAhead);
     if (silence) this.abort(this.timeoutError(silence));
