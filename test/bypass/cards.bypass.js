@@ -48,7 +48,7 @@ t.test('an InfiniBand device that this process cannot open is passed over', asyn
     'ports/1/state': '4: ACTIVE',
     'ports/1/gids/0': 'fe80:0000:0000:0000:0002:c903:0000:0002',
   });
-  t.equal(nativeProvider.ports()[0].device, 'another0');
+  t.equal(nativeProvider().ports()[0].device, 'another0');
   const connection = await connect(t);
   t.equal(connection.stats().rdma.device, 'bypass0');
   await closed(connection.end());
@@ -57,9 +57,11 @@ t.test('an InfiniBand device that this process cannot open is passed over', asyn
 t.test('an IPoIB interface gives its port and partition', async (t) => {
   const gid = 'fe:80:00:00:00:00:00:00:00:02:c9:03:00:00:00:01';
   describe(t, '/sys/class/net/lo', { address: `80:00:00:48:${gid}`, pkey: '0xffff' });
-  const { portGid, pkey } = nativeProvider.addresses().find(({ netdev }) => netdev === 'lo');
-  t.strictSame([portGid, pkey], [nativeProvider.gid('bypass0', 1, 0).raw, 0xffff]);
-  t.strictSame(nativeProvider.pkeys('bypass0', 1), [0xffff]);
+  const { portGid, pkey } = nativeProvider()
+    .addresses()
+    .find(({ netdev }) => netdev === 'lo');
+  t.strictSame([portGid, pkey], [nativeProvider().gid('bypass0', 1, 0).raw, 0xffff]);
+  t.strictSame(nativeProvider().pkeys('bypass0', 1), [0xffff]);
 });
 
 t.test('EFA is said to be unable to work, and not to be missing', async (t) => {

@@ -7,5 +7,5 @@ import { testRegions } from './suite.js';
 
 for (const { name, type, host, settings: common } of rdmaSetups) {
   const create = (settings) => createTransport(type, { ...common, ...settings }, { onWarning() {} });
-  testRegions(t, { name, type, host, create, provider: nativeProvider }, rdmaCases);
+  testRegions(t, { name, type, host, create, provider: nativeProvider() }, rdmaCases);
 }

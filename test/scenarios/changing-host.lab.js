@@ -48,7 +48,7 @@ scenario(t, 'every form of address works, or is refused with the reason', async 
   addAddress(t, `${global}/64`, netdev);
   addAddress(t, 'fe80::77/64', netdev);
   const hasGid = ({ raw }) => raw[15] === 0x77;
-  if (device === rxe.device) await eventually(() => [...nativeProvider.gids(device, 1)].some(hasGid));
+  if (device === rxe.device) await eventually(() => [...nativeProvider().gids(device, 1)].some(hasGid));
   const transport = await transportFor(t, setup);
   for (const [listenOn, ...dials] of [
     ['::', { host }, { host: global }, { host: `::ffff:${host}` }],

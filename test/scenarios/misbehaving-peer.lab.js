@@ -53,7 +53,7 @@ function rawClient(at, data) {
 
 /** Asks rdma-cm for a connection, and gives the event that ends the try. */
 async function askCm(host, port, data) {
-  const channel = nativeProvider.openCm(() => {});
+  const channel = nativeProvider().openCm(() => {});
   const id = channel.createId();
   const event = await new Promise((resolve) => {
     id.onEvent = (event) => {

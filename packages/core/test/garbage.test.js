@@ -58,3 +58,14 @@ t.test('collections that take long grow rare', async (t) => {
 t.test('a few that are slow change nothing', async (t) => {
   t.equal((await run(collections('(count) => (count % 8 < 5 ? 10 : 0)'))).result, 999);
 });
+
+t.test('full collections in quick succession shorten the interval', async (t) => {
+  const { result } = await run(`
+    receive(32);
+    (await import('node:v8')).setFlagsFromString('--expose-gc');
+    const collectAll = runInNewContext('gc');
+    for (let left = 8; left > 0; left--) await new Promise((resolve) => setImmediate(resolve, collectAll()));
+    receive(8);
+    return receive(32);`);
+  t.ok(result < 6, `${result} MiB at the peak`);
+});

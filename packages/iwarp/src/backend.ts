@@ -12,7 +12,7 @@ import { quirksOf } from './quirks.js';
 
 const type = 'async+iwarp';
 
-export function createIwarpBackend(provider = nativeProvider): KnownBackend<typeof verbsSpecs> {
+export function createIwarpBackend(provider = nativeProvider()): KnownBackend<typeof verbsSpecs> {
   return {
     name: type,
     specs: verbsSpecs,

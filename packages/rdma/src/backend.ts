@@ -49,7 +49,7 @@ function createConnector(provider: Provider, settings: RdmaSettings, { warn, isS
   return new TcpConnector(ownRecords, (local) => gids.choose(local), partitionOf, marking);
 }
 
-export function createRdmaBackend(provider = nativeProvider): KnownBackend<typeof rdmaSpecs> {
+export function createRdmaBackend(provider = nativeProvider()): KnownBackend<typeof rdmaSpecs> {
   return {
     name: type,
     specs: rdmaSpecs,

@@ -3,7 +3,7 @@ import { COMPLETION_WORDS } from '../../../packages/verbs/dist/device/device.js'
 import { nativeProvider } from '../../../packages/verbs/dist/index.js';
 import { WrKind } from '../../../packages/verbs/dist/protocol/protocol.js';
 
-const provider = nativeProvider;
+const provider = nativeProvider();
 const { open } = provider;
 
 /** Has `change` alter each device that is opened from now on. With no argument, they are left alone again. */

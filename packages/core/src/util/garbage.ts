@@ -3,8 +3,10 @@
 import { requireInstalled } from './package.js';
 import { clearInterval, setInterval } from './timers.js';
 
-const INTERVAL_BYTES = 8 * 2 ** 20;
-/** Allocating that much within this time counts as bulk, and a longer pause ends it. */
+const INTERVAL_BYTES = { least: 2 * 2 ** 20, most: 8 * 2 ** 20 };
+/** Counts of minor collections between full ones, at which the interval halves and doubles. */
+const BETWEEN_FULL = { few: 16, many: 4096 };
+/** Allocating an interval's bytes within this time counts as bulk, and a longer pause ends it. */
 const BULK_MILLISECONDS = 1000;
 /** About what a collection saves. One that takes longer is copying the program's own young objects. */
 const WORTHWHILE_MILLISECONDS = 2;
@@ -20,6 +22,8 @@ type Collector = (options: { type: 'minor' }) => void;
 
 let collect: Collector | false | undefined;
 let allocated = 0;
+let interval = INTERVAL_BYTES.most;
+let sinceFull = BETWEEN_FULL.few;
 let lastIntervalAt = Number.NEGATIVE_INFINITY;
 const slow: number[] = [];
 let restsUntil = 0;
@@ -30,7 +34,7 @@ let topOfHeap: ArrayBufferLike | undefined;
 /** Call it for each fresh buffer of received bytes. While they come in bulk, it has them collected young. */
 export function noteAllocation(bytes: number): void {
   allocated += bytes;
-  if (allocated >= INTERVAL_BYTES) collectYoung();
+  if (allocated >= interval) collectYoung();
 }
 
 /** For the rest of this thread's life. */
@@ -48,6 +52,7 @@ function collectYoung(): void {
   if (!collect) return;
   if (!quietTimer) beginBulk();
   collect({ type: 'minor' });
+  if (++sinceFull % BETWEEN_FULL.many === 0) interval = Math.min(INTERVAL_BYTES.most, 2 * interval);
   const cost = performance.now() - start;
   if (cost < WORTHWHILE_MILLISECONDS) slow.length = 0;
   else if (slow.push(cost) === SLOW_IN_A_ROW) {
@@ -55,8 +60,17 @@ function collectYoung(): void {
   }
 }
 
+/** A program that copies what it receives, as Node's HTTP client does, makes more garbage than we count. */
+const fullCollections = new FinalizationRegistry<ArrayBufferLike | undefined>((bulk) => {
+  if (bulk !== topOfHeap) return;
+  if (sinceFull < BETWEEN_FULL.few) interval = Math.max(INTERVAL_BYTES.least, interval / 2);
+  sinceFull = 0;
+  fullCollections.register({}, bulk);
+});
+
 function beginBulk(): void {
   topOfHeap = Array.from({ length: RESERVED_PIECES }, () => Buffer.allocUnsafeSlow(PIECE_BYTES)).at(-1)?.buffer;
+  fullCollections.register({}, topOfHeap);
   quietTimer = setInterval(endIfQuiet, BULK_MILLISECONDS).unref();
 }
 
@@ -66,6 +80,7 @@ function endIfQuiet(): void {
   // The block is old by now. A transfer gives it a young owner, which a minor collection frees.
   structuredClone(topOfHeap, { transfer: [topOfHeap as ArrayBuffer] });
   quietTimer = topOfHeap = undefined;
+  [interval, sinceFull] = [INTERVAL_BYTES.most, BETWEEN_FULL.few];
   if (collect) collect({ type: 'minor' });
 }
 

@@ -27,7 +27,9 @@ function open(name: string, events: DeviceEvents, quirks = DEFAULT_QUIRKS): Devi
 }
 
 /** This machine's own RDMA. The addon is loaded by the first call that needs it. */
-export const nativeProvider: Provider = {
+export const nativeProvider = (): Provider => native;
+
+const native: Provider = {
   probe: probeHost,
   ports: readPorts,
   driverOf,

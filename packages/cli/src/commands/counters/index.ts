@@ -46,7 +46,7 @@ export function define(command: Command): void {
 }
 
 function readPorts(only: string | undefined): PortStats[] {
-  const provider = nativeProvider;
+  const provider = nativeProvider();
   const ports = provider.ports().filter(({ device }) => only === undefined || device === only);
   return structuredClone(ports.map(provider.portStats));
 }

@@ -1,11 +1,4 @@
-import {
-  addressesOn,
-  type DeviceLimits,
-  formatGid,
-  type PortInfo,
-  nativeProvider as provider,
-  typeForKind,
-} from '@verbline/verbs';
+import { addressesOn, type DeviceLimits, formatGid, nativeProvider, type PortInfo, typeForKind } from '@verbline/verbs';
 import type { Command } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
 import { inspectDevice } from '../../shared/device.js';
@@ -30,11 +23,11 @@ export function define(command: Command): void {
     ["Print each port's addresses", "verbline devices --json | jq -r '.devices[].ports[].addresses[]'"],
   ]);
   action(command, (context) => {
-    const ports = provider.ports();
+    const ports = nativeProvider().ports();
     const names = [...new Set(ports.map(({ device }) => device))];
     const devices = names.map((name) => describeDevice(context, name, ports));
     if (devices.length > 0) return context.print({ devices }, devices.map(formatDevice).join('\n\n'));
-    const probe = provider.probe({ cm: false });
+    const probe = nativeProvider().probe({ cm: false });
     const unavailable = probe.usable ? undefined : { reason: probe.reason, hint: probe.hint };
     const why = unavailable ? `: ${unavailable.reason}\n  hint: ${unavailable.hint}` : '';
     context.print({ devices, unavailable }, `No RDMA device${why}\nasync+posix (TCP) needs none.`);
@@ -44,7 +37,7 @@ export function define(command: Command): void {
 function describeDevice(context: Context, name: string, all: PortInfo[]): DeviceReport {
   const ports: PortReport[] = all.filter(({ device }) => device === name).map(describePort);
   try {
-    return inspectDevice(provider, name, (device) => {
+    return inspectDevice(nativeProvider(), name, (device) => {
       for (const port of ports) {
         const { mtu, lid } = device.port(port.port);
         Object.assign(port, { mtu }, port.kind === 'infiniband' && { lid });
@@ -59,8 +52,8 @@ function describeDevice(context: Context, name: string, all: PortInfo[]): Device
 
 function describePort(info: PortInfo) {
   const { device, port, kind, state } = info;
-  const gids = [...provider.gids(device, port)];
-  const own = addressesOn(provider, info);
+  const gids = [...nativeProvider().gids(device, port)];
+  const own = addressesOn(nativeProvider(), info);
   return {
     port,
     kind,

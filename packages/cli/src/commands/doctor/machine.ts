@@ -18,7 +18,7 @@ function run(program: string, ...args: string[]): string | undefined {
 }
 
 export const thisMachine: Machine = {
-  provider: nativeProvider,
+  provider: nativeProvider(),
   env: process.env,
   read: readText,
   list: listFolder,

@@ -86,7 +86,7 @@ export class LocalNetwork {
   async #describe(view: NetworkView): Promise<void> {
     const { info } = this;
     const { host } = info.addresses[0] as TransportAddress;
-    const provider = nativeProvider;
+    const provider = nativeProvider();
     const connection = (await echoEach({ transport: this.transport, target: info.addresses, timeout: 30 }, []))
       .resume()
       .end();

@@ -46,7 +46,7 @@ export function define(command: Command): void {
     const [named] = command.processedArgs as [HostPort?];
     if (named && options.listen) throw usageError('Give a host or --listen, and not both', 'Run one on each host.');
     const view = new NetworkView(await context.config(), 'public');
-    const probe = nativeProvider.probe({ cm: false });
+    const probe = nativeProvider().probe({ cm: false });
     if (!probe.usable)
       throw new VerblineError('ERR_VERBLINE_UNAVAILABLE', `There is nothing to test: ${probe.reason}`, probe);
     const peer = named && { ...named, host: (await resolveHost(named.host))[0] as string };

@@ -47,12 +47,12 @@ export function describeHost(): Facts {
     node: process.version,
     kernel: `${release()} ${arch()}`,
     libraries: [...new Set(libraries)].join(' '),
-    lockLimit: formatBytes(nativeProvider.lockLimit()),
+    lockLimit: formatBytes(nativeProvider().lockLimit()),
   };
 }
 
 export function describePort({ device, port, kind, state }: PortInfo): Facts {
-  const provider = nativeProvider;
+  const provider = nativeProvider();
   const read = (file: string): string | undefined => readText(`/sys/class/infiniband/${device}/${file}`) || undefined;
   const model = /^PCI_ID=(.*)/m.exec(read('device/uevent') ?? '')?.[1];
   const facts = { device, port, kind, state, driver: provider.driverOf(device), model, firmware: read('fw_ver') };

@@ -32,7 +32,7 @@ export function givenSettings(view: NetworkView, backend: Backend): Record<strin
 
 /** Each set-up of each port that the settings allow. Given a local address, only the ports that it can serve. */
 export function findTargets(view: NetworkView, local?: string): Target[] {
-  const provider = nativeProvider;
+  const provider = nativeProvider();
   const [name, number] = [view.get('ms_async_rdma_device_name'), view.get('ms_async_rdma_port_num')];
   const addressOn = (port: PortInfo): string | undefined => {
     const own = addressesOn(provider, port).map(({ address }) => address);
