@@ -118,6 +118,11 @@ for (const program of ['like-node', 'nock', 'opentelemetry']) {
   });
 }
 
+t.test('V8 keeps moved sockets in its fast form', async (t) => {
+  const { printed } = await preloaded(['--allow-natives-syntax', 'shapes.cjs']);
+  t.equal(printed, 'async+shm true true, async+shm true true');
+});
+
 t.test('a moved socket is refused in the call that would send it, and a pausing server keeps TCP', async (t) => {
   const program = `
     const child = child_process.spawn(process.execPath, ['-e', 'process.once("message", (_, socket) => socket.end("sent"))'], { stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });

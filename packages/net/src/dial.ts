@@ -47,7 +47,7 @@ export function dialThrough(
     wrap.oncomplete?.(status, Reflect.get(socket, '_handle'), wrap, true, true);
 
   const onOutcome = (outcome: Awaited<ReturnType<Dialer>>): void => {
-    Reflect.deleteProperty(handle, 'close');
+    handle.close = close;
     if (dial.signal.aborted) (outcome && 'tcp' in outcome ? outcome.tcp : outcome)?.on('error', () => {}).destroy();
     else if (!outcome) {
       const status = (dialNatively as () => number)();

@@ -46,7 +46,6 @@ export function handleOf(socket: Socket): TcpHandle | null {
 /** Takes the handle from a socket that has read nothing, and leaves it open. */
 export function takeHandle(socket: Socket): TcpHandle {
   const handle = handleOf(socket) as TcpHandle;
-  for (const method of ['connect', 'connect6']) Reflect.deleteProperty(handle, method);
   Object.assign(socket, { _handle: null }).destroy();
   return handle;
 }
@@ -73,10 +72,11 @@ function replaceHandle(socket: Socket, handle: object): object {
   const nextBuffer =
     Object.getOwnPropertySymbols(socket).find((key) => key.description === 'kBufferGen') ?? 'kBufferGen';
   const [generate, keyLoggers] = [Reflect.get(socket, nextBuffer), socket.listenerCount('keylog')];
+  const { _undestroy } = socket as Socket & { _undestroy: unknown };
   Object.assign(socket, { _undestroy() {}, [nextBuffer]: null });
   Reflect.apply(Reflect.get(socket, REINITIALIZE_HANDLE), socket, [handle]);
-  Reflect.deleteProperty(socket, '_undestroy');
-  Reflect.set(socket, nextBuffer, generate);
+  // Deleting a member would make V8 keep the socket as a dictionary, which slows all of Node's work on it.
+  Object.assign(socket, { _undestroy, [nextBuffer]: generate });
   for (const logger of socket.listeners('keylog').slice(keyLoggers)) socket.off('keylog', logger as () => void);
   const owner = socket as Socket & HandleOwner;
   if (owner._handle?._parent) {

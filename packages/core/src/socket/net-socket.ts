@@ -131,8 +131,7 @@ export function adopt(socket: Socket, handle: StreamHandle): void {
   handle.socket = socket as SocketInternals;
   if ((socket as SocketInternals)._handle !== handle) return;
   // A library's own hooks stay, and reach the handle through Node's methods.
-  for (const [name, method] of Object.entries(overrides))
-    if (!Object.hasOwn(socket, name)) Reflect.set(socket, name, method);
+  Object.assign(socket, Object.fromEntries(Object.entries(overrides).filter(([name]) => !Object.hasOwn(socket, name))));
 }
 
 /** Connects the handle, and gives its socket the two members that a connection has and a `net.Socket` lacks. */

@@ -74,7 +74,10 @@ export async function dialTcp({ signal, ...request }: ConnectRequest, options: T
   const given = { host, port, localAddress, localPort, allowHalfOpen, noDelay: options.noDelay };
   const socket = connectUnrouted(given, options.onBound);
   // Node starts to read after `connect`, unless the socket is paused.
-  socket.isPaused = () => Reflect.deleteProperty(socket, 'isPaused');
+  socket.isPaused = () => {
+    socket.isPaused = Socket.prototype.isPaused;
+    return true;
+  };
   try {
     await once(socket, 'connect', { signal });
     return socket;
