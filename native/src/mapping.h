@@ -22,7 +22,9 @@ struct Mapping {
     madvise(data, size, MADV_DONTFORK);
   }
   Mapping(const Mapping&) = delete;
-  ~Mapping() { munmap(data, size); }
+  ~Mapping() {
+    if (data) munmap(data, size);
+  }
 
   uint8_t* data;
   const size_t size;

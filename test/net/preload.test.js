@@ -123,6 +123,48 @@ t.test('V8 keeps moved sockets in its fast form', async (t) => {
   t.equal(printed, 'async+shm true true, async+shm true true');
 });
 
+t.test('no two moved connections have the same ends', async (t) => {
+  const program = `
+    const random = Math.random;
+    let draws = 0;
+    const server = net.createServer().listen(0, '${host}', async () => {
+      const ports = [];
+      // The second dial draws the first one's port at first.
+      const drawn = random();
+      Math.random = () => (draws++ < 2 ? drawn : random());
+      while (ports.length < 2) {
+        net.connect(server.address().port, '${host}');
+        const [socket] = await events.once(server, 'connection');
+        ports.push(socket.type + socket.remotePort);
+      }
+      console.log(new Set(ports).size, ports.every((port) => port.startsWith('async+shm')));
+      process.exit();
+    });`;
+  t.equal((await preloaded(['-e', program])).printed, '2 true');
+});
+
+t.test('failed attempts leave no listeners, and a socket that was sent away is not kept', async (t) => {
+  const program = `
+    const { stack } = require('verbline/register');
+    const server = net.createServer().listen(0, '${host}', async () => {
+      const { port } = server.address();
+      const [second, socket] = [net.createServer(), new net.Socket()];
+      for (let left = 3; left > 0; left--) await events.once(second.listen(port, '${host}'), 'error');
+      const child = child_process.spawn(process.execPath, ['-e', 'net.connect(' + port + ').on("error", () => {}); process.on("message", () => {})'],
+        { stdio: ['ignore', 'ignore', 'ignore', 'ipc'], env: {} });
+      const [accepted] = await events.once(server, 'connection');
+      const before = stack.public.stats().connections;
+      await new Promise((resolve) => child.send('yours', accepted, resolve));
+      const after = stack.public.stats().connections;
+      server.close();
+      for (let left = 3; left > 0; left--) await new Promise((resolve) => socket.connect(port, '${host}').once('error', () => {}).once('close', resolve));
+      console.log(before, after, second.listenerCount('listening'), socket.listenerCount('connect'));
+      child.kill();
+      process.exit();
+    });`;
+  t.equal((await preloaded(['-e', program])).printed, '1 0 1 1');
+});
+
 t.test('a moved socket is refused in the call that would send it, and a pausing server keeps TCP', async (t) => {
   const program = `
     const child = child_process.spawn(process.execPath, ['-e', 'process.once("message", (_, socket) => socket.end("sent"))'], { stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });

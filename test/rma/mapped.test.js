@@ -2,6 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { fstatSync, openSync, readdirSync, readFileSync, readlinkSync, writeSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import { gunzipSync, gzip } from 'node:zlib';
 import t from 'tap';
 import { createTransport } from 'verbline';
 import { exposeRegion, openRegion } from 'verbline/rma';
@@ -92,6 +94,14 @@ t.test('every write that resolves while the region closes is in it', async (t) =
   await region.close();
   t.match(await writing, { code: 'ECONNRESET' });
   t.ok(written > 0 && isAll(region.buffer.subarray(0, written), 1));
+});
+
+t.test("another thread reads the owner's bytes throughout a close", async (t) => {
+  const { region } = await exposeAndOpen(t, shm, { size: 64 * MiB });
+  region.buffer.fill(1);
+  const compressed = promisify(gzip)(region.buffer, { level: 1, chunkSize: MiB });
+  await region.close();
+  t.ok(isAll(gunzipSync(await compressed), 1));
 });
 
 t.test('on the newest Node, regions close and the process ends well, also if one was detached', async (t) => {

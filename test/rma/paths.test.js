@@ -100,6 +100,12 @@ t.test('a write that was given up cannot land after a newer one on another path'
   aborter.abort();
   t.match(await older, { name: 'AbortError' });
   await remote.read(Buffer.alloc(8), 0);
+  const blocked = failureOf(remote.write(Buffer.alloc(8, 3), 0, { timeout: 1 }));
+  await t.resolves(
+    remote.read(Buffer.alloc(8), 0, { timeout: 200 }),
+    'a read goes on when the write ahead of it fails',
+  );
+  await blocked;
   const newer = remote.write(Buffer.alloc(8, 2), 0);
   await failureOf(remote.read(Buffer.alloc(8), 0, { timeout: 50 }));
   relays[0].release();

@@ -36,7 +36,6 @@ inline Napi::Value Share(Call call) {
 }
 
 inline void Unshare(Call call) {
-  constexpr off_t kStep = 2 << 20;
   Napi::Env env = call.Env();
   RegionFile& region = Lookup<RegionFile>(call[0]);
   auto [data, size] = TaggedPages(call[1]);
@@ -44,12 +43,19 @@ inline void Unshare(Call call) {
   int file = region.file.fd;
   // A file that nobody else can change may stay beneath, and is copied only as the owner writes.
   if (!region.is_writable || !region.was_sent) return Remap(env, data, size, MAP_PRIVATE, file);
-  Remap(env, data, size, MAP_PRIVATE | MAP_ANONYMOUS, -1);
-  for (off_t at = 0, count; (at = lseek(file, at, SEEK_DATA)) >= 0; at += count) {
-    count = pread(file, data + at, std::min<off_t>(kStep, size - at), at);
-    if (count <= 0) throw SystemError(env, "pread", errno);
+  // Each piece is copied aside and then moved into place, since other threads may be reading. Each stays a mapping of its own.
+  off_t step = (size / 1024 | ((2 << 20) - 1)) + 1;
+  for (off_t at = 0; at < off_t(size); at += step) {
+    off_t length = std::min<off_t>(step, size - at);
+    Mapping piece(env, length);
+    for (off_t from = at, count; (from = lseek(file, from, SEEK_DATA)) >= 0 && from < at + length; from += count) {
+      count = pread(file, piece.data + (from - at), at + length - from, from);
+      if (count <= 0) throw SystemError(env, "pread", errno);
+    }
+    if (mremap(piece.data, length, length, MREMAP_MAYMOVE | MREMAP_FIXED, data + at) == MAP_FAILED) throw SystemError(env, "mremap", errno);
+    piece.data = nullptr;
     // So that the region never needs twice its size.
-    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, at, count);
+    fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, at, length);
   }
 }
 

@@ -16,6 +16,9 @@ import {
   takeRings,
 } from './set-up.js';
 
+/** TCP frees the dialer's port at the move, so the acceptor's socket holds a name that keeps the pair of ends unique. */
+const MOVED = '+';
+
 export function expect(ends: Ends, allowHalfOpen: boolean, options: SetUpOptions): Expectation {
   const native = addon();
   const peer = { host: ends.remote.address, port: ends.remote.port };
@@ -40,6 +43,7 @@ export function expect(ends: Ends, allowHalfOpen: boolean, options: SetUpOptions
     notify = () => resolve(move);
   });
   const name = callBackName(ends.local, ends.remote);
+  poller.close(poller.add(NOBODY, (set) => native.listen(set, name + MOVED)));
   listener = poller.add({ awaitsNotify: false, notify }, (set) => native.listen(set, name));
   const close = (): void => {
     if (listener !== undefined) poller.close(listener);
@@ -53,7 +57,7 @@ export function offer(ends: Ends, allowHalfOpen: boolean, options: SetUpOptions)
   const name = callBackName(ends.remote, ends.local);
   let socket = 0;
   try {
-    socket = poller.add(NOBODY, (set) => native.connect(set, name));
+    socket = poller.add(NOBODY, (set) => native.connect(set, name, name + MOVED));
     if (socket <= 0) return undefined;
     if (isTrusted(native.peerUid(socket), options)) {
       native.sendRings(socket, options.ringBytes, true);

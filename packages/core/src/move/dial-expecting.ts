@@ -32,13 +32,14 @@ export async function dialExpecting<Waiting extends { close(): void }>(
   }
 }
 
-/** A failure to wait shows as the outcome of the move. */
+/** Throws if a moved connection has these ends. Any other failure to wait shows as the outcome of the move. */
 export function expectOnHost(driver: OnHost, request: ConnectRequest, port: number): Expectation {
   const local = addressInfo(request.localAddress as string, port);
   const remote = addressInfo(dialledAddress(request.host), request.port);
   try {
     return driver.expect({ local, remote }, request.allowHalfOpen);
   } catch (error) {
+    if (errorCode(error) === 'EADDRINUSE') throw error;
     return { called: Promise.resolve(async () => error as Error), close() {} };
   }
 }

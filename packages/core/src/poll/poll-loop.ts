@@ -101,6 +101,7 @@ export abstract class PollLoop {
   /** Lets timers and other I/O have their turn, and then goes on. */
   protected yield(): void {
     if (this.mode === 'closed') return;
+    if (this.mode === 'asleep') this.#policy.wake();
     this.mode = 'yielded';
     this.wake();
   }

@@ -68,6 +68,7 @@ export class DriverTransport implements Transport {
   readonly #dials = new Set<AbortController>();
   /** By the type of their connections, of which a list's driver has several. */
   readonly #totals = new Map<string, Totals>();
+  #sweepsAbove = 0;
   #closing: Promise<void> | undefined;
 
   constructor(type: string, driver: Driver, timeouts: Timeouts, regions = DEFAULT_REGION_SETTINGS) {
@@ -171,6 +172,7 @@ export class DriverTransport implements Transport {
   stats(member?: Member): TransportStats {
     const { type, driver } = member ?? { type: this.type, driver: this.#driver };
     const totals = { ...NO_TOTALS };
+    this.#sweep();
     for (const [own, each] of this.#totals) {
       if (!member || own === type) for (const key of TOTALS) totals[key] += each[key];
     }
@@ -202,18 +204,27 @@ export class DriverTransport implements Transport {
 
   /** Counts a connection as this transport's, and closes it with the rest. */
   track(connection: Connection, direction: 'accepted' | 'dialled'): Connection {
-    const totals = this.#totalsOf(connection.type);
-    totals[direction]++;
+    this.#totalsOf(connection.type)[direction]++;
     this.#connections.add(connection);
     this.#noteUse();
-    connection.on(errorMonitor, addHint).once('close', () => {
-      this.#connections.delete(connection);
-      this.#noteUse();
-      addBytes(totals, connection);
-      publishClose({ connection, error: connection.errored ?? undefined });
-    });
+    connection.on(errorMonitor, addHint).once('close', () => this.#untrack(connection));
+    if (this.#connections.size > this.#sweepsAbove) this.#sweep();
     publishOpen({ connection, direction });
     return connection;
+  }
+
+  #untrack(connection: Connection): void {
+    if (!this.#connections.delete(connection)) return;
+    this.#noteUse();
+    addBytes(this.#totalsOf(connection.type), connection);
+    publishClose({ connection, error: connection.errored ?? undefined });
+  }
+
+  /** A socket that was sent to another process has no handle, and never emits `close`. */
+  #sweep(): void {
+    for (const connection of this.#connections as Set<Connection & { pending?: boolean }>)
+      if (connection.pending && !connection.destroyed) this.#untrack(connection);
+    this.#sweepsAbove = 2 * this.#connections.size;
   }
 
   #totalsOf(type: string): Totals {
@@ -230,6 +241,7 @@ export class DriverTransport implements Transport {
   async #close(): Promise<void> {
     for (const attempt of this.#dials) attempt.abort(closedError('transport'));
     await Promise.all([...this.#listeners].map((listener) => listener.close()));
+    this.#sweep();
     const flushes = [...this.#connections].map((connection) => flushAndClose(connection, this.#timeouts.close));
     await Promise.allSettled(flushes);
     await this.#driver.close?.();

@@ -54,14 +54,18 @@ export function listenUnrouted(server: Server, options: ListenOptions): Server {
 
 type Handle = { [UNROUTED]?: true } & Record<'connect' | 'connect6', (...args: unknown[]) => number>;
 
-/** A `host` must be an IP address. `onBound` is called between `bind` and `connect`. */
+/** A `host` must be an IP address. `onBound` is called between `bind` and `connect`, and may throw a system error. */
 export function connectUnrouted(options: NetConnectOpts, onBound?: () => void): Socket {
   const socket: Socket = Reflect.apply(connect, new Socket(options), [options]);
   const { _handle: handle } = socket as Socket & { _handle: Handle };
   handle[UNROUTED] = true;
   for (const method of onBound ? (['connect', 'connect6'] as const) : []) {
     handle[method] = (...args) => {
-      onBound?.();
+      try {
+        onBound?.();
+      } catch (error) {
+        return (error as NodeJS.ErrnoException).errno as number;
+      }
       return Reflect.apply(Object.getPrototypeOf(handle)[method], handle, args);
     };
   }

@@ -60,12 +60,11 @@ function moverFor(socket: Socket, { list, tcp }: Network, peer: { host: string; 
   };
   let moved: Connection | undefined;
   const count = (): void => {
-    if (counts.get(socket) !== count) return;
     transport.track(moved ?? labelled(socket), 'dialled');
     list.countFallback(failures, moved?.type ?? POSIX_TYPE);
   };
+  socket.off('connect', counts.get(socket) ?? count).prependOnceListener('connect', count);
   counts.set(socket, count);
-  socket.prependOnceListener('connect', count);
   if (driver.dialer.isPlain({ ...peer, list: fromList })) return undefined;
   return async (request) => {
     const outcome = await driver.dialer.tryToMove(

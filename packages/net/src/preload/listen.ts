@@ -28,8 +28,10 @@ export function routeListens(table: () => RouteTable): void {
     if (refusal) process.nextTick(() => this.emit('error', refusal));
     else {
       Reflect.apply(listen, this, args);
-      const isExclusive = 'port' in options && !options.reusePort && (!cluster.isWorker || options.exclusive === true);
-      this.prependOnceListener('listening', () => intercept(this as ServerInternals, table(), isExclusive));
+      const isShared = options.reusePort || options.ipv6Only || (cluster.isWorker && !options.exclusive);
+      const onListening = (): void => intercept(this as ServerInternals, table(), 'port' in options && !isShared);
+      this.off('listening', attempts.get(this) ?? onListening).prependOnceListener('listening', onListening);
+      attempts.set(this, onListening);
     }
     return this;
   };
@@ -42,6 +44,8 @@ function refusalAt(table: RouteTable, host: string, port: number): Error | undef
   return refusals?.includes(undefined) ? undefined : refusals?.[0];
 }
 
+/** For each server, what waits for its latest `listen`. */
+const attempts = new WeakMap<Server, () => void>();
 const intercepted = new WeakSet<object>();
 
 function intercept(server: ServerInternals, table: RouteTable, isExclusive: boolean): void {

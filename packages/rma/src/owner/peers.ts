@@ -1,5 +1,5 @@
 import type { RegionMemory, RegionSettings } from '@verbline/core/backend/one-sided';
-import { setTimeout } from '@verbline/core/util/timers';
+import { clearTimeout, setTimeout } from '@verbline/core/util/timers';
 import { type RefusalReason, TOO_MANY_PEERS } from '../errors.js';
 import type { Hello } from '../wire.js';
 import type { Admission } from './responder.js';
@@ -14,6 +14,7 @@ interface Peer {
   readonly links: Map<number, PeerLink>;
   /** The number of its next notification. */
   notified: number;
+  forget?: NodeJS.Timeout;
 }
 
 /** The peers that have one region open, each with a link for each of its paths. */
@@ -33,12 +34,13 @@ export class Peers {
   admit(hello: Hello, link: PeerLink): Admission | RefusalReason {
     const { maxPeers, paths, readyTimeout } = this.limits;
     const key = hello.peer.toString('hex');
-    const peer = this.#peers.get(key) ?? { links: new Map(), notified: 0 };
+    const peer: Peer = this.#peers.get(key) ?? { links: new Map(), notified: 0 };
     const { links } = peer;
     // A path's new link may come before the end of its old ones.
     const isFull = links.size === 0 ? this.#count >= maxPeers : links.size >= 4 * paths || links.has(hello.link);
     if (isFull) return TOO_MANY_PEERS;
     if (links.size === 0) this.#count++;
+    clearTimeout(peer.forget);
     this.#peers.set(key, peer);
     links.set(hello.link, link);
     void link.closed.then(() => {
@@ -46,7 +48,7 @@ export class Peers {
       if (links.size > 0) return;
       this.#count--;
       // It may be dialling again, and would then repeat the notifications that it has no answer to.
-      setTimeout(() => links.size === 0 && this.#peers.delete(key), peer.notified && 2 * readyTimeout).unref();
+      peer.forget = setTimeout(() => this.#peers.delete(key), peer.notified && 2 * readyTimeout).unref();
     });
     const notify = (number: number, value: number): void => {
       if (number < peer.notified) return;

@@ -5,7 +5,7 @@ import { formatAddress, type Transport, type TransportAddress } from '@verbline/
 import { MAX_TRANSFER_BYTES, type OneSidedDial } from '@verbline/core/backend/one-sided';
 import { backingOf } from '@verbline/core/transport/allocate';
 import { startDeadline, untilAborted, withDeadline } from '@verbline/core/util/deadline';
-import { ignore } from '@verbline/core/util/errors';
+import { closedError, ignore } from '@verbline/core/util/errors';
 import { REFUSALS, refusalError, timedOut } from '../errors.js';
 import type { Token } from '../token.js';
 import { encodeHello, PEER_ID_BYTES, type RegionInfo } from '../wire.js';
@@ -68,6 +68,9 @@ export class Paths {
     const dials = this.#paths.map((path) => this.#connect(path, timeout));
     const moment = Promise.any(dials).then(() => sleep(RETRY_MILLISECONDS, undefined, { ref: false }));
     await Promise.race([Promise.allSettled(dials), moment]).catch(ignore);
+    // The only path that came up may have been lost again, while another is still dialled.
+    if (this.#up.size === 0) await Promise.allSettled(dials);
+    if (this.#up.size === 0) await this.close(closedError('remote region'));
     this.#ended.signal.throwIfAborted();
   }
 

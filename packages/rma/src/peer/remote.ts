@@ -222,7 +222,9 @@ class Remote {
     for (const call of expired) this.#expire(call, this.#timeout);
     const hasOther = this.#links.some((link) => link.quietTicks === 0);
     for (const link of this.#links) {
-      if (link.isWaiting && link.quietTicks++ >= TICKS_TO_LEAVE && hasOther)
+      // What only the owner's process can answer says nothing of a card.
+      const isDue = link.carrier === link ? link.isWaiting : link.load > 0;
+      if (isDue && link.quietTicks++ >= TICKS_TO_LEAVE && hasOther)
         this.#paths.drop(link, timedOut('read', link.owner, TICKS_TO_LEAVE * period));
     }
     const isBusy = this.#scheduler.oldest || this.#links.some((link) => link.isWaiting);

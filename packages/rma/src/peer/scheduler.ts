@@ -33,6 +33,8 @@ export class Scheduler {
     else this.oldest = newer;
     if (newer) newer.older = older;
     else this.#newest = older;
+    // It may have been holding back those behind it.
+    if (this.#next === call && call.error) queueMicrotask(() => this.#pump());
     if (this.#next === call) this.#next = newer;
     call.older = call.newer = undefined;
     if (call.isWrite && call.inFlight > 0) this.#abandoned.add(call);
