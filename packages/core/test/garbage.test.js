@@ -59,13 +59,20 @@ t.test('a few that are slow change nothing', async (t) => {
   t.equal((await run(collections('(count) => (count % 8 < 5 ? 10 : 0)'))).result, 999);
 });
 
-t.test('full collections in quick succession shorten the interval', async (t) => {
-  const { result } = await run(`
-    receive(32);
-    (await import('node:v8')).setFlagsFromString('--expose-gc');
-    const collectAll = runInNewContext('gc');
-    for (let left = 8; left > 0; left--) await new Promise((resolve) => setImmediate(resolve, collectAll()));
-    receive(8);
-    return receive(32);`);
-  t.ok(result < 6, `${result} MiB at the peak`);
+const afterFullCollections = (count) => `
+  receive(32);
+  (await import('node:v8')).setFlagsFromString('--expose-gc');
+  const collectAll = runInNewContext('gc');
+  globalThis.watcher = new FinalizationRegistry((resolve) => setImmediate(resolve));
+  const alive = setInterval(() => {}, 1000);
+  for (let left = ${count}; left > 0; left--) {
+    await new Promise((resolve) => setImmediate(() => collectAll(), watcher.register({}, resolve)));
+  }
+  clearInterval(alive);
+  receive(8);
+  return receive(32);`;
+
+t.test('full collections in quick succession shorten the interval, unless that does not stop them', async (t) => {
+  const [few, many] = [await run(afterFullCollections(4)), await run(afterFullCollections(60))];
+  t.ok(few.result < 5 && many.result > 6, `${few.result} and ${many.result} MiB at the peak`);
 });

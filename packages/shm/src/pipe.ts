@@ -22,8 +22,8 @@ class IncomingRing {
     this.#socket = socket;
   }
 
-  take(): Buffer {
-    const chunk = newChunk(Math.min(MAX_CHUNK_BYTES, this.bytes));
+  take(most = MAX_CHUNK_BYTES): Buffer {
+    const chunk = newChunk(Math.min(most, this.bytes));
     this.read(chunk);
     return chunk;
   }

@@ -3,6 +3,8 @@ import { Queue } from '../util/queue.js';
 
 /** The largest chunk that is made by copying. */
 export const MAX_CHUNK_BYTES = 256 * 1024;
+/** Libraries are tuned to chunks of this size. With larger ones, `fetch` makes far more garbage. */
+export const LIBUV_READ_BYTES = 64 * 1024;
 /** A chunk costs far more than its bytes, so one that is smaller than this is joined with the next. */
 const SMALL_BYTES = 4096;
 
@@ -78,21 +80,21 @@ export class ReceiveBuffer {
     const chunks = this.#chunks;
     while (this.#borrowedBytes > 0) {
       const small = chunks.length > 0 && chunks.at(chunks.length - 1).length < SMALL_BYTES ? chunks.pop() : undefined;
-      const chunk = newChunk(Math.min(MAX_CHUNK_BYTES, (small?.length ?? 0) + this.#borrowedBytes));
+      const chunk = newChunk(Math.min(LIBUV_READ_BYTES, (small?.length ?? 0) + this.#borrowedBytes));
       this.#copyBorrowed(chunk, small?.copy(chunk) ?? 0);
       chunks.push(chunk);
     }
   }
 
-  /** The oldest bytes, as a chunk that the reader may keep. There must be some. */
-  take(): Buffer {
+  /** The oldest bytes, as a chunk that the reader may keep. There must be some. `most` bounds one that is copied now. */
+  take(most = MAX_CHUNK_BYTES): Buffer {
     let chunk: Buffer;
     if (this.#chunks.length > 0) {
       chunk = this.#chunks.shift();
       if (this.#chunkOffset > 0) chunk = chunk.subarray(this.#chunkOffset);
       this.#chunkOffset = 0;
     } else {
-      chunk = newChunk(Math.min(MAX_CHUNK_BYTES, this.#borrowedBytes));
+      chunk = newChunk(Math.min(most, this.#borrowedBytes));
       this.#copyBorrowed(chunk, 0);
     }
     this.bytes -= chunk.length;

@@ -11,6 +11,7 @@ import { setImmediate } from '../util/timers.js';
 import type { WriteCallback } from './held-callbacks.js';
 import type { Received } from './pipe.js';
 import { PipeSocket, type Reader } from './pipe-socket.js';
+import { LIBUV_READ_BYTES } from './receive-buffer.js';
 
 /** Node's native stream whose I/O is done in JavaScript. TLS, HTTP/2 and the HTTP parser attach to it as to TCP. */
 interface JsStream {
@@ -29,9 +30,6 @@ function findJsStream(): new () => JsStream {
   sample.destroy();
   return found as new () => JsStream;
 }
-
-/** What libuv reads at a time. A paused HTTP parser must not be given more. */
-const NATIVE_READ_SIZE = 65536;
 
 /** Native readers copy what they are given, so one buffer serves them all. */
 let scratch: Buffer | undefined;
@@ -82,7 +80,8 @@ export class StreamHandle extends findJsStream() implements Reader {
   readonly #unread: (Buffer | Error | null)[] = [];
   /** Native writes and shutdowns that have not completed. */
   readonly #requests = new Map<object, 'finishWrite' | 'finishShutdown'>();
-  #nativeReadSize = NATIVE_READ_SIZE;
+  /** A paused HTTP parser must not be given more than libuv would. */
+  #nativeReadSize = LIBUV_READ_BYTES;
   #state: 'open' | 'closing' | 'closed' = 'open';
   #isReading = false;
   #hasRef = true;
@@ -98,7 +97,7 @@ export class StreamHandle extends findJsStream() implements Reader {
 
   override useUserBuffer(buffer: Uint8Array): void {
     this.isNative = true;
-    this.#nativeReadSize = Math.min(NATIVE_READ_SIZE, buffer.length);
+    this.#nativeReadSize = Math.min(LIBUV_READ_BYTES, buffer.length);
     super.useUserBuffer(buffer);
   }
 
@@ -123,13 +122,13 @@ export class StreamHandle extends findJsStream() implements Reader {
 
   readFrom(received: Received): void {
     if (this.isNative) {
-      scratch ??= Buffer.allocUnsafeSlow(NATIVE_READ_SIZE);
+      scratch ??= Buffer.allocUnsafeSlow(LIBUV_READ_BYTES);
       const size = Math.min(received.bytes, this.#nativeReadSize);
-      const bytes = size === NATIVE_READ_SIZE ? scratch : new Uint8Array(scratch.buffer, 0, size);
+      const bytes = size === LIBUV_READ_BYTES ? scratch : new Uint8Array(scratch.buffer, 0, size);
       (this.pipe as PipeSocket).bytesRead += received.read(bytes);
       this.#giveToNative(bytes);
     } else {
-      const chunk = received.take();
+      const chunk = received.take(LIBUV_READ_BYTES);
       (this.pipe as PipeSocket).bytesRead += chunk.length;
       this.#push(chunk);
     }

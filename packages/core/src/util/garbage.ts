@@ -3,8 +3,13 @@
 import { requireInstalled } from './package.js';
 import { clearInterval, setInterval } from './timers.js';
 
-const INTERVAL_BYTES = { least: 2 * 2 ** 20, most: 8 * 2 ** 20 };
-/** Counts of minor collections between full ones, at which the interval halves and doubles. */
+const INTERVAL_BYTES = 8 * 2 ** 20;
+/**
+ * Full collections in quick succession shorten the interval. If that has not stopped them after so many, the program keeps
+ * its chunks for a while, and frequent collections only make them old. It is tried again later.
+ */
+const QUICK_FULLS = { giveUp: 48, retry: 256 };
+/** Counts of minor collections after a full one: below the first the next is quick, and at the second they have stopped. */
 const BETWEEN_FULL = { few: 16, many: 4096 };
 /** Allocating an interval's bytes within this time counts as bulk, and a longer pause ends it. */
 const BULK_MILLISECONDS = 1000;
@@ -22,7 +27,10 @@ type Collector = (options: { type: 'minor' }) => void;
 
 let collect: Collector | false | undefined;
 let allocated = 0;
-let interval = INTERVAL_BYTES.most;
+let interval = INTERVAL_BYTES;
+let quickFulls = 0;
+/** Kept until it is old, so that only a full collection frees it. */
+let oldObject = {};
 let sinceFull = BETWEEN_FULL.few;
 let lastIntervalAt = Number.NEGATIVE_INFINITY;
 const slow: number[] = [];
@@ -52,7 +60,7 @@ function collectYoung(): void {
   if (!collect) return;
   if (!quietTimer) beginBulk();
   collect({ type: 'minor' });
-  if (++sinceFull % BETWEEN_FULL.many === 0) interval = Math.min(INTERVAL_BYTES.most, 2 * interval);
+  if (++sinceFull === BETWEEN_FULL.many) setQuickFulls(0);
   const cost = performance.now() - start;
   if (cost < WORTHWHILE_MILLISECONDS) slow.length = 0;
   else if (slow.push(cost) === SLOW_IN_A_ROW) {
@@ -63,14 +71,24 @@ function collectYoung(): void {
 /** A program that copies what it receives, as Node's HTTP client does, makes more garbage than we count. */
 const fullCollections = new FinalizationRegistry<ArrayBufferLike | undefined>((bulk) => {
   if (bulk !== topOfHeap) return;
-  if (sinceFull < BETWEEN_FULL.few) interval = Math.max(INTERVAL_BYTES.least, interval / 2);
+  if (sinceFull < BETWEEN_FULL.few) setQuickFulls((quickFulls + 1) % QUICK_FULLS.retry);
   sinceFull = 0;
-  fullCollections.register({}, bulk);
+  watchForFull();
 });
+
+function watchForFull(): void {
+  fullCollections.register(oldObject, topOfHeap);
+  oldObject = {};
+}
+
+function setQuickFulls(count: number): void {
+  quickFulls = count;
+  interval = INTERVAL_BYTES >> (count < QUICK_FULLS.giveUp ? Math.min(2, count) : 0);
+}
 
 function beginBulk(): void {
   topOfHeap = Array.from({ length: RESERVED_PIECES }, () => Buffer.allocUnsafeSlow(PIECE_BYTES)).at(-1)?.buffer;
-  fullCollections.register({}, topOfHeap);
+  watchForFull();
   quietTimer = setInterval(endIfQuiet, BULK_MILLISECONDS).unref();
 }
 
@@ -80,7 +98,8 @@ function endIfQuiet(): void {
   // The block is old by now. A transfer gives it a young owner, which a minor collection frees.
   structuredClone(topOfHeap, { transfer: [topOfHeap as ArrayBuffer] });
   quietTimer = topOfHeap = undefined;
-  [interval, sinceFull] = [INTERVAL_BYTES.most, BETWEEN_FULL.few];
+  sinceFull = BETWEEN_FULL.few;
+  setQuickFulls(0);
   if (collect) collect({ type: 'minor' });
 }
 
