@@ -1,7 +1,7 @@
 // Set-up for a connection that began as TCP. Its dialer waits at a name made of both ends, and the accepting process calls there.
 import type { Connection } from '@verbline/core/api/contract';
 import type { Ends, Expectation, Move, OnHost } from '@verbline/core/move/contract';
-import { socketError } from '@verbline/core/util/errors';
+import { errorCode, socketError } from '@verbline/core/util/errors';
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { callBackName } from './names.js';
@@ -43,7 +43,11 @@ export function expect(ends: Ends, allowHalfOpen: boolean, options: SetUpOptions
     notify = () => resolve(move);
   });
   const name = callBackName(ends.local, ends.remote);
-  poller.close(poller.add(NOBODY, (set) => native.listen(set, name + MOVED)));
+  try {
+    poller.close(poller.add(NOBODY, (set) => native.listen(set, name + MOVED)));
+  } catch (error) {
+    throw errorCode(error) === 'EADDRINUSE' ? socketError('EADDRNOTAVAIL', 'connect', peer) : error;
+  }
   listener = poller.add({ awaitsNotify: false, notify }, (set) => native.listen(set, name));
   const close = (): void => {
     if (listener !== undefined) poller.close(listener);

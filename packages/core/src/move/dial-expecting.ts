@@ -39,7 +39,7 @@ export function expectOnHost(driver: OnHost, request: ConnectRequest, port: numb
   try {
     return driver.expect({ local, remote }, request.allowHalfOpen);
   } catch (error) {
-    if (errorCode(error) === 'EADDRINUSE') throw error;
+    if (errorCode(error) === 'EADDRNOTAVAIL') throw error;
     return { called: Promise.resolve(async () => error as Error), close() {} };
   }
 }
