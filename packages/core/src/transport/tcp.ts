@@ -9,6 +9,7 @@ import {
   type ServerOpts,
   Socket,
 } from 'node:net';
+import { constants } from 'node:os';
 import type { Connection } from '../api/contract.js';
 import type { ConnectionStats } from '../api/stats.js';
 import type { Acceptor, ConnectRequest, ListenRequest } from '../backend/backend.js';
@@ -64,7 +65,7 @@ export function connectUnrouted(options: NetConnectOpts, onBound?: () => void): 
       try {
         onBound?.();
       } catch (error) {
-        return (error as NodeJS.ErrnoException).errno as number;
+        return -constants.errno[errorCode(error) as 'EINVAL'] || -constants.errno.EINVAL;
       }
       return Reflect.apply(Object.getPrototypeOf(handle)[method], handle, args);
     };
