@@ -52,7 +52,7 @@ const collections = (cost) => `
 
 t.test('collections that take long grow rare', async (t) => {
   const { result } = await run(collections('() => 10'));
-  t.ok(result > 0 && result < 10, `${result} collections`);
+  t.ok(result > 0 && result < 40, `${result} collections`);
 });
 
 t.test('a few that are slow change nothing', async (t) => {
@@ -63,16 +63,18 @@ const afterFullCollections = (count) => `
   receive(32);
   (await import('node:v8')).setFlagsFromString('--expose-gc');
   const collectAll = runInNewContext('gc');
+  let now = 0;
+  performance.now = () => now;
   globalThis.watcher = new FinalizationRegistry((resolve) => setImmediate(resolve));
   const alive = setInterval(() => {}, 1000);
-  for (let left = ${count}; left > 0; left--) {
+  for (let left = ${count}; left > 0; left--, now++) {
     await new Promise((resolve) => setImmediate(() => collectAll(), watcher.register({}, resolve)));
   }
   clearInterval(alive);
   receive(8);
   return receive(32);`;
 
-t.test('full collections in quick succession shorten the interval, unless that does not stop them', async (t) => {
-  const [few, many] = [await run(afterFullCollections(4)), await run(afterFullCollections(60))];
-  t.ok(few.result < 5 && many.result > 6, `${few.result} and ${many.result} MiB at the peak`);
+t.test('full collections in quick succession shorten the interval, and if they go on it rests', async (t) => {
+  const [few, many] = [await run(afterFullCollections(4)), await run(afterFullCollections(20))];
+  t.ok(few.result < 5 && many.result > 24, `${few.result} and ${many.result} MiB at the peak`);
 });

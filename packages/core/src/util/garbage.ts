@@ -6,19 +6,19 @@ import { clearInterval, setInterval } from './timers.js';
 const INTERVAL_BYTES = 8 * 2 ** 20;
 /**
  * Full collections in quick succession shorten the interval. If that has not stopped them after so many, the program keeps
- * its chunks for a while, and frequent collections only make them old. It is tried again later.
+ * its chunks. Minor collections then only make those old, which brings the next full one sooner.
  */
-const QUICK_FULLS = { giveUp: 48, retry: 256 };
+const MOST_QUICK_FULLS = 8;
 /** Counts of minor collections after a full one: below the first the next is quick, and at the second they have stopped. */
 const BETWEEN_FULL = { few: 16, many: 4096 };
 /** Allocating an interval's bytes within this time counts as bulk, and a longer pause ends it. */
 const BULK_MILLISECONDS = 1000;
 /** About what a collection saves. One that takes longer is copying the program's own young objects. */
 const WORTHWHILE_MILLISECONDS = 2;
-/** One slow collection says little: the thread may have lost its processor. */
-const SLOW_IN_A_ROW = 6;
+/** A few slow ones say little: the thread may have lost its processor, or a full collection may be under way. */
+const SLOW_IN_A_ROW = 32;
 /** After those it rests for this many times what they took, which bounds the cost where it does not pay. */
-const REST_FACTOR = 40;
+const REST_FACTOR = 30;
 /** Below malloc's lowest threshold for mapping a block apart. */
 const PIECE_BYTES = 100 * 1024;
 const RESERVED_PIECES = 300;
@@ -29,6 +29,7 @@ let collect: Collector | false | undefined;
 let allocated = 0;
 let interval = INTERVAL_BYTES;
 let quickFulls = 0;
+let lastFullAt = 0;
 /** Kept until it is old, so that only a full collection frees it. */
 let oldObject = {};
 let sinceFull = BETWEEN_FULL.few;
@@ -71,7 +72,13 @@ function collectYoung(): void {
 /** A program that copies what it receives, as Node's HTTP client does, makes more garbage than we count. */
 const fullCollections = new FinalizationRegistry<ArrayBufferLike | undefined>((bulk) => {
   if (bulk !== topOfHeap) return;
-  if (sinceFull < BETWEEN_FULL.few) setQuickFulls((quickFulls + 1) % QUICK_FULLS.retry);
+  const now = performance.now();
+  if (sinceFull < BETWEEN_FULL.few && now >= restsUntil) {
+    setQuickFulls((quickFulls + 1) % MOST_QUICK_FULLS);
+    if (quickFulls === 0) restsUntil = now + REST_FACTOR * MOST_QUICK_FULLS * (now - lastFullAt);
+  }
+  lastFullAt = now;
+  slow.length = 0;
   sinceFull = 0;
   watchForFull();
 });
@@ -83,7 +90,7 @@ function watchForFull(): void {
 
 function setQuickFulls(count: number): void {
   quickFulls = count;
-  interval = INTERVAL_BYTES >> (count < QUICK_FULLS.giveUp ? Math.min(2, count) : 0);
+  interval = INTERVAL_BYTES >> Math.min(2, count);
 }
 
 function beginBulk(): void {
