@@ -65,12 +65,16 @@ const afterFullCollections = (count) => `
   const collectAll = runInNewContext('gc');
   let now = 0;
   performance.now = () => now;
-  globalThis.watcher = new FinalizationRegistry((resolve) => setImmediate(resolve));
-  const alive = setInterval(() => {}, 1000);
   for (let left = ${count}; left > 0; left--, now++) {
-    await new Promise((resolve) => setImmediate(() => collectAll(), watcher.register({}, resolve)));
+    const alive = setInterval(() => {}, 1);
+    const seen = await new Promise((resolve) => {
+      const isFull = (list) => list.getEntries().some(({ detail }) => detail.kind === 4);
+      new PerformanceObserver((list, self) => isFull(list) && resolve(self)).observe({ entryTypes: ['gc'] });
+      collectAll();
+    });
+    seen.disconnect();
+    clearInterval(alive);
   }
-  clearInterval(alive);
   receive(8);
   return receive(32);`;
 

@@ -4,10 +4,9 @@ import { requireInstalled } from './package.js';
 import { clearInterval, setInterval } from './timers.js';
 
 const INTERVAL_BYTES = 8 * 2 ** 20;
-/**
- * Full collections in quick succession shorten the interval. If that has not stopped them after so many, the program keeps
- * its chunks. Minor collections then only make those old, which brings the next full one sooner.
- */
+/** Full collections that follow each other within this time show a heap so small that one interval's garbage fills it. */
+const SMALL_HEAP_MILLISECONDS = 60;
+/** After so many in quick succession, the program is one that keeps its chunks. Minor collections only make those old. */
 const MOST_QUICK_FULLS = 8;
 /** Counts of minor collections after a full one: below the first the next is quick, and at the second they have stopped. */
 const BETWEEN_FULL = { few: 16, many: 4096 };
@@ -23,6 +22,9 @@ const REST_FACTOR = 30;
 const PIECE_BYTES = 100 * 1024;
 const RESERVED_PIECES = 300;
 
+/** The `kind` of its performance entry. */
+const FULL_COLLECTION = 4;
+
 type Collector = (options: { type: 'minor' }) => void;
 
 let collect: Collector | false | undefined;
@@ -30,8 +32,7 @@ let allocated = 0;
 let interval = INTERVAL_BYTES;
 let quickFulls = 0;
 let lastFullAt = 0;
-/** Kept until it is old, so that only a full collection frees it. */
-let oldObject = {};
+let observer: InstanceType<typeof PerformanceObserver> | undefined;
 let sinceFull = BETWEEN_FULL.few;
 let lastIntervalAt = Number.NEGATIVE_INFINITY;
 const slow: number[] = [];
@@ -61,7 +62,7 @@ function collectYoung(): void {
   if (!collect) return;
   if (!quietTimer) beginBulk();
   collect({ type: 'minor' });
-  if (++sinceFull === BETWEEN_FULL.many) setQuickFulls(0);
+  if (++sinceFull === BETWEEN_FULL.many) forgetFulls();
   const cost = performance.now() - start;
   if (cost < WORTHWHILE_MILLISECONDS) slow.length = 0;
   else if (slow.push(cost) === SLOW_IN_A_ROW) {
@@ -70,43 +71,41 @@ function collectYoung(): void {
 }
 
 /** A program that copies what it receives, as Node's HTTP client does, makes more garbage than we count. */
-const fullCollections = new FinalizationRegistry<ArrayBufferLike | undefined>((bulk) => {
-  if (bulk !== topOfHeap) return;
+function noteFull(): void {
   const now = performance.now();
   if (sinceFull < BETWEEN_FULL.few && now >= restsUntil) {
-    setQuickFulls((quickFulls + 1) % MOST_QUICK_FULLS);
+    quickFulls = (quickFulls + 1) % MOST_QUICK_FULLS;
+    if (now - lastFullAt < SMALL_HEAP_MILLISECONDS) interval = Math.max(INTERVAL_BYTES / 4, interval / 2);
     if (quickFulls === 0) restsUntil = now + REST_FACTOR * MOST_QUICK_FULLS * (now - lastFullAt);
   }
   lastFullAt = now;
   slow.length = 0;
   sinceFull = 0;
-  watchForFull();
-});
-
-function watchForFull(): void {
-  fullCollections.register(oldObject, topOfHeap);
-  oldObject = {};
 }
 
-function setQuickFulls(count: number): void {
-  quickFulls = count;
-  interval = INTERVAL_BYTES >> Math.min(2, count);
+function forgetFulls(): void {
+  quickFulls = 0;
+  interval = INTERVAL_BYTES;
 }
 
 function beginBulk(): void {
   topOfHeap = Array.from({ length: RESERVED_PIECES }, () => Buffer.allocUnsafeSlow(PIECE_BYTES)).at(-1)?.buffer;
-  watchForFull();
+  observer = new PerformanceObserver((list) => {
+    if (list.getEntries().some((entry) => Reflect.get(entry, 'detail').kind === FULL_COLLECTION)) noteFull();
+  });
+  observer.observe({ entryTypes: ['gc'] });
   quietTimer = setInterval(endIfQuiet, BULK_MILLISECONDS).unref();
 }
 
 function endIfQuiet(): void {
   if (performance.now() - lastIntervalAt < BULK_MILLISECONDS) return;
   clearInterval(quietTimer);
+  observer?.disconnect();
   // The block is old by now. A transfer gives it a young owner, which a minor collection frees.
   structuredClone(topOfHeap, { transfer: [topOfHeap as ArrayBuffer] });
   quietTimer = topOfHeap = undefined;
   sinceFull = BETWEEN_FULL.few;
-  setQuickFulls(0);
+  forgetFulls();
   if (collect) collect({ type: 'minor' });
 }
 
