@@ -19,6 +19,7 @@ export class HeldCallbacks {
   readonly queue = new Queue<Held>();
   readonly #confirmations: Confirmations;
   readonly #onHold: () => void;
+  #sentBeforeInput: number | undefined;
 
   constructor(confirmations: Confirmations, onHold: () => void) {
     this.#confirmations = confirmations;
@@ -41,6 +42,15 @@ export class HeldCallbacks {
     };
   }
 
+  /** Call it while input waits and a callback is held. Says whether callbacks that were held when it came are still held. */
+  precedeInput(): boolean {
+    const { queue } = this;
+    this.#sentBeforeInput ??= queue.at(queue.length - 1).sent;
+    if (queue.at(0).sent <= this.#sentBeforeInput) return true;
+    this.#sentBeforeInput = undefined;
+    return false;
+  }
+
   /** Calls those that are confirmed, and with `failure` the rest too. */
   release(failure: Error | undefined): void {
     const { queue } = this;
@@ -49,6 +59,7 @@ export class HeldCallbacks {
       if (!isConfirmed && !failure) return;
       const { callback, error, context } = queue.shift();
       this.#confirmations.awaited--;
+      if (queue.length === 0) this.#sentBeforeInput = undefined;
       context.runInAsyncScope(callback, undefined, error ?? (isConfirmed ? null : failure));
     }
   }

@@ -239,6 +239,9 @@ export class PipeSocket extends BaseConnection {
     }
     // As on TCP, `finish` comes before whatever the peer sent in answer to our end.
     if (this.#writing) this.#completeWrite(this.#writing.kind);
+    // On TCP a write is called back before the next read. Node's HTTP client frees a socket twice if it is not.
+    if (held !== undefined && held.queue.length > 0 && this.#reader && pipe.received.bytes > 0 && held.precedeInput())
+      return;
     const delivered = (pipe.received.bytes > 0 || pipe.peerEnded) && this.#deliver();
     if (!pipe.failure || this.destroyed || this.#awaitsTopLevel) return;
     // What has arrived gets a turn to be read before the failure, which would discard it.
