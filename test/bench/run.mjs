@@ -130,7 +130,7 @@ for (const name of wanted.filter((each) => !together.includes(each))) await runP
 await Promise.all(together.map((name, index) => runPlace(name, index === 0)));
 
 const machine = `${availableParallelism()} cores of ${cpus()[0].model.trim()}, with Node ${execFileSync(node, ['-p', 'process.versions.node'], { encoding: 'utf8' }).trim()}`;
-const note = `${rounds} rounds on ${new Date().toISOString().slice(0, 10)}, on ${machine}.`;
+const note = `${rounds} round${rounds > 1 ? 's' : ''} on ${new Date().toISOString().slice(0, 10)}, on ${machine}.`;
 const rows = sections.flatMap((section) => section.rows);
 const targets = rows.flatMap(compare).filter(({ met }) => met !== undefined);
 const failed = rows.filter(({ failures }) => failures.length > 0);
