@@ -386,8 +386,8 @@ importers:
         specifier: ^6.4.0
         version: 6.4.0(@opentelemetry/api@1.9.1)
       tap:
-        specifier: ^21.8.0
-        version: 21.8.0(@types/node@20.19.43)(react-dom@18.3.1(react@18.3.1))(react@18.3.1)(typescript@6.0.3)
+        specifier: link:tap
+        version: link:tap
       undici:
         specifier: ^6.29.2
         version: 6.29.2
@@ -403,6 +403,15 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  test/tap:
+    devDependencies:
+      esbuild:
+        specifier: ^0.28.2
+        version: 0.28.2
+      tap:
+        specifier: ^21.8.0
+        version: 21.8.0(@types/node@20.19.43)(react-dom@18.3.1(react@18.3.1))(react@18.3.1)(typescript@6.0.3)
 
 packages:
 

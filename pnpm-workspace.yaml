@@ -2,3 +2,4 @@ packages:
   - packages/*
   - native
   - test
+  - test/tap

@@ -59,8 +59,9 @@ if (options.list) {
   process.exit(0);
 }
 
-// Its parser is one of the dependencies.
+// tap and its parser are among the dependencies.
 await setUp('dependencies');
+await (await import('../test/tap/bundle.cjs')).bundleTap();
 const { addCounts, failureReport, readResults } = await import('./lib/tap-counts.mjs');
 
 let freeCores = cores;

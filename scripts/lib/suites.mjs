@@ -19,6 +19,12 @@ import { setUp } from './setup-steps.mjs';
 
 // Each file is bounded here as a whole, so tap's own clock, which a slow guest would trip, is off.
 const tapEnvironment = { TAP_TIMEOUT: '0', TAP_COLOR: '0' };
+// With extra certificates every Node parses all of its own as it starts, which takes three times as long as the rest.
+// Only the tests of installing reach a registry.
+const hostEnvironment = (file) => ({
+  ...tapEnvironment,
+  ...(!file.startsWith('test/install/') && { NODE_EXTRA_CA_CERTS: undefined }),
+});
 
 /** @returns {string[]} Paths from the root, with forward slashes. */
 function filesUnder(folder) {
@@ -30,7 +36,7 @@ function filesUnder(folder) {
 }
 
 async function onHost(file, seconds, nodeFolder) {
-  const env = { ...tapEnvironment, ...(nodeFolder && { PATH: `${nodeFolder}${delimiter}${process.env.PATH}` }) };
+  const env = { ...hostEnvironment(file), ...(nodeFolder && { PATH: `${nodeFolder}${delimiter}${process.env.PATH}` }) };
   // The examples use node:test, which newer releases report in another form.
   const args = file.startsWith('examples/') ? ['--test-reporter=tap', file] : [file];
   return [await execute([nodeFolder ? join(nodeFolder, 'node') : process.execPath, ...args], { env, seconds })];
@@ -96,7 +102,9 @@ export const suites = {
     purpose: '*.bypass.js on the stand-in for a card',
     files: /\.bypass\.js$/,
     needs: [...rdma, 'bypass'],
-    run: async (file) => [await execute([...(await setUp('bypass')), process.execPath, file], { env: tapEnvironment })],
+    run: async (file) => [
+      await execute([...(await setUp('bypass')), process.execPath, file], { env: hostEnvironment(file) }),
+    ],
   },
   'newest-node': {
     purpose: '*.test.js on the newest long-term release of Node',
@@ -120,7 +128,7 @@ export const suites = {
       const programs = await setUp('newest-ceph');
       const env = { PATH: `${programs}${delimiter}${process.env.PATH}`, CEPH_PYTHON: join(programs, 'python3') };
       if (file.endsWith('.lab.js')) return inGuest(file, 'uml', 900, env);
-      return [await execute([process.execPath, file], { env: { ...tapEnvironment, ...env }, seconds: 300 })];
+      return [await execute([process.execPath, file], { env: { ...hostEnvironment(file), ...env }, seconds: 300 })];
     },
   },
 };
