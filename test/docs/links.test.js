@@ -21,6 +21,15 @@ const isBroken = ({ target, anchor }) =>
 
 for (const page of [...pages(), 'CHANGELOG.md', 'CONTRIBUTING.md']) t.same(linksOf(page).filter(isBroken), [], page);
 
+const { files } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const isPacked = ({ target }) =>
+  ['README.md', 'LICENSE', ...files].some((entry) => `${target}/`.startsWith(`${entry}/`));
+t.same(
+  [...pages(), 'CHANGELOG.md', 'CONTRIBUTING.md'].flatMap(linksOf).filter((link) => !isPacked(link)),
+  [],
+  'every link also holds in the tarball',
+);
+
 const listed = linksOf('README.md').map(({ target }) => target);
 t.same(
   pages().filter((page) => !listed.includes(page)),
