@@ -8,18 +8,36 @@ import { pattern } from './pattern.js';
 import { closed, PatternReader } from './streams.js';
 
 export type TestCase = (fixture: Fixture) => Promise<void>;
-export type Cases = Record<
-  string,
-  TestCase | { skip(options: ConformanceOptions): string | undefined; test: TestCase }
->;
+export type Cases = Record<string, TestCase>;
 
 export interface Pair {
   client: Connection;
   server: Connection;
 }
 
+export const HALF_OPEN = { allowHalfOpen: true };
 const CLEAN_UP_TIMEOUT = 30_000;
 const DAY = 86_400_000;
+
+type PairTest = (client: Connection, server: Connection, fixture: Fixture) => Promise<void>;
+
+/** A case that needs one connection. */
+export function paired(test: PairTest, options?: DialOptions): TestCase {
+  return (fixture) => fixture.pair(options).then(({ client, server }) => test(client, server, fixture));
+}
+
+/** A case that needs one listener. */
+export function listening(test: (listener: Listener, fixture: Fixture) => Promise<void>): TestCase {
+  return async (fixture) => test(await fixture.listen(), fixture);
+}
+
+/** Runs it with the dialer as the first end, and then with the accepting one. */
+export function eachWay(test: PairTest, options?: DialOptions): TestCase {
+  return async (fixture) => {
+    await paired(test, options)(fixture);
+    await paired((client, server) => test(server, client, fixture), options)(fixture);
+  };
+}
 
 /** What one case opens. It fails the case at a deadline or at an error that no case expects, and closes it all. */
 export class Fixture {
@@ -76,8 +94,10 @@ export class Fixture {
     return transport.listen({ host: this.host, ...options });
   }
 
-  async dial(port: number, options: DialOptions & { host?: string } = {}, transport = this.far): Promise<Connection> {
-    return this.watch(await transport.connect({ host: this.host, port, ...options }), 'client');
+  /** Dials a port, or an open listener. */
+  async dial(to: number | Listener, options: DialOptions = {}, transport = this.far): Promise<Connection> {
+    const { address: host, port } = typeof to === 'number' ? { address: this.host, port: to } : to.address();
+    return this.watch(await transport.connect({ host, port, ...options }), 'client');
   }
 
   accept(listener: Listener): Promise<Connection> {
@@ -85,11 +105,7 @@ export class Fixture {
   }
 
   async connect(listener: Listener, options: DialOptions = {}, transport = this.far): Promise<Pair> {
-    const { address: host, port } = listener.address();
-    const [server, client] = await Promise.all([
-      this.accept(listener),
-      this.dial(port, { host, ...options }, transport),
-    ]);
+    const [server, client] = await Promise.all([this.accept(listener), this.dial(listener, options, transport)]);
     return { client, server };
   }
 

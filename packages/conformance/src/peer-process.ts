@@ -5,14 +5,9 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import type { Fixture } from './fixture.js';
-import type { ConformanceOptions } from './options.js';
 import type { PeerRequest, Role } from './peer-main.js';
 
 export type PeerProcess = ReturnType<typeof startPeer>;
-
-export function needsProcess({ module }: ConformanceOptions): string | undefined {
-  return module ? undefined : 'needs a second process: set the `module` option';
-}
 
 /** `port` gives the one that a listening role has bound, and `unblock` lets a role that has frozen go on. */
 export function startPeer(fixture: Fixture, role: Role, extra: Partial<PeerRequest> = {}) {

@@ -41,7 +41,7 @@ export function checkError(error: (Error & { hint?: unknown }) | null, ...codes:
 }
 
 export function assertHas(actual: object, expected: object): void {
-  assert.deepEqual({ ...actual }, { ...actual, ...expected });
+  assert.deepEqual(Object.fromEntries(Object.keys(expected).map((key) => [key, Reflect.get(actual, key)])), expected);
 }
 
 /** Everything up to the end of the stream. Leaves the writing side open, which `for await` would not. */

@@ -1,12 +1,12 @@
 import type { Backend } from '@verbline/core/backend/backend';
 import { invalidArgument } from '@verbline/core/util/arguments';
 import { closingCases } from './cases/closing.js';
-import { diallingCases } from './cases/dialling.js';
+import { diallingCases, hangingDialCases } from './cases/dialling.js';
 import { flowCases } from './cases/flow.js';
 import { listeningCases } from './cases/listening.js';
 import { allocateCases, onreadCases } from './cases/onread.js';
 import { processCases } from './cases/processes.js';
-import { socketCases } from './cases/socket.js';
+import { ipv6Cases, socketCases } from './cases/socket.js';
 import { transferCases } from './cases/transfer.js';
 import { transportCases } from './cases/transport.js';
 import { type Cases, Fixture } from './fixture.js';
@@ -21,26 +21,30 @@ export interface ConformanceCase {
   run(): Promise<void>;
 }
 
-const groups: Record<string, Cases> = {
-  transfer: transferCases,
-  flow: flowCases,
-  closing: closingCases,
-  dialling: diallingCases,
-  listening: listeningCases,
-  socket: socketCases,
-  onread: onreadCases,
-  allocate: allocateCases,
-  transport: transportCases,
-  processes: processCases,
-};
+const NO_HANGING_DIAL = 'needs a dial that hangs: set the `module` or the `stall` option';
+
+const groups: [name: string, cases: Cases, skip?: (options: ConformanceOptions) => string | false][] = [
+  ['transfer', transferCases],
+  ['flow', flowCases],
+  ['closing', closingCases],
+  ['dialling', diallingCases],
+  ['dialling', hangingDialCases, ({ module, stall }) => !module && !stall && NO_HANGING_DIAL],
+  ['listening', listeningCases],
+  ['socket', socketCases],
+  ['socket', ipv6Cases, ({ ipv6Host }) => !ipv6Host && 'needs an IPv6 address: set the `ipv6Host` option'],
+  ['onread', onreadCases],
+  ['allocate', allocateCases],
+  ['transport', transportCases],
+  ['processes', processCases, ({ module }) => !module && 'needs a second process: set the `module` option'],
+];
 
 /** The cases that every backend must pass, to be handed to any test runner. Opens nothing until one is run. */
 export function conformanceCases(backend: Backend, options: ConformanceOptions = {}): ConformanceCase[] {
   if (typeof backend?.create !== 'function') throw invalidArgument('backend', 'a Backend object', backend);
-  const cases = Object.entries(groups).flatMap(([group, members]) =>
-    Object.entries(members).map(([title, definition]): ConformanceCase => {
-      const { skip, test } = typeof definition === 'function' ? { skip: undefined, test: definition } : definition;
-      return { name: `${group}: ${title}`, skip: skip?.(options), run: () => new Fixture(backend, options).run(test) };
+  const cases = groups.flatMap(([group, members, whySkipped]) =>
+    Object.entries(members).map(([title, test]) => {
+      const skip = whySkipped?.(options) || undefined;
+      return { name: `${group}: ${title}`, skip, run: () => new Fixture(backend, options).run(test) };
     }),
   );
   const { only } = options;

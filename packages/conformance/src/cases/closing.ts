@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import type { Connection } from '@verbline/core/api/contract';
 import { errorCode } from '@verbline/core/util/errors';
-import type { Cases, Fixture, Pair, TestCase } from '../fixture.js';
+import { type Cases, eachWay, type Fixture, HALF_OPEN, listening, type Pair, paired } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { pattern } from '../pattern.js';
 import { checkError, closed, nextTurn, PatternReader, write, writePieces } from '../streams.js';
@@ -12,18 +12,6 @@ function recordEvents(connection: Connection): string[] {
   for (const name of ['end', 'finish', 'error']) connection.on(name, () => events.push(name));
   connection.on('close', (hadError: boolean) => events.push(`close ${hadError}`));
   return events;
-}
-
-/** Runs it with the dialer as `a`, and then with the accepting end. */
-function eachWay(
-  test: (a: Connection, b: Connection, fixture: Fixture) => Promise<void>,
-  allowHalfOpen = false,
-): TestCase {
-  return async (fixture) => {
-    const [first, second] = [await fixture.pair({ allowHalfOpen }), await fixture.pair({ allowHalfOpen })];
-    await test(first.client, first.server, fixture);
-    await test(second.server, second.client, fixture);
-  };
 }
 
 /** Starts writes of every kind both ways, and gives how often each was called back. */
@@ -75,58 +63,50 @@ export const closingCases: Cases = {
     b.end(pattern(MIB + 10, 10));
     await Promise.all([reader.endAt(MIB + 20), closed(a), closed(b)]);
     assert.deepEqual([a.readyState, b.readyState], ['closed', 'closed']);
-  }, true),
+  }, HALF_OPEN),
 
-  async 'an end reaches a program that never reads'(fixture) {
-    const { client, server } = await fixture.pair();
+  'an end reaches a program that never reads': paired(async (client, server) => {
     client.end();
     await Promise.all([once(server, 'end'), closed(client), closed(server)]);
-  },
+  }),
 
-  async 'finish does not wait for the peer to read'(fixture) {
-    const { client, server } = await fixture.pair();
+  'finish does not wait for the peer to read': paired(async (client, server) => {
     await once(client.end(pattern(MIB)), 'finish');
     await new PatternReader(server).endAt(MIB);
-  },
+  }),
 
-  async 'both ends end at the same moment'(fixture) {
-    const listener = await fixture.listen();
+  'both ends end at the same moment': listening(async (listener, fixture) => {
     for (let round = 0; round < fixture.scaled(30, 5); round++) {
       const { client, server } = await fixture.connect(listener);
       const length = round * 3001;
       const ends = [client, server].map((end) => end.end(pattern(length)));
       await Promise.all([...ends.map((end) => new PatternReader(end).endAt(length)), ...ends.map(closed)]);
     }
-  },
+  }),
 
-  async 'either side may close as soon as it has the connection'(fixture) {
-    const listener = await fixture.listen();
-    const { port } = listener.address();
+  'either side may close as soon as it has the connection': listening(async (listener, fixture) => {
     for (const close of ['end', 'destroy', 'destroySoon'] as const) {
       listener.once('connection', (server) => fixture.watch(server, 'server')[close]());
-      await new PatternReader(await fixture.dial(port)).endAt(0);
+      await new PatternReader(await fixture.dial(listener)).endAt(0);
       const accepted = fixture.accept(listener).then((server) => new PatternReader(server).endAt(0));
-      (await fixture.dial(port))[close]();
+      (await fixture.dial(listener))[close]();
       await accepted;
     }
-  },
+  }),
 
-  async 'a write after our own end fails'(fixture) {
-    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+  'a write after our own end fails': paired(async (client, server, fixture) => {
     fixture.mayFail(client, server);
     await assert.rejects(write(client.end(), 'late'), { code: 'ERR_STREAM_WRITE_AFTER_END' });
-  },
+  }, HALF_OPEN),
 
-  async "a write after the peer's end is EPIPE"(fixture) {
-    const { client, server } = await fixture.pair();
+  "a write after the peer's end is EPIPE": paired(async (client, server, fixture) => {
     fixture.mayFail(server);
     client.end();
     await closed(server);
     await assert.rejects(write(server, 'late'), { code: 'EPIPE' });
-  },
+  }),
 
-  async 'writing on to a peer that has gone fails'(fixture) {
-    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+  'writing on to a peer that has gone fails': paired(async (client, server, fixture) => {
     fixture.mayFail(client);
     server.destroy();
     await once(client.resume(), 'end');
@@ -136,7 +116,7 @@ export const closingCases: Cases = {
     await assert.rejects(writeOn());
     await closed(client);
     checkError(client.errored, 'EPIPE', 'ECONNRESET');
-  },
+  }, HALF_OPEN),
 
   'destroy still delivers writes that were called back': eachWay(async (a, b) => {
     await write(a, pattern(MIB));
@@ -146,16 +126,14 @@ export const closingCases: Cases = {
     await new PatternReader(b).endAt(MIB + 200 * KIB + 5);
   }),
 
-  async 'destroySoon delivers everything'(fixture) {
-    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+  'destroySoon delivers everything': paired(async (client, server, fixture) => {
     const total = fixture.scaled(10, 2) * MIB;
     client.write(pattern(total));
     client.destroySoon();
     await Promise.all([new PatternReader(server).endAt(total), closed(client)]);
-  },
+  }, HALF_OPEN),
 
-  async 'destroy with an error reports it once, and may be repeated'(fixture) {
-    const { client } = await fixture.pair();
+  'destroy with an error reports it once, and may be repeated': paired(async (client, _server, fixture) => {
     fixture.mayFail(client);
     const log = recordEvents(client);
     const reason = new Error('enough');
@@ -164,7 +142,7 @@ export const closingCases: Cases = {
     assert.equal(client.errored, reason);
     assert.deepEqual(log, ['error', 'close true']);
     await assert.rejects(write(client, 'late'), { code: 'ERR_STREAM_DESTROYED' });
-  },
+  }),
 
   'resetAndDestroy is ECONNRESET at the peer': eachWay(async (a, b, fixture) => {
     fixture.mayFail(b);
@@ -177,23 +155,21 @@ export const closingCases: Cases = {
     assert.deepEqual(logs, [['close false'], ['error', 'close true']]);
   }),
 
-  async 'a blocked write fails when the peer is destroyed'(fixture) {
-    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+  'a blocked write fails when the peer is destroyed': paired(async (client, server, fixture) => {
     fixture.mayFail(client);
     const outcome = write(client, Buffer.alloc(32 * MIB)).catch(errorCode);
     await once(server, 'readable');
     server.destroy();
     await Promise.all([outcome, closed(client)]);
     checkError(client.errored, 'ECONNRESET', 'EPIPE');
-  },
+  }, HALF_OPEN),
 
   'destroy at any moment': (fixture) => interruptAtAnyMoment(fixture, (connection) => connection.destroy()),
 
   'resetAndDestroy at any moment': (fixture) =>
     interruptAtAnyMoment(fixture, (connection) => connection.resetAndDestroy()),
 
-  async 'destroy from within a data handler or a write callback'(fixture) {
-    const listener = await fixture.listen();
+  'destroy from within a data handler or a write callback': listening(async (listener, fixture) => {
     for (const moment of ['data', 'callback']) {
       const { client, server } = await fixture.connect(listener);
       fixture.mayFail(client, server);
@@ -203,10 +179,9 @@ export const closingCases: Cases = {
       startTraffic({ client, server });
       await Promise.all(readers.map((reader) => reader.closed()));
     }
-  },
+  }),
 
-  async 'a failure spares the other connections'(fixture) {
-    const listener = await fixture.listen();
+  'a failure spares the other connections': listening(async (listener, fixture) => {
     const [failing, healthy] = [await fixture.connect(listener), await fixture.connect(listener)];
     fixture.mayFail(failing.client, failing.server);
     startTraffic(failing);
@@ -216,5 +191,5 @@ export const closingCases: Cases = {
     await closed(failing.client.resume());
     healthy.client.end(pattern(1000, MIB));
     await new PatternReader(healthy.server).endAt(MIB + 1000);
-  },
+  }),
 };

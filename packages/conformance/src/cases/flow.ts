@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import type { Cases, Fixture } from '../fixture.js';
+import { type Cases, type Fixture, paired } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { pattern } from '../pattern.js';
 import { PatternReader, write } from '../streams.js';
@@ -9,11 +9,11 @@ import { PatternReader, write } from '../streams.js';
 const MOST_IN_FLIGHT = 24 * MIB;
 const QUIET_ROUND_TRIPS = 30;
 
-async function writeUnread(fixture: Fixture, piece: number | undefined): Promise<void> {
+async function writeUnread(fixture: Fixture, piece = Infinity): Promise<void> {
   const { client, server } = await fixture.pair();
   const total = fixture.options.allowance ?? 2 * MIB;
-  for (let offset = 0; offset < total; offset += piece ?? total) {
-    await write(client, pattern(Math.min(piece ?? total, total - offset), offset));
+  for (let offset = 0; offset < total; offset += piece) {
+    await write(client, pattern(Math.min(piece, total - offset), offset));
   }
   client.end();
   await new PatternReader(server).endAt(total);
@@ -43,14 +43,12 @@ async function checkBackPressure(fixture: Fixture, piece: number): Promise<void>
 }
 
 export const flowCases: Cases = {
-  async 'both ends await a 1 MiB write before they read'(fixture) {
-    const { client, server } = await fixture.pair();
+  'both ends await a 1 MiB write before they read': paired(async (client, server) => {
     await Promise.all([write(client, pattern(MIB)), write(server, pattern(MIB, 7))]);
     await Promise.all([new PatternReader(server).reach(MIB), new PatternReader(client, 7).reach(MIB)]);
-  },
+  }),
 
-  'one write of the whole allowance completes while the peer does not read': (fixture) =>
-    writeUnread(fixture, undefined),
+  'one write of the whole allowance completes while the peer does not read': (fixture) => writeUnread(fixture),
 
   'small writes up to the allowance complete while the peer does not read': (fixture) => writeUnread(fixture, 10_000),
 
@@ -58,8 +56,7 @@ export const flowCases: Cases = {
 
   'back-pressure bounds large writes, and spares a neighbour': (fixture) => checkBackPressure(fixture, MIB + 100),
 
-  async 'write returns false, and drain follows'(fixture) {
-    const { client, server } = await fixture.pair();
+  'write returns false, and drain follows': paired(async (client, server) => {
     let total = 0;
     for (let room = true; room; total += 8 * KIB) {
       assert.ok(total <= MOST_IN_FLIGHT, 'write() never returned false');
@@ -67,20 +64,18 @@ export const flowCases: Cases = {
     }
     await Promise.all([once(client, 'drain'), new PatternReader(server).reach(total)]);
     assert.equal(client.writableLength, 0);
-  },
+  }),
 
-  async 'a direction that is blocked leaves the other free'(fixture) {
-    const { client, server } = await fixture.pair();
+  'a direction that is blocked leaves the other free': paired(async (client, server, fixture) => {
     const blocked = fixture.scaled(16, 6) * MIB;
     client.write(pattern(blocked));
     await once(server, 'readable');
     server.write(pattern(2 * MIB));
     await new PatternReader(client).reach(2 * MIB);
     await new PatternReader(server).reach(blocked);
-  },
+  }),
 
-  async 'pause holds data back, and resume loses none'(fixture) {
-    const { client, server } = await fixture.pair();
+  'pause holds data back, and resume loses none': paired(async (client, server, fixture) => {
     const total = fixture.scaled(8, 1) * MIB;
     const reader = new PatternReader(server);
     server.on('data', () => {
@@ -90,5 +85,5 @@ export const flowCases: Cases = {
     for (let offset = 0; offset < total; offset += 32 * KIB) client.write(pattern(32 * KIB, offset));
     client.end();
     await reader.endAt(total);
-  },
+  }),
 };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import type { Cases } from '../fixture.js';
+import { type Cases, listening } from '../fixture.js';
 import { pattern } from '../pattern.js';
 import { assertHas, closed, failsWith, PatternReader, write } from '../streams.js';
 
@@ -25,15 +25,13 @@ export const listeningCases: Cases = {
     await failsWith(fixture.listen({ host: FOREIGN_ADDRESS }), 'EADDRNOTAVAIL');
   },
 
-  async 'the port is free once close has resolved'(fixture) {
-    const first = await fixture.listen();
+  'the port is free once close has resolved': listening(async (first, fixture) => {
     const { port } = first.address();
     await first.close();
     await fixture.connect(await fixture.listen({ port }));
-  },
+  }),
 
-  async 'close leaves accepted connections open, and refuses new ones'(fixture) {
-    const listener = await fixture.listen();
+  'close leaves accepted connections open, and refuses new ones': listening(async (listener, fixture) => {
     const { port } = listener.address();
     const { client, server } = await fixture.connect(listener);
     await listener.close();
@@ -41,34 +39,30 @@ export const listeningCases: Cases = {
     client.write(pattern(100_000));
     server.write(pattern(100_000));
     await Promise.all([new PatternReader(server).reach(100_000), new PatternReader(client).reach(100_000)]);
-  },
+  }),
 
-  async 'close may be called twice, backs asyncDispose, and emits close once'(fixture) {
-    const listener = await fixture.listen();
+  'close may be called twice, backs asyncDispose, and emits close once': listening(async (listener, fixture) => {
     let closes = 0;
     listener.on('close', () => closes++);
     await Promise.all([once(listener, 'close'), listener.close(), listener.close()]);
     await listener[Symbol.asyncDispose]();
     assert.deepEqual([closes, fixture.near.stats().listeners], [1, 0]);
-  },
+  }),
 
-  async 'a connection waits for the first handler, with its data'(fixture) {
-    const listener = await fixture.listen();
-    const client = await fixture.dial(listener.address().port);
+  'a connection waits for the first handler, with its data': listening(async (listener, fixture) => {
+    const client = await fixture.dial(listener);
     await write(client, pattern(5000));
     await once(client.end(), 'finish');
     await new PatternReader(await fixture.accept(listener)).endAt(5000);
-  },
+  }),
 
-  async 'a connection that nobody took is closed with its listener'(fixture) {
-    const listener = await fixture.listen();
-    const client = await fixture.dial(listener.address().port);
+  'a connection that nobody took is closed with its listener': listening(async (listener, fixture) => {
+    const client = await fixture.dial(listener);
     fixture.mayFail(client);
     await Promise.all([listener.close(), closed(client.resume())]);
-  },
+  }),
 
-  async 'an error that nobody hears is thrown'(fixture) {
-    const listener = await fixture.listen();
+  'an error that nobody hears is thrown': listening(async (listener) => {
     assert.throws(() => listener.emit('error', new Error('unheard')), /unheard/);
-  },
+  }),
 };

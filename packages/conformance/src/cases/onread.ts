@@ -2,14 +2,14 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import type { Connection, OnRead } from '@verbline/core/api/contract';
 import { allocate } from '@verbline/core/transport/allocate';
-import type { Cases, Fixture } from '../fixture.js';
+import { type Cases, type Fixture, paired } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { checkPattern, pattern } from '../pattern.js';
 import { checkError, closed, nextTurn, PatternReader, readAll, writePieces } from '../streams.js';
-import { checkReuse } from './transfer.js';
+import { checkReuse, sum } from './transfer.js';
 
 const LENGTHS = [1, 700, 5000, 70 * KIB, MIB + 3, 9, MIB, 300 * KIB];
-const TOTAL = LENGTHS.reduce((sum, length) => sum + length);
+const TOTAL = sum(LENGTHS);
 
 type OnBytes = (bytes: Buffer, receiver: Connection) => unknown;
 
@@ -112,10 +112,7 @@ export const onreadCases: Cases = {
     const callback = (count: number, buffer: Uint8Array) => chunks.push(Buffer.from(buffer.subarray(0, count)));
     const listener = await fixture.listen();
     listener.on('connection', (server) => fixture.watch(server, 'server').end(pattern(100_000)));
-    await once(
-      await fixture.dial(listener.address().port, { onread: { buffer: Buffer.alloc(4096), callback } }),
-      'end',
-    );
+    await once(await fixture.dial(listener, { onread: { buffer: Buffer.alloc(4096), callback } }), 'end');
     assert.ok(Buffer.concat(chunks).equals(pattern(100_000)), 'Wrong data');
   },
 
@@ -128,8 +125,7 @@ export const onreadCases: Cases = {
 };
 
 export const allocateCases: Cases = {
-  async 'a buffer is zeroed, has its size, and outlives its transport'(fixture) {
-    const { client, server } = await fixture.pair();
+  'a buffer is zeroed, has its size, and outlives its transport': paired(async (client, server, fixture) => {
     client.write(pattern(MIB));
     await new PatternReader(server).reach(MIB);
     const sizes = [0, 1, 5000, MIB + 1];
@@ -141,14 +137,11 @@ export const allocateCases: Cases = {
     for (const buffer of buffers) buffer.set(pattern(buffer.length));
     await fixture.far.close();
     for (const buffer of buffers) checkPattern(buffer, 0);
-  },
+  }),
 
   async 'any part of one may be sent, and reused from its callback on'(fixture) {
     const buffer = allocate(fixture.far, 2 * MIB);
-    await checkReuse(
-      fixture,
-      LENGTHS.map((length, index) => buffer.subarray(index * 1001, index * 1001 + length)),
-    );
+    await checkReuse(fixture, LENGTHS, (length, index) => buffer.subarray(index * 1001, index * 1001 + length));
   },
 
   async 'one may be on its way several times, on any transport, between ordinary writes'(fixture) {

@@ -1,9 +1,9 @@
 import type { Connection } from '@verbline/core';
-import type { Cases, Fixture, TestCase } from '../fixture.js';
+import type { Cases, Fixture } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { pattern } from '../pattern.js';
 import type { Ending, Role } from '../peer-main.js';
-import { needsProcess, type PeerProcess, startPeer } from '../peer-process.js';
+import { type PeerProcess, startPeer } from '../peer-process.js';
 import { checkError, PatternReader, write } from '../streams.js';
 
 async function dialledBy(fixture: Fixture, role: Role, bytes = 0): Promise<{ peer: PeerProcess; server: Connection }> {
@@ -41,7 +41,7 @@ async function arrivesAfter(fixture: Fixture, ending: Ending): Promise<void> {
   await reader.exitsCleanly();
 }
 
-const cases: Record<string, TestCase> = {
+export const processCases: Cases = {
   'an unused transport lets the process exit': (fixture) => startPeer(fixture, 'idle').exitsCleanly(),
 
   async 'a listener, and then a connection, keep the process alive until they close'(fixture) {
@@ -97,7 +97,3 @@ const cases: Record<string, TestCase> = {
     await peer.exitsCleanly();
   },
 };
-
-export const processCases: Cases = Object.fromEntries(
-  Object.entries(cases).map(([title, test]) => [title, { skip: needsProcess, test }]),
-);

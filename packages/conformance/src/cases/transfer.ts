@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { Connection } from '@verbline/core';
-import type { Cases, Fixture } from '../fixture.js';
+import { type Cases, type Fixture, HALF_OPEN, paired } from '../fixture.js';
 import { KIB, MIB } from '../options.js';
 import { checkPattern, pattern } from '../pattern.js';
 import { closed, nextTurn, PatternReader, readAll, write, writePieces } from '../streams.js';
@@ -41,7 +41,7 @@ async function sendAll(connection: Connection, lengths: number[], offset = 0): P
   connection.end();
 }
 
-function sum(lengths: number[]): number {
+export function sum(lengths: number[]): number {
   return lengths.reduce((total, length) => total + length, 0);
 }
 
@@ -49,12 +49,12 @@ async function stream(from: Connection, to: Connection, lengths: number[], start
   await Promise.all([sendAll(from, lengths, start), new PatternReader(to, start).endAt(sum(lengths))]);
 }
 
-/** Sends the pattern from each buffer in turn, and clears that at its callback. */
-export async function checkReuse(fixture: Fixture, buffers: Buffer[]): Promise<void> {
+/** Sends the pattern from a buffer of each length in turn, and clears that at its callback. */
+export async function checkReuse(fixture: Fixture, lengths: number[], make: (length: number, at: number) => Buffer) {
   const { client, server } = await fixture.pair();
   const reader = new PatternReader(server);
   let offset = 0;
-  for (const bytes of buffers) {
+  for (const bytes of lengths.map(make)) {
     bytes.set(pattern(bytes.length, offset));
     await new Promise((resolve) => client.write(bytes, () => resolve(bytes.fill(0))));
     offset += bytes.length;
@@ -66,58 +66,50 @@ export async function checkReuse(fixture: Fixture, buffers: Buffer[]): Promise<v
 export const transferCases: Cases = {
   'an echo': (fixture) => fixture.echoOnce(),
 
-  async 'a server that speaks first'(fixture) {
-    const { client, server } = await fixture.pair();
+  'a server that speaks first': paired(async (client, server) => {
     await sendOneByOne(server, client, [20]);
     await sendOneByOne(client, server, [20]);
-  },
+  }),
 
-  async 'an empty stream, and empty writes'(fixture) {
-    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+  'an empty stream, and empty writes': paired(async (client, server) => {
     await write(client, '');
     await write(client, Buffer.alloc(0));
     await stream(client, server, []);
     await stream(server, client, [0, 1, 0, 0, 2, 0]);
-  },
+  }, HALF_OPEN),
 
-  async 'small sizes around each threshold, one by one'(fixture) {
-    const { client, server } = await fixture.pair();
+  'small sizes around each threshold, one by one': paired(async (client, server, fixture) => {
     const lengths = [0, 1, 2, ...sizes(fixture, 0, MIB)];
     await sendOneByOne(client, server, lengths);
     await sendOneByOne(server, client, lengths.toReversed());
-  },
+  }),
 
-  async 'large sizes around each threshold, one by one'(fixture) {
-    const { client, server } = await fixture.pair();
+  'large sizes around each threshold, one by one': paired(async (client, server, fixture) => {
     await sendOneByOne(client, server, sizes(fixture, MIB, Number.POSITIVE_INFINITY));
     await sendOneByOne(server, client, [MIB + 1]);
-  },
+  }),
 
-  async 'one huge write'(fixture) {
-    const { client, server } = await fixture.pair();
+  'one huge write': paired(async (client, server, fixture) => {
     await stream(client, server, [fixture.scaled(64, 6) * MIB]);
-  },
+  }),
 
-  async 'small and large writes keep their order'(fixture) {
-    const { client, server } = await fixture.pair();
+  'small and large writes keep their order': paired(async (client, server) => {
     const total = writePieces(client, [1, MIB, 3, 70 * KIB, MIB + 5, MIB, 0, 700, MIB - 1, 9]);
     client.end();
     await new PatternReader(server).endAt(total);
-  },
+  }),
 
-  async 'both directions at once'(fixture) {
-    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+  'both directions at once': paired(async (client, server, fixture) => {
     const round = [5, 64 * KIB, 900, MIB + 3, 10 * KIB, 300 * KIB];
     const lengths = Array.from({ length: fixture.scaled(12, 2) }, () => round).flat();
     await Promise.all([stream(client, server, lengths), stream(server, client, lengths.toReversed(), 12345)]);
     await Promise.all([closed(client), closed(server)]);
-  },
+  }, HALF_OPEN),
 
-  async 'many tiny writes'(fixture) {
-    const { client, server } = await fixture.pair();
+  'many tiny writes': paired(async (client, server, fixture) => {
     const lengths = Array.from({ length: fixture.scaled(20_000, 2000) }, (_, i) => 1 + (i % 13));
     await stream(client, server, lengths);
-  },
+  }),
 
   async 'strict request and reply'(fixture) {
     const client = await fixture.dial(await fixture.echoServer());
@@ -125,8 +117,7 @@ export const transferCases: Cases = {
     await sendOneByOne(client, client, lengths);
   },
 
-  async 'many 10 KiB buffers, read in odd pieces'(fixture) {
-    const { client, server } = await fixture.pair();
+  'many 10 KiB buffers, read in odd pieces': paired(async (client, server, fixture) => {
     const lengths = Array<number>(fixture.scaled(1000, 100)).fill(10 * KIB);
     const pieces: Buffer[] = [];
     server.on('readable', () => {
@@ -135,7 +126,7 @@ export const transferCases: Cases = {
     await Promise.all([sendAll(client, lengths), once(server, 'end')]);
     checkPattern(Buffer.concat(pieces), 0);
     assert.equal(sum(pieces.map(({ length }) => length)), sum(lengths));
-  },
+  }),
 
   async 'an echo under load from 16 clients at depth 16'(fixture) {
     const port = await fixture.echoServer();
@@ -156,8 +147,7 @@ export const transferCases: Cases = {
     await Promise.all(Array.from({ length: 16 }, runClient));
   },
 
-  async 'strings, views and corked writes'(fixture) {
-    const { client, server } = await fixture.pair();
+  'strings, views and corked writes': paired(async (client, server) => {
     const received = readAll(server);
     client.cork();
     client.write('é€');
@@ -166,10 +156,9 @@ export const transferCases: Cases = {
     client.uncork();
     client.end('ÿ', 'latin1');
     assert.deepEqual(await received, Buffer.concat([Buffer.from('é€hi!"'), Buffer.of(255)]));
-  },
+  }),
 
-  async 'a large view at an odd offset, and shared memory'(fixture) {
-    const { client, server } = await fixture.pair();
+  'a large view at an odd offset, and shared memory': paired(async (client, server) => {
     const length = MIB + 4097;
     const plain = new Uint8Array(length + 100).subarray(37, 37 + length);
     const shared = new Uint8Array(new SharedArrayBuffer(length));
@@ -178,25 +167,19 @@ export const transferCases: Cases = {
     client.write(plain);
     client.end(shared);
     await new PatternReader(server).endAt(2 * length);
-  },
+  }),
 
-  async 'a written buffer may be reused from its callback on'(fixture) {
-    await checkReuse(
-      fixture,
-      [10, 10, 700, 20 * KIB, 200 * KIB, MIB, MIB + 9, 10].map((size) => Buffer.alloc(size)),
-    );
-  },
+  'a written buffer may be reused from its callback on': (fixture) =>
+    checkReuse(fixture, [10, 10, 700, 20 * KIB, 200 * KIB, MIB, MIB + 9, 10], (length) => Buffer.alloc(length)),
 
-  async 'a delivered chunk is never overwritten'(fixture) {
-    const { client, server } = await fixture.pair();
+  'a delivered chunk is never overwritten': paired(async (client, server, fixture) => {
     const lengths = Array.from({ length: fixture.scaled(10, 2) }, () => [100, 5000, 100 * KIB, MIB]).flat();
     const [received] = await Promise.all([readAll(server), sendAll(client, lengths)]);
     assert.equal(received.length, sum(lengths));
     checkPattern(received, 0);
-  },
+  }),
 
-  async 'pipeline and for await, with a slow reader'(fixture) {
-    const { client, server } = await fixture.pair({ allowHalfOpen: true });
+  'pipeline and for await, with a slow reader': paired(async (client, server, fixture) => {
     const count = fixture.scaled(200, 20);
     const source = Readable.from(Array.from({ length: count }, (_, i) => pattern(50_000, i * 50_000)));
     let offset = 0;
@@ -209,5 +192,5 @@ export const transferCases: Cases = {
     };
     await Promise.all([pipeline(source, client), read()]);
     assert.equal(offset, count * 50_000);
-  },
+  }, HALF_OPEN),
 };

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Cases, Fixture } from '../fixture.js';
+import { type Cases, type Fixture, listening } from '../fixture.js';
 import { MIB } from '../options.js';
 import { pattern } from '../pattern.js';
 import { assertHas, checkError, closed, failsWith, PatternReader, writePieces } from '../streams.js';
@@ -83,8 +83,7 @@ export const transportCases: Cases = {
     }
   },
 
-  async 'close closes listeners, may be called twice, and backs asyncDispose'(fixture) {
-    const listener = await fixture.listen();
+  'close closes listeners, may be called twice, and backs asyncDispose': listening(async (listener, fixture) => {
     const { port } = listener.address();
     const { client } = await fixture.connect(listener);
     await Promise.all([once(listener, 'close'), fixture.near.close(), fixture.near.close(), closed(client)]);
@@ -92,7 +91,7 @@ export const transportCases: Cases = {
     await failsWith(fixture.dial(port), 'ECONNREFUSED');
     await failsWith(fixture.listen(), 'ERR_VERBLINE_CLOSED');
     await failsWith(fixture.dial(port, {}, fixture.near), 'ERR_VERBLINE_CLOSED');
-  },
+  }),
 
   async 'close while a listen is under way'(fixture) {
     await Promise.all([failsWith(fixture.listen(), 'ERR_VERBLINE_CLOSED'), fixture.near.close()]);
