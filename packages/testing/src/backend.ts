@@ -4,7 +4,7 @@ import { setting } from '@verbline/core/backend/setting';
 import { checkObject, invalidArgument } from '@verbline/core/util/arguments';
 import { z } from 'zod';
 import type { MemoryTarget } from './faults.js';
-import { Network, TYPE } from './network.js';
+import { createNetwork, TYPE } from './network.js';
 
 const settings = z.object({
   ms_async_memory_allowance: setting.size({
@@ -36,7 +36,7 @@ export function createMemoryBackend(options: MemoryOptions = {}): MemoryBackend 
   if (!Array.isArray(addresses) || !addresses.every((address) => isIP(address))) {
     throw invalidArgument('addresses', 'an array of IP addresses', addresses);
   }
-  const network = new Network([...addresses]);
+  const network = createNetwork([...addresses]);
   return {
     name: TYPE,
     settings,
@@ -45,8 +45,6 @@ export function createMemoryBackend(options: MemoryOptions = {}): MemoryBackend 
       listen: (request) => network.listen(request, allowance),
       connect: (request) => network.connect(request, allowance),
     }),
-    cut: (target) => network.cut(target),
-    stall: (target) => network.stall(target),
-    refuse: (target) => network.refuse(target),
+    ...network.faults,
   };
 }

@@ -19,19 +19,9 @@ export function matcher(target: MemoryTarget = {}): Matcher {
   return (dialled) => (host ?? dialled.address) === dialled.address && (port ?? dialled.port) === dialled.port;
 }
 
-/** The targets under one kind of fault. They may overlap, and each is lifted by itself. */
-export class Fault {
-  readonly #matchers = new Set<Matcher>();
-
-  add(target: MemoryTarget | undefined, onLifted?: () => void): () => void {
-    const matches = matcher(target);
-    this.#matchers.add(matches);
-    return () => {
-      if (this.#matchers.delete(matches)) onLifted?.();
-    };
-  }
-
-  covers(dialled: AddressInfo): boolean {
-    return [...this.#matchers].some((matches) => matches(dialled));
-  }
+/** Faults may overlap, and each is lifted by itself. */
+export function impose(faults: Set<Matcher>, target: MemoryTarget | undefined, onLifted?: () => void): () => void {
+  const matches = matcher(target);
+  faults.add(matches);
+  return () => void (faults.delete(matches) && onLifted?.());
 }

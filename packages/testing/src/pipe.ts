@@ -36,15 +36,10 @@ export class MemoryPipe implements Pipe {
   #closedBy: 'close' | 'reset' | undefined;
   #turn: NodeJS.Immediate | undefined;
 
-  static pair(one: MemoryPipeOptions, other: MemoryPipeOptions): [MemoryPipe, MemoryPipe] {
-    const [a, b] = [new MemoryPipe(one), new MemoryPipe(other)];
-    a.#peer = b;
-    b.#peer = a;
-    return [a, b];
-  }
-
-  private constructor(options: MemoryPipeOptions) {
+  /** The second end is given the first. */
+  constructor(options: MemoryPipeOptions, peer?: MemoryPipe) {
     this.#options = options;
+    if (peer) [this.#peer, peer.#peer] = [peer, this];
   }
 
   get pendingWrites(): number {
