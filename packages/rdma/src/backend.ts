@@ -16,7 +16,7 @@ import { choosePartition } from './partition.js';
 import { quirksOf } from './quirks.js';
 import { type RdmaSettings, rdmaSpecs } from './settings.js';
 import { cephRecords } from './tcp/ceph-record.js';
-import { type ChoosePartition, TcpConnector } from './tcp/connector.js';
+import { tcpConnector } from './tcp/connector.js';
 import { ownRecords } from './tcp/own-records.js';
 
 const type = 'async+rdma';
@@ -39,14 +39,13 @@ function createConnector(provider: Provider, settings: RdmaSettings, { warn, isS
     warnIgnored([...GID_SETTINGS, 'ms_async_rdma_pkey'], why, 'Remove one of the two settings.');
     return new CmConnector(resolver, cmRules(marking));
   }
-  const partitionOf: ChoosePartition = (port, local) =>
-    choosePartition(provider, port, settings.ms_async_rdma_pkey, local);
+  const partitionOf = choosePartition.bind(undefined, provider, settings.ms_async_rdma_pkey);
   if (settings.ms_async_rdma_wire === 'ceph') {
     warnIgnored(GID_SETTINGS.slice(1), "on Ceph's wire, since Ceph ignores it too", 'Use ms_async_rdma_gid_idx.');
-    return new TcpConnector(cephRecords, cephGidChooser(resolver, settings), partitionOf, marking);
+    return tcpConnector(cephRecords, cephGidChooser(resolver, settings), partitionOf, marking);
   }
   const gids = new GidChooser(resolver, settings);
-  return new TcpConnector(ownRecords, (local) => gids.choose(local), partitionOf, marking);
+  return tcpConnector(ownRecords, (local) => gids.choose(local), partitionOf, marking);
 }
 
 export function createRdmaBackend(provider = nativeProvider()): KnownBackend<typeof rdmaSpecs> {

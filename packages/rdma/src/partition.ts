@@ -13,8 +13,8 @@ export interface Partition {
 /** The InfiniBand partition of `ms_async_rdma_pkey`, or else of the IPoIB interface that has this local address. */
 export function choosePartition(
   provider: Provider,
-  { device, port, kind }: PortInfo,
   setting: string,
+  { device, port, kind }: PortInfo,
   address: string,
 ): Partition | undefined {
   if (kind !== 'infiniband') return undefined;

@@ -3,7 +3,6 @@ import { untilAborted } from '@verbline/core/util/deadline';
 import { VerblineError } from '@verbline/core/util/errors';
 import {
   type Connector,
-  type ConnectorAcceptor,
   callFailed,
   checkRecord,
   type Ends,
@@ -28,8 +27,6 @@ const MIN_RNR_TIMER = 12;
 /** Gives the port and GID for a connection from this local address, and to this remote one if that is known. */
 export type ChooseGid = (local: string, remote?: string) => PortGid;
 
-export type ChoosePartition = (port: PortInfo, local: string) => Partition | undefined;
-
 interface LocalEnd extends PendingEndpoint {
   partition: Partition | undefined;
   source: PortGid;
@@ -37,55 +34,43 @@ interface LocalEnd extends PendingEndpoint {
 }
 
 /** Joins queue pairs by records over TCP, which needs no IP address on the RDMA device and so also serves native InfiniBand. */
-export class TcpConnector implements Connector {
-  readonly usesCm = false;
-  readonly timeoutHint = 'RoCE needs UDP port 4791.';
-  readonly #records: SetupRecords;
-  readonly #chooseGid: ChooseGid;
-  readonly #choosePartition: ChoosePartition;
-  readonly #marking: Marking;
-
-  constructor(records: SetupRecords, chooseGid: ChooseGid, choosePartition: ChoosePartition, marking: Marking) {
-    this.#records = records;
-    this.#chooseGid = chooseGid;
-    this.#choosePartition = choosePartition;
-    this.#marking = marking;
-  }
-
-  portFor(address: string): PortInfo {
-    return this.#chooseGid(address).port;
-  }
-
-  async dial(socket: SetupSocket, open: OpenEndpoint): Promise<PendingEndpoint> {
-    const records = this.#records;
+export function tcpConnector(
+  records: SetupRecords,
+  chooseGid: ChooseGid,
+  choosePartition: (port: PortInfo, local: string) => Partition | undefined,
+  marking: Marking,
+): Connector {
+  async function dial(socket: SetupSocket, open: OpenEndpoint): Promise<PendingEndpoint> {
     if (records.invitation) checkRecord(Kind.invitation, records.invitation.length, await socket.receive());
-    return this.#join(socket.ends, open, async (ours) => {
+    return join(socket.ends, open, async (ours) => {
       const { endpoint, address } = ours;
       socket.send(...records.encode('request', endpoint, address));
       const { handshake, theirs } = await records.receive(socket);
       endpoint.agree('accept', handshake);
-      await this.#ready(ours, theirs, socket.signal);
+      await ready(ours, theirs, socket.signal);
       if (records.confirm) socket.send(records.confirm(address, theirs));
     });
   }
 
-  createAcceptor(): ConnectorAcceptor {
-    const accept = async (socket: SetupSocket, open: OpenEndpoint): Promise<PendingEndpoint> => {
-      socket.send(this.#records.invitation as Buffer);
-      const { handshake, theirs } = await this.#records.receive(socket);
-      const openFor: OpenEndpoint = (port, ends) => open(port, ends, handshake);
-      return this.#join(socket.ends, openFor, async (ours) => {
-        ours.endpoint.agree('request', handshake);
-        await this.#ready(ours, theirs, socket.signal);
-        socket.send(...this.#records.encode('accept', ours.endpoint, ours.address));
-      });
-    };
-    return { bind: (address) => this.portFor(address), accept, close() {} };
+  async function accept(socket: SetupSocket, open: OpenEndpoint): Promise<PendingEndpoint> {
+    socket.send(records.invitation as Buffer);
+    const { handshake, theirs } = await records.receive(socket);
+    const openFor: OpenEndpoint = (port, ends) => open(port, ends, handshake);
+    return join(socket.ends, openFor, async (ours) => {
+      ours.endpoint.agree('request', handshake);
+      await ready(ours, theirs, socket.signal);
+      socket.send(...records.encode('accept', ours.endpoint, ours.address));
+    });
   }
 
-  async #join(ends: Ends, open: OpenEndpoint, exchange: (ours: LocalEnd) => Promise<void>): Promise<PendingEndpoint> {
-    const ours = this.#open(ends, open);
-    const { endpoint } = ours;
+  async function join(ends: Ends, open: OpenEndpoint, exchange: (ours: LocalEnd) => Promise<void>): Promise<LocalEnd> {
+    const source = chooseGid(ends.local.address, ends.remote.address);
+    const partition = choosePartition(source.port, ends.local.address);
+    const pending = open(source.port, ends);
+    const [{ endpoint }, { lid, needsGrh }] = [pending, pending.port];
+    const link = source.port.kind === 'infiniband' ? 'InfiniBand' : `RoCE v${source.gid.roceVersion}`;
+    const address = { qpNumber: endpoint.qp.number, psn: randomInt(2 ** 24), lid, link, gid: source.gid.raw, needsGrh };
+    const ours = { ...pending, source, partition, address: { ...address, hasPartition: partition !== undefined } };
     try {
       endpoint.initialize({ pkeyIndex: 0, port: endpoint.port });
       await exchange(ours);
@@ -97,36 +82,22 @@ export class TcpConnector implements Connector {
     }
   }
 
-  #open(ends: Ends, open: OpenEndpoint): LocalEnd {
-    const source = this.#chooseGid(ends.local.address, ends.remote.address);
-    const partition = this.#choosePartition(source.port, ends.local.address);
-    const pending = open(source.port, ends);
-    const link = source.port.kind === 'infiniband' ? 'InfiniBand' : `RoCE v${source.gid.roceVersion}`;
-    const { lid, needsGrh } = pending.port;
-    const address = { qpNumber: pending.endpoint.qp.number, psn: randomInt(2 ** 24), lid, link, gid: source.gid.raw };
-    return { ...pending, source, partition, address: { ...address, needsGrh, hasPartition: partition !== undefined } };
-  }
-
   /** Points our queue pair at the peer's. */
-  async #ready(ours: LocalEnd, theirs: QpAddress, signal: AbortSignal): Promise<void> {
+  async function ready(ours: LocalEnd, theirs: QpAddress, signal: AbortSignal): Promise<void> {
     const { endpoint, address, source, partition } = ours;
     if (endpoint.failure) throw endpoint.failure;
     endpoint.path = describePath(source, theirs.gid);
     if (theirs.link !== undefined && theirs.link !== address.link) {
-      throw new VerblineError(
-        'ERR_VERBLINE_TYPE_MISMATCH',
-        `One end is on ${theirs.link}, the other on ${address.link}`,
-        {
-          hint: 'Choose ports of one kind with ms_async_rdma_device_name, or one version with ms_async_rdma_roce_ver.',
-        },
-      );
+      const message = `One end is on ${theirs.link}, the other on ${address.link}`;
+      throw new VerblineError('ERR_VERBLINE_TYPE_MISMATCH', message, {
+        hint: 'Choose ports of one kind with ms_async_rdma_device_name, or one version with ms_async_rdma_roce_ver.',
+      });
     }
-    const { mtu, isGlobal } = this.#records;
-    const path = pathTo(source, theirs, Boolean(isGlobal || address.needsGrh || theirs.needsGrh));
+    const path = pathTo(source, theirs, Boolean(records.isGlobal || address.needsGrh || theirs.needsGrh));
     // Ceph stays in the port's first partition.
     const pkeyIndex = partition?.isSet || theirs.hasPartition ? partition?.index : undefined;
     const remote = { path, pkeyIndex, remoteQpNumber: theirs.qpNumber, receivePsn: theirs.psn };
-    const rtr = rtrAttributes(endpoint, { ...remote, mtu, minRnrTimer: MIN_RNR_TIMER }, this.#marking);
+    const rtr = rtrAttributes(endpoint, { ...remote, mtu: records.mtu, minRnrTimer: MIN_RNR_TIMER }, marking);
     try {
       // TCP has just found the neighbour for its own address. For any other, the kernel may look for a second.
       const isKnown = source.port.kind !== 'roce' || gidOfAddress(ours.ends.remote.address)?.equals(theirs.gid);
@@ -138,6 +109,10 @@ export class TcpConnector implements Connector {
     if (endpoint.failure) throw endpoint.failure;
     endpoint.qp.modify(rtsAttributes(endpoint, { sendPsn: address.psn, retryCount: RETRY_COUNT }));
   }
+
+  const portFor = (address: string): PortInfo => chooseGid(address).port;
+  const createAcceptor = () => ({ bind: portFor, accept, close() {} });
+  return { usesCm: false, timeoutHint: 'RoCE needs UDP port 4791.', portFor, dial, createAcceptor };
 }
 
 async function modifyOffThread({ endpoint }: LocalEnd, attributes: QpAttributes, signal: AbortSignal): Promise<void> {
