@@ -45,6 +45,7 @@ const OF_THE_PROCESS: Row<TransportStats>[] = [
   ['rdma_pinned_limit_bytes', 'The most that the process will pin.', (s) => s.rdma?.pinnedLimit],
 ];
 
+const isOpen = ({ state }: { state: string }): boolean => state === 'open';
 const OF_A_MESSENGER: Row<MessengerStats>[] = [
   ['messenger_sessions', 'Sessions that have not closed.', (s) => s.sessions.length],
   ['messenger_open_sessions', 'Sessions that have a connection.', (s) => s.sessions.filter(isOpen).length],
@@ -76,22 +77,6 @@ const OF_A_PORT: Row<PortStats['counters']>[] = [
 
 /** Broadcom's driver lists its resources in use among the counters. */
 const GAUGE = /^(active|watermark)_/;
-const OF_A_COUNTER: Row<[name: string, value: number]>[] = [
-  [
-    'port_counter_total',
-    "A port's counters, by their names and in their units in sysfs.",
-    ([name, value]) => (GAUGE.test(name) ? undefined : value),
-  ],
-  ['port_gauge', 'Those of them that can fall.', ([name, value]) => (GAUGE.test(name) ? value : undefined)],
-];
-
-function countersOf({ counters, ...labels }: PortStats): [Sample[0], [string, number]][] {
-  return Object.entries(counters).map((entry) => [{ ...labels, counter: entry[0] }, entry]);
-}
-
-function isOpen({ state }: MessengerStats['sessions'][number]): boolean {
-  return state === 'open';
-}
 
 function backendsOf({ transports }: Snapshot): TransportStats[] {
   return transports.flatMap((stats) => stats.members ?? [stats]);
@@ -110,6 +95,14 @@ function figuresOf<Stats>(
   }));
 }
 
+function ofCounters(name: string, help: string, areGauges: boolean): Figure {
+  const samplesOf = ({ counters, ...labels }: PortStats): Sample[] =>
+    Object.keys(counters)
+      .filter((counter) => GAUGE.test(counter) === areGauges)
+      .map((counter) => [{ ...labels, counter }, counters[counter]]);
+  return { name, help, aggregator: 'first', samples: ({ ports }) => ports.flatMap(samplesOf) };
+}
+
 const byType = (all: TransportStats[]) => all.map((s): [Sample[0], TransportStats] => [{ type: s.type }, s]);
 
 export const FIGURES: Figure[] = [
@@ -123,5 +116,6 @@ export const FIGURES: Figure[] = [
     messengers.map((s) => [{ name: s.name, type: s.transport.type }, s]),
   ),
   ...figuresOf(OF_A_PORT, ({ ports }) => ports.map(({ counters, ...labels }) => [labels, counters]), 'first'),
-  ...figuresOf(OF_A_COUNTER, ({ ports }) => ports.flatMap(countersOf), 'first'),
+  ofCounters('port_counter_total', "A port's counters, by their names and in their units in sysfs.", false),
+  ofCounters('port_gauge', 'Those of them that can fall.', true),
 ];

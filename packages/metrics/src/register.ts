@@ -26,7 +26,7 @@ export function registerMetrics(registry: Registry<RegistryContentType>, sources
   // The metrics of one scrape share a snapshot.
   let current: Promise<Snapshot> | undefined;
   const snapshot = (): Promise<Snapshot> => {
-    current ??= takeSnapshot(statsOf(transports), statsOf(messengers)).finally(() => {
+    current ??= takeSnapshot({ transports, messengers }).finally(() => {
       current = undefined;
     });
     return current;
@@ -35,21 +35,10 @@ export function registerMetrics(registry: Registry<RegistryContentType>, sources
   // Plain objects, since prom-client's classes cannot be loaded from an ES module bundle.
   const names = FIGURES.map(({ name: short, help, aggregator, samples }) => {
     const name = `verbline_${short}`;
-    const metric: { name: string; type: string } & Record<string, unknown> = {
-      name,
-      help,
-      type: name.endsWith('_total') ? 'counter' : 'gauge',
-      aggregator,
-      reset() {},
-      // For OpenMetrics the registry changes the name.
-      get: async () => ({
-        name: metric.name,
-        help,
-        type: metric.type,
-        aggregator,
-        values: sum(samples(await snapshot())),
-      }),
-    };
+    const fields = { name, help, type: name.endsWith('_total') ? 'counter' : 'gauge', aggregator };
+    // For OpenMetrics the registry changes the name.
+    const get = async (): Promise<object> => ({ ...fields, name: metric.name, values: sum(samples(await snapshot())) });
+    const metric = { ...fields, reset() {}, get };
     registry.registerMetric(metric as unknown as Metric);
     return name;
   });
@@ -58,11 +47,11 @@ export function registerMetrics(registry: Registry<RegistryContentType>, sources
   };
 }
 
-async function takeSnapshot(transports: Snapshot['transports'], messengers: Snapshot['messengers']): Promise<Snapshot> {
-  const distinct = new Map(
-    transports.flatMap(({ ports }) => ports).map((each) => [`${each.device}/${each.port}`, each]),
-  );
-  return { transports, messengers, ports: await fetchPorts([...distinct.values()]) };
+async function takeSnapshot(sources: MetricSources): Promise<Snapshot> {
+  const transports = [...new Set(sources.transports)].map((each) => each.stats());
+  const messengers = [...new Set(sources.messengers)].map((each) => each.stats());
+  const ports = new Map(transports.flatMap(({ ports }) => ports).map((each) => [`${each.device}/${each.port}`, each]));
+  return { transports, messengers, ports: await fetchPorts([...ports.values()]) };
 }
 
 /** One value for each set of labels. */
@@ -73,10 +62,6 @@ function sum(samples: Iterable<readonly [object, number | undefined]>): { labels
     if (value !== undefined) totals.set(key, { labels, value: value + (totals.get(key)?.value ?? 0) });
   }
   return [...totals.values()];
-}
-
-function statsOf<Stats>(sources: Iterable<{ stats(): Stats }>): Stats[] {
-  return [...new Set(sources)].map((source) => source.stats());
 }
 
 /** Catches a forgotten `await` here, and not at the first scrape. */
