@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import type { VerblineError, Warning } from '@verbline/core';
 import { escapeText } from '@verbline/core/util/text';
 import type { Identity } from './identity.js';
-import { parseIni } from './ini.js';
-import { type JsonFile, parseJson } from './json.js';
+import { type ParsedFile, parseIni } from './ini.js';
+import { parseJson } from './json.js';
 import type { Assignment } from './origin.js';
 import type { Problem } from './problems.js';
 import { readTextFile, type TextFile } from './text-file.js';
 
-export interface ConfigFile extends JsonFile {
+export interface ConfigFile extends ParsedFile<unknown> {
   path: string;
   format: 'ini' | 'json';
   source: TextFile;

@@ -1,25 +1,20 @@
 import { normalizeKey } from './keys.js';
 
-export interface IniEntry {
+interface Entry<Value> {
   /** As `normalizeSection` gives it. Keys above the first header belong to `global`. */
   section: string;
   /** As `normalizeKey` gives it. */
   key: string;
-  value: string;
+  value: Value;
   line: number;
   /** What Ceph does with this line, if its spelling makes that something else. Completes "Ceph ...". */
   notAsCeph?: string;
 }
 
-/** Its message never quotes the line, which may hold a secret. */
-export interface IniDiagnostic {
-  line: number;
-  message: string;
-}
-
-export interface IniFile {
-  entries: IniEntry[];
-  errors: IniDiagnostic[];
+export interface ParsedFile<Value> {
+  entries: Entry<Value>[];
+  /** No message quotes its line, which may hold a secret. */
+  errors: { line: number; message: string }[];
 }
 
 /** Longer than any name that could read it. Every entry holds its section, so a longer one would multiply the cost. */
@@ -34,10 +29,10 @@ export function normalizeSection(name: string): string {
 }
 
 /** Reads the syntax of ceph.conf and of keyrings. */
-export function parseIni(text: string): IniFile {
+export function parseIni(text: string): ParsedFile<string> {
   // Some DOS tools end a file with Ctrl-Z.
   const lines = (text.endsWith('\x1a') ? text.slice(0, -1) : text).split(/\r\n|\r|\n/);
-  const file: IniFile = { entries: [], errors: [] };
+  const file: ParsedFile<string> = { entries: [], errors: [] };
   let [next, line, header, section] = [0, 0, 'global', 'global'];
   const fail = (message: string): undefined => void file.errors.push({ line, message });
 
@@ -69,7 +64,7 @@ export function parseIni(text: string): IniFile {
       return fail('expected "key = value", a [section] or a comment');
     const [key, value] = [normalizeKey(spelling), readValue(written)];
     if (value === undefined) return;
-    const entry: IniEntry = { section, key, value, line };
+    const entry: Entry<string> = { section, key, value, line };
     if (section !== header) entry.notAsCeph = `ignores ${key}, whose section is not spelt [${section}]`;
     else if (spelling.match(/[^ \t]+/g)?.join('_') !== key)
       entry.notAsCeph = `ignores this line, whose key is not spelt ${key}`;

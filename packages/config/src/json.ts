@@ -1,16 +1,11 @@
-import { type IniDiagnostic, type IniEntry, normalizeSection } from './ini.js';
+import { normalizeSection, type ParsedFile } from './ini.js';
 import { normalizeKey } from './keys.js';
 
 const MAX_DEPTH = 32;
 
-export interface JsonFile {
-  entries: (Omit<IniEntry, 'value'> & { value: unknown })[];
-  errors: IniDiagnostic[];
-}
-
 /** Reads an object of settings, in which a member that is itself an object is a section. */
-export function parseJson(text: string): JsonFile {
-  const invalid = (line: number, message: string): JsonFile => ({ entries: [], errors: [{ line, message }] });
+export function parseJson(text: string): ParsedFile<unknown> {
+  const invalid = (line: number, message: string) => ({ entries: [], errors: [{ line, message }] });
   if (text.trim() === '') return invalid(1, 'the file is empty, where a JSON object of settings is expected');
   // The parser's own message may quote the text, and so a secret.
   if (faultIn(text)) return invalid(faultyLine(text), 'not valid JSON (look for a comment, or a stray comma or quote)');

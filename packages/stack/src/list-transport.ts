@@ -56,6 +56,7 @@ interface FallbackEvent {
 }
 
 type Running = ListMember & { transport: Transport };
+type MemberListenOptions = ListenOptions & { port: number; list: unknown };
 type Failure = { type: string; error: Error; isFault?: boolean };
 /** Members that are dialled as one. */
 type Candidate = { members: ListMember[]; host: string; port: number; isAnnounced: boolean };
@@ -155,7 +156,8 @@ export class ListTransport implements Transport {
 
   close(): Promise<void> {
     if (this.#closing) return this.#closing.catch(() => {});
-    this.#closing = this.#close();
+    const closes = [...this.#listeners, ...this.#running.map(({ transport }) => transport)].map((each) => each.close());
+    this.#closing = Promise.allSettled(closes).then(async () => void (await Promise.all(closes)));
     return this.#closing;
   }
 
@@ -187,10 +189,9 @@ export class ListTransport implements Transport {
       const list = member.builtIn && { types: sharing.map(({ type }) => type), onFallback };
       const { portOffset = 0 } = member;
       try {
-        bound.push(
-          await listenOnFirst(member, hosts, base && base + portOffset, { ...options, list } as ListenOptions),
-        );
-        base ||= (bound.at(-1) as Listener).address().port - portOffset;
+        const part = await listenOnFirst(member, hosts, { ...options, list, port: base && base + portOffset });
+        bound.push(part);
+        base ||= part.address().port - portOffset;
       } catch (error) {
         failures.push({ type: member.type, error: error as Error, isFault: true });
         if (!FINAL_FOR_LISTEN.has(errorCode(error) ?? '')) continue;
@@ -251,15 +252,12 @@ export class ListTransport implements Transport {
 
   /** The code is that of the last member that was tried, which is what a program without the others would see. */
   #combine(failures: Failure[], final: Set<string>): Error {
-    const chief = (failures.findLast((failure) => this.#wasTried(failure)) ?? (failures[0] as Failure)).error;
+    const wasTried = ({ type }: Failure): boolean => this.#running.some((member) => member.type === type);
+    const chief = (failures.findLast(wasTried) ?? (failures[0] as Failure)).error;
     if (failures.length === 1 || final.has(errorCode(chief) ?? '')) return chief;
     const lines = failures.map(({ type, error }) => `${type}: ${error.message}`);
     const errors = failures.map(({ error }) => error);
     return joinFailures(errors, lines, chief);
-  }
-
-  #wasTried({ type }: Failure): boolean {
-    return this.#running.some((member) => member.type === type);
   }
 
   /** A failure that says nothing of a fault has been warned of before. */
@@ -269,34 +267,22 @@ export class ListTransport implements Transport {
     const message = `Falling back from ${type} to ${to}: ${error.message}`;
     this.#options.warn({ code: 'VERBLINE_FALLBACK', message, hint: hintOf(error) }, isFault);
   }
-
-  async #close(): Promise<void> {
-    const listeners = [...this.#listeners].map((listener) => listener.close());
-    const closes = [...listeners, ...this.#running.map(({ transport }) => transport.close())];
-    await Promise.allSettled(closes);
-    await Promise.all(closes);
-  }
 }
 
 function typesOf(members: { type: string }[]): string {
   return members.map(({ type }) => type).join(',');
 }
 
-async function listenOnFirst(
-  member: Running,
-  hosts: string[],
-  port: number,
-  options: ListenOptions,
-): Promise<Listener> {
-  const [host = LOOPBACK, ...others] = hosts;
+async function listenOnFirst(member: Running, hosts: string[], options: MemberListenOptions): Promise<Listener> {
+  const [[host = LOOPBACK, ...others], { port }] = [hosts, options];
   if (port > 65535) {
     const detail = `${member.type} adds ${member.portOffset} to the port, which is then above 65535`;
     throw socketError('EADDRINUSE', 'listen', { host, port }, { detail, hint: 'Choose a lower port.' });
   }
   try {
-    return await member.transport.listen({ ...options, host, port });
+    return await member.transport.listen({ ...options, host });
   } catch (error) {
     if (others.length === 0 || FINAL_FOR_LISTEN.has(errorCode(error) ?? '')) throw error;
-    return listenOnFirst(member, others, port, options);
+    return listenOnFirst(member, others, options);
   }
 }

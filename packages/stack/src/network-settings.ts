@@ -5,26 +5,22 @@ import { type SettingSpec, spec } from '@verbline/core/backend/setting-spec';
 import { transportSpecs } from '@verbline/core/transport/open-backend';
 import { parseRoutes, parseSubnets } from './routes.js';
 
-function subnets(description: string) {
-  const allowed = 'a list of subnets, such as 192.0.2.0/24';
-  return spec.text({ default: '', description }, { allowed, accepts: (text) => parseSubnets(text) !== undefined });
+/** Makes settings whose text has one form, and is empty by default. */
+function textOfForm(allowed: string, parse: (text: string) => unknown) {
+  const accepts = (text: string): boolean => Boolean(parse(text));
+  return (description: string) => spec.text({ default: '', description }, { allowed, accepts });
 }
 
-function address(description: string) {
-  const accepts = (text: string): boolean => {
-    // Ceph prints an address that is not set as a dash.
-    if (text === '-') return true;
-    const [vector, another] = parseAddressVectors(text) ?? [];
-    return vector !== undefined && another === undefined && vector.every(({ host }) => isIP(host));
-  };
-  return spec.text({ default: '', description }, { allowed: 'an IP address, with or without a port', accepts });
-}
-
-function routes(description: string) {
-  const allowed =
-    'a list of subnets or addresses with optional ports, such as 192.0.2.0/24:8000 or [2001:db8::/64]:80-89';
-  return spec.text({ default: '', description }, { allowed, accepts: (text) => parseRoutes(text) !== undefined });
-}
+const subnets = textOfForm('a list of subnets, such as 192.0.2.0/24', parseSubnets);
+const routes = textOfForm(
+  'a list of subnets or addresses with optional ports, such as 192.0.2.0/24:8000 or [2001:db8::/64]:80-89',
+  parseRoutes,
+);
+const address = textOfForm('an IP address, with or without a port', (text) => {
+  const [vector, another] = parseAddressVectors(text) ?? [];
+  // Ceph prints an address that is not set as a dash.
+  return text === '-' || (!another && vector?.every(({ host }) => isIP(host)));
+});
 
 function interfaces(network: string) {
   return spec.text({ default: '', description: `Interfaces to which the choice within ${network} is limited.` });

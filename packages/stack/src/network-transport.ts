@@ -46,17 +46,15 @@ export class NetworkTransport implements Transport {
   async listen(options: ListenOptions = {}): Promise<Listener> {
     const host = hostIn("listen's options", options);
     const given = checkPort(options.port ?? 0, 0);
-    const { own, listener } = await this.#bindWithRetries(async () => {
-      const own: NetworkAddress = host === undefined ? networkAddress(this.#view) : { host };
-      const at = { ...options, host: own.host, port: given || own.port };
-      return { own, listener: await (at.port ? this.#inner.listen(at) : this.#bindInRange(at)) };
-    });
-    if (!own.announced) return listener;
-    const { port } = own.announced;
-    const shift = port && !given ? port - listener.address().port : 0;
-    const announce = (at: TransportAddress) =>
-      at.host === own.host ? { ...at, ...own.announced, port: at.port + shift } : at;
-    return joinListeners([listener], listener.address(), (addresses) => addresses.map(announce));
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#bind(host === undefined ? networkAddress(this.#view) : { host }, given, options);
+      } catch (error) {
+        if (!MAY_PASS.test(errorCode(error) ?? '') || attempt >= this.#view.get('ms_bind_retry_count')) throw error;
+      }
+      const pause = delay(this.#view.get('ms_bind_retry_delay') * 1000, undefined, { signal: this.#closed.signal });
+      await pause.catch(() => Promise.reject(closedError('transport')));
+    }
   }
 
   async connect(target: DialTarget, options?: DialOptions): Promise<Connection> {
@@ -78,31 +76,27 @@ export class NetworkTransport implements Transport {
     return this.close();
   }
 
-  async #bindWithRetries<Bound>(bind: () => Promise<Bound>): Promise<Bound> {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await bind();
-      } catch (error) {
-        if (!MAY_PASS.test(errorCode(error) ?? '') || attempt >= this.#view.get('ms_bind_retry_count')) throw error;
-      }
-      const pause = delay(this.#view.get('ms_bind_retry_delay') * 1000, undefined, { signal: this.#closed.signal });
-      await pause.catch(() => Promise.reject(closedError('transport')));
-    }
+  async #bind(own: NetworkAddress, given: number, options: ListenOptions): Promise<Listener> {
+    const at = { ...options, host: own.host, port: given || own.port };
+    const listener = await (at.port ? this.#inner.listen(at) : this.#bindInRange(at));
+    if (!own.announced) return listener;
+    const { port } = own.announced;
+    const shift = port && !given ? port - listener.address().port : 0;
+    const announce = (at: TransportAddress) =>
+      at.host === own.host ? { ...at, ...own.announced, port: at.port + shift } : at;
+    return joinListeners([listener], listener.address(), (addresses) => addresses.map(announce));
   }
 
   async #bindInRange(options: ListenOptions): Promise<Listener> {
     const [first, last] = [this.#view.get('ms_bind_port_min'), this.#view.get('ms_bind_port_max')];
+    const exclusive = options.exclusive ?? true;
     let cause: unknown;
     const count = last - first + 1;
     // Moved at once, so that searches which run side by side begin at different ports.
     const start = this.#cursor++;
     for (let place = start; place < start + count; place++) {
       try {
-        const listener = await this.#inner.listen({
-          ...options,
-          exclusive: options.exclusive ?? true,
-          port: first + (place % count),
-        });
+        const listener = await this.#inner.listen({ ...options, exclusive, port: first + (place % count) });
         // A list's offsets must not carry an outside backend out of the range that the firewall was opened for.
         if (listener.addresses().every((address) => address.port <= last)) {
           this.#cursor = Math.max(this.#cursor, place + 1);

@@ -65,11 +65,14 @@ export async function openStack(given: object, options: StackOptions): Promise<S
   const close = async (): Promise<void> => {
     await Promise.all(outcomes.map((outcome) => outcome instanceof Error || outcome.close()));
   };
-  const [front, back] = outcomes as [Transport | Error, Transport | Error];
-  if (front instanceof Error || back instanceof Error) {
+  const failed = outcomes.filter((outcome) => outcome instanceof Error);
+  if (failed[0]) {
     await close();
-    throw stackFailure(front, back);
+    if (failed[0].message === failed[1]?.message) throw failed[0];
+    const lines = failed.map((error) => `The ${NETWORKS[outcomes.indexOf(error)]} network: ${error.message}`);
+    throw joinFailures(failed, lines);
   }
+  const [front, back] = outcomes as [Transport, Transport];
   const config = configured.config as Config as Config<SettingValues>;
   return { public: front, cluster: back, config, close, [Symbol.asyncDispose]: close };
 }
@@ -96,15 +99,4 @@ export async function openStackNetwork(
 export function mustHaveAddress({ config, name }: NetworkView): boolean {
   const exempt = name === 'public' ? ['client'] : ['client', 'mon', 'mgr', 'mds'];
   return !exempt.includes(config.sources.identity?.type ?? '');
-}
-
-function stackFailure(front: Transport | Error, back: Transport | Error): Error {
-  if (front instanceof Error && back instanceof Error && front.message === back.message) return front;
-  const failed = Object.entries({ public: front, cluster: back }).flatMap(([name, outcome]) =>
-    outcome instanceof Error ? [{ line: `The ${name} network: ${outcome.message}`, error: outcome }] : [],
-  );
-  return joinFailures(
-    failed.map(({ error }) => error),
-    failed.map(({ line }) => line),
-  );
 }
