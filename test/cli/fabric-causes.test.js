@@ -6,6 +6,7 @@ import { findCauses } from '../../packages/cli/dist/commands/fabric/causes.js';
 import { compareFacts } from '../../packages/cli/dist/commands/fabric/compare.js';
 import { parseHosts } from '../../packages/cli/dist/commands/fabric/hosts.js';
 import { formatHtml } from '../../packages/cli/dist/commands/fabric/html.js';
+import { roceVersion } from '../../packages/cli/dist/commands/fabric/local-network.js';
 import { NetworkCheck } from '../../packages/cli/dist/commands/fabric/network-check.js';
 import { roundRobin } from '../../packages/cli/dist/commands/fabric/schedule.js';
 import { formatText } from '../../packages/cli/dist/commands/fabric/text.js';
@@ -136,8 +137,17 @@ t.test('bad links are traced to the fewest causes', async (t) => {
 });
 
 t.test('the host that differs is the one named', async (t) => {
-  const facts = new Map(numbers(3).map((n) => [`n${n}`, { DSCP: n === 1 ? '6' : '26', MTU: '9000' }]));
-  t.match(compareFacts(facts), { length: 1, 0: { hosts: ['n1'], message: 'DSCP is 6 on n1, but 26 on n2, n3' } });
+  const hosts = numbers(3).map((n) => ({ name: `n${n}`, facts: { DSCP: n === 1 ? '6' : '26', MTU: '9000' } }));
+  const findings = compareFacts(hosts, ({ facts }) => facts);
+  t.match(findings, { length: 1, 0: { hosts: ['n1'], message: 'DSCP is 6 on n1, but 26 on n2, n3' } });
+});
+
+t.test('a host that names RoCE v2 agrees with one that takes it by default', async (t) => {
+  const raw = Buffer.from('00000000000000000000ffffc0000209', 'hex');
+  const gids = [1, 2].map((version) => ({ index: version + 1, raw, roceVersion: version }));
+  const versionWith = (settings) => roceVersion({ get: (key) => settings[key] }, gids, '192.0.2.9');
+  const given = [{}, { ms_async_rdma_roce_ver: 1 }, { ms_async_rdma_roce_ver: 0 }, { ms_async_rdma_gid_idx: 2 }];
+  t.strictSame(given.map(versionWith), [2, 2, 1, 1]);
 });
 
 /** Four hosts on RoCE that are only described. `link` may spoil a transfer, or raise the sender's counters. */

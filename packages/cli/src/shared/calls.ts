@@ -1,5 +1,5 @@
-import type { Warning } from '@verbline/core';
-import { fromWarning, toWarning } from './report.js';
+import { VerblineError, type Warning } from '@verbline/core';
+import { toWarning } from './report.js';
 
 export type Methods = Record<string, (request: never) => unknown>;
 
@@ -42,8 +42,9 @@ export class Calls<Theirs extends Methods> {
 
   async receive({ id, method, body, failure }: Envelope): Promise<void> {
     if (method === undefined) {
-      if (failure) this.#pending.get(id)?.reject(fromWarning(failure));
-      else this.#pending.get(id)?.resolve(body as never);
+      const call = this.#pending.get(id);
+      if (failure) call?.reject(new VerblineError(failure.code, failure.message, { hint: failure.hint ?? '' }));
+      else call?.resolve(body as never);
       return void this.#pending.delete(id);
     }
     try {

@@ -1,10 +1,10 @@
 import { writeSync } from 'node:fs';
 import type { LayeredConfig, NetworkName } from '@verbline/config/internal';
 import type { Transport, Warning } from '@verbline/core';
-import { createStack, loadConfig, type Stack } from '@verbline/stack';
-import { configure, openLogFile, openStackNetwork, settingKinds } from '@verbline/stack/internal';
+import { createStack, type Stack } from '@verbline/stack';
+import { configure, load, openLogFile, openStackNetwork, settingKinds } from '@verbline/stack/internal';
 import type { Command } from 'commander';
-import { formatJson, formatProblem, toWarning } from './report.js';
+import { firstOfEach, formatJson, formatProblem, toWarning } from './report.js';
 import { splitSettingFlags } from './setting-flags.js';
 
 /** The options of every command, from which another process can make the same context. */
@@ -18,6 +18,7 @@ export interface CommonOptions {
 }
 
 type LoadOptions = { file?: string; name?: string; args: string[]; onWarning(warning: Warning): void };
+type Reader = (options: LoadOptions) => LayeredConfig | Promise<LayeredConfig>;
 
 /** What every command is given: its configuration, and a way to print. */
 export class Context {
@@ -27,21 +28,20 @@ export class Context {
   /** Where `log` writes. */
   logTo: NodeJS.WriteStream = process.stdout;
   readonly #transports = new Map<string | undefined, Promise<Transport>>();
-  readonly #warned = new Set<string>();
-  readonly #isChild: boolean;
+  readonly #warnOnce: (warning: Warning) => void;
   #logFile: number | undefined;
 
   /** A second process gives `warn`, to pass its warnings on. Those of the configuration are its parent's too. */
   constructor({ json = false, conf, name, network, settings }: CommonOptions, warn?: (warning: Warning) => void) {
     this.warn = warn ?? ((warning) => this.#write(process.stderr, formatProblem('warning', warning, json)));
-    this.#isChild = warn !== undefined;
+    this.#warnOnce = warn ? () => {} : firstOfEach('message', this.warn);
     this.options = { json, conf, name, network, settings };
     this.json = json;
   }
 
   /** The file, the environment and the flags. */
-  config(): Promise<LayeredConfig> {
-    return loadLayered(this.loadOptions());
+  config(): LayeredConfig {
+    return load(this.loadOptions());
   }
 
   /** For a command that loads the configuration itself, with `more` settings or to collect the warnings. */
@@ -53,7 +53,7 @@ export class Context {
 
   /** Both networks. Rejects if either cannot run. */
   async stack(): Promise<Stack> {
-    return createStack(await loadConfig(this.loadOptions()), { onWarning: this.warn });
+    return createStack(this.config(), { onWarning: this.warn });
   }
 
   /** The one network that `--network` names, made once for each `msType`, which replaces its configured type. */
@@ -64,19 +64,16 @@ export class Context {
   }
 
   /** The configuration for one network. Whoever types --ms-type means that one, even if the file gives it a type. */
-  async networkConfig(
-    network: NetworkName,
-    msType?: string,
-    options = this.loadOptions(),
-    load = loadLayered,
-  ): Promise<LayeredConfig> {
+  async networkConfig(network: NetworkName, msType?: string, options = this.loadOptions(), read: Reader = load) {
     const [key, { settings }] = [`ms_${network}_type`, this.options];
     const type = msType ?? settings[key] ?? settings.ms_type;
-    return load({ ...options, args: [...options.args, ...(type ? [`--${key}=${type}`] : [])] }).catch(async (error) => {
+    try {
+      return await read({ ...options, args: [...options.args, ...(type ? [`--${key}=${type}`] : [])] });
+    } catch (error) {
       // A fault in what was typed is reported under its own name, and not again for our copy of it.
-      await load({ ...options, onWarning() {} });
+      await read({ ...options, onWarning() {} });
       throw error;
-    });
+    }
   }
 
   async openNetwork(network: NetworkName, msType?: string): Promise<Transport> {
@@ -109,11 +106,6 @@ export class Context {
     this.#logFile = openLogFile(path);
   }
 
-  readonly #warnOnce = (warning: Warning): void => {
-    if (!this.#isChild && !this.#warned.has(warning.message)) this.warn(warning);
-    this.#warned.add(warning.message);
-  };
-
   #write(stream: NodeJS.WriteStream | undefined, line: string): void {
     stream?.write(`${line}\n`);
     if (this.#logFile === undefined) return;
@@ -126,8 +118,6 @@ export class Context {
     }
   }
 }
-
-const loadLayered = loadConfig as unknown as (options: LoadOptions) => Promise<LayeredConfig>;
 
 /** Sets a command's action. What it throws is printed with its code and hint, and ends the process. */
 export function action<Options>(

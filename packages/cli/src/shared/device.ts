@@ -1,12 +1,8 @@
-import type { Provider } from '@verbline/verbs';
+import type { PortInfo, Provider } from '@verbline/verbs';
 
-/** Opens a device to read its attributes. It posts no work, so there are no events to handle. */
-export function inspectDevice<Result>(
-  provider: Provider,
-  name: string,
-  inspect: (device: ReturnType<Provider['open']>) => Result,
-): Result {
-  const device = provider.open(name, { completion: () => 0, postFailed() {}, queuePairFailed() {}, fatal() {} });
-  using _open = { [Symbol.dispose]: () => device.close() };
-  return inspect(device);
+/** Opens a port's device to read the attributes of both. It posts no work, so there are no events to handle. */
+export function inspectPort(provider: Provider, { device, port }: Pick<PortInfo, 'device' | 'port'>) {
+  const opened = provider.open(device, { completion: () => 0, postFailed() {}, queuePairFailed() {}, fatal() {} });
+  using _open = { [Symbol.dispose]: () => opened.close() };
+  return { ...opened.port(port), limits: opened.limits, pageBytes: opened.pageBytes };
 }

@@ -4,7 +4,7 @@ import type { HostPort } from '@verbline/core/util/address';
 import { type Command, Option } from 'commander';
 import * as parse from './parse.js';
 import { usageError } from './report.js';
-import { type ListeningOptions, listeningOptions, refuseListeningOptions } from './serve.js';
+import type { ListeningOptions } from './serve.js';
 
 export interface EndpointOptions extends ListeningOptions {
   listen?: true | Partial<HostPort>;
@@ -13,14 +13,13 @@ export interface EndpointOptions extends ListeningOptions {
   connect?: HostPort;
 }
 
-/** The help of each option, and the port that `--connect` takes where none is given. */
-interface Usage {
-  listen: string;
-  connect?: string;
-  defaultPort?: number;
-}
+const WHEN_LISTENING = 'Options when listening:';
 
-export function endpointOptions(command: Command, usage: Usage): void {
+/** `usage` has the help of each option, and the port that `--connect` takes where none is given. */
+export function endpointOptions(
+  command: Command,
+  usage: { listen: string; connect?: string; defaultPort?: number },
+): void {
   const { listen, connect = 'the server, as an option', defaultPort } = usage;
   const ports = `${defaultPort ? `${defaultPort} with --listen, else ` : ''}the first free one from ms_bind_port_min`;
   const parseListen = (text: string) => (/^\d+$/.test(text) ? { port: parse.port(text) } : parse.address(text));
@@ -30,8 +29,15 @@ export function endpointOptions(command: Command, usage: Usage): void {
     .option('--host <address>', "where to listen (default: the network's address, or else loopback)")
     .option('--port <number>', `the port to listen on (default: ${ports})`, parse.port)
     .option('--connect <host:port>', connect, defaultPort ? parse.addressOr(defaultPort) : parse.address)
-    .addOption(network.default('public'));
-  listeningOptions(command);
+    .addOption(network.default('public'))
+    .optionsGroup(WHEN_LISTENING)
+    .option('--daemonize', 'go into the background once listening; a failure before that is still printed')
+    .option('--pid-file <file>', 'hold the process id there while running')
+    .option('--log-file <file>', 'append messages there')
+    .option('--setuser <user>', 'change to this user, and its groups, before listening')
+    .option('--setgroup <group>', 'change to this group before listening')
+    .option('--metrics <host:port>', 'serve Prometheus metrics there, over TCP', parse.address)
+    .optionsGroup('Options:');
 }
 
 export function listenAddress({ listen, host, port }: EndpointOptions, defaultPort: number): ListenOptions {
@@ -49,7 +55,9 @@ export function dialAddress(command: Command, options: EndpointOptions): HostPor
     throw usageError('Give one server to dial, or --listen, and not both', `See 'verbline ${command.name()} --help'.`);
   }
   const target = operand ?? options.connect;
-  if (!options.listen) refuseListeningOptions(command);
+  const { long } =
+    command.options.find((each) => each.helpGroupHeading === WHEN_LISTENING && each.attributeName() in options) ?? {};
+  if (long && !options.listen) throw usageError(`${long} is only for listening`, `Add --listen, or leave ${long} out.`);
   if (target && (options.host !== undefined || options.port !== undefined)) {
     throw usageError('--host and --port say where to listen', 'To dial, give HOST:PORT alone.');
   }

@@ -24,15 +24,30 @@ export function toWarning(error: unknown): Warning {
   return { code: errorCode(error) ?? 'ERR_VERBLINE_INTERNAL', message, hint };
 }
 
-export function fromWarning({ code, message, hint = '' }: Warning): VerblineError {
-  return new VerblineError(code, message, { hint });
+/** Passes on the first warning with each code, or with each message. */
+export function firstOfEach(key: 'code' | 'message', warn: (warning: Warning) => void): typeof warn {
+  const seen = new Set<string>();
+  return (warning) => {
+    if (!seen.has(warning[key])) warn(warning);
+    seen.add(warning[key]);
+  };
 }
 
-/** Any of the text may be a peer's, so it is escaped, and a further line cannot pass for a report of its own. */
 export function formatProblem(level: 'error' | 'warning', { code, message, hint }: Warning, json: boolean): string {
   if (json) return formatJson({ [level]: { code, message, hint } });
   const text = `verbline: ${level}: ${indented(message)} (${escapeText(code)})`;
   return hint ? `${text}\n  hint: ${indented(hint)}` : text;
+}
+
+/** What doctor, fabric or selftest has to say of one thing. */
+export interface Finding {
+  message: string;
+  /** The command or setting that fixes it. */
+  remedy?: string;
+}
+
+export function formatFinding(label: string, { message, remedy }: Finding): string {
+  return label + indented(remedy ? `${message}\nfix: ${remedy}` : message, label.length);
 }
 
 /** One line. `JSON.stringify` leaves DEL, C1 controls and direction marks as they are, and terminals obey them. */
@@ -59,9 +74,8 @@ function fromCommander({ message }: CommanderError, command: string | undefined)
   return usageError(fault, suggestion ?? `See 'verbline ${command ? `${command} ` : ''}--help'.`);
 }
 
-function indented(text: string): string {
-  return text
-    .split('\n')
-    .map((line) => escapeText(line, 2000))
-    .join('\n    ');
+/** Any of the text may be a peer's, so it is escaped, and a further line cannot pass for a report of its own. */
+function indented(text: string, columns = 4): string {
+  const lines = text.split('\n').map((line) => escapeText(line, 2000));
+  return lines.join(`\n${' '.repeat(columns)}`);
 }

@@ -34,24 +34,22 @@ export function countRetransmissions(transport: Transport, type: string): Retran
   };
 }
 
-/** Gives a function that counts the retransmissions since this call. */
-export function watchRetransmissions(transport: Transport, type: string): () => RetransmissionCount {
+/** Gives a function that counts the retransmissions since this call, and says so in a line. */
+export function watchRetransmissions(transport: Transport, type: string): () => [count: number | null, line: string] {
   const before = countRetransmissions(transport, type).count;
   return () => {
-    const { count, source } = countRetransmissions(transport, type);
-    return { count: rise(before, count), source };
+    const { count: after, source } = countRetransmissions(transport, type);
+    const count = rise(before, after);
+    if (count === null) return [count, `${source} has no counter of packets sent again`];
+    if (count === 0) return [count, `no packet was sent again on ${source}`];
+    const counted = `${count} retransmission${count === 1 ? '' : 's'}`;
+    return [count, `${counted} on ${source} during the run, counting other programs' too`];
   };
 }
 
 /** A counter that fell was reset. */
 export function rise(before: number | null, after: number | null): number | null {
   return before === null || after === null ? null : Math.max(0, after - before);
-}
-
-export function formatRetransmissions({ count, source }: RetransmissionCount): string {
-  if (count === null) return `${source} has no counter of packets sent again`;
-  if (count === 0) return `no packet was sent again on ${source}`;
-  return `${count} retransmission${count === 1 ? '' : 's'} on ${source} during the run, counting other programs' too`;
 }
 
 /** Each group in these files is a line of names and then a line of values. */

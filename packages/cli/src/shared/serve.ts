@@ -1,12 +1,10 @@
 import type { Listener, Transport, TransportAddress } from '@verbline/core/api/contract';
 import { formatAddress, type HostPort } from '@verbline/core/util/address';
 import { daemonize, ready } from '@verbline/stack';
-import type { Command } from 'commander';
 import type { Context } from './context.js';
-import * as parse from './parse.js';
 import { holdPidFile } from './pid-file.js';
 import { dropPrivileges } from './privileges.js';
-import { toWarning, usageError } from './report.js';
+import { toWarning } from './report.js';
 
 export interface ListeningOptions {
   daemonize?: boolean;
@@ -24,28 +22,6 @@ export interface Service {
   /** Ends the command when it settles. */
   done: Promise<unknown>;
   close(): Promise<unknown>;
-}
-
-const GROUP = 'Options when listening:';
-
-export function listeningOptions(command: Command): void {
-  command
-    .optionsGroup(GROUP)
-    .option('--daemonize', 'go into the background once listening; a failure before that is still printed')
-    .option('--pid-file <file>', 'hold the process id there while running')
-    .option('--log-file <file>', 'append messages there')
-    .option('--setuser <user>', 'change to this user, and its groups, before listening')
-    .option('--setgroup <group>', 'change to this group before listening')
-    .option('--metrics <host:port>', 'serve Prometheus metrics there, over TCP', parse.address)
-    .optionsGroup('Options:');
-}
-
-/** For a run that does not listen, in which these options would do nothing. */
-export function refuseListeningOptions(command: Command): void {
-  const given = command.options.find(
-    (option) => option.helpGroupHeading === GROUP && command.getOptionValueSource(option.attributeName()) === 'cli',
-  );
-  if (given) throw usageError(`${given.long} is only for listening`, `Add --listen, or leave ${given.long} out.`);
 }
 
 /**

@@ -15,12 +15,12 @@ export function define(command: Command): void {
   const get = command.command('get').description('Prints the effective value alone, for scripts.');
   get.argument('<key>', 'such as ms_cluster_type');
   examples(get, [['Which transport replicates?', 'verbline config get ms_cluster_type -c ceph.conf --name osd.3']]);
-  action(get, async (context, _options, key) => printValue(context, await context.config(), normalizeKey(key)));
+  action(get, (context, _options, key) => printValue(context, context.config(), normalizeKey(key)));
 
   const show = command.command('show').description('Prints the settings that are set, each with where it comes from.');
   show.option('--all', 'print the defaults too');
   examples(show, [['List every setting', 'verbline config show --all']]);
-  action<{ all?: true }>(show, async (context, { all }) => printSettings(context, await context.config(), all));
+  action<{ all?: true }>(show, (context, { all }) => printSettings(context, context.config(), all));
 }
 
 function printValue(context: Context, config: LayeredConfig, key: string): void {

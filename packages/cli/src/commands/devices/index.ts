@@ -1,18 +1,9 @@
 import { addressesOn, type DeviceLimits, formatGid, nativeProvider, type PortInfo, typeForKind } from '@verbline/verbs';
 import type { Command } from 'commander';
 import { action, type Context, examples } from '../../shared/context.js';
-import { inspectDevice } from '../../shared/device.js';
+import { inspectPort } from '../../shared/device.js';
 import { formatTable } from '../../shared/format.js';
 import { toWarning } from '../../shared/report.js';
-
-type PortReport = ReturnType<typeof describePort> & { mtu?: number; lid?: number };
-
-interface DeviceReport {
-  name: string;
-  /** Null if the device cannot be opened. */
-  limits: DeviceLimits | null;
-  ports: PortReport[];
-}
 
 const KIND_NAMES = { infiniband: 'InfiniBand', roce: 'RoCE', iwarp: 'iWARP' };
 
@@ -34,23 +25,19 @@ export function define(command: Command): void {
   });
 }
 
-function describeDevice(context: Context, name: string, all: PortInfo[]): DeviceReport {
-  const ports: PortReport[] = all.filter(({ device }) => device === name).map(describePort);
+/** `limits` is null if the device cannot be opened. */
+function describeDevice(context: Context, name: string, all: PortInfo[]) {
+  const ports = all.filter(({ device }) => device === name);
+  let opened: ReturnType<typeof inspectPort>[] = [];
   try {
-    return inspectDevice(nativeProvider(), name, (device) => {
-      for (const port of ports) {
-        const { mtu, lid } = device.port(port.port);
-        Object.assign(port, { mtu }, port.kind === 'infiniband' && { lid });
-      }
-      return { name, limits: device.limits, ports };
-    });
+    opened = ports.map((port) => inspectPort(nativeProvider(), port));
   } catch (error) {
     context.warn(toWarning(error));
-    return { name, limits: null, ports };
   }
+  return { name, limits: opened[0]?.limits ?? null, ports: ports.map((port, at) => describePort(port, opened[at])) };
 }
 
-function describePort(info: PortInfo) {
+function describePort(info: PortInfo, { mtu, lid }: { mtu?: number; lid?: number } = {}) {
   const { device, port, kind, state } = info;
   const gids = [...nativeProvider().gids(device, port)];
   const own = addressesOn(nativeProvider(), info);
@@ -62,10 +49,12 @@ function describePort(info: PortInfo) {
     netdevs: [...new Set([...gids, ...own].flatMap(({ netdev }) => netdev ?? []))],
     addresses: own.map(({ address }) => address),
     gids: gids.map(({ index, raw, roceVersion, netdev }) => ({ index, gid: formatGid(raw), roceVersion, netdev })),
+    mtu,
+    lid: kind === 'infiniband' ? lid : undefined,
   };
 }
 
-function formatDevice({ name, limits, ports }: DeviceReport): string {
+function formatDevice({ name, limits, ports }: ReturnType<typeof describeDevice>): string {
   const lines = ports.flatMap((port) => {
     const link = [KIND_NAMES[port.kind], port.state, port.mtu && `MTU ${port.mtu}`, port.lid && `LID ${port.lid}`];
     const gids = port.gids.map(({ index, gid, roceVersion, netdev }) => [

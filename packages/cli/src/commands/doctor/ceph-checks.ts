@@ -1,9 +1,21 @@
 // What would stop Ceph's own daemons, with this file and on this host. It follows Ceph 16, and its reading of the file.
-import { CephValues, cephRefusals, cephTransport, NETWORKS } from '@verbline/config/internal';
+import {
+  CephValues,
+  cephRefusals,
+  cephTransport,
+  NETWORKS,
+  type NetworkName,
+  type Sources,
+} from '@verbline/config/internal';
 import { checkCephRdma } from './ceph-rdma-checks.js';
-import type { CephReader } from './ceph-readers.js';
 import { type HostFinding, ok, warning } from './finding.js';
 import type { Machine } from './machine.js';
+
+export interface CephReader {
+  sources: Sources;
+  /** This host's address on each network, where it is known. */
+  addresses: Partial<Record<NetworkName, string>>;
+}
 
 /** A warning is something for which Ceph fails. All the readers have one file, and `basis` says what else was read. */
 export function checkCeph(machine: Machine, readers: CephReader[], basis = ''): HostFinding[] {

@@ -3,7 +3,7 @@ import { totalmem } from 'node:os';
 import type { CephValues } from '@verbline/config/internal';
 import { formatBytes } from '@verbline/core/util/text';
 import { checkPrerequisites, formatGid, gidOfAddress, type PortInfo } from '@verbline/verbs';
-import { inspectDevice } from '../../shared/device.js';
+import { inspectPort } from '../../shared/device.js';
 import { checkCephUnits } from './ceph-units.js';
 import { type HostFinding, note, warning } from './finding.js';
 import { RAISE_LOCK_LIMIT } from './host-checks.js';
@@ -131,7 +131,7 @@ function checkGid({ machine, values, addresses, add }: Program, { device, port, 
 }
 
 /** The most requests that one of the device's queues holds. */
-function depthOf({ machine, values, add }: Program, { device }: PortInfo): number {
+function depthOf({ machine, values, add }: Program, { device, port }: PortInfo): number {
   if (values.boolean(rdma('support_srq'), true)) {
     const [, count] = /^\s*max_srq:\s+(\d+)$/m.exec(machine.run('ibv_devinfo', '-v', '-d', device) ?? '') ?? [];
     const message = `Ceph aborts at its start, since ${device} has no shared receive queue`;
@@ -140,7 +140,7 @@ function depthOf({ machine, values, add }: Program, { device }: PortInfo): numbe
       add('support_srq', `${device} was not checked for a shared receive queue`, 'Install ibverbs-utils.', note);
   }
   try {
-    return inspectDevice(machine.provider, device, ({ limits }) => limits.maxQueueDepth);
+    return inspectPort(machine.provider, { device, port }).limits.maxQueueDepth;
   } catch {
     // The network's own findings say why.
     return Infinity;

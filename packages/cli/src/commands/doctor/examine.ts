@@ -16,11 +16,12 @@ import {
 } from '@verbline/stack/internal';
 import type { Context } from '../../shared/context.js';
 import { unreadSection } from '../../shared/sections.js';
-import { checkCeph } from './ceph-checks.js';
-import { findReaders, readStored, type Stored } from './ceph-readers.js';
+import { examineCeph } from './ceph-readers.js';
 import { fromFailure, type HostFinding, hasError, note, ok, warning } from './finding.js';
-import type { Machine } from './machine.js';
 import { checkMember } from './member-checks.js';
+
+/** `network` and `type` are absent for the configuration's own findings. */
+export type Findings = (HostFinding & { network?: NetworkName; type?: string })[];
 
 export interface Report {
   /** False if the configuration is wrong, or a network cannot work. */
@@ -28,12 +29,11 @@ export interface Report {
   /** Whether Ceph's own daemons could run. Absent where they were not considered. */
   ceph?: { ok: boolean };
   networks: { network: NetworkName; type: string; ok: boolean }[];
-  /** `network` and `type` are absent for the configuration's own findings. */
-  findings: (HostFinding & { network?: NetworkName; type?: string })[];
+  findings: Findings;
 }
 
 /** What stops Ceph is an error only with `forCeph`, since a file may be meant for verbline alone. */
-export async function examine(machine: Machine, context: Context, forCeph: boolean): Promise<Report> {
+export async function examine(context: Context, forCeph: boolean): Promise<Report> {
   const options = context.loadOptions();
   const report: Report = { ok: true, networks: [], findings: [] };
   let configured: Configured | undefined;
@@ -50,41 +50,21 @@ export async function examine(machine: Machine, context: Context, forCeph: boole
   const sources =
     configured?.config.sources ?? (await (async () => readSources(options, new Map()))().catch(() => undefined));
   if (sources && (forCeph || sources.file?.format === 'ini')) {
-    const notes: HostFinding[] = [];
-    const stored = forCeph
-      ? await readStored(options).catch((failure) => void notes.push(notRead(failure)))
-      : undefined;
-    const readers = findReaders(machine, options, configured?.config ?? { sources }, stored ?? []);
-    const basis = stored ? ", with the monitors' own settings" : ", unless the monitors' own settings say otherwise";
-    const findings = [...checkCeph(machine, readers, basis), ...notes, ...checkMasks(stored ?? [])];
-    const status = forCeph ? 'error' : 'warning';
+    const findings = await examineCeph(options, configured?.config ?? { sources }, forCeph);
     report.ceph = { ok: findings.every((finding) => finding.status !== 'warning') };
-    report.findings.push(
-      ...findings.map((each): HostFinding => (each.status === 'warning' ? { ...each, status } : each)),
-    );
+    for (const finding of findings) if (forCeph && finding.status === 'warning') finding.status = 'error';
+    report.findings.push(...findings);
   }
   if (!configured) return { ...report, ok: false };
   for (const network of NETWORKS) {
     const view = new NetworkView(configured.config, network);
     // Only a name that was asked for is excused an address; with none, the question is whether this host fits the file.
-    const findings = await checkNetwork(machine, configured, view, options.name === undefined || mustHaveAddress(view));
+    const findings = await checkNetwork(configured, view, options.name === undefined || mustHaveAddress(view));
     report.findings.push(...findings.map((finding) => ({ network, ...finding })));
     const type = [...new Set(findings.flatMap((each) => each.type ?? []))].join(',') || view.get('ms_type');
     report.networks.push({ network, type, ok: !hasError(findings) });
   }
   return { ...report, ok: !hasError(report.findings) };
-}
-
-function notRead(failure: unknown): HostFinding {
-  const message = `the settings that \`ceph config set\` keeps in the monitors were not read: ${(failure as Error).message}`;
-  return note('ceph', message, 'Look for ms_ and _network options in `ceph config dump`.');
-}
-
-function checkMasks(stored: Stored): HostFinding[] {
-  const masked = stored.filter(({ name, mask }) => name.startsWith('ms_') && !/^(host:[^/]*)?$/.test(mask));
-  return masked.map(({ section, name, mask }) =>
-    note('ceph', `the monitors' ${name} for ${section}/${mask} was not checked`),
-  );
 }
 
 function checkConfig(config: LayeredConfig): HostFinding[] {
@@ -97,12 +77,7 @@ function checkConfig(config: LayeredConfig): HostFinding[] {
   ];
 }
 
-async function checkNetwork(
-  machine: Machine,
-  { registry }: Configured,
-  view: NetworkView,
-  needsAddress: boolean,
-): Promise<Report['findings']> {
+async function checkNetwork({ registry }: Configured, view: NetworkView, needsAddress: boolean): Promise<Findings> {
   const findings: HostFinding[] = [];
   let address: string | undefined;
   let elsewhere: string | undefined;
@@ -123,15 +98,15 @@ async function checkNetwork(
   } catch (failure) {
     findings.push({ ...fromFailure('address', failure), status: needsAddress ? 'error' : 'note' });
   }
-  const members: Report['findings'][] = [];
+  const members: Findings[] = [];
   const [, ...fallbacks] = types.filter((type) => !registry.get(type).hostOnly);
   for (const type of types) {
     const subject = { backend: registry.get(type), view, address: (fallbacks.includes(type) && elsewhere) || address };
-    members.push((await checkMember(machine, subject)).map((finding) => ({ type, ...finding })));
+    members.push((await checkMember(subject)).map((finding) => ({ type, ...finding })));
   }
   // A list works while one of its members does.
-  const works = members.some((member) => !hasError(member));
-  const soften = (finding: HostFinding): HostFinding =>
-    works && finding.status === 'error' ? { ...finding, status: 'warning' } : finding;
-  return [...findings, ...members.flat().map(soften)];
+  if (members.some((member) => !hasError(member))) {
+    for (const finding of members.flat()) if (finding.status === 'error') finding.status = 'warning';
+  }
+  return [...findings, ...members.flat()];
 }

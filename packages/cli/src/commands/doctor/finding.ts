@@ -1,5 +1,4 @@
-import type { Finding } from '../../shared/finding.js';
-import { toWarning } from '../../shared/report.js';
+import { type Finding, toWarning } from '../../shared/report.js';
 
 export interface HostFinding extends Finding {
   /** What was looked at, such as `gid` or `memlock`. */

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { action, examples } from '../../shared/context.js';
-import { formatFinding } from '../../shared/finding.js';
-import { examine, type Report } from './examine.js';
-import { thisMachine } from './machine.js';
+import { formatFinding } from '../../shared/report.js';
+import { examine, type Findings, type Report } from './examine.js';
 
 export function define(command: Command): void {
   command.description(
@@ -16,7 +15,7 @@ export function define(command: Command): void {
     ['Would RoCE work here?', 'verbline doctor --ms-type async+rdma'],
   ]);
   action<{ ceph?: true }>(command, async (context, { ceph = false }) => {
-    const report = await examine(thisMachine, context, ceph);
+    const report = await examine(context, ceph);
     context.print(report, formatReport(report));
     if (!report.ok) process.exitCode = 1;
   });
@@ -24,7 +23,7 @@ export function define(command: Command): void {
 
 function formatReport({ ceph, networks, findings }: Report): string {
   const printed = new Set<string>();
-  const section = (title: string, belongs: (finding: Report['findings'][number]) => boolean): string => {
+  const section = (title: string, belongs: (finding: Findings[number]) => boolean): string => {
     const lines = findings
       .filter(belongs)
       .map((each) => formatFinding(`  ${each.status.padEnd(8)} ${each.check.padEnd(10)} `, each));

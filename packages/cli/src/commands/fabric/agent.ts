@@ -1,7 +1,7 @@
 // What every host runs: it serves one coordinator at a time, and decides when to be the coordinator itself.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { connect, createServer, isIP, type Socket, type TcpNetConnectOpts } from 'node:net';
+import { connect, createServer, isIP, type Socket } from 'node:net';
 import { release } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { NetworkName } from '@verbline/config/internal';
@@ -22,11 +22,7 @@ const POLL_MS = 250;
 const CONTROL_TIMEOUT_FACTOR = 3;
 
 type Networks = Record<NetworkName, LocalNetwork>;
-
-export interface Outcome {
-  coordinator: string;
-  findings: number;
-}
+type Outcome = { coordinator: string; findings: number };
 
 export class Agent implements AsyncDisposable {
   readonly hosts: Host[];
@@ -34,6 +30,9 @@ export class Agent implements AsyncDisposable {
   readonly #context: Context;
   /** Seconds. */
   readonly #timeout: number;
+  /** Milliseconds. */
+  readonly #controlTimeout: number;
+  readonly #digest: string;
   readonly #server = createServer((socket) => this.#accept(socket));
   readonly #controls = new Set<ControlConnection>();
   /** The address by which the others know this host. Its own name may lead elsewhere here, as to 127.0.1.1 on Debian. */
@@ -49,34 +48,31 @@ export class Agent implements AsyncDisposable {
     this.hosts = hosts;
     this.self = self;
     this.#timeout = timeout;
+    this.#controlTimeout = timeout * 1000 * CONTROL_TIMEOUT_FACTOR;
+    this.#digest = createHash('sha256').update(hosts.map(formatAddress).join()).digest('hex');
     this.#server.maxConnections = 2 * MAX_HOSTS;
   }
 
   /** On every address, unless its entry is one, or it was named, as when several hosts share a machine. */
   async listen(isNamed: boolean): Promise<void> {
     const own = this.hosts[this.self] as Host;
-    const host = isIP(own.host)
-      ? own.host
-      : isNamed
-        ? (await addressesOf(own)).find((each) => !isLoopback(each))
-        : undefined;
-    await once(this.#server.listen({ host, port: own.port }), 'listening').catch((error) =>
-      Promise.reject(addHint(error)),
-    );
+    const named = isNamed ? (await addressesOf(own)).find((each) => !isLoopback(each)) : undefined;
+    this.#server.listen({ host: isIP(own.host) ? own.host : named, port: own.port });
+    await once(this.#server, 'listening').catch((error) => Promise.reject(addHint(error)));
   }
 
   /** Asks a host by which address it knows this one, and calls it from there. It has `patience` milliseconds to answer. */
   async join(index: number, patience: number): Promise<{ control: ControlConnection; info: HostInfo }> {
     const { host, port } = this.hosts[index] as Host;
     const known = index === this.self ? this.#address : undefined;
-    const probe = this.#dial({ host: known ?? host, port });
+    const probe = this.#control(connect({ host: known ?? host, port }));
     const cancel = startDeadline(patience, () => probe.close(new Error('it did not answer')));
     const { addresses } = await probe.call('ping', { caller: this.self }).finally(cancel);
     const to = unmapped(probe.socket.remoteAddress ?? host);
     probe.close();
     const from = known ?? addresses.find((each) => isIP(each) === isIP(to) && (isOwnAddress(each) || isLoopback(each)));
     this.#address ??= from;
-    const control = this.#dial({ host: to, port, localAddress: from });
+    const control = this.#control(connect({ host: to, port, localAddress: from }));
     const request = { protocol: PROTOCOL, list: this.#digest, caller: this.self, index };
     const info = await control.call('join', request).catch((error) => {
       control.close();
@@ -116,26 +112,15 @@ export class Agent implements AsyncDisposable {
     await Promise.all(Object.values((await this.#networks) ?? {}).map((network) => network.close()));
   }
 
-  get #controlTimeout(): number {
-    return this.#timeout * 1000 * CONTROL_TIMEOUT_FACTOR;
-  }
-
-  get #digest(): string {
-    return createHash('sha256').update(this.hosts.map(formatAddress).join()).digest('hex');
-  }
-
-  #dial(to: TcpNetConnectOpts): ControlConnection {
-    return this.#track(new ControlConnection(connect(to), this.#controlTimeout));
-  }
-
-  #track(control: ControlConnection): ControlConnection {
+  #control(socket: Socket, handlers?: Handlers): ControlConnection {
+    const control = new ControlConnection(socket, this.#controlTimeout, handlers);
     this.#controls.add(control);
     void control.closed.then(() => this.#controls.delete(control));
     return control;
   }
 
   async #firstAlive(hosts: Host[]): Promise<Host | undefined> {
-    const controls = hosts.map(({ host, port }) => this.#dial({ host, port }));
+    const controls = hosts.map(({ host, port }) => this.#control(connect({ host, port })));
     const pings = controls.map((control, index) => control.call('ping', {}).then(() => hosts[index]));
     const alive = await Promise.any(pings).catch(() => undefined);
     for (const control of controls) control.close();
@@ -144,8 +129,8 @@ export class Agent implements AsyncDisposable {
 
   #accept(socket: Socket): void {
     const [remote, local] = [unmapped(socket.remoteAddress ?? ''), unmapped(socket.localAddress ?? '')];
-    const addressesAt = async (index = -1) =>
-      this.hosts[index] ? await addressesOf(this.hosts[index]) : ([] as string[]);
+    const addressesAt = async (index = -1): Promise<string[]> =>
+      this.hosts[index] ? addressesOf(this.hosts[index]) : [];
     let coordinator: string;
     const network = async (name: NetworkName): Promise<LocalNetwork> => {
       if (this.#coordinator !== control) throw refusal('the caller has not joined');
@@ -172,14 +157,14 @@ export class Agent implements AsyncDisposable {
         return this.#describe(local);
       },
       counters: async (request) => (await network(request.network)).counters(),
-      measure: async ({ to, addresses, ...request }) => {
+      measure: async (request) => {
         const used = await network(request.network);
-        const outside = addresses.filter(({ host }) => !used.includes(host));
-        const listed = await addressesAt(outside.length > 0 ? to : undefined);
+        const outside = request.addresses.filter(({ host }) => !used.includes(host));
+        const listed = await addressesAt(outside.length > 0 ? request.to : undefined);
         const stray = outside.find(({ host }) => !listed.includes(host));
         const hint = 'Give every host the same public_network and cluster_network.';
         if (stray) throw refusal(`${stray.host} is outside the configured subnets, and was not dialled`, hint);
-        return measureLink(used.transport, addresses, { ...request, timeout: this.#timeout });
+        return measureLink(used.transport, request, this.#timeout);
       },
       finish: async ({ findings }) => {
         await network('public');
@@ -187,11 +172,11 @@ export class Agent implements AsyncDisposable {
         return {};
       },
     };
-    const control = this.#track(new ControlConnection(socket, this.#controlTimeout, handlers));
+    const control = this.#control(socket, handlers);
   }
 
   async #describe(local: string): Promise<HostInfo> {
-    const open = (name: NetworkName) => LocalNetwork.open(this.#context, name, local);
+    const open = (name: NetworkName) => new LocalNetwork().open(this.#context, name, local);
     this.#networks ??= open('public').then(async (front) => ({ public: front, cluster: await open('cluster') }));
     const networks = await this.#networks;
     const versions = { verbline: version, node: process.version, kernel: release() };

@@ -15,23 +15,22 @@ const REMEDIES: Record<string, string> = {
 };
 
 /** The hosts for each value, the most common first. In a tie, the value of the earliest host. */
-export function groupByValue(values: ReadonlyMap<string, string>): [value: string, hosts: string[]][] {
+export function groupByValue(values: [host: string, value: string][]): [value: string, hosts: string[]][] {
   const groups = new Map<string, string[]>();
   for (const [host, value] of values) groups.set(value, [...(groups.get(value) ?? []), host]);
   return [...groups].sort(([, one], [, other]) => other.length - one.length);
 }
 
 /** A finding for each fact whose value differs. A host that lacks a fact is not compared. */
-export function compareFacts(
-  facts: ReadonlyMap<string, Record<string, string>>,
+export function compareFacts<Host extends { name: string }>(
+  members: Host[],
+  factsOf: (member: Host) => Record<string, string>,
   network?: NetworkName,
 ): FabricFinding[] {
   const findings = new Map<string, FabricFinding>();
-  for (const name of new Set([...facts.values()].flatMap(Object.keys))) {
-    const values = [...facts]
-      .filter(([, own]) => Object.hasOwn(own, name))
-      .map(([host, own]) => [host, own[name] as string] as const);
-    const [usual, ...odd] = groupByValue(new Map(values));
+  for (const name of new Set(members.map(factsOf).flatMap(Object.keys))) {
+    const having = members.filter((member) => Object.hasOwn(factsOf(member), name));
+    const [usual, ...odd] = groupByValue(having.map((member) => [member.name, factsOf(member)[name] as string]));
     const hosts = odd.flatMap(([, members]) => members);
     if (!usual || hosts.length === 0) continue;
     if (name === 'RDMA MTU' && String(findings.get('MTU')?.hosts) === String(hosts)) continue;

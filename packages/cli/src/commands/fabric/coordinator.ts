@@ -1,37 +1,44 @@
-// Gathers the hosts, has each network checked, and makes the report.
 import { setTimeout as delay } from 'node:timers/promises';
 import { round } from '../../shared/format.js';
 import type { Agent } from './agent.js';
 import { compareFacts } from './compare.js';
 import type { Host } from './hosts.js';
+import type { HostInfo } from './messages.js';
 import { type CheckOptions, type Member, NetworkCheck } from './network-check.js';
 import type { FabricFinding, NetworkReport, Report } from './report.js';
 
 const REDIAL_MS = 200;
 
-/** Hosts have `waitMs` to join. They are told the outcome once `publish` has put the report out. */
+type Joined = Member<HostInfo>;
+
+/** Gathers the hosts, which have `waitMs` to join, and checks each network. They are told the outcome after `publish`. */
 export async function coordinate(
   agent: Agent,
   waitMs: number,
   options: CheckOptions,
-  publish: (report: Report) => Promise<void>,
-): Promise<void> {
+  publish: (report: Report) => unknown,
+) {
   const start = performance.now();
   const { hosts } = agent;
   let joined = 0;
-  const admit = async (index: number, deadline: number): Promise<Member | Error> => {
-    const outcome = await join(agent, index, deadline);
-    if (!(outcome instanceof Error)) options.onProgress(`${++joined} of ${hosts.length} hosts have joined`);
-    return outcome;
+  const admit = async (index: number, deadline: number): Promise<Joined | Error> => {
+    for (;;) {
+      try {
+        const member = await agent.join(index, Math.max(REDIAL_MS, deadline - performance.now()));
+        options.onProgress(`${++joined} of ${hosts.length} hosts have joined`);
+        return { name: (hosts[index] as Host).name, index, ...member };
+      } catch (error) {
+        if (performance.now() + REDIAL_MS >= deadline) return error as Error;
+      }
+      await delay(REDIAL_MS);
+    }
   };
   // This host coordinates because those before it have had their time. It comes last, when they have told it its address.
   const others = [...hosts.keys()].filter((index) => index !== agent.self);
   const outcomes = await Promise.all(others.map((index) => admit(index, start + (index < agent.self ? 0 : waitMs))));
   outcomes.splice(agent.self, 0, await admit(agent.self, performance.now() + waitMs));
-  const members = outcomes.filter((outcome): outcome is Member => !(outcome instanceof Error));
-  const findings = compareFacts(
-    new Map(members.map(({ name, info }) => [name, { 'verbline version': info.versions.verbline ?? '' }])),
-  );
+  const members = outcomes.filter((outcome): outcome is Joined => !(outcome instanceof Error));
+  const findings = compareFacts(members, ({ info }) => ({ 'verbline version': info.versions.verbline ?? '' }));
   const networks: NetworkReport[] = [];
   for (const network of ['public', 'cluster'] as const) {
     if (networks[0] && members.every(hasOneNetwork)) {
@@ -60,26 +67,14 @@ export async function coordinate(
   }
 }
 
-async function join(agent: Agent, index: number, deadline: number): Promise<Member | Error> {
-  const { name } = agent.hosts[index] as Host;
-  for (;;) {
-    try {
-      return { name, index, ...(await agent.join(index, Math.max(REDIAL_MS, deadline - performance.now()))) };
-    } catch (error) {
-      if (performance.now() + REDIAL_MS >= deadline) return error as Error;
-    }
-    await delay(REDIAL_MS);
-  }
-}
-
-function hasOneNetwork({ info }: Member): boolean {
+function hasOneNetwork({ info }: Joined): boolean {
   const [front, back] = [info.public, info.cluster].map(({ addresses, ...rest }) =>
     JSON.stringify([rest, addresses.map(({ host }) => host)]),
   );
   return front === back;
 }
 
-function stateOf({ name, port }: Host, outcome: Member | Error): Report['hosts'][number] & { finding?: FabricFinding } {
+function stateOf({ name, port }: Host, outcome: Joined | Error): Report['hosts'][number] & { finding?: FabricFinding } {
   const about = { scope: 'host', hosts: [name] } satisfies Partial<FabricFinding>;
   if (outcome instanceof Error) {
     const message = `${name} is missing: it never joined (${outcome.message})`;

@@ -49,7 +49,11 @@ async function run(context: Context, options: Options): Promise<void> {
   const hosts = await parseHosts(options.hosts, options.port);
   await using agent = new Agent(context, hosts, await findSelf(hosts, options.self), options.timeout);
   await agent.listen(options.self !== undefined);
-  if (agent.self === 0 && context.options.name === undefined) await warnOfSections(context);
+  if (agent.self === 0 && context.options.name === undefined) {
+    // A configuration that does not load is a finding of the report.
+    const unread = await context.networkConfig('public').then(unreadSection, () => undefined);
+    if (unread) context.warn(unread);
+  }
   using progress = showProgress(!context.json);
   progress.update(`waiting up to ${options.wait} s for ${hosts.length} hosts`);
   const outcome = await agent.follow(options.wait * 1000);
@@ -69,10 +73,4 @@ async function run(context: Context, options: Options): Promise<void> {
     if (options.html !== undefined)
       await writeFile(options.html, formatHtml(report)).catch(fileError('write the page', '--html'));
   });
-}
-
-async function warnOfSections(context: Context): Promise<void> {
-  // A configuration that does not load is a finding of the report.
-  const unread = await context.networkConfig('public').then(unreadSection, () => undefined);
-  if (unread) context.warn(unread);
 }

@@ -5,9 +5,9 @@ import { isFaultCounter } from '@verbline/core/api/port-counters';
 import { isLoopback, isWildcard } from '@verbline/core/util/address';
 import { formatBytes } from '@verbline/core/util/text';
 import { NetworkView, networkAddress, parseRoutes, type Route } from '@verbline/stack/internal';
-import { gidOfAddress, nativeProvider, ownAddress, readText } from '@verbline/verbs';
+import { type Gid, gidOfAddress, nativeProvider, ownAddress, readText } from '@verbline/verbs';
 import type { Context } from '../../shared/context.js';
-import { inspectDevice } from '../../shared/device.js';
+import { inspectPort } from '../../shared/device.js';
 import { echoEach } from '../../shared/echo/client.js';
 import { listenForEchoes } from '../../shared/echo/server.js';
 import { toWarning } from '../../shared/report.js';
@@ -23,12 +23,11 @@ export class LocalNetwork {
   #netdev: string | undefined;
 
   /** A failure goes into `info`, since the report is where it belongs. `listed` is used if no address is configured. */
-  static async open(context: Context, name: NetworkName, listed: string): Promise<LocalNetwork> {
-    const network = new LocalNetwork();
-    await network.#open(context, name, listed).catch((error) => {
-      Object.assign(network.info, { addresses: [], failure: toWarning(error) });
+  async open(context: Context, name: NetworkName, listed: string): Promise<this> {
+    await this.#listen(context, name, listed).catch((error) => {
+      Object.assign(this.info, { addresses: [], failure: toWarning(error) });
     });
-    return network;
+    return this;
   }
 
   get transport(): Transport {
@@ -60,7 +59,7 @@ export class LocalNetwork {
     await this.#transport?.close();
   }
 
-  async #open(context: Context, name: NetworkName, listed: string): Promise<void> {
+  async #listen(context: Context, name: NetworkName, listed: string): Promise<void> {
     const view = new NetworkView(await context.networkConfig(name), name);
     // Shared memory joins no two hosts.
     const types = view.types().filter((type, _, all) => type !== 'async+shm' || all.length === 1);
@@ -72,9 +71,8 @@ export class LocalNetwork {
     const address = { host: key === undefined || isWildcard(host) ? listed : host, port: 0 };
     if (isLoopback(address.host) && !isLoopback(listed)) {
       const hint = `Give the ${name} network an address that the other hosts can reach.`;
-      throw new VerblineError('ERR_VERBLINE_CONFIG', `${view.cite(key as string)} gives the loopback address ${host}`, {
-        hint,
-      });
+      const message = `${view.cite(key as string)} gives the loopback address ${host}`;
+      throw new VerblineError('ERR_VERBLINE_CONFIG', message, { hint });
     }
     const listener = await listenForEchoes(this.#transport, address);
     listener.on('error', (error) => context.warn(toWarning(error)));
@@ -87,10 +85,8 @@ export class LocalNetwork {
     const { info } = this;
     const { host } = info.addresses[0] as TransportAddress;
     const provider = nativeProvider();
-    const connection = (await echoEach({ transport: this.transport, target: info.addresses, timeout: 30 }, []))
-      .resume()
-      .end();
-    const { rdma } = connection.stats();
+    const connection = await echoEach({ transport: this.transport, target: info.addresses, timeout: 30 }, []);
+    const { rdma } = connection.resume().end().stats();
     this.#netdev = ownAddress(provider, host)?.netdev;
     info.port = this.#netdev ?? host;
     const mtu = Number(readText(`/sys/class/net/${this.#netdev}/mtu`));
@@ -106,23 +102,23 @@ export class LocalNetwork {
     info.facts.DSCP = String(view.get('ms_async_rdma_dscp') >> 2);
     if (kind === 'iwarp') return;
     info.isLossless = true;
-    info.mtu = inspectDevice(provider, device, (opened) => opened.port(port).mtu);
+    info.mtu = inspectPort(provider, rdma).mtu;
     info.facts['RDMA MTU'] = String(info.mtu);
     info.facts.ms_async_rdma_cm = String(view.get('ms_async_rdma_cm'));
-    if (kind === 'infiniband') {
-      info.facts['service level'] = String(view.get('ms_async_rdma_sl'));
-      return;
-    }
-    const gids = [...provider.gids(device, port)];
-    const index = view.get('ms_async_rdma_gid_idx');
-    const versions = gids
-      .filter((gid) =>
-        view.isSet('ms_async_rdma_gid_idx') ? gid.index === index : gidOfAddress(host)?.equals(gid.raw),
-      )
-      .map(({ roceVersion = 0 }) => roceVersion);
-    const isChosen = view.isSet('ms_async_rdma_roce_ver') && !view.isSet('ms_async_rdma_gid_idx');
-    info.facts['RoCE version'] = String(isChosen ? view.get('ms_async_rdma_roce_ver') : Math.max(0, ...versions));
+    if (kind === 'infiniband') info.facts['service level'] = String(view.get('ms_async_rdma_sl'));
+    else info.facts['RoCE version'] = String(roceVersion(view, [...provider.gids(device, port)], host));
   }
+}
+
+/** That of the GID which the settings choose. */
+export function roceVersion(view: NetworkView, gids: Gid[], host: string): number {
+  const [index, named] = [view.get('ms_async_rdma_gid_idx'), view.get('ms_async_rdma_roce_ver')];
+  // The setting counts from 0, as Ceph's does.
+  if (index === undefined && named !== undefined) return named + 1;
+  const fitting = gids.filter((gid) =>
+    index === undefined ? gidOfAddress(host)?.equals(gid.raw) : gid.index === index,
+  );
+  return Math.max(0, ...fitting.map((gid) => gid.roceVersion ?? 0));
 }
 
 function subnetsOf(config: LayeredConfig, name: NetworkName): Route[] | undefined {

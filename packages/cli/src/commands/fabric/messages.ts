@@ -59,7 +59,7 @@ export const METHODS = {
       network,
       to: z.number().int().min(0).max(MAX_HOSTS),
       addresses,
-      /** Up to the longest --duration, in its second repeat. */
+      /** Seconds of bulk transfer, up to the longest --duration in its second repeat. */
       duration: number.max(4 * 604_800),
       onlyThroughput: z.boolean(),
     }),

@@ -10,7 +10,7 @@ import { findCauses } from './causes.js';
 import { compareFacts, groupByValue } from './compare.js';
 import type { ControlConnection } from './control.js';
 import { assess, baselineOf, type Expectation, isLossy, needsConfirming } from './faults.js';
-import type { HostInfo, Measurement, ReplyOf } from './messages.js';
+import type { HostInfo, Measurement, NetworkInfo, ReplyOf } from './messages.js';
 import type { FabricFinding, Incast, Link, NetworkReport } from './report.js';
 import { intoRounds, roundRobin } from './schedule.js';
 
@@ -22,12 +22,13 @@ const COLLAPSE_SHARE = 0.3;
 const PHYSICAL =
   /symbol_error|link_error_recovery|link_downed|port_rcv_errors|link_integrity|crc|^[rt]x_errors|carrier/i;
 
-export interface Member {
+/** A host that has joined, with what it has said of itself or of one network. */
+export interface Member<Info = NetworkInfo> {
   name: string;
   /** In the list. */
   index: number;
   control: ControlConnection;
-  info: HostInfo;
+  info: Info;
 }
 
 export interface CheckOptions extends Limits {
@@ -37,39 +38,33 @@ export interface CheckOptions extends Limits {
 
 type Counters = Map<Member, ReplyOf<'counters'> | undefined>;
 
+const hasDied = ({ control }: Member): boolean => control.failure !== undefined;
+
 export class NetworkCheck {
   readonly #network: NetworkName;
   readonly #options: CheckOptions;
   readonly #findings: FabricFinding[] = [];
   readonly #everyone: Member[];
   readonly #type: string;
+  readonly #progress = (text: string): void => this.#options.onProgress(`${this.#network} network: ${text}`);
   /** Those that listen, with the usual type. */
   readonly #members: Member[];
 
-  constructor(network: NetworkName, everyone: Member[], options: CheckOptions) {
+  constructor(network: NetworkName, hosts: Member<HostInfo>[], options: CheckOptions) {
     this.#network = network;
-    this.#everyone = everyone;
+    this.#everyone = hosts.map((host) => ({ ...host, info: host.info[network] }));
     this.#options = options;
-    const typed = everyone.filter(({ info }) => info[network].type !== '');
-    this.#type = groupByValue(new Map(typed.map(({ name, info }) => [name, info[network].type])))[0]?.[0] ?? '';
-    this.#members = typed.filter(({ info }) => info[network].type === this.#type && info[network].addresses.length > 0);
-    this.#findings.push(
-      ...compareFacts(new Map(typed.map(({ name, info }) => [name, { ms_type: info[network].type }])), network),
-    );
-    for (const { name, info } of everyone) {
-      const { failure, type } = info[network];
+    const typed = this.#everyone.filter(({ info }) => info.type !== '');
+    this.#type = groupByValue(typed.map(({ name, info }) => [name, info.type]))[0]?.[0] ?? '';
+    this.#members = typed.filter(({ info }) => info.type === this.#type && info.addresses.length > 0);
+    this.#findings.push(...compareFacts(typed, ({ info }) => ({ ms_type: info.type }), network));
+    for (const { name, info } of this.#everyone) {
       // A host with the wrong type is named for that alone.
-      if (!failure || !['', this.#type].includes(type)) continue;
-      this.#add(
-        'setup',
-        name,
-        `${name} cannot use it: ${failure.message}`,
-        failure.hint ?? 'Run `verbline doctor` there.',
-      );
+      if (!info.failure || !['', this.#type].includes(info.type)) continue;
+      const { message, hint = 'Run `verbline doctor` there.' } = info.failure;
+      this.#add('setup', name, `${name} cannot use it: ${message}`, hint);
     }
-    this.#findings.push(
-      ...compareFacts(new Map(this.#members.map(({ name, info }) => [name, info[network].facts])), network),
-    );
+    this.#findings.push(...compareFacts(this.#members, ({ info }) => info.facts, network));
   }
 
   async run(): Promise<{ report: NetworkReport; findings: FabricFinding[] }> {
@@ -78,28 +73,19 @@ export class NetworkCheck {
     const measured: Link[] = [];
     const rounds = roundRobin(this.#members);
     for (const [index, pairs] of rounds.entries()) {
-      this.#options.onProgress(`${network} network: round ${index + 1} of ${rounds.length}`);
-      const bothWays = async ([one, other]: [Member, Member]) => [
-        await this.#test(one, other),
-        await this.#test(other, one),
-      ];
-      measured.push(...(await Promise.all(pairs.map(bothWays))).flat().filter((link) => link !== undefined));
+      this.#progress(`round ${index + 1} of ${rounds.length}`);
+      const testBothWays = async ([a, b]: [Member, Member]) => [await this.#test(a, b), await this.#test(b, a)];
+      measured.push(...(await Promise.all(pairs.map(testBothWays))).flat().filter((link) => link !== undefined));
     }
     const expected = this.#expectation(measured);
-    const confirmed = await this.#confirm(
-      measured.map((link) => assess(link, expected)),
-      expected,
-    );
+    const confirmed = await this.#confirm(measured, expected);
     // A host that freezes fails a link before its silence is noticed, and is reported by itself.
-    const links = confirmed.filter(
-      ({ fault, from, to }) => !fault || [from, to].every((name) => !this.#named(name).control.failure),
-    );
-    const causes = findCauses(network, links, (name) => this.#named(name).info[network].port);
-    this.#findings.push(...causes);
+    const links = confirmed.filter((link) => !link.fault || !this.#endsOf(link).some(hasDied));
+    this.#findings.push(...findCauses(network, links, (name) => this.#named(name).info.port));
     const incast = await this.#incast(new Set(this.#findings.flatMap(({ hosts }) => hosts)), expected);
     const after = await this.#readCounters(this.#members);
     const ports = this.#everyone.map((member) => {
-      const { addresses, port, facts } = member.info[network];
+      const { addresses, port, facts } = member.info;
       const errors = this.#risenErrors(member, before, after);
       return { host: member.name, address: addresses[0]?.host, port, facts, errors };
     });
@@ -110,19 +96,22 @@ export class NetworkCheck {
     return this.#members.find((member) => member.name === name) as Member;
   }
 
+  #endsOf({ from, to }: Link): [Member, Member] {
+    return [this.#named(from), this.#named(to)];
+  }
+
   #add(kind: FabricFinding['kind'], host: string, message: string, remedy: string): void {
     const scope = kind === 'incast' ? 'network' : 'host';
     this.#findings.push({ kind, scope, network: this.#network, hosts: [host], message, remedy });
   }
 
   #expectation(links: Link[]): Expectation {
-    const infos = this.#members.map(({ info }) => info[this.#network]);
     return {
       ...baselineOf(links),
       type: this.#type.split(',')[0] as string,
       // Loopback's 64 KiB would make a handful of retransmissions look like a large share.
-      mtu: Math.min(9000, ...infos.map(({ mtu }) => mtu)),
-      isLossless: infos.some(({ isLossless }) => isLossless),
+      mtu: Math.min(9000, ...this.#members.map(({ info }) => info.mtu)),
+      isLossless: this.#members.some(({ info }) => info.isLossless),
       limits: this.#options,
     };
   }
@@ -145,8 +134,7 @@ export class NetworkCheck {
   }
 
   #send(from: Member, to: Member, onlyThroughput: boolean, duration = this.#options.duration): Promise<Measurement> {
-    const network = this.#network;
-    const request = { network, to: to.index, addresses: to.info[network].addresses, duration, onlyThroughput };
+    const request = { network: this.#network, to: to.index, addresses: to.info.addresses, duration, onlyThroughput };
     return from.control
       .call('measure', request)
       .catch((error) => ({ bytes: 0, failure: { step: 'connect', ...toWarning(error) } }));
@@ -154,40 +142,33 @@ export class NetworkCheck {
 
   /** Undefined if either host has died. */
   async #test(from: Member, to: Member, duration?: number): Promise<Link | undefined> {
-    if (from.control.failure || to.control.failure) return undefined;
-    const [measurement, retransmissions] = await this.#counting([from, to], () =>
-      this.#send(from, to, false, duration),
-    );
-    return from.control.failure || to.control.failure
-      ? undefined
-      : { from: from.name, to: to.name, ...measurement, retransmissions };
+    const ends = [from, to];
+    if (ends.some(hasDied)) return undefined;
+    const [measurement, retransmissions] = await this.#counting(ends, () => this.#send(from, to, false, duration));
+    return ends.some(hasDied) ? undefined : { from: from.name, to: to.name, ...measurement, retransmissions };
   }
 
   /**
    * Tests doubtful links again, beside a sound one that shows whether the hosts have just become busy. Each test is
    * twice as long as the one before, so that a short stall counts for less.
    */
-  async #confirm(assessed: Link[], expected: Expectation): Promise<Link[]> {
+  async #confirm(measured: Link[], expected: Expectation): Promise<Link[]> {
+    const assessed = measured.map((link) => assess(link, expected));
     const links = new Map(assessed.map((link) => [`${link.from} ${link.to}`, link]));
     let { duration } = this.#options;
-    const retest = async ({ from, to, retransmissions }: Link): Promise<Link | undefined> => {
-      const ends = [this.#named(from), this.#named(to)] as const;
-      const link = await this.#test(...ends, duration);
-      if (!link?.retransmissions || !retransmissions) return link;
+    const retest = async (earlier: Link): Promise<Link | undefined> => {
+      const link = await this.#test(...this.#endsOf(earlier), duration);
+      if (!link?.retransmissions || !earlier.retransmissions) return link;
       // The counters include the hosts' other traffic, whose share shows while ours is idle.
-      const [, others] = await this.#counting([...ends], () => delay(duration * 1000));
+      const [, others] = await this.#counting(this.#endsOf(link), () => delay(duration * 1000));
       return { ...link, retransmissions: Math.max(0, link.retransmissions - 2 * (others ?? 0)) };
     };
-    const control = assessed.find(
-      ({ fault, megabytesPerSecond }) => !fault && megabytesPerSecond === expected.megabytesPerSecond,
-    );
+    const control = assessed.find((link) => !link.fault && link.megabytesPerSecond === expected.megabytesPerSecond);
     for (let pass = 0; pass < CONFIRMATIONS; pass++) {
       duration *= 2;
       const rounds = intoRounds([...links.values()].filter(needsConfirming));
       for (const [index, suspects] of rounds.entries()) {
-        this.#options.onProgress(
-          `${this.#network} network: doubtful links again, round ${index + 1} of ${rounds.length}`,
-        );
+        this.#progress(`doubtful links again, round ${index + 1} of ${rounds.length}`);
         const results = await Promise.all(suspects.map(retest));
         const controlRate = (control && (await retest(control))?.megabytesPerSecond) ?? Infinity;
         const now = { ...expected, megabytesPerSecond: Math.min(expected.megabytesPerSecond, controlRate) };
@@ -199,17 +180,16 @@ export class NetworkCheck {
 
   /** All send to one. Hosts that already have a finding stay out, since their fault would show here again. */
   async #incast(excluded: Set<string>, expected: Expectation): Promise<Incast | undefined> {
-    const [target, ...senders] = this.#members.filter(({ name, control }) => !excluded.has(name) && !control.failure);
+    const [target, ...senders] = this.#members.filter((member) => !excluded.has(member.name) && !hasDied(member));
     if (!target || senders.length < 2) return undefined;
-    const network = this.#network;
     for (let attempt = 0; ; attempt++) {
-      this.#options.onProgress(`${network} network: ${senders.length} hosts send to ${target.name}`);
+      this.#progress(`${senders.length} hosts send to ${target.name}`);
       const everyone = [target, ...senders];
       const [results, retransmissions] = await this.#counting(everyone, () =>
         Promise.all(senders.map((from) => this.#send(from, target, true))),
       );
       const alone = (await this.#send(senders[0] as Member, target, true)).megabytesPerSecond ?? 0;
-      if (everyone.some(({ control }) => control.failure)) return undefined;
+      if (everyone.some(hasDied)) return undefined;
       const total = (key: 'bytes' | 'megabytesPerSecond'): number =>
         results.reduce((sum, each) => sum + (each[key] ?? 0), 0);
       const rate = round(total('megabytesPerSecond'), 3);
@@ -237,14 +217,14 @@ export class NetworkCheck {
 
   /** Adds a finding for those that blame the port itself. */
   #risenErrors(member: Member, before: Counters, after: Counters): Record<string, number> {
-    const [network, { name, info }] = [this.#network, member];
+    const { name, info } = member;
     const reading = (all: Counters) => [{ device: name, port: 1, counters: all.get(member)?.errors ?? {} }];
     const risen = risenCounters(reading(before), reading(after));
     const physical = risen
       .filter(({ counter }) => PHYSICAL.test(counter))
       .map(({ counter, rise }) => `${counter} +${rise}`);
     if (physical.length > 0) {
-      const message = `${name}'s ${network} port, ${info[network].port}, counted errors: ${physical.join(', ')}`;
+      const message = `${name}'s ${this.#network} port, ${info.port}, counted errors: ${physical.join(', ')}`;
       const remedy = 'Reseat or replace its cable and optics, and check the MTU and FEC mode of its switch port.';
       this.#add('errors', name, message, remedy);
     }

@@ -1,6 +1,6 @@
 // The report, which `--json` prints as it is.
 import type { NetworkName } from '@verbline/config/internal';
-import type { Finding } from '../../shared/finding.js';
+import type { Finding } from '../../shared/report.js';
 import type { Measurement } from './messages.js';
 
 /** What is wrong with one direction of one pair. */

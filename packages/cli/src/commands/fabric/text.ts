@@ -1,6 +1,6 @@
 import { escapeText } from '@verbline/core/util/text';
-import { formatFinding } from '../../shared/finding.js';
 import { figure, formatMs, formatRate, formatTable } from '../../shared/format.js';
+import { formatFinding } from '../../shared/report.js';
 import { groupByValue } from './compare.js';
 import { quantileOf } from './faults.js';
 import { type FabricFinding, type Link, listOf, type NetworkReport, type Report } from './report.js';
@@ -56,7 +56,7 @@ export function describeNetwork({ network, type, sameAs, links, incast }: Networ
 export function versionNotes({ hosts }: Report): string[] {
   return ['node', 'kernel'].flatMap((name) => {
     const groups = groupByValue(
-      new Map(hosts.flatMap((host) => (host.versions ? [[host.name, host.versions[name] ?? '?']] : []))),
+      hosts.flatMap((host) => (host.versions ? [[host.name, host.versions[name] ?? '?']] : [])),
     );
     const list = groups.map(([value, members]) => `${value} on ${listOf(members, 3)}`);
     return groups.length > 1 ? [`Note: the ${name} version is ${list.join('; ')}.`] : [];

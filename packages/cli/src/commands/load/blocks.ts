@@ -1,4 +1,6 @@
-// What the clients and daemons of `verbline load` agree on: where a block lives, and what it must hold.
+// What the clients and daemons of `verbline load` agree on: the options, where a block lives, and what it must hold.
+
+import type { HostPort } from '@verbline/core/util/address';
 import type { Session } from '@verbline/messenger';
 import { noise } from '../../shared/echo/protocol.js';
 
@@ -9,6 +11,26 @@ export const MAX_BLOCK_SIZE = 16 * 1024 * 1024;
 
 /** So many different blocks can be cut from the pattern. */
 const CONTENTS = 2 ** 22;
+
+/** The command's options. Times are in seconds. */
+export interface Load {
+  daemons: number;
+  processes: number;
+  clients: number;
+  iodepth: number;
+  bs: number;
+  /** Each client has so many blocks to itself, and so knows what each must hold. */
+  blocks: number;
+  rw: string;
+  rwmixread: number;
+  runtime: number;
+  interval: number;
+  cutEvery?: number;
+  heartbeatPeers: number;
+  host?: string;
+  clusterHost?: string;
+  metrics?: HostPort;
+}
 
 /** The front segment of every request and reply. */
 export interface Operation {

@@ -30,18 +30,14 @@ export function sumCounters(all: Counters[]): Counters {
 }
 
 /** Adds what the messengers and heartbeats have counted by themselves. */
-export function collectCounters(
-  own: Counters,
-  messengers: Messenger[],
-  daemons: { heartbeats: Heartbeats }[],
-): Counters {
+export function collectCounters(own: Counters, messengers: Messenger[], heartbeats: Heartbeats[] = []): Counters {
   const counters = { ...own };
   for (const session of messengers.flatMap((messenger) => messenger.sessions())) {
     const { reconnects, failovers } = session.stats();
     counters.reconnects += reconnects;
     counters.failovers += failovers;
   }
-  for (const { state, answered, missed } of daemons.flatMap(({ heartbeats }) => heartbeats.status())) {
+  for (const { state, answered, missed } of heartbeats.flatMap((each) => each.status())) {
     counters.heartbeatsAnswered += answered;
     counters.heartbeatsMissed += missed;
     counters.heartbeatPaths++;

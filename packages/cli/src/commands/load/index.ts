@@ -4,22 +4,12 @@ import { type Command, Option } from 'commander';
 import { action, examples } from '../../shared/context.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
-import { MAX_BLOCK_SIZE } from './blocks.js';
-import { type Load, LoadRun } from './run.js';
+import { type Load, MAX_BLOCK_SIZE } from './blocks.js';
+import { LoadRun } from './run.js';
 import { printOutcome } from './text.js';
 
 const PATTERNS = ['read', 'write', 'rw', 'randread', 'randwrite', 'randrw'];
 const MAX_BLOCKS = 2 ** 28;
-
-interface Options extends Omit<Load, 'depth' | 'blockSize' | 'blocks' | 'isRandom' | 'readShare' | 'hosts'> {
-  iodepth: number;
-  bs: number;
-  size?: number;
-  rw: string;
-  rwmixread: number;
-  host?: string;
-  clusterHost?: string;
-}
 
 export function define(command: Command): void {
   command
@@ -47,16 +37,16 @@ export function define(command: Command): void {
     ['Try the networks of a configuration', 'verbline load -c /etc/ceph/ceph.conf --runtime 60'],
     ['See that broken connections lose nothing', 'verbline load --cut-every 100ms'],
   ]);
-  action<Options>(command, async (context, options) => {
-    const run = new LoadRun(context, toLoad(options));
+  action<Load>(command, async (context, options) => {
+    const run = new LoadRun(context, { ...options, blocks: countBlocks(options) });
     process.exitCode = 1;
     process.once('SIGINT', () => run.stop());
     if (printOutcome(context, await run.run())) process.exitCode = 0;
   });
 }
 
-function toLoad(options: Options): Load {
-  const { daemons, clients, iodepth: depth, bs: blockSize, rw, host, clusterHost = host } = options;
+function countBlocks(options: Load & { size?: number }): number {
+  const { clients, iodepth: depth, bs: blockSize } = options;
   const size = options.size ?? Math.max(Math.min(4 * 1024 * 1024, 4096 * blockSize), 2 * depth * blockSize);
   const blocks = Math.floor(size / blockSize);
   if (blocks < depth) {
@@ -68,15 +58,5 @@ function toLoad(options: Options): Load {
     const message = `Two copies of ${clients * blocks} blocks, ${formatBytes(needed)}, are too much for this host`;
     throw usageError(message, 'Lower --size, --clients, --iodepth or --bs.');
   }
-  const mixed = options.rwmixread / 100;
-  return {
-    ...options,
-    processes: Math.min(options.processes, daemons),
-    depth,
-    blockSize,
-    blocks,
-    isRandom: rw.startsWith('rand'),
-    readShare: rw.endsWith('rw') ? mixed : Number(rw.endsWith('read')),
-    hosts: { public: host, cluster: clusterHost },
-  };
+  return blocks;
 }

@@ -1,16 +1,16 @@
 import { formatBytes } from '@verbline/core/util/text';
 import type { Context } from '../../shared/context.js';
+import type { Load } from './blocks.js';
 import type { Counters } from './counters.js';
 import type { Rates } from './meter.js';
 
-type Shape = Record<'daemons' | 'clients' | 'depth' | 'blockSize', number>;
 type Layout = { publicType: string; clusterType: string; processes: object[]; metrics: string | undefined };
 
 const row = (cells: (string | number)[]): string => cells.map((cell) => String(cell).padStart(11)).join('');
 
-export function printStart(context: Context, { daemons, clients, depth, blockSize }: Shape, layout: Layout): void {
+export function printStart(context: Context, { daemons, clients, iodepth, bs }: Load, layout: Layout): void {
   const lines = [
-    `${daemons} daemons in ${layout.processes.length} processes, ${clients} clients at depth ${depth}, blocks of ${formatBytes(blockSize)}`,
+    `${daemons} daemons in ${layout.processes.length} processes, ${clients} clients at depth ${iodepth}, blocks of ${formatBytes(bs)}`,
     `public network: ${layout.publicType}, cluster network: ${layout.clusterType}`,
     ...(layout.metrics ? [`metrics at ${layout.metrics}`] : []),
     row(['seconds', 'IOPS', 'MB/s', 'p50 ms', 'p99 ms', 'reconnects', 'heartbeats', 'missed']),

@@ -3,14 +3,13 @@ import { formatBytes } from '@verbline/core/util/text';
 import { type Command, Option } from 'commander';
 import { examples } from '../../shared/context.js';
 import { openCpuMeter } from '../../shared/echo/client.js';
-import { measure, type Result, type Workload } from '../../shared/echo/measure.js';
 import { type EchoOptions, echoAction } from '../../shared/echo/peer.js';
 import { MAX_SIZE } from '../../shared/echo/protocol.js';
 import { figure, formatTable } from '../../shared/format.js';
 import { enforceLimits } from '../../shared/health.js';
 import * as parse from '../../shared/parse.js';
-import { showProgress } from '../../shared/progress.js';
-import { formatRetransmissions, watchRetransmissions } from '../../shared/retransmissions.js';
+import { watchRetransmissions } from '../../shared/retransmissions.js';
+import { measure, type Result, type Workload } from './measure.js';
 
 interface Options extends EchoOptions, Omit<Workload, 'size' | 'depth'> {
   size: number[];
@@ -18,7 +17,6 @@ interface Options extends EchoOptions, Omit<Workload, 'size' | 'depth'> {
 }
 
 const SMALL = 4096;
-const PROGRESS_MS = 250;
 
 export function define(command: Command): void {
   const sizes = (text: string): number[] => text.split(',').map(parse.size(1, MAX_SIZE));
@@ -48,18 +46,13 @@ export function define(command: Command): void {
     const results: Result[] = [];
     for (const size of options.size) {
       const depth = options.depth ?? (size <= SMALL ? 1 : 8);
-      using progress = showProgress(false);
-      const tally = { messages: 0 };
-      const timer = setInterval(() => progress.update(`${formatBytes(size)}: ${tally.messages} messages`), PROGRESS_MS);
-      const measured = measure(peer, { mode, size, depth, connections, duration }, serverCpu, tally);
-      results.push(await measured.finally(() => clearInterval(timer)));
+      results.push(await measure(peer, { mode, size, depth, connections, duration }, serverCpu));
     }
     const type = [...new Set(results.map((result) => result.type))].join(',');
     const checked = mode === 'write' ? 'the region checked afterwards' : 'every byte checked';
     const title = `${type} to ${formatAddress(peer.address)}, ${mode}, ${checked}`;
-    const counted = resent();
-    const retransmissions = counted.count;
-    const lines = [title, formatResults(results), formatRetransmissions(counted)];
+    const [retransmissions, resentLine] = resent();
+    const lines = [title, formatResults(results), resentLine];
     context.print({ type, ...peer.address, retransmissions, results }, lines.join('\n'));
     // Small messages show the latency and large ones the rate, so each limit is held against the best size.
     const latencyMs = Math.min(...results.map(({ p50Us }) => p50Us / 1000));

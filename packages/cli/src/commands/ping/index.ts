@@ -2,14 +2,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { formatAddress } from '@verbline/core';
 import type { Command } from 'commander';
 import { examples } from '../../shared/context.js';
-import { Flow } from '../../shared/echo/client.js';
+import { openFlow } from '../../shared/echo/client.js';
 import { type EchoOptions, echoAction } from '../../shared/echo/peer.js';
 import { MAX_SIZE } from '../../shared/echo/protocol.js';
 import { quantile, round } from '../../shared/format.js';
 import { enforceLimits, hasLimits } from '../../shared/health.js';
 import * as parse from '../../shared/parse.js';
 import { usageError } from '../../shared/report.js';
-import { formatRetransmissions, watchRetransmissions } from '../../shared/retransmissions.js';
+import { watchRetransmissions } from '../../shared/retransmissions.js';
 
 interface Options extends EchoOptions {
   count: number;
@@ -43,9 +43,9 @@ export function define(command: Command): void {
     const start = performance.now();
     // A check whose output is cut short has not passed.
     if (hasLimits(options)) process.exitCode = 1;
-    const flow = await Flow.open(peer, { mode: 'echo', size, first: 0 });
+    const flow = await openFlow(peer, { mode: 'echo', size, first: 0 });
     const connectMs = round(performance.now() - start, 3);
-    const { type } = flow.connection;
+    const { type } = flow;
     report(`connected to ${formatAddress(peer.address)} over ${type} in ${connectMs} ms`);
 
     const resent = watchRetransmissions(peer.transport, type);
@@ -53,17 +53,19 @@ export function define(command: Command): void {
     process.once('SIGINT', () => interrupt.abort());
     const timesMs: number[] = [];
     while (timesMs.length < count && !interrupt.signal.aborted) {
-      timesMs.push(round((await flow.time(1, () => false))[0] as number, 3));
+      await flow.run(1, (milliseconds) => {
+        timesMs.push(round(milliseconds, 3));
+        return false;
+      });
       report(`${size} bytes: seq=${timesMs.length} time=${timesMs.at(-1)} ms`);
       if (timesMs.length < count) await delay(options.interval * 1000, undefined, interrupt).catch(() => {});
     }
     const [minMs, maxMs] = [quantile(timesMs, 0), quantile(timesMs, 1)];
     const avgMs = round(timesMs.reduce((sum, time) => sum + time) / timesMs.length, 3);
-    const counted = resent();
-    const retransmissions = counted.count;
+    const [retransmissions, resentLine] = resent();
     context.print(
       { type, ...peer.address, size, count: timesMs.length, connectMs, minMs, avgMs, maxMs, retransmissions, timesMs },
-      `${timesMs.length} answered, min/avg/max = ${minMs}/${avgMs}/${maxMs} ms\n${formatRetransmissions(counted)}`,
+      `${timesMs.length} answered, min/avg/max = ${minMs}/${avgMs}/${maxMs} ms\n${resentLine}`,
     );
     const megabytesPerSecond = size / avgMs / 1000;
     enforceLimits({ latencyMs: quantile(timesMs, 0.5), megabytesPerSecond, retransmissions }, options);

@@ -11,7 +11,7 @@ import { usageError } from '../../shared/report.js';
 import { listenerService, serve } from '../../shared/serve.js';
 import { rdma } from './backends.js';
 import { openTarget } from './checks.js';
-import { describeHost, describePort, formatReport, formatResult, type Run, redact, titleOf } from './report.js';
+import { createReport, formatReport, formatResult, type Run, redact, titleOf } from './report.js';
 import { runTests, testsOf } from './run.js';
 import { findTargets, givenSettings, type Target } from './targets.js';
 
@@ -45,7 +45,7 @@ export function define(command: Command): void {
   action<Options>(command, async (context, options) => {
     const [named] = command.processedArgs as [HostPort?];
     if (named && options.listen) throw usageError('Give a host or --listen, and not both', 'Run one on each host.');
-    const view = new NetworkView(await context.config(), 'public');
+    const view = new NetworkView(context.config(), 'public');
     const probe = nativeProvider().probe({ cm: false });
     if (!probe.usable)
       throw new VerblineError('ERR_VERBLINE_UNAVAILABLE', `There is nothing to test: ${probe.reason}`, probe);
@@ -54,7 +54,7 @@ export function define(command: Command): void {
     const targets = findTargets(view, local);
     if (targets.every(({ skip }) => skip)) throw nothingToTry(targets, local);
     if (options.listen) await answer(context, targets, options.port);
-    else await test(context, view, targets, { ...options, peer });
+    else await test(context, view, targets, options, peer);
   });
 }
 
@@ -94,18 +94,13 @@ function answer(context: Context, targets: Target[], firstPort: number): Promise
   return serve(context, {}, start, async () => {});
 }
 
-async function test(
-  context: Context,
-  view: NetworkView,
-  targets: Target[],
-  { peer, only, timeout }: Options & { peer: HostPort | undefined },
-): Promise<void> {
+async function test(context: Context, view: NetworkView, targets: Target[], options: Options, peer?: HostPort) {
   const warnings = new Set<string>();
-  const onWarning = ({ message }: Warning): void => void warnings.add(redact(message));
+  const onWarning = ({ message }: Warning): void => void warnings.add(message);
   const progress = (line: string): unknown => context.json || process.stderr.write(`${line}\n`);
   const runs: Run[] = [];
   for (const target of targets) {
-    const tests = testsOf(target, { peer, only, timeout, onWarning });
+    const tests = testsOf(target, { ...options, peer, onWarning });
     if (tests.length === 0) throw usageError('--only matches no test', 'Try card:, transfer: or closing:.');
     const run: Run = { device: target.port.device, port: target.port.port, setup: target.setup, results: [] };
     runs.push(run);
@@ -116,16 +111,7 @@ async function test(
       run.results.push({ ...result, detail: result.detail && redact(result.detail) });
     }
   }
-  const given = Object.entries(givenSettings(view, rdma));
-  const report = {
-    ok: runs.every(({ results }) => results.every(({ status }) => status !== 'failed')),
-    withPeer: peer !== undefined,
-    ports: [...new Set(targets.map(({ port }) => port))].map(describePort),
-    host: describeHost(),
-    settings: Object.fromEntries(given.map(([key, value]) => [key, redact(String(value))])),
-    runs,
-    warnings: [...warnings],
-  };
+  const report = createReport(targets, givenSettings(view, rdma), runs, [...warnings], peer !== undefined);
   context.print(report, formatReport(report));
   if (!report.ok) process.exitCode = 1;
 }

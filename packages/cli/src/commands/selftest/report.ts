@@ -3,9 +3,10 @@ import { isIP } from 'node:net';
 import { arch, release } from 'node:os';
 import { escapeText, formatBytes } from '@verbline/core/util/text';
 import { nativeProvider, type PortInfo, readText } from '@verbline/verbs';
-import { inspectDevice } from '../../shared/device.js';
-import { formatFinding } from '../../shared/finding.js';
+import { inspectPort } from '../../shared/device.js';
+import { formatFinding } from '../../shared/report.js';
 import { version } from '../../shared/version.js';
+import type { Target } from './targets.js';
 
 export interface Result {
   name: string;
@@ -21,17 +22,7 @@ export interface Run {
 }
 
 type Facts = Record<string, unknown>;
-
-export interface Report {
-  ok: boolean;
-  /** Whether the checks ran against a second host. */
-  withPeer: boolean;
-  host: Facts;
-  settings: Facts;
-  ports: Facts[];
-  runs: Run[];
-  warnings: string[];
-}
+type Report = ReturnType<typeof createReport>;
 
 export function redact(text: string): string {
   return text
@@ -40,7 +31,20 @@ export function redact(text: string): string {
     .replace(/(?<![\w)/])(file:\/\/)?\/(?!dev\/|sys\/|proc\/)([^\s/:'"]+\/)+/g, '.../');
 }
 
-export function describeHost(): Facts {
+/** `withPeer` says whether the checks ran against a second host. */
+export function createReport(targets: Target[], given: object, runs: Run[], warnings: string[], withPeer: boolean) {
+  return {
+    ok: runs.every(({ results }) => results.every(({ status }) => status !== 'failed')),
+    withPeer,
+    ports: [...new Set(targets.map(({ port }) => port))].map(describePort),
+    host: describeHost(),
+    settings: Object.fromEntries(Object.entries(given).map(([key, value]) => [key, redact(String(value))])),
+    runs,
+    warnings: [...new Set(warnings.map(redact))],
+  };
+}
+
+function describeHost(): Facts {
   const libraries = (readText('/proc/self/maps') ?? '').match(/lib(ibverbs|rdmacm)\.so[\d.]*/g);
   return {
     verbline: version,
@@ -51,17 +55,14 @@ export function describeHost(): Facts {
   };
 }
 
-export function describePort({ device, port, kind, state }: PortInfo): Facts {
+function describePort({ device, port, kind, state }: PortInfo): Facts {
   const provider = nativeProvider();
   const read = (file: string): string | undefined => readText(`/sys/class/infiniband/${device}/${file}`) || undefined;
   const model = /^PCI_ID=(.*)/m.exec(read('device/uevent') ?? '')?.[1];
   const facts = { device, port, kind, state, driver: provider.driverOf(device), model, firmware: read('fw_ver') };
   try {
-    return inspectDevice(provider, device, (opened) => {
-      const { mtu, needsGrh } = opened.port(port);
-      const { pageBytes, limits } = opened;
-      return { ...facts, rate: read(`ports/${port}/rate`), mtu, needsGrh, pageBytes, ...limits };
-    });
+    const { mtu, needsGrh, pageBytes, limits } = inspectPort(provider, { device, port });
+    return { ...facts, rate: read(`ports/${port}/rate`), mtu, needsGrh, pageBytes, ...limits };
   } catch (error) {
     return { ...facts, error: redact((error as Error).message) };
   }

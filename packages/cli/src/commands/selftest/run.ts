@@ -11,7 +11,7 @@ import type { Target } from './targets.js';
 export interface RunOptions {
   /** The server of the checks. Without one, they run against this process. */
   peer: HostPort | undefined;
-  only: RegExp | undefined;
+  only?: RegExp;
   /** Seconds for each test. */
   timeout: number;
   onWarning(warning: Warning): void;

@@ -40,11 +40,7 @@ async function ask(connection: Connection, question: Buffer, timeout: number): P
 }
 
 /** Has a message of each size sent back in turn, after `first` has had the idle connection. */
-export async function echoEach(
-  peer: Peer,
-  sizes: number[],
-  first?: (idle: Connection) => unknown,
-): Promise<Connection> {
+export async function echoEach(peer: Peer, sizes: number[], first?: (idle: Connection) => unknown) {
   const connection = await handshake(peer, { mode: 'echo', size: 1, first: 0 });
   await first?.(connection);
   for (const size of sizes) {
@@ -73,90 +69,57 @@ export async function openCpuMeter(peer: Peer): Promise<{ serverCpu(): Promise<n
 /** Takes each answer's round trip in milliseconds, and says whether to send another message. */
 export type OnAnswer = (milliseconds: number, now: number) => boolean;
 
-interface Run {
-  /** When each message in flight was sent. */
-  sentAt: number[];
-  onAnswer: OnAnswer;
-  resolve(): void;
-  reject(error: Error): void;
+/** Sends, times and checks messages, on a connection or through a region. */
+export interface Flow {
+  /** The backend that carries it. */
+  type: string;
+  /** Keeps `depth` messages in flight for as long as `onAnswer` wants more, and resolves when all are answered. */
+  run(depth: number, onAnswer: OnAnswer): Promise<unknown>;
+  finish(): unknown;
 }
 
-/** One connection on which messages are sent, timed and checked. */
-export class Flow {
-  readonly connection: Connection;
-  readonly #size: number;
-  readonly #timeout: number;
-  readonly #count: (chunk: Buffer) => number;
-  #next: number;
-  #run: Run | undefined;
+export async function openFlow(peer: Peer, header: Header): Promise<Flow & { connection: Connection }> {
+  const connection = await handshake(peer, header);
+  const countAnswers = header.mode === 'echo' ? createChecker(header) : countAcknowledgements;
+  /** When each message in flight was sent. */
+  const sentAt: number[] = [];
+  let next = header.first;
+  let current: { onAnswer: OnAnswer; resolve(): void; reject(error: Error): void } | undefined;
 
-  static async open(peer: Peer, header: Header): Promise<Flow> {
-    return new Flow(await handshake(peer, header), header, peer.timeout);
-  }
-
-  private constructor(connection: Connection, header: Header, timeout: number) {
-    this.connection = connection;
-    this.#size = header.size;
-    this.#next = header.first;
-    this.#timeout = timeout;
-    this.#count = header.mode === 'echo' ? createChecker(header) : countAcknowledgements;
-    connection.on('data', (chunk) => this.#receive(chunk)).resume();
-    connection.on('close', () => this.#run?.reject(connection.errored ?? disconnected()));
-  }
-
-  get type(): string {
-    return this.connection.type;
-  }
-
-  async finish(): Promise<void> {
-    this.connection.end();
-  }
-
-  /** Keeps `depth` messages in flight for as long as `onAnswer` wants more, and resolves when all are answered. */
-  run(depth: number, onAnswer: OnAnswer): Promise<void> {
-    return new Promise((resolve, reject) => {
-      if (!this.connection.writable) return reject(this.connection.errored ?? disconnected());
-      this.#run = { sentAt: [], onAnswer, resolve, reject };
-      this.connection.setTimeout(this.#timeout * 1000);
-      this.#send(this.#run, depth, performance.now());
-    });
-  }
-
-  /** Gives the milliseconds of each round trip. `wantsMore` is told how many have been answered. */
-  async time(depth: number, wantsMore: (answered: number) => boolean): Promise<number[]> {
-    const times: number[] = [];
-    await this.run(depth, (milliseconds) => wantsMore(times.push(milliseconds)));
-    return times;
-  }
-
-  #send({ sentAt }: Run, count: number, now: number): void {
-    if (count > 1) this.connection.cork();
+  const send = (count: number, now: number): void => {
+    if (count > 1) connection.cork();
     for (let sent = 0; sent < count; sent++) {
       sentAt.push(now);
-      this.connection.write(message(this.#next++, this.#size));
+      connection.write(message(next++, header.size));
     }
-    if (count > 1) this.connection.uncork();
-  }
-
-  #receive(chunk: Buffer): void {
-    const run = this.#run;
-    let answered: number;
-    try {
-      answered = this.#count(chunk);
-    } catch (error) {
-      this.connection.destroy(error as Error);
-      return;
-    }
-    if (!run || answered === 0) return;
+    if (count > 1) connection.uncork();
+  };
+  const receive = (answered: number): void => {
+    if (!current || answered === 0) return;
     const now = performance.now();
     let wanted = 0;
-    for (const sentAt of run.sentAt.splice(0, answered)) if (run.onAnswer(now - sentAt, now)) wanted++;
-    this.#send(run, wanted, now);
-    if (run.sentAt.length > 0) return;
-    this.#run = undefined;
-    this.connection.setTimeout(0);
-    run.resolve();
-  }
+    for (const time of sentAt.splice(0, answered)) if (current.onAnswer(now - time, now)) wanted++;
+    send(wanted, now);
+    if (sentAt.length > 0) return;
+    connection.setTimeout(0);
+    current.resolve();
+  };
+  connection.resume().on('data', (chunk) => {
+    try {
+      receive(countAnswers(chunk));
+    } catch (error) {
+      connection.destroy(error as Error);
+    }
+  });
+  connection.on('close', () => current?.reject(connection.errored ?? disconnected()));
+  const run: Flow['run'] = (depth, onAnswer) =>
+    new Promise<void>((resolve, reject) => {
+      if (!connection.writable) return reject(connection.errored ?? disconnected());
+      current = { onAnswer, resolve, reject };
+      connection.setTimeout(peer.timeout * 1000);
+      send(depth, performance.now());
+    });
+  return { connection, type: connection.type, run, finish: () => connection.end() };
 }
 
 function countAcknowledgements(chunk: Buffer): number {

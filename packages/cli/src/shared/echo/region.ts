@@ -49,11 +49,7 @@ export async function requestRegion(peer: Peer, header: Header): Promise<{ conne
 }
 
 /** One peer of the region. Message number `n` is the window of noise at its own place in the region. */
-export async function openRegionFlow(
-  { transport }: Peer,
-  token: string,
-  { mode, size }: Header,
-): Promise<Pick<Flow, 'type' | 'run' | 'finish'>> {
+export async function openRegionFlow({ transport }: Peer, token: string, { mode, size }: Header): Promise<Flow> {
   const remote = await openRegion(transport, token);
   const expected = noise(remote.size);
   // For reads, one for each call in flight. For writes, the noise.
@@ -77,8 +73,7 @@ export async function openRegionFlow(
   };
   return {
     type: remote.type,
-    run: async (depth, onAnswer) =>
-      void (await Promise.all(Array.from({ length: depth }, (_, index) => repeat(index, onAnswer)))),
+    run: (depth, onAnswer) => Promise.all(Array.from({ length: depth }, (_, index) => repeat(index, onAnswer))),
     async finish() {
       // The server takes no part in a write, so what was written is read back.
       const written = Buffer.alloc(mode === 'write' ? size + Math.min(count, OFFSETS) - 1 : 0);
