@@ -55,6 +55,19 @@ for (const [name, backend] of Object.entries(backends)) {
     t.same(await once(client.destroy(), 'close'), [false]);
     server.destroy();
   });
+
+  t.test(
+    `${name}: a peer that closes in the midst of a write resets it, though it read all that had come`,
+    async (t) => {
+      const transport = await open(t);
+      const listener = await transport.listen();
+      listener.on('connection', (server) => server.on('data', () => server.destroy()));
+      const client = await transport.connect(listener.addresses());
+      client.resume().write(Buffer.alloc(32 * MIB));
+      const [{ code }] = await once(client, 'error');
+      t.same([code, client.readableEnded], ['ECONNRESET', false]);
+    },
+  );
 }
 
 t.test('a pending write or end keeps the process alive, even after unref()', async (t) => {

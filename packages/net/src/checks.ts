@@ -4,11 +4,10 @@ import type { Transport } from '@verbline/core/api/contract';
 import { StreamHandle } from '@verbline/core/socket/stream-handle';
 import { unsupportedNode } from '@verbline/core/transport/cluster';
 import { invalidArgument } from '@verbline/core/util/arguments';
+import { symbolOf } from '@verbline/core/util/node-internals';
 
 /** The method with which Node gives a socket, plain or TLS, a new handle for its next address. */
-export const REINITIALIZE_HANDLE =
-  Object.getOwnPropertySymbols(Socket.prototype).find(({ description }) => description === 'kReinitializeHandle') ??
-  'kReinitializeHandle';
+export const REINITIALIZE_HANDLE = symbolOf(Socket.prototype, 'kReinitializeHandle') ?? 'kReinitializeHandle';
 
 /** The methods that we use and Node does not document. */
 const PRIVATE_METHODS: [string, object, (string | symbol)[]][] = [

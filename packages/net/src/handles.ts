@@ -2,6 +2,7 @@
 import type { Socket } from 'node:net';
 import { adopt, tlsAbove } from '@verbline/core/socket/net-socket';
 import { StreamHandle } from '@verbline/core/socket/stream-handle';
+import { symbolOf } from '@verbline/core/util/node-internals';
 import { REINITIALIZE_HANDLE } from './checks.js';
 
 /** Node's handle for TCP, as far as it is used here. */
@@ -69,8 +70,7 @@ export function setHandle(socket: Socket, handle: StreamHandle | TcpHandle): voi
 
 function replaceHandle(socket: Socket, handle: object): object {
   // Node takes the socket for a fresh one: it would forget an `end()`, ask `onread` for a buffer, and log TLS keys twice.
-  const nextBuffer =
-    Object.getOwnPropertySymbols(socket).find((key) => key.description === 'kBufferGen') ?? 'kBufferGen';
+  const nextBuffer = symbolOf(socket, 'kBufferGen') ?? 'kBufferGen';
   const [generate, keyLoggers] = [Reflect.get(socket, nextBuffer), socket.listenerCount('keylog')];
   const { _undestroy } = socket as Socket & { _undestroy: unknown };
   Object.assign(socket, { _undestroy() {}, [nextBuffer]: null });

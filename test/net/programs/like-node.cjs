@@ -40,6 +40,17 @@ const cases = {
     return text(net.connect(await portOf(server, '0.0.0.0'), '0.0.0.0'));
   },
 
+  async 'what an observer sees of a dial'() {
+    const entries = [];
+    const observer = new PerformanceObserver((list) => entries.push(...list.getEntries()));
+    const port = await portOf(net.createServer((socket) => socket.end()));
+    observer.observe({ type: 'net' });
+    await once(net.connect(port, host).resume(), 'ready');
+    entries.push(...observer.takeRecords());
+    observer.disconnect();
+    return entries.map(({ name, detail }) => [name, detail.port === port]);
+  },
+
   async 'a close with bytes unread'() {
     const port = await portOf(
       net.createServer((socket) => socket.once('readable', () => setImmediate(() => socket.destroy()))),

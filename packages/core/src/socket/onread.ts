@@ -2,6 +2,7 @@
 import { Socket } from 'node:net';
 import type { Connection, OnRead } from '../api/contract.js';
 import { invalidArgument, nextBuffer } from '../util/arguments.js';
+import { symbolOf } from '../util/node-internals.js';
 import { PipeSocket, type Reader } from './pipe-socket.js';
 
 /** From now on the connection reads into the caller's buffers. Nothing may have been read from it yet. */
@@ -32,10 +33,7 @@ function readerInto(connection: PipeSocket, first: Uint8Array, onread: OnRead): 
 /** Node takes `onread` only when it makes a socket, and never for one that it accepts. This sets what it would have. */
 function readNatively(socket: Socket, first: Uint8Array, onread: OnRead): boolean {
   const handle = (socket as { _handle?: { useUserBuffer?(buffer: Uint8Array): void } })._handle;
-  const symbols = Object.getOwnPropertySymbols(socket);
-  const [buffer, next, callback] = ['kBuffer', 'kBufferGen', 'kBufferCb'].map((name) =>
-    symbols.find(({ description }) => description === name),
-  );
+  const [buffer, next, callback] = ['kBuffer', 'kBufferGen', 'kBufferCb'].map((name) => symbolOf(socket, name));
   if (!handle?.useUserBuffer || !buffer || !next || !callback || socket.readableLength > 0) return false;
   const generate = typeof onread.buffer === 'function' ? () => nextBuffer(onread) : null;
   Object.assign(socket, { [buffer]: first, [next]: generate, [callback]: onread.callback });

@@ -15,6 +15,7 @@ import type { ConnectionStats } from '../api/stats.js';
 import type { Acceptor, ConnectRequest, ListenRequest } from '../backend/backend.js';
 import { diagnostic } from '../util/diagnostics.js';
 import { errorCode } from '../util/errors.js';
+import { symbolOf } from '../util/node-internals.js';
 
 export const POSIX_TYPE = 'async+posix';
 
@@ -55,11 +56,18 @@ export function listenUnrouted(server: Server, options: ListenOptions): Server {
 
 type Handle = { [UNROUTED]?: true } & Record<'connect' | 'connect6', (...args: unknown[]) => number>;
 
+/** A `PerformanceObserver` of `net` would count it beside the program's own socket. */
+function hideFromObservers(this: Socket): void {
+  const entry = symbolOf(this, 'kPerfHooksNetConnectContext');
+  if (entry) Reflect.set(this, entry, undefined);
+}
+
 /** A `host` must be an IP address. `onBound` is called between `bind` and `connect`, and may throw a system error. */
 export function connectUnrouted(options: NetConnectOpts, onBound?: () => void): Socket {
   const socket: Socket = Reflect.apply(connect, new Socket(options), [options]);
   const { _handle: handle } = socket as Socket & { _handle: Handle };
   handle[UNROUTED] = true;
+  socket.once('connect', hideFromObservers);
   for (const method of onBound ? (['connect', 'connect6'] as const) : []) {
     handle[method] = (...args) => {
       try {

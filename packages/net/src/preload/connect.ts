@@ -5,6 +5,7 @@ import type { Connection } from '@verbline/core/api/contract';
 import type { FromList } from '@verbline/core/move/contract';
 import { tlsOver } from '@verbline/core/socket/net-socket';
 import { labelled, POSIX_TYPE, UNROUTED } from '@verbline/core/transport/tcp';
+import { symbolOf } from '@verbline/core/util/node-internals';
 import { type Dialer, dialerOf, dialThrough, lookUpFor } from '../dial.js';
 import { handleOf, type TcpHandle } from '../handles.js';
 import { parseArguments } from '../socket.js';
@@ -13,7 +14,7 @@ import type { Network, RouteTable } from './route-table.js';
 export function routeDials(table: () => RouteTable): void {
   const sample = new TLSSocket(undefined as never, { ca: [] });
   const tcp = Object.getPrototypeOf(handleOf(sample)) as TcpHandle;
-  const owner = Object.getOwnPropertySymbols(handleOf(sample)).find((key) => key.description === 'owner_symbol');
+  const owner = symbolOf(handleOf(sample) as TcpHandle, 'owner_symbol');
   sample.destroy();
 
   for (const method of ['connect', 'connect6'] as const) {

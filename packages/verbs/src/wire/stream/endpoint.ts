@@ -428,7 +428,8 @@ export class StreamEndpoint extends Endpoint implements HeaderWriter, StreamSink
       const socket = this.#socket as KernelSocket;
       this.#readSocket();
       if (this.failure) return;
-      const isClean = socket.peerClosed === 'cleanly' && !socket.isAhead;
+      // On TCP, a write that still waits here would have lain unread in the peer's kernel.
+      const isClean = socket.peerClosed === 'cleanly' && !socket.isAhead && this.#sender.writes.length === 0;
       // A listener answers before it hands a connection over, but may close before its answer has arrived.
       this.isEstablished ||= isClean && this.#maySend;
       if (isClean) {
