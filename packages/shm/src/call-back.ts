@@ -43,16 +43,17 @@ export function expect(ends: Ends, allowHalfOpen: boolean, options: SetUpOptions
     notify = () => resolve(move);
   });
   const name = callBackName(ends.local, ends.remote);
-  try {
-    poller.close(poller.add(NOBODY, (set) => native.listen(set, name + MOVED)));
-  } catch (error) {
-    throw errorCode(error) === 'EADDRINUSE' ? socketError('EADDRNOTAVAIL', 'connect', peer) : error;
-  }
-  listener = poller.add({ awaitsNotify: false, notify }, (set) => native.listen(set, name));
   const close = (): void => {
     if (listener !== undefined) poller.close(listener);
     listener = undefined;
   };
+  listener = poller.add({ awaitsNotify: false, notify }, (set) => native.listen(set, name));
+  try {
+    poller.close(poller.add(NOBODY, (set) => native.listen(set, name + MOVED)));
+  } catch (error) {
+    close();
+    throw errorCode(error) === 'EADDRINUSE' ? socketError('EADDRNOTAVAIL', 'connect', peer) : error;
+  }
   return { called, close };
 }
 
