@@ -22,23 +22,33 @@ t.equal(spinsAmong(repeat(1000, [30])), 988, 'a sustained exchange spins');
 t.equal(spinsAmong(repeat(100, [30, 30, 30, 30, 900])), 0, 'bursts at a steady pace never do');
 t.equal(spinsAmong([...repeat(100, [30]), ...repeat(100, [900])]), 89, 'one spin in vain ends it');
 
-t.test('spins that lose a time slice nearly stop, and few are timed', async (t) => {
-  const run = (milliseconds) => {
-    const counts = { spins: 0, clockReads: 0 };
-    let now = 0;
-    const policy = new SpinPolicy(true, () => {
-      counts.clockReads++;
-      return now;
-    });
-    for (let wait = 0; wait < 1000; wait++) {
-      if (!policy.spins) policy.wake();
-      else {
-        counts.spins++;
-        policy.yielding(200, () => (now += milliseconds));
-      }
-    }
-    return counts;
+/** Counts what a thousand waits cost where a spin yields. `outcome` gives a spin's milliseconds, and whether it finds work. */
+function whenYielding(outcome) {
+  const counts = { spins: 0, clockReads: 0 };
+  let now = 0;
+  const policy = new SpinPolicy(true, () => {
+    counts.clockReads++;
+    return now;
+  });
+  const spin = () => {
+    const [milliseconds, finds] = outcome(counts.spins++);
+    now += milliseconds;
+    return Number(finds);
   };
-  t.same(run(0.01), { spins: 988, clockReads: 62 });
-  t.equal(run(3).spins, 4);
-});
+  for (let wait = 0; wait < 1000; wait++) {
+    if (policy.spins && policy.yielding(200, spin) > 0) continue;
+    policy.sleep(200);
+    policy.wake();
+  }
+  return counts;
+}
+
+t.same(
+  whenYielding(() => [0.01, true]),
+  { spins: 988, clockReads: 62 },
+  'few spins that yield are timed',
+);
+t.equal(whenYielding(() => [3, true]).spins, 8, 'spins that lose a time slice nearly stop');
+t.equal(whenYielding((spin) => [spin === 64 ? 3 : 0.01, true]).spins, 987, 'but not for one lost slice');
+t.equal(whenYielding((spin) => [0.01, spin % 50 < 48]).spins, 988, 'nor for two spins in vain among fifty');
+t.equal(whenYielding(() => [0.2, false]).spins, 83, 'spins that are always in vain are one wait in twelve');
