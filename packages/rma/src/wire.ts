@@ -50,6 +50,21 @@ export function whenClosed(connection: Connection): Promise<unknown> {
   return Promise.all(closes);
 }
 
+/** Calls back with all that a stream has sent, once that is at least `length` bytes. */
+export function onOpening(stream: Duplex, length: number, callback: (bytes: Buffer) => void): void {
+  let bytes = Buffer.alloc(0);
+  stream.resume().on('data', function gather(chunk: Buffer) {
+    bytes = Buffer.concat([bytes, chunk]);
+    if (bytes.length < length) return;
+    stream.off('data', gather);
+    callback(bytes);
+  });
+}
+
+function isRecord(bytes: Buffer, length: number): boolean {
+  return bytes.length === length && MAGIC.equals(bytes.subarray(0, MAGIC.length));
+}
+
 export function encodeHello({ secret, peer, link }: Hello): Buffer {
   const bytes = Buffer.concat([MAGIC, secret, peer], HELLO_BYTES);
   bytes.writeUInt32LE(link, LINK_AT);
@@ -57,7 +72,7 @@ export function encodeHello({ secret, peer, link }: Hello): Buffer {
 }
 
 export function decodeHello(bytes: Buffer): Hello | undefined {
-  if (!MAGIC.equals(bytes.subarray(0, MAGIC.length))) return undefined;
+  if (!isRecord(bytes, HELLO_BYTES)) return undefined;
   const [secret, peer] = [bytes.subarray(MAGIC.length, PEER_AT), bytes.subarray(PEER_AT, LINK_AT)];
   return { secret, peer, link: bytes.readUInt32LE(LINK_AT) };
 }
@@ -74,7 +89,7 @@ export function encodeAnswer(answer: RegionInfo | RefusalReason): Buffer {
 }
 
 export function decodeAnswer(bytes: Buffer): RegionInfo {
-  if (!MAGIC.equals(bytes.subarray(0, MAGIC.length))) throw brokenProtocol('it answered with something else');
+  if (!isRecord(bytes, ANSWER_BYTES)) throw brokenProtocol('it answered with something else');
   const [status, size] = [bytes.readUInt8(8), bytes.readUIntLE(10, 6)];
   const refusal = REFUSALS[status - 1];
   if (refusal) throw refusalError(refusal);
@@ -89,25 +104,6 @@ export function writeRequest(target: Buffer, at: number, { operation, position, 
   return target.writeUInt32LE(length, at + 8);
 }
 
-export function readRequest(bytes: Buffer): Request {
-  return { operation: bytes.readUInt16LE(0), position: bytes.readUIntLE(2, 6), length: bytes.readUInt32LE(8) };
-}
-
-/** Gathers a record of known length from chunks. */
-export class RecordReader {
-  readonly bytes: Buffer;
-  #filled = 0;
-
-  constructor(length: number) {
-    this.bytes = Buffer.alloc(length);
-  }
-
-  /** Gives the place in `chunk` after the record, or nothing if the record goes on in the next chunk. */
-  take(chunk: Buffer, at: number): number | undefined {
-    const end = Math.min(chunk.length, at + this.bytes.length - this.#filled);
-    for (let index = at; index < end; index++) this.bytes[this.#filled++] = chunk[index] as number;
-    if (this.#filled < this.bytes.length) return undefined;
-    this.#filled = 0;
-    return end;
-  }
+export function readRequest(from: Buffer, at: number): Request {
+  return { operation: from.readUInt16LE(at), position: from.readUIntLE(at + 2, 6), length: from.readUInt32LE(at + 8) };
 }

@@ -2,11 +2,12 @@ import { createHash } from 'node:crypto';
 import type { Connection, Listener, ListenOptions, Transport, TransportAddress } from '@verbline/core/api/contract';
 import type { RegionDevice, RegionService, RegionSettings } from '@verbline/core/backend/one-sided';
 import { backingOf } from '@verbline/core/transport/allocate';
+import { startDeadline } from '@verbline/core/util/deadline';
 import { closedError } from '@verbline/core/util/errors';
 import { refusalError, UNKNOWN_SECRET } from '../errors.js';
-import { streamOf, whenClosed } from '../wire.js';
+import { decodeHello, encodeAnswer, HELLO_BYTES, onOpening, streamOf, whenClosed } from '../wire.js';
 import type { Peers } from './peers.js';
-import { serve } from './responder.js';
+import { respond } from './responder.js';
 
 type Place = Pick<ListenOptions, 'host' | 'port'>;
 
@@ -91,6 +92,7 @@ export class RegionServer {
     for (const connection of this.#strangers) connection.destroy();
   }
 
+  /** A link has `readyTimeout` to show a secret. */
   #accept(connection: Connection): void {
     const stream = streamOf(connection);
     const closed = whenClosed(connection);
@@ -98,19 +100,24 @@ export class RegionServer {
       connection.destroy();
       stream.destroy();
     };
+    const cancelDeadline = startDeadline(this.#settings.readyTimeout, () => stream.destroy());
     this.#strangers.add(connection);
     void closed.then(() => this.#strangers.delete(connection));
-    serve(stream, this.#settings.readyTimeout, (hello) => {
+    onOpening(stream.once('close', cancelDeadline), HELLO_BYTES, (bytes) => {
+      const hello = decodeHello(bytes);
+      if (!hello || !stream.writable) return void stream.destroy();
       const region = this.#regions.get(digest(hello.secret));
       const outcome = region?.peers.admit(hello, { closed, destroy }) ?? UNKNOWN_SECRET;
-      if ('code' in outcome) return outcome;
+      if ('code' in outcome) return void stream.end(encodeAnswer(outcome));
+      cancelDeadline();
       this.#strangers.delete(connection);
       try {
         region?.peers.offer?.(connection);
       } catch {
-        destroy();
+        return destroy();
       }
-      return outcome;
+      stream.write(encodeAnswer({ size: outcome.memory.length, isWritable: outcome.isWritable }));
+      respond(stream, outcome);
     });
   }
 }

@@ -4,12 +4,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { formatAddress, type Transport, type TransportAddress } from '@verbline/core';
 import { MAX_TRANSFER_BYTES, type OneSidedDial } from '@verbline/core/backend/one-sided';
 import { backingOf } from '@verbline/core/transport/allocate';
+import type { HostPort } from '@verbline/core/util/address';
+import { checkTransport } from '@verbline/core/util/arguments';
 import { startDeadline, untilAborted, withDeadline } from '@verbline/core/util/deadline';
 import { closedError, ignore } from '@verbline/core/util/errors';
 import { REFUSALS, refusalError, timedOut } from '../errors.js';
-import type { Token } from '../token.js';
+import { decodeToken, type Token } from '../token.js';
 import { encodeHello, PEER_ID_BYTES, type RegionInfo } from '../wire.js';
 import { Link } from './link.js';
+import { Scheduler } from './scheduler.js';
 
 const RETRY_MILLISECONDS = 1000;
 
@@ -28,35 +31,32 @@ interface Path {
   cancelRetry?: () => void;
 }
 
-export interface PathWatcher {
-  /** The links that are up, oldest first. */
-  changed(links: Link[]): void;
-  /** A link that was up has closed. */
-  lost(link: Link): void;
-  failed(error: Error): void;
-}
-
 /** Keeps a link up on each path to a region, for as long as one of them works. */
 export class Paths {
-  info: RegionInfo | undefined;
+  readonly scheduler = new Scheduler();
+  /** Aborts with the reason once there will be no more links. */
+  readonly ended = new AbortController();
+  info!: RegionInfo;
+  /** Those that are up, oldest first. */
+  links: Link[] = [];
+  /** Where the first of them leads, or last led. */
+  owner!: HostPort;
   readonly #transport: Transport;
   readonly #token: Token;
   readonly #peer = randomBytes(PEER_ID_BYTES);
-  readonly #watcher: PathWatcher;
   readonly #paths: Path[];
   readonly #up = new Map<Link, Path>();
   readonly #open = new Set<Link>();
-  readonly #ended = new AbortController();
-  #links = 0;
+  #nextId = 0;
 
-  constructor(transport: Transport, token: Token, watcher: PathWatcher) {
+  constructor(transport: Transport, token: string) {
+    checkTransport(transport);
     this.#transport = transport;
-    this.#token = token;
-    this.#watcher = watcher;
-    this.#paths = token.paths.map((addresses) => {
+    this.#token = decodeToken(token);
+    this.#paths = this.#token.paths.map((addresses) => {
       return { addresses, shown: { ...(addresses[0] as TransportAddress), bytes: 0, state: 'connecting' } };
     });
-    setMaxListeners(0, this.#ended.signal);
+    setMaxListeners(0, this.ended.signal);
   }
 
   list(): RegionPath[] {
@@ -71,7 +71,7 @@ export class Paths {
     // The only path that came up may have been lost again, while another is still dialled.
     if (this.#up.size === 0) await Promise.allSettled(dials);
     if (this.#up.size === 0) await this.close(closedError('remote region'));
-    this.#ended.signal.throwIfAborted();
+    this.ended.signal.throwIfAborted();
   }
 
   /** Ends a link of our own accord. If it was the last, its path gets one more try before all calls fail. */
@@ -86,15 +86,16 @@ export class Paths {
 
   /** Resolves once every link has closed. May be called twice. */
   async close(error: Error): Promise<void> {
-    if (!this.#ended.signal.aborted) {
-      this.#ended.abort(error);
+    if (!this.ended.signal.aborted) {
+      this.ended.abort(error);
       this.#up.clear();
+      this.links = [];
       for (const { shown, cancelRetry } of this.#paths) {
         shown.state = 'down';
         cancelRetry?.();
       }
       for (const link of this.#open) link.destroy();
-      this.#watcher.failed(error);
+      this.scheduler.failAll(error);
     }
     await Promise.all([...this.#open].map((link) => link.closed));
   }
@@ -102,15 +103,15 @@ export class Paths {
   async #connect(path: Path, timeout?: number): Promise<void> {
     try {
       const link = await this.#dial(path, timeout);
-      this.#ended.signal.throwIfAborted();
+      this.ended.signal.throwIfAborted();
       if (link.carrier !== link && this.#paths.length === 1) link.partBytes = MAX_TRANSFER_BYTES;
       path.shown.state = 'up';
       path.error = undefined;
       this.#up.set(link, path);
-      this.#watcher.changed([...this.#up.keys()]);
+      this.#changed();
       void link.closed.then((error) => {
         if (this.#leave(link, error)) this.#retryLater(path);
-        this.#watcher.lost(link);
+        this.scheduler.lose(link);
       });
     } catch (cause) {
       const refusal = REFUSALS.find(({ message }) => (cause as Error).message.includes(message));
@@ -121,10 +122,10 @@ export class Paths {
   }
 
   async #dial(path: Path, timeout = backingOf(this.#transport).regions.readyTimeout): Promise<Link> {
-    const { signal } = this.#ended;
+    const { signal } = this.ended;
     const began = performance.now();
     const connection = await this.#dialBest(path.addresses, { signal, timeout, oneSided: this.#token.secret });
-    const link = new Link(connection, this.#links++, path.shown);
+    const link = new Link(connection, this.#nextId++, path.shown);
     const hello = encodeHello({ secret: this.#token.secret, peer: this.#peer, link: link.id });
     this.#open.add(link);
     void link.closed.then(() => this.#open.delete(link));
@@ -168,8 +169,14 @@ export class Paths {
     if (!path) return undefined;
     this.#up.delete(link);
     path.error = error;
-    this.#watcher.changed([...this.#up.keys()]);
+    this.#changed();
     return path;
+  }
+
+  #changed(): void {
+    this.links = [...this.#up.keys()];
+    this.owner = this.links[0]?.owner ?? this.owner;
+    this.scheduler.use(this.links);
   }
 
   #retryLater(path: Path): void {

@@ -1,25 +1,18 @@
 import type { Transport } from '@verbline/core/api/contract';
 import { backingOf } from '@verbline/core/transport/allocate';
-import type { HostPort } from '@verbline/core/util/address';
 import {
   bytesOf,
   checkInteger,
   checkObject,
   checkSignal,
   checkTimeout,
-  checkTransport,
   invalidArgument,
 } from '@verbline/core/util/arguments';
 import { onAbort, startDeadline } from '@verbline/core/util/deadline';
 import { abortError, closedError, VerblineError } from '@verbline/core/util/errors';
 import { timedOut } from '../errors.js';
-import { decodeToken, type Token } from '../token.js';
-import type { RegionInfo } from '../wire.js';
-import { Call, type CallWatcher, Part } from './call.js';
-import type { Link } from './link.js';
-import { Notifier } from './notifier.js';
+import { Call, Part } from './call.js';
 import { Paths, type RegionPath } from './paths.js';
-import { Scheduler } from './scheduler.js';
 
 const MAX_PIECES = 65_536;
 /** The default deadline is counted in this many ticks of one timer, since a timer for each call costs more than a READ. */
@@ -53,47 +46,36 @@ export async function openRegion(
   token: string,
   options: CallOptions = {},
 ): Promise<RemoteRegion> {
-  checkTransport(transport);
-  return Remote.open(transport, decodeToken(token), checkOptions(options));
+  const paths = new Paths(transport, token);
+  const { signal, timeout } = checkOptions(options);
+  const stopWatching = signal && onAbort(signal, () => void paths.close(abortError(signal)));
+  await paths.open(timeout).finally(stopWatching);
+  return new Remote(paths, backingOf(transport).regions.callTimeout);
 }
 
 class Remote {
   /** The backend that carries it, or the first of its paths. */
-  type = '';
-  size = 0;
-  access: 'read' | 'read-write' = 'read';
+  type: string;
+  size: number;
+  access: 'read' | 'read-write';
   readonly #paths: Paths;
-  readonly #scheduler = new Scheduler();
-  readonly #notifier = new Notifier(() => this.#onIdle?.());
   readonly #timeout: number;
-  #links: Link[] = [];
-  #owner: HostPort;
   /** Why new calls are refused. */
   #failure: Error | undefined;
   #closing: Promise<void> | undefined;
-  /** Lets a close look again. */
-  #onIdle: (() => void) | undefined;
   #ticks = 0;
   #cancelTick: (() => void) | undefined;
 
-  static async open(transport: Transport, token: Token, { signal, timeout }: CallOptions): Promise<Remote> {
-    const remote = new Remote(transport, token);
-    const paths = remote.#paths;
-    const stopWatching = signal && onAbort(signal, () => void paths.close(abortError(signal)));
-    await paths.open(timeout).finally(stopWatching);
-    const { size, isWritable } = paths.info as RegionInfo;
-    const { type } = paths.list().find(({ state }) => state === 'up') as RegionPath;
-    return Object.assign(remote, { type, size, access: isWritable ? 'read-write' : 'read' });
-  }
-
-  private constructor(transport: Transport, token: Token) {
-    this.#timeout = backingOf(transport).regions.callTimeout;
-    this.#paths = new Paths(transport, token, {
-      changed: (links) => this.#use(links),
-      lost: (link) => this.#scheduler.lose(link),
-      failed: (error) => this.#fail(error),
+  constructor(paths: Paths, timeout: number) {
+    this.#paths = paths;
+    this.#timeout = timeout;
+    this.type = (this.paths.find(({ state }) => state === 'up') as RegionPath).type;
+    this.size = paths.info.size;
+    this.access = paths.info.isWritable ? 'read-write' : 'read';
+    onAbort(paths.ended.signal, () => {
+      this.#failure = paths.ended.signal.reason;
+      this.#cancelTick?.();
     });
-    this.#owner = this.paths[0] as HostPort;
   }
 
   /** As they are now. */
@@ -133,21 +115,23 @@ class Remote {
   }
 
   async #close(): Promise<void> {
-    const { unconfirmed } = this.#notifier;
+    const paths = this.#paths;
+    const { scheduler } = paths;
+    const { unconfirmed } = scheduler.notifier;
     const until = (isDone: () => unknown): Promise<void> =>
       new Promise((resolve) => {
-        this.#onIdle = () => isDone() && resolve();
-        this.#onIdle();
+        scheduler.onProgress = () => isDone() && resolve();
+        scheduler.onProgress();
       });
-    await until(() => !this.#scheduler.oldest);
-    const cancel = startDeadline(this.#timeout, () => this.#fail(timedOut('write', this.#owner, this.#timeout)));
+    await until(() => !scheduler.oldest);
+    const cancel = startDeadline(this.#timeout, () => void paths.close(timedOut('write', paths.owner, this.#timeout)));
     await until(() => unconfirmed.length === 0 || this.#failure).finally(cancel);
-    await this.#paths.close(closedError('remote region'));
+    await paths.close(closedError('remote region'));
     if (unconfirmed.length > 0) throw this.#failure;
   }
 
   #call(isWrite: boolean, pieces: readonly Piece[], options: WriteOptions | undefined): Promise<void> {
-    const call = new Call(isWrite, this.#watcher);
+    const call = new Call(isWrite, this.#paths.scheduler);
     try {
       this.#check(call, pieces);
       if (options !== undefined) this.#watch(call, checkOptions(options));
@@ -156,8 +140,7 @@ class Remote {
     }
     if (options?.timeout === undefined) call.startTick = this.#ticks;
     this.#cancelTick ??= startDeadline(this.#timeout / TICKS_TO_DEADLINE, this.#tick);
-    this.#scheduler.add(call);
-    if (call.parts.length === 0) this.#watcher.moved(call);
+    this.#paths.scheduler.add(call);
     return call.promise;
   }
 
@@ -195,57 +178,31 @@ class Remote {
     };
   }
 
-  readonly #watcher: CallWatcher = {
-    moved: (call) => (call.notify === undefined ? call.settle() : this.#notifier.add(call)),
-    settled: (call) => {
-      this.#scheduler.remove(call);
-      if (call.error) this.#notifier.waiting.delete(call);
-      this.#onIdle?.();
-    },
-  };
-
-  #use(links: Link[]): void {
-    this.#links = links;
-    this.#owner = links[0]?.owner ?? this.#owner;
-    this.#scheduler.use(links);
-    this.#notifier.use(links[0]);
-  }
-
   readonly #tick = (): void => {
     const period = this.#timeout / TICKS_TO_DEADLINE;
     const oldest = ++this.#ticks - TICKS_TO_DEADLINE;
     const expired: Call[] = [];
-    for (let call = this.#scheduler.oldest; call; call = call.newer) {
+    for (let call = this.#paths.scheduler.oldest; call; call = call.newer) {
       if (call.startTick < oldest) expired.push(call);
       else if (call.startTick !== Number.POSITIVE_INFINITY) break;
     }
     for (const call of expired) this.#expire(call, this.#timeout);
-    const hasOther = this.#links.some((link) => link.quietTicks === 0);
-    for (const link of this.#links) {
+    const hasOther = this.#paths.links.some((link) => link.quietTicks === 0);
+    for (const link of this.#paths.links) {
       // What only the owner's process can answer says nothing of a card.
       const isDue = link.carrier === link ? link.isWaiting : link.load > 0;
       if (isDue && link.quietTicks++ >= TICKS_TO_LEAVE && hasOther)
         this.#paths.drop(link, timedOut('read', link.owner, TICKS_TO_LEAVE * period));
     }
-    const isBusy = this.#scheduler.oldest || this.#links.some((link) => link.isWaiting);
+    const isBusy = this.#paths.scheduler.oldest || this.#paths.links.some((link) => link.isWaiting);
     this.#cancelTick = isBusy ? startDeadline(period, this.#tick) : undefined;
   };
 
   /** A request that a device has cannot be withdrawn. Only the end of its link gets the buffer back. */
   #expire(call: Call, timeout: number): void {
-    const error = timedOut(call.isWrite ? 'write' : 'read', this.#owner, timeout);
+    const error = timedOut(call.isWrite ? 'write' : 'read', this.#paths.owner, timeout);
     call.fail(error);
-    for (const link of call.isSettled ? [] : this.#links) if (link.has(call)) this.#paths.drop(link, error);
-  }
-
-  #fail(error: Error): void {
-    this.#failure ??= error;
-    this.#use([]);
-    this.#cancelTick?.();
-    const calls: Call[] = [];
-    for (let call = this.#scheduler.oldest; call; call = call.newer) calls.push(call);
-    for (const call of calls) call.fail(error);
-    this.#onIdle?.();
+    for (const link of call.isSettled ? [] : this.#paths.links) if (link.has(call)) this.#paths.drop(link, error);
   }
 }
 

@@ -1,10 +1,14 @@
 import { Queue } from '@verbline/core/util/queue';
 import { Operation } from '../wire.js';
-import type { Call, Part } from './call.js';
+import type { Call, CallWatcher, Part } from './call.js';
 import type { Link } from './link.js';
+import { Notifier } from './notifier.js';
 
 /** Spreads the parts of calls over links, and keeps a late write from overtaking a newer one. */
-export class Scheduler {
+export class Scheduler implements CallWatcher {
+  /** Called whenever less is outstanding. */
+  onProgress: (() => void) | undefined;
+  readonly notifier = new Notifier(() => this.onProgress?.());
   /** The calls that have not settled. A list, so that one which fails is freed wherever it stands. */
   oldest: Call | undefined;
   #newest: Call | undefined;
@@ -25,9 +29,15 @@ export class Scheduler {
     this.#newest = call;
     this.#next ??= call;
     this.#pump();
+    if (call.parts.length === 0) this.moved(call);
   }
 
-  remove(call: Call): void {
+  moved(call: Call): void {
+    if (call.notify === undefined) call.settle();
+    else this.notifier.add(call);
+  }
+
+  settled(call: Call): void {
     const { older, newer } = call;
     if (older) older.newer = newer;
     else this.oldest = newer;
@@ -38,14 +48,26 @@ export class Scheduler {
     if (this.#next === call) this.#next = newer;
     call.older = call.newer = undefined;
     if (call.isWrite && call.inFlight > 0) this.#abandoned.add(call);
+    if (call.error) this.notifier.waiting.delete(call);
+    this.onProgress?.();
   }
 
+  /** `links` are those that are up, oldest first. */
   use(links: Link[]): void {
     const direct = links.filter((link) => link.carrier !== link);
     this.#links = direct.length > 0 ? direct : links;
     for (const link of links) link.onFinished = this.#finish;
     for (const lost of this.#unfenced) this.#fence(lost);
     this.#pump();
+    this.notifier.use(links[0]);
+  }
+
+  failAll(error: Error): void {
+    this.use([]);
+    const calls: Call[] = [];
+    for (let call = this.oldest; call; call = call.newer) calls.push(call);
+    for (const call of calls) call.fail(error);
+    this.onProgress?.();
   }
 
   /** Its reads start again at once, and its writes after the fence. */
