@@ -2,8 +2,8 @@
 import { createTransport } from 'verbline';
 import { createMessenger } from 'verbline/messenger';
 import { openMessenger } from '../../packages/messenger/dist/messenger.js';
+import { noneClient } from '../../packages/messenger/dist/wire/auth.js';
 import { crc } from '../../packages/messenger/dist/wire/crc.js';
-import { noneClient } from '../../packages/messenger/dist/wire/greeting.js';
 import { Random } from '../model/random.js';
 
 export const NOTE = 0x1000;
@@ -94,7 +94,7 @@ export const times = (count, make) => Promise.all(Array.from({ length: count }, 
 
 /** A client that logs in with what `edit` makes of its auth payload and of the place of the greeting in that. */
 export function editingLogin(transport, edit, options) {
-  const none = noneClient({ name: { type: 'client', id: 'a' }, maxMessageSize: 1 << 27, addresses: [], maxStreams: 1 });
+  const none = noneClient({ name: 'client.a', maxMessageSize: 1 << 27, addresses: [], maxStreams: 1 });
   const start = (type) => {
     const request = none.start(type);
     return { ...request, payload: edit(request.payload, request.payload.indexOf('verbline')) };

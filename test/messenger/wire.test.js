@@ -2,13 +2,13 @@ import { deepEqual } from 'node:assert/strict';
 import { createHmac, randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import t from 'tap';
-import { backoff } from '../../packages/messenger/dist/session/rules.js';
+import { backoff } from '../../packages/messenger/dist/connection/dialer.js';
+import { noneClient } from '../../packages/messenger/dist/wire/auth.js';
 import { BANNER } from '../../packages/messenger/dist/wire/banner.js';
 import { decodeControl, encodeControl } from '../../packages/messenger/dist/wire/control.js';
 import { crc } from '../../packages/messenger/dist/wire/crc.js';
 import { crcWriter, readCrcFrames } from '../../packages/messenger/dist/wire/crc-frames.js';
 import { compareAddresses } from '../../packages/messenger/dist/wire/entity-address.js';
-import { noneClient } from '../../packages/messenger/dist/wire/greeting.js';
 import { acceptorHandshake, dialerHandshake } from '../../packages/messenger/dist/wire/handshake.js';
 import { Input } from '../../packages/messenger/dist/wire/input.js';
 import { Frame, fieldsOf, putPreamble } from '../../packages/messenger/dist/wire/layout.js';
@@ -34,7 +34,7 @@ const plain = {
 const message = (fields) => ({ ...plain, front: EMPTY, middle: EMPTY, data: EMPTY, ...fields });
 const address = (fields) => ({ kind: 'v2', nonce: 0, host: '127.0.0.1', port: 43917, ...fields });
 
-const own = { name: { type: 'client', id: 'admin' }, maxMessageSize: 1, addresses: [], maxStreams: 1 };
+const own = { name: 'client.admin', maxMessageSize: 1, addresses: [], maxStreams: 1 };
 
 function preambleOf(tag, head, lengths = [0, 0, 0]) {
   const [front, middle, data] = lengths.map((length) => ({ length }));

@@ -10,7 +10,7 @@ export interface CallOptions {
 export interface MonitorClientOptions extends CallOptions {
   /** Who to log in as, with plain settings. `'client.admin'` by default. A loaded configuration has its own name. */
   name?: string;
-  /** Dials with this in address of the configured `ms_type`. `close` leaves it open. */
+  /** Dials with this in place of the configured `ms_type`. `close` leaves it open. */
   transport?: Transport;
   /** Hears what the operator should know. The default is `process.emitWarning`. */
   onWarning?(warning: Warning): void;

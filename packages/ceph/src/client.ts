@@ -7,13 +7,13 @@ import { ClosableEmitter } from '@verbline/core/util/emitter';
 import { closedError } from '@verbline/core/util/errors';
 import { escapeText } from '@verbline/core/util/text';
 import type { Message, OutgoingMessage } from '@verbline/messenger';
-import { Decoder } from '@verbline/messenger/internal';
+import { blob, Semaphore } from '@verbline/messenger/internal';
 import type * as api from './api.js';
 import { type Dial, isDisconnect } from './dial.js';
 import { byPriority, type Hunter } from './hunter.js';
-import { commandMessage, decodeReply, parseJson, Type, toRequest } from './messages.js';
+import type { Limits } from './limits.js';
+import { commandMessage, decodeReply, parseJson, Type } from './messages.js';
 import type { MonitorConnection } from './monitor-connection.js';
-import { Semaphore } from './semaphore.js';
 
 const MAX_PENDING = 16384;
 const MAX_PAUSE = 1000;
@@ -23,15 +23,9 @@ const OVERRUN = { times: 2, bytes: 512 * 1024 };
 const publishSession = diagnostic<api.MonitorSession>('ceph:session', (session) => JSON.stringify(session));
 const publishLoss = diagnostic<{ error: Error }>('ceph:disconnect', ({ error }) => error.message);
 
-/** Times are in milliseconds. */
-export interface ClientOptions {
+export interface ClientOptions extends Limits {
   dial: Dial;
   hunter: Hunter;
-  inFlight: number;
-  timeout: number;
-  pause: number;
-  pingInterval: number;
-  pingTimeout: number;
   /** For iWARP, where a large reply can break the connection: the bytes read so far. */
   bytesRead?(): number;
   warn(warning: Warning): void;
@@ -65,26 +59,18 @@ export class Client extends ClosableEmitter<api.MonitorClientEvents> implements 
     this.#adopt(connection);
   }
 
-  async command(command: api.MonitorCommand, options: api.CommandOptions = {}): Promise<api.CommandReply> {
-    const request = toRequest(command, options?.input);
-    const message = commandMessage('command', this.monmap.fsid, request);
-    return decodeReply(request, await this.#call(request.prefix, message, options));
+  command(command: api.MonitorCommand, options?: api.CommandOptions): Promise<api.CommandReply> {
+    return this.#command(Type.command, command, options);
   }
 
-  async tell(
-    monitor: string,
-    command: api.MonitorCommand,
-    options: api.CommandOptions = {},
-  ): Promise<api.CommandReply> {
-    const request = toRequest(command, options?.input);
-    const message = commandMessage('tell', this.monmap.fsid, request);
-    return decodeReply(request, await this.#call(request.prefix, message, options, this.#named(monitor)));
+  async tell(monitor: string, command: api.MonitorCommand, options?: api.CommandOptions): Promise<api.CommandReply> {
+    return this.#command(Type.tell, command, options, this.#named(monitor));
   }
 
   async ping(options: api.CallOptions & { monitor?: string } = {}): Promise<api.PingReply> {
     const monitor = options?.monitor === undefined ? undefined : this.#named(options.monitor);
     const { front } = await this.#call('ping', { type: Type.ping }, options, monitor);
-    return parseJson(new Decoder(front).blob(), 'The answer to a ping', 'Check that the address is a monitor.');
+    return parseJson(blob.read({ rest: front }), 'The answer to a ping', 'Check that the address is a monitor.');
   }
 
   protected async shutDown(): Promise<void> {
@@ -102,6 +88,16 @@ export class Client extends ClosableEmitter<api.MonitorClientEvents> implements 
     throw new VerblineError('ENOENT', `The monmap has no monitor ${escapeText(String(given))}`, {
       hint: `Name one of ${escapeText(monitors.map(({ name }) => `mon.${name}`).join(', '))}.`,
     });
+  }
+
+  async #command(
+    type: number,
+    command: api.MonitorCommand,
+    options: api.CommandOptions = {},
+    to?: api.MonitorInfo,
+  ): Promise<api.CommandReply> {
+    const message = commandMessage(type, this.monmap.fsid, command, options?.input);
+    return decodeReply(command.prefix, await this.#call(command.prefix, message, options, to));
   }
 
   async #call(
@@ -197,11 +193,11 @@ export class Client extends ClosableEmitter<api.MonitorClientEvents> implements 
   }
 
   async #recover(error: Error, wait: number): Promise<void> {
-    const { hunter, warn } = this.#options;
+    const { hunter, dial, warn } = this.#options;
     const { signal } = this.#closed;
     const lost = this.#connection;
-    const rank = ({ addresses, priority }: api.MonitorInfo): number => (lost.isAt(addresses) ? 2 ** 32 : priority);
-    const targets = async () => byPriority(this.monmap.monitors, rank).map(({ addresses }) => addresses);
+    const demote = (each: api.MonitorInfo) => (lost.isAt(each.addresses) ? { ...each, priority: 2 ** 32 } : each);
+    const targets = async () => byPriority(this.monmap.monitors.map(demote));
     let warned: string | undefined;
     const onRoundFailed = ({ code, message, hint }: VerblineError): void => {
       if (!code.startsWith('ERR_') || code === warned) return;
@@ -214,7 +210,7 @@ export class Client extends ClosableEmitter<api.MonitorClientEvents> implements 
     this.#announce(() => this.emit('disconnect', error));
     try {
       await delay(wait, undefined, { signal });
-      const connection = await hunter.hunt({ targets, fsid: this.monmap.fsid, onRoundFailed, signal });
+      const connection = await hunter.hunt({ targets, dial, fsid: this.monmap.fsid, onRoundFailed, signal });
       if (signal.aborted) return connection.close();
       const session = connection.describe();
       this.#announce(() => this.emit('reconnect', session));

@@ -6,8 +6,8 @@ import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { createTransport } from '@verbline/stack';
 import type { MonitorInfo } from './api.js';
 import { converse, fetchLegacyMonmap } from './legacy-monmap.js';
-import { Login, type LoginPlan } from './login.js';
-import { MonitorConnection } from './monitor-connection.js';
+import { Login } from './login.js';
+import { type DialSetup, MonitorConnection } from './monitor-connection.js';
 
 const PEEK_MILLISECONDS = 2000;
 const RDMA_HINT = "Use the monitor's own ms_type: async+rdma, with ms_async_rdma_type = iwarp if it is on iWARP.";
@@ -27,14 +27,11 @@ export class NoBanner extends VerblineError {
 }
 
 class OnlyV1 extends VerblineError {
-  readonly v1: HostPort;
-
-  constructor(address: HostPort) {
-    const message = `The monitor at ${formatAddress(address)} is offered by msgr v1 alone, and this client speaks msgr2`;
+  constructor(readonly v1: HostPort) {
+    const message = `The monitor at ${formatAddress(v1)} is offered by msgr v1 alone, and this client speaks msgr2`;
     super('ERR_VERBLINE_MSGR_V1', message, {
       hint: 'Run `ceph mon enable-msgr2`, and check that its v2 port is open.',
     });
-    this.v1 = address;
   }
 }
 
@@ -44,21 +41,17 @@ export function isDisconnect(error: unknown): boolean {
 
 export type Dial = (target: Target, signal: AbortSignal) => Promise<MonitorConnection>;
 
-export function monitorDialer(
-  transport: Transport,
-  settings: Readonly<Record<string, unknown>>,
-  plan: LoginPlan,
-): Dial {
+export function monitorDialer(setup: DialSetup): Dial {
   const dialAt = async (address: HostPort, target: Target, signal: AbortSignal): Promise<MonitorConnection> => {
     for (let disconnects = 0; ; ) {
-      const login = new Login(plan);
+      const login = new Login(setup.plan);
       try {
-        return await MonitorConnection.open(transport, settings, address, login, signal);
+        return await MonitorConnection.open(setup, address, login, signal);
       } catch (error) {
         if (login.hasBegun) throw isDisconnect(error) ? loginRejected(address, error) : error;
         // A monitor that is dying disconnects too, but then refuses.
         if (isDisconnect(error) && ++disconnects < 2) continue;
-        throw await explain(error as Error, transport, address, target, login);
+        throw await explain(error as Error, setup, address, target, login);
       }
     }
   };
@@ -79,7 +72,7 @@ export function monitorDialer(
 /** For a failure before any word of msgr2. */
 async function explain(
   error: Error,
-  transport: Transport,
+  { transport }: DialSetup,
   address: HostPort,
   target: Target,
   login: Login,
@@ -125,7 +118,7 @@ function loginRejected(address: HostPort, cause: unknown): VerblineError {
  * For the first hunt. Where a monitor is named by its v1 address alone, this learns the msgr2 addresses from its monmap,
  * as Ceph's own client does, and dials those.
  */
-export function upgradingDialer(dial: Dial, transport: Transport, plan: LoginPlan): Dial {
+export function upgradingDialer(dial: Dial, { transport, plan }: DialSetup): Dial {
   return async (target, signal) => {
     try {
       return await dial(target, signal);

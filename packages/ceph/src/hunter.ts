@@ -3,26 +3,20 @@ import { resolveHost } from '@verbline/core/transport/resolve';
 import { formatAddress, type HostPort } from '@verbline/core/util/address';
 import { withDeadline } from '@verbline/core/util/deadline';
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
+import { backoff } from '@verbline/messenger/internal';
 import type { Dial, Target } from './dial.js';
+import type { Limits } from './limits.js';
 import type { MonitorConnection } from './monitor-connection.js';
 
 const ROUND_GROWTH = 1.5;
 const MAX_GROWTH = 10;
 
-export interface HuntSettings {
-  parallel: number;
-  /** Milliseconds that a monitor has in the first round. */
-  timeout: number;
-  /** Milliseconds between rounds. */
-  pause: number;
-  maxPause: number;
-}
+export type Candidate = { addresses: Target; priority: number };
 
 export interface Hunt {
   /** Gives them by preference, anew for each round. */
   targets(): Promise<Target[]>;
-  /** In place of the hunter's own. */
-  dial?: Dial;
+  dial: Dial;
   /** The cluster that the monitor must belong to, once that is known. */
   fsid?: string;
   /** Is told why a whole round failed, and ends the hunt by throwing. */
@@ -34,12 +28,10 @@ export interface Hunt {
 export class Hunter {
   /** The latest failure at each address, since the last success. */
   readonly #failures = new Map<string, Error>();
-  readonly #dial: Dial;
-  readonly #settings: HuntSettings;
+  readonly #limits: Limits;
 
-  constructor(dial: Dial, settings: HuntSettings) {
-    this.#dial = dial;
-    this.#settings = settings;
+  constructor(limits: Limits) {
+    this.#limits = limits;
   }
 
   /** One error with a line for each monitor that has failed. */
@@ -57,7 +49,7 @@ export class Hunter {
   }
 
   async hunt(hunt: Hunt): Promise<MonitorConnection> {
-    const { timeout, pause, maxPause } = this.#settings;
+    const { huntTimeout: timeout, pause, maxPause } = this.#limits;
     const { signal } = hunt;
     for (let round = 0; ; round++) {
       const connection = await this.#round(hunt, Math.ceil(timeout * Math.min(MAX_GROWTH, ROUND_GROWTH ** round)));
@@ -68,16 +60,12 @@ export class Hunter {
       connection?.close();
       signal.throwIfAborted();
       hunt.onRoundFailed(this.lastError as VerblineError, [...this.#failures.values()]);
-      // With jitter, so that a cluster's clients do not all return at one instant.
-      const wait = Math.min(maxPause, timeout, pause * 2 ** round) * (0.5 + Math.random() / 2);
+      const wait = backoff(round + 1, pause, Math.min(maxPause, timeout));
       await delay(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
     }
   }
 
-  async #round(
-    { targets, dial = this.#dial, fsid, signal }: Hunt,
-    timeout: number,
-  ): Promise<MonitorConnection | undefined> {
+  async #round({ targets, dial, fsid, signal }: Hunt, timeout: number): Promise<MonitorConnection | undefined> {
     const queue = await targets();
     const attempts = new AbortController();
     let winner: MonitorConnection | undefined;
@@ -98,7 +86,7 @@ export class Hunter {
         }
       }
     };
-    await Promise.all(Array.from({ length: Math.min(queue.length, this.#settings.parallel) }, work));
+    await Promise.all(Array.from({ length: Math.min(queue.length, this.#limits.parallel) }, work));
     return winner;
   }
 }
@@ -114,9 +102,9 @@ export async function resolveTargets(targets: readonly Target[]): Promise<Target
 }
 
 /** Lower comes first, and equals in random order. */
-export function byPriority<Item>(items: readonly Item[], priorityOf: (item: Item) => number): Item[] {
-  const keyed = items.map((item) => ({ item, key: priorityOf(item) + Math.random() }));
-  return keyed.sort((one, other) => one.key - other.key).map(({ item }) => item);
+export function byPriority(monitors: readonly Candidate[]): Target[] {
+  const keyed = monitors.map(({ addresses, priority }) => ({ addresses, key: priority + Math.random() }));
+  return keyed.sort((one, other) => one.key - other.key).map(({ addresses }) => addresses);
 }
 
 function silent(at: string, timeout: number): VerblineError {

@@ -3,7 +3,6 @@ import type { Config } from '@verbline/config';
 import { parseIni, readTextFile } from '@verbline/config/internal';
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { escapeText } from '@verbline/core/util/text';
-import { Decoder } from '@verbline/messenger/internal';
 import { type CephxKey, decodeKey } from './cephx.js';
 
 export interface Credential {
@@ -51,7 +50,7 @@ function keyIn(text: string, path: string, name: string): Credential | Error {
 function credential(text: string, source: string): Credential {
   let key: CephxKey | number;
   try {
-    key = decodeKey(new Decoder(Buffer.from(text.trim(), 'base64')));
+    key = decodeKey(Buffer.from(text.trim(), 'base64'));
   } catch {
     const forms = 'in base64, an aes key is 40 characters that begin with AQ, and an aes256k key 60 that begin with Ag';
     throw unusable(`The key in ${source} is not a cephx AES key: ${forms}`);

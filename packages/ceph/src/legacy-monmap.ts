@@ -4,18 +4,12 @@ import { randomBytes } from 'node:crypto';
 import { type Connection, type Transport, VerblineError } from '@verbline/core';
 import type { HostPort } from '@verbline/core/util/address';
 import { untilAborted } from '@verbline/core/util/deadline';
-import {
-  AUTH_METHODS,
-  crc,
-  Decoder,
-  ENTITY_TYPES,
-  Encoder,
-  encodeEntityName,
-  SUPPORTED_FEATURES,
-} from '@verbline/messenger/internal';
+import * as wire from '@verbline/messenger/internal';
 import type { Monmap } from './api.js';
 import { Login, type LoginPlan } from './login.js';
 import { decodeMonmap, PAXOS_PREFIX, Type } from './messages.js';
+
+const { u8, u16, u32, u64 } = wire;
 
 const BANNER = Buffer.from('ceph v027');
 const BYTES = { address: 136, connectReply: 26, header: 53, footer: 21 };
@@ -28,6 +22,8 @@ const DEFAULT_PRIORITY = 127;
 const MAX_AUTH_REPLIES = 2;
 const MAX_MESSAGE_BYTES = 1024 * 1024;
 const HINT = "Give the monitor's v2 address, usually port 3300, in mon_host.";
+
+const authReply = wire.struct({ method: u32, result: wire.s32, globalId: u64, payload: wire.blob });
 
 type Read = (length: number) => Promise<Buffer>;
 
@@ -48,24 +44,23 @@ export async function fetchLegacyMonmap(read: Read, connection: Connection, plan
   // It sends its own address, and then ours as it sees it, to which we add a nonce.
   const own = (await read(2 * BYTES.address)).subarray(BYTES.address);
   randomBytes(4).copy(own, 4);
-  const connect = new Encoder().bytes(BANNER).bytes(own).u64(SUPPORTED_FEATURES).u32(ENTITY_TYPES.client);
-  connection.write(connect.u32(1).u32(0).u32(MONITOR_PROTOCOL).u32(0).u32(0).u8(LOSSY).finish());
+  const connect = [wire.ENTITY_TYPES.client, 1, 0, MONITOR_PROTOCOL, 0, 0].map(u32);
+  connection.write(Buffer.concat([BANNER, own, u64(wire.SUPPORTED_FEATURES), ...connect, u8(LOSSY)]));
   const [tag] = await read(BYTES.connectReply);
   if (tag === Tag.sequence) connection.write((await read(8)).fill(0));
   else if (tag !== Tag.ready) throw unexpected(`reply ${tag} to the handshake`);
 
-  const methods = new Encoder().u8(1).list(plan.methods, (method, item) => item.u32(AUTH_METHODS[method]));
-  connection.write(authMessage(1, 0, encodeEntityName(methods, plan.name).u64(0).finish()));
+  const methods = wire.listOf(u32)(plan.methods.map((method) => wire.AUTH_METHODS[method]));
+  connection.write(authMessage(1n, 0, Buffer.concat([u8(1), methods, wire.entityName(plan.name), u64(0n)])));
   const login = new Login(plan);
   for (let replies = 0; replies <= MAX_AUTH_REPLIES; replies++) {
     const { type, front } = await readMessage(read);
     if (type === Type.monmap) return decodeMonmap(front);
     if (type !== Type.authReply) throw unexpected(`message of type ${type}`);
-    const reply = new Decoder(front);
-    const [method, result] = [reply.u32(), reply.s32(), reply.u64()];
+    const { method, result, payload } = authReply.read({ rest: front });
     if (result < 0) throw login.refusedOnV1(result);
-    if (replies === 0 && method === AUTH_METHODS.cephx)
-      connection.write(authMessage(2, method, login.proof(reply.blob())));
+    if (replies === 0 && method === wire.AUTH_METHODS.cephx)
+      connection.write(authMessage(2n, method, login.more(payload, plan.methods)));
   }
   throw unexpected('number of replies');
 }
@@ -81,17 +76,14 @@ async function readMessage(read: Read): Promise<{ type: number; front: Buffer }>
   return { type: header.readUInt16LE(16), front: body.subarray(0, front) };
 }
 
-function authMessage(sequence: number, method: number, payload: Buffer): Buffer {
-  const front = new Encoder().bytes(PAXOS_PREFIX).u32(method).blob(payload).u32(0).finish();
-  const fields = new Encoder().u64(sequence).u64(0).u16(Type.auth).u16(DEFAULT_PRIORITY).u16(1);
-  const lengths = fields.u32(front.length).u32(0).u32(0).u16(0);
-  const header = lengths.u8(ENTITY_TYPES.client).u64(NO_ID).u16(1).u16(0).finish();
-  const message = new Encoder().u8(Tag.message).bytes(header).u32(checksum(header)).bytes(front);
-  return message.u32(checksum(front)).u32(0).u32(0).u64(0).u8(COMPLETE).finish();
-}
-
-function checksum(bytes: Buffer): number {
-  return crc(0, bytes, 0, bytes.length) >>> 0;
+function authMessage(sequence: bigint, method: number, payload: Buffer): Buffer {
+  const checksum = (bytes: Buffer): Buffer => wire.s32(wire.crc(0, bytes, 0, bytes.length));
+  const front = Buffer.concat([PAXOS_PREFIX, u32(method), wire.blob(payload), u32(0)]);
+  const fields = [u64(sequence), u64(0n), ...[Type.auth, DEFAULT_PRIORITY, 1].map(u16)];
+  const lengths = [u32(front.length), u32(0), u32(0), u16(0)];
+  const header = Buffer.concat([...fields, ...lengths, u8(wire.ENTITY_TYPES.client), u64(NO_ID), u16(1), u16(0)]);
+  const footer = [checksum(front), u32(0), u32(0), u64(0n), u8(COMPLETE)];
+  return Buffer.concat([u8(Tag.message), header, checksum(header), front, ...footer]);
 }
 
 function reader(connection: Connection): Read {

@@ -2,33 +2,18 @@ import { randomBytes } from 'node:crypto';
 import type { Config } from '@verbline/config';
 import { VerblineError } from '@verbline/core/util/errors';
 import { splitList } from '@verbline/core/util/text';
-import {
-  AUTH_METHODS,
-  type AuthClient,
-  type AuthDone,
-  type AuthOutcome,
-  type AuthRefusal,
-  type AuthRequest,
-  CONNECTION_MODES,
-  Encoder,
-  type EntityName,
-  encodeEntityName,
-  formatEntityName,
-  parseCephName,
-} from '@verbline/messenger/internal';
+import * as wire from '@verbline/messenger/internal';
 import type { MonitorSession } from './api.js';
 import { answerChallenge, openReply } from './cephx.js';
 import { type Credential, findKey } from './keyring.js';
 
 type Method = MonitorSession['auth'];
 type Mode = MonitorSession['mode'];
-
-const MONITOR_LOGIN = 10;
-const EOPNOTSUPP = 95;
+type Refusal = wire.Body<'AUTH_BAD_METHOD'>;
 
 /** Who we are and what we offer. The key is read once, so that it outlasts a change of user. */
 export interface LoginPlan {
-  name: EntityName;
+  name: string;
   /** By preference; never empty. */
   methods: Method[];
   modes: Mode[];
@@ -47,7 +32,7 @@ export function planLogin(config: Config): LoginPlan {
     if (method === 'none') return modes.includes('crc');
     return method === 'cephx' && modes.length > 0 && !(credential instanceof Error);
   });
-  if (methods.length > 0) return { name: parseCephName(config.name), methods, modes, credential };
+  if (methods.length > 0) return { name: wire.checkCephName(config.name), methods, modes, credential };
   if (credential instanceof Error) throw credential;
   const message = `auth_client_required = ${allowed.join(', ')} with ms_mon_client_mode = ${modes.join(' ')} leaves no way to log in`;
   throw new VerblineError('ERR_VERBLINE_CONFIG', message, {
@@ -56,19 +41,15 @@ export function planLogin(config: Config): LoginPlan {
 }
 
 /** One connection's way through the methods that both ends allow. */
-export class Login implements AuthClient {
+export class Login implements wire.AuthClient {
   /** When the transport gave a connection. */
   connectedAt: number | undefined;
   /** Whether the peer has shown that it speaks msgr2. */
   hasBegun = false;
   mode: Mode = 'crc';
-  readonly name: EntityName;
-  readonly #plan: LoginPlan;
   #methods: Method[];
 
-  constructor(plan: LoginPlan) {
-    this.name = plan.name;
-    this.#plan = plan;
+  constructor(readonly plan: LoginPlan) {
     this.#methods = plan.methods;
   }
 
@@ -81,78 +62,71 @@ export class Login implements AuthClient {
     return this;
   }
 
-  start(): AuthRequest {
+  start(): wire.Body<'AUTH_REQUEST'> {
     this.hasBegun = true;
-    const modes = this.method === 'none' ? (['crc'] as const) : this.#plan.modes;
+    const modes = this.method === 'none' ? (['crc'] as const) : this.plan.modes;
     return {
-      method: AUTH_METHODS[this.method],
-      modes: modes.map((mode) => CONNECTION_MODES[mode]),
-      payload: encodeEntityName(new Encoder().u8(MONITOR_LOGIN), this.name).u64(0).finish(),
+      method: wire.AUTH_METHODS[this.method],
+      modes: modes.map((mode) => wire.CONNECTION_MODES[mode]),
+      payload: wire.encodeLogin(this.plan.name, 'mon'),
     };
   }
 
-  more(payload: Buffer): Buffer {
-    if (this.method === 'cephx') return this.proof(payload);
-    throw unaskedChallenge();
-  }
-
-  proof(challenge: Buffer): Buffer {
-    if (!this.#plan.methods.includes('cephx')) throw unaskedChallenge();
+  /** `offered` are the methods of which the monitor has chosen one. */
+  more(challenge: Buffer, offered = [this.method]): Buffer {
+    if (!offered.includes('cephx')) {
+      const message = 'The monitor sent a challenge to a login without a key';
+      throw new VerblineError('ERR_VERBLINE_PROTOCOL', message, { hint: 'Check that the address is a monitor.' });
+    }
     return answerChallenge(this.#credential.key, challenge, randomBytes(8).readBigUInt64LE());
   }
 
   /** msgr v1 is offered every method at once, and does not say which it would have taken. */
   refusedOnV1(result: number): VerblineError {
-    const { methods } = this.#plan;
-    if (methods.includes('cephx') && result !== -EOPNOTSUPP) return this.#wrongKey();
-    const other = methods.includes('cephx') ? AUTH_METHODS.none : AUTH_METHODS.cephx;
-    return this.#nothingInCommon({ methods: [other], modes: [CONNECTION_MODES.crc] });
+    const { methods } = this.plan;
+    if (methods.includes('cephx') && result !== wire.NOT_SUPPORTED) return this.#wrongKey();
+    const other = methods.includes('cephx') ? wire.AUTH_METHODS.none : wire.AUTH_METHODS.cephx;
+    return this.#nothingInCommon({ methods: [other], modes: [wire.CONNECTION_MODES.crc] });
   }
 
   /** A rejected key is never a reason to go on without one. */
-  refused(refusal: AuthRefusal): AuthRequest {
-    if (this.method === 'cephx' && refusal.result !== -EOPNOTSUPP) throw this.#wrongKey();
-    const left = this.#methods.slice(1).filter((method) => refusal.methods.includes(AUTH_METHODS[method]));
+  refused(refusal: Refusal): wire.Body<'AUTH_REQUEST'> {
+    if (this.method === 'cephx' && refusal.result !== wire.NOT_SUPPORTED) throw this.#wrongKey();
+    const left = this.#methods.slice(1).filter((method) => refusal.methods.includes(wire.AUTH_METHODS[method]));
     if (left.length === 0) throw this.#nothingInCommon(refusal);
     this.#methods = left;
     return this.start();
   }
 
-  done({ mode, payload }: AuthDone): AuthOutcome {
-    this.mode = mode === CONNECTION_MODES.secure ? 'secure' : 'crc';
+  done({ mode, payload }: wire.Body<'AUTH_DONE'>): wire.AuthOutcome {
+    this.mode = mode === wire.CONNECTION_MODES.secure ? 'secure' : 'crc';
     return this.method === 'cephx' ? openReply(this.#credential.key, payload) : {};
   }
 
   get #credential(): Credential {
-    return this.#plan.credential as Credential;
+    return this.plan.credential as Credential;
   }
 
   #wrongKey(): VerblineError {
-    const name = formatEntityName(this.name);
+    const { name } = this.plan;
     const message = `The monitor rejected the key of ${name} from ${this.#credential.source}`;
     return new VerblineError('ERR_VERBLINE_AUTH', message, {
       hint: `The key is wrong, ${name} is unknown or has no mon caps, or the cluster does not allow ${this.#credential.key.type} keys. Compare it with \`ceph auth get ${name}\`.`,
     });
   }
 
-  #nothingInCommon(refusal: Pick<AuthRefusal, 'methods' | 'modes'>): VerblineError {
-    const { credential, methods, modes } = this.#plan;
-    if (credential instanceof VerblineError && refusal.methods.includes(AUTH_METHODS.cephx)) {
+  #nothingInCommon(refusal: Pick<Refusal, 'methods' | 'modes'>): VerblineError {
+    const { credential, methods, modes } = this.plan;
+    if (credential instanceof VerblineError && refusal.methods.includes(wire.AUTH_METHODS.cephx)) {
       const { code, message, hint } = credential;
       return new VerblineError(code, `The monitor requires cephx. ${message}`, { hint });
     }
-    const theirs = `${namesOf(AUTH_METHODS, refusal.methods)} in ${namesOf(CONNECTION_MODES, refusal.modes)} mode`;
+    const theirs = `${namesOf(wire.AUTH_METHODS, refusal.methods)} in ${namesOf(wire.CONNECTION_MODES, refusal.modes)} mode`;
     const ours = `${methods.join(' or ')} in ${modes.join(' or ')} mode`;
     return new VerblineError('ERR_VERBLINE_AUTH_METHOD', `The monitor takes ${theirs}, and we offer ${ours}`, {
       hint: 'Change auth_client_required or ms_mon_client_mode to suit. Secure mode needs cephx.',
     });
   }
-}
-
-function unaskedChallenge(): VerblineError {
-  return new VerblineError('ERR_VERBLINE_PROTOCOL', 'The monitor sent a challenge to a login without a key', {
-    hint: 'Check that the address is a monitor.',
-  });
 }
 
 function namesOf(table: Record<string, number>, numbers: number[]): string {

@@ -5,7 +5,7 @@ import { bytesOf, invalidArgument } from '@verbline/core/util/arguments';
 import { VerblineError } from '@verbline/core/util/errors';
 import { escapeText } from '@verbline/core/util/text';
 import type { Message, OutgoingMessage } from '@verbline/messenger';
-import { Decoder, decodeAddresses, Encoder } from '@verbline/messenger/internal';
+import * as wire from '@verbline/messenger/internal';
 import type { CommandOptions, CommandReply, MonitorCommand, MonitorInfo, Monmap } from './api.js';
 
 export const Type = {
@@ -20,50 +20,42 @@ export const Type = {
   tellAck: 98,
 } as const;
 
-export const PAXOS_PREFIX = new Encoder().u64(0).s16(-1).u64(0).finish();
-const MONMAP_VERSION = 9;
-const MONITOR_INFO_VERSION = 5;
+export const PAXOS_PREFIX = Buffer.concat([wire.u64(0n), wire.u16(0xffff), wire.u64(0n)]);
 
-/** A command as it was at the call, so that a resend is the same. */
-export interface Request {
-  prefix: string;
-  text: string;
-  input: Buffer | string | undefined;
-}
+const features = wire.versioned(1, wire.struct({}));
+const monitor = wire.versioned(5, wire.struct({ name: wire.text, addresses: wire.addressVector, priority: wire.u16 }));
+const about = { fsid: wire.fixed(16), epoch: wire.u32, modified: wire.timestamp, created: wire.timestamp };
+const members = { infos: wire.listOf(wire.struct({ name: wire.text, monitor })), ranked: wire.listOf(wire.text) };
+const monmap = wire.versioned(9, wire.struct({ ...about, persistent: features, optional: features, ...members }));
 
-/** A command may hold a key, so errors name its prefix alone. */
-export function toRequest(command: MonitorCommand, input: CommandOptions['input']): Request {
+/** A command as it was at the call, so that a resend is the same. It may hold a key, so errors name its prefix alone. */
+export function commandMessage(
+  type: number,
+  fsid: string,
+  command: MonitorCommand,
+  input: CommandOptions['input'],
+): OutgoingMessage {
   if (typeof command?.prefix !== 'string' || command.prefix === '') {
     throw invalidArgument('command.prefix', "a string, as in { prefix: 'status' }", command?.prefix);
   }
   if (input !== undefined && typeof input !== 'string' && !ArrayBuffer.isView(input)) {
     throw invalidArgument('input', 'a Buffer, another typed array or a string', typeof input);
   }
-  return {
-    prefix: command.prefix,
-    text: JSON.stringify(command),
-    input: typeof input === 'object' ? Buffer.from(bytesOf('input', input)) : input,
-  };
+  const body = [Buffer.from(fsid.replaceAll('-', ''), 'hex'), wire.listOf(wire.text)([JSON.stringify(command)])];
+  const front = Buffer.concat(type === Type.command ? [PAXOS_PREFIX, ...body] : body);
+  return { type, front, data: typeof input === 'object' ? Buffer.from(bytesOf('input', input)) : input };
 }
 
 /** Brings the monmap now, and again whenever it changes. */
 export function subscription(): OutgoingMessage {
-  const front = new Encoder().list(['monmap'], (what, item) => item.string(what).u64(0).u8(0)).string(hostname());
-  return { type: Type.subscribe, version: 3, compatVersion: 1, front: front.finish() };
-}
-
-export function commandMessage(kind: 'command' | 'tell', fsid: string, { text, input }: Request): OutgoingMessage {
-  const front = kind === 'command' ? new Encoder().bytes(PAXOS_PREFIX) : new Encoder();
-  front.uuid(fsid).list([text], (each, item) => item.string(each));
-  return { type: Type[kind], front: front.finish(), data: input };
+  const front = Buffer.concat([wire.u32(1), wire.text('monmap'), wire.u64(0n), wire.u8(0), wire.text(hostname())]);
+  return { type: Type.subscribe, version: 3, compatVersion: 1, front };
 }
 
 /** Throws the monitor's failure. */
-export function decodeReply({ prefix }: Request, { type, front, data: output }: Message): CommandReply {
-  const decoder = new Decoder(front);
-  if (type === Type.command) decoder.bytes(PAXOS_PREFIX.length);
-  const result = decoder.s32();
-  const status = decoder.string();
+export function decodeReply(prefix: string, { type, front, data: output }: Message): CommandReply {
+  const rest = front.subarray(type === Type.command ? PAXOS_PREFIX.length : 0);
+  const { result, status } = wire.struct({ result: wire.s32, status: wire.text }).read({ rest });
   const what = `"${escapeText(prefix, 80)}"`;
   if (result >= 0) {
     return { output, status, json: () => parseJson(output, `The output of ${what}`, "Add format: 'json' to it.") };
@@ -86,25 +78,22 @@ export function parseJson<Value>(bytes: Buffer, what: string, hint: string): Val
   }
 }
 
+function toMonitorAddress({ kind, host, port }: wire.EntityAddress): MonitorInfo['addresses'][number] {
+  return { protocol: kind === 'v1' ? 'v1' : 'v2', host, port };
+}
+
 export function decodeMonmap(front: Buffer): Monmap {
-  return decodeMonmapFile(new Decoder(front).blob());
+  return decodeMonmapFile(wire.blob.read({ rest: front }));
 }
 
 export function decodeMonmapFile(bytes: Buffer): Monmap {
-  return new Decoder(bytes).envelope(MONMAP_VERSION, (map) => {
-    const [fsid, epoch, modified, created] = [map.uuid(), map.u32(), map.utime(), map.utime()];
-    for (const _features of ['persistent', 'optional']) map.envelope(1, () => {});
-    const infos = new Map(map.list(() => [map.string(), map.envelope(MONITOR_INFO_VERSION, decodeMonitor)] as const));
-    const ranked = map.list(() => map.string());
-    const monitors = ranked.map((name, rank) => ({ name, rank, addresses: [], priority: 0, ...infos.get(name) }));
-    return { fsid, epoch, created, modified, monitors };
+  const { fsid, epoch, created, modified, infos, ranked } = monmap.read({ rest: bytes });
+  const byName = new Map(infos.map(({ name, monitor }) => [name, monitor]));
+  const monitors = ranked.map((name, rank): MonitorInfo => {
+    const { addresses = [], priority = 0 } = byName.get(name) ?? {};
+    return { name, rank, addresses: addresses.map(toMonitorAddress), priority };
   });
-}
-
-function decodeMonitor(info: Decoder): Pick<MonitorInfo, 'addresses' | 'priority'> {
-  info.string();
-  const addresses = decodeAddresses(info).map(({ kind, host, port }) => {
-    return { protocol: kind === 'v1' ? ('v1' as const) : ('v2' as const), host, port };
-  });
-  return { addresses, priority: info.u16() };
+  const dateOf = ({ seconds, nanoseconds }: typeof created): Date => new Date(seconds * 1000 + nanoseconds / 1e6);
+  const uuid = fsid.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+  return { fsid: uuid, epoch, created: dateOf(created), modified: dateOf(modified), monitors };
 }

@@ -4,10 +4,13 @@ import { MAX_TIMEOUT } from '@verbline/core/util/arguments';
 import { untilAborted } from '@verbline/core/util/deadline';
 import { closedError, VerblineError } from '@verbline/core/util/errors';
 import type { Message, Messenger, OutgoingMessage, Session } from '@verbline/messenger';
-import { formatEntityName, openMessenger } from '@verbline/messenger/internal';
+import { openMessenger } from '@verbline/messenger/internal';
 import type { MonitorSession, Monmap } from './api.js';
-import type { Login } from './login.js';
+import type { Login, LoginPlan } from './login.js';
 import { decodeMonmap, subscription, Type } from './messages.js';
+
+/** What all of a client's connections are made with. */
+export type DialSetup = { transport: Transport; settings: Readonly<Record<string, unknown>>; plan: LoginPlan };
 
 /** One connection to one monitor. It is never dialled again: a monitor keeps nothing of a client that has left. */
 export class MonitorConnection {
@@ -36,14 +39,13 @@ export class MonitorConnection {
 
   /** Resolves once the monitor has sent its monmap. */
   static async open(
-    transport: Transport,
-    settings: Readonly<Record<string, unknown>>,
+    { transport, settings, plan }: DialSetup,
     address: HostPort,
     login: Login,
     signal: AbortSignal,
   ): Promise<MonitorConnection> {
     // What the messenger would warn of ends the connection, and is reported as its failure.
-    const options = { name: formatEntityName(login.name), policy: 'lossy_client', settings, onWarning() {} } as const;
+    const options = { name: plan.name, policy: 'lossy_client', settings, onWarning() {} } as const;
     const replyTypes = [Type.ping, Type.commandAck, Type.tellAck];
     const dialect = { authenticate: () => login.connected(), replyTypes, crcData: settings.ms_crc_data !== false };
     const messenger = await openMessenger(transport, options, dialect);

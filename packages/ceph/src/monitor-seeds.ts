@@ -8,21 +8,13 @@ import { type LayeredConfig, MONITOR_PORTS, parseAddressVectors, parseMonHost } 
 import { onAbort } from '@verbline/core/util/deadline';
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { escapeText } from '@verbline/core/util/text';
-import type { Target } from './dial.js';
-import { byPriority } from './hunter.js';
+import type { Candidate } from './hunter.js';
 import { decodeMonmapFile } from './messages.js';
 
 const MAX_MONMAP_BYTES = 1024 * 1024;
 const HINT = 'Set mon_host to the addresses of the monitors; `ceph config generate-minimal-conf` prints it.';
 
-interface Seed {
-  target: Target;
-  /** Lower is tried first. */
-  priority: number;
-}
-
-/** Gives a function that orders the monitors anew for each round: by priority, and else at random. */
-export async function findSeeds(config: LayeredConfig, signal: AbortSignal): Promise<() => Target[]> {
+export async function findSeeds(config: LayeredConfig, signal: AbortSignal): Promise<Candidate[]> {
   const text = (key: string): string => String(config.get(key));
   const sources = [
     () => fromList(text('mon_host_override')),
@@ -31,21 +23,21 @@ export async function findSeeds(config: LayeredConfig, signal: AbortSignal): Pro
     () => fromSections(config),
     () => fromDns(text('mon_dns_srv_name'), config.file, signal),
   ];
-  let seeds: Seed[] = [];
+  let seeds: Candidate[] = [];
   for (const source of sources) if (seeds.length === 0) seeds = await source();
-  return () => byPriority(seeds, ({ priority }) => priority).map(({ target }) => target);
+  return seeds;
 }
 
-function fromList(text: string, priority = 0): Seed[] {
-  return (parseMonHost(text) ?? []).map((target) => ({ target, priority }));
+function fromList(text: string, priority = 0): Candidate[] {
+  return (parseMonHost(text) ?? []).map((addresses) => ({ addresses, priority }));
 }
 
-async function fromMonmapFile(path: string): Promise<Seed[]> {
+async function fromMonmapFile(path: string): Promise<Candidate[]> {
   if (path === '') return [];
   try {
     const { monitors } = decodeMonmapFile(await buffer(createReadStream(path, { end: MAX_MONMAP_BYTES })));
     if (monitors.length === 0) throw new Error('it lists no monitor');
-    return monitors.map(({ addresses, priority }) => ({ target: addresses, priority }));
+    return monitors;
   } catch (cause) {
     const reason = errorCode(cause) === 'ERR_VERBLINE_PROTOCOL' ? 'it is not a monmap' : (cause as Error).message;
     throw unusable(
@@ -57,22 +49,22 @@ async function fromMonmapFile(path: string): Promise<Seed[]> {
 }
 
 /** `mon addr` in each `[mon.ID]`. The option is older than msgr2, so an address with no prefix is v1. */
-function fromSections({ sources: { file } }: LayeredConfig): Seed[] {
+function fromSections({ sources: { file } }: LayeredConfig): Candidate[] {
   const entries = new Map(file?.entries.map((entry) => [`${entry.section} ${entry.key}`, entry]));
   const sections = new Set(file?.entries.map(({ section }) => section).filter((section) => /^mon\../.test(section)));
-  return [...sections].flatMap((own): Seed[] => {
+  return [...sections].flatMap((own): Candidate[] => {
     const find = (key: string) => [own, 'mon', 'global'].map((each) => entries.get(`${each} ${key}`)).find(Boolean);
     const entry = find('mon_addr');
     if (!entry) return [];
     const [vector] = parseAddressVectors(String(entry.value).slice(0, 1000)) ?? [];
     const hint = 'Write it like 192.0.2.1:6789 or v2:192.0.2.1:3300.';
     if (!vector) throw unusable(`${file?.path}:${entry.line}: mon_addr is not an address`, hint);
-    const target = vector.map(({ protocol = 'v1', host, port }) => ({
+    const addresses = vector.map(({ protocol = 'v1', host, port }) => ({
       protocol,
       host,
       port: port ?? MONITOR_PORTS[protocol],
     }));
-    return [{ target, priority: Number(find('mon_priority')?.value) || 0 }];
+    return [{ addresses, priority: Number(find('mon_priority')?.value) || 0 }];
   });
 }
 
@@ -81,7 +73,7 @@ function unusable(message: string, hint: string, cause?: unknown): VerblineError
 }
 
 /** `service` is `NAME` or `NAME_DOMAIN`, for the records `_NAME._tcp.DOMAIN`. */
-async function fromDns(service: string, file: string | undefined, signal: AbortSignal): Promise<Seed[]> {
+async function fromDns(service: string, file: string | undefined, signal: AbortSignal): Promise<Candidate[]> {
   const resolver = new Resolver({ timeout: 2000, tries: 2 });
   using _watch = { [Symbol.dispose]: onAbort(signal, () => resolver.cancel()) };
   const failures: string[] = [];

@@ -135,11 +135,7 @@ export interface TrafficCounts {
   resets: number;
 }
 
-export interface SessionStats extends TrafficCounts {
-  address: string;
-  name: string | undefined;
-  state: SessionState;
-  type: string | undefined;
+export interface SessionStats extends TrafficCounts, Pick<Session, 'address' | 'name' | 'state' | 'type'> {
   /** Not yet written. */
   queuedBytes: number;
   /** Written, and not yet acknowledged. */
@@ -276,9 +272,7 @@ export interface SessionOptions {
 }
 
 /** The counts include sessions that have closed. */
-export interface MessengerStats extends TrafficCounts {
-  name: string;
-  address: string | undefined;
+export interface MessengerStats extends TrafficCounts, Pick<Messenger, 'name' | 'address'> {
   sessions: SessionStats[];
   /** Incoming connections that failed before they had a session. */
   refused: number;

@@ -25,8 +25,8 @@ export function tooLargeError(size: number | undefined, limit: number, whose = '
   });
 }
 
-export function authError(message: string, hint: string, cause?: unknown): VerblineError {
-  return new VerblineError('ERR_VERBLINE_AUTH', message, { hint, cause });
+export function authError(message: string, hint: string): VerblineError {
+  return new VerblineError('ERR_VERBLINE_AUTH', message, { hint });
 }
 
 export function missingFeatures(who: string, features: bigint): Error {

@@ -1,27 +1,24 @@
-import { type Listener, type Transport, VerblineError, type Warning } from '@verbline/core';
+import { type Listener, type Transport, VerblineError } from '@verbline/core';
 import { checkKeys, checkTransport } from '@verbline/core/util/arguments';
 import { waitWhileMoving } from '@verbline/core/util/deadline';
-import { warningSink } from '@verbline/core/util/diagnostics';
 import { ClosableEmitter } from '@verbline/core/util/emitter';
 import { closedError, ignore } from '@verbline/core/util/errors';
 import { addressKey, formatAddresses, parseAddresses } from './address.js';
 import type * as api from './api.js';
 import { SessionAcceptor } from './connection/acceptor.js';
-import { planBinding } from './connection/binding.js';
+import { listenOnAll } from './connection/binding.js';
 import { Dialer } from './connection/dialer.js';
 import { Handshaker } from './connection/handshaker.js';
 import { createTls, type Tls } from './connection/tls.js';
-import { EventQueue } from './context.js';
-import { relayEvents, reportRefusal } from './diagnostics.js';
 import type { CephDialect } from './dialect.js';
+import { Events } from './events.js';
 import { readOptions, type Setup } from './options.js';
 import { type Policy, policyNamed } from './policy.js';
 import { Dispatcher } from './rpc/dispatcher.js';
-import { SessionMachine } from './session/machine.js';
+import { newCounts, SessionMachine } from './session/machine.js';
 import { type LocalEntity, type PeerOptions, randomNonce, SessionPeer } from './session/peer.js';
-import { SessionTable } from './session/table.js';
 import { SessionHandle } from './session-handle.js';
-import { checkEntityType, type EntityType, formatEntityName, parseEntityName } from './wire/entity.js';
+import { checkEntityName, checkEntityType, type EntityType, typeOf } from './wire/entity.js';
 import type { EntityAddress } from './wire/entity-address.js';
 
 const LONGEST_TICK = 500;
@@ -41,7 +38,12 @@ export async function openMessenger(
   checkTransport(transport);
   const setup = readOptions(options, ceph);
   const tls = options.tls === undefined ? undefined : await createTls(options.tls);
-  return new SessionMessenger(transport, setup, tls, warningSink(options.onWarning));
+  return new SessionMessenger(transport, setup, tls, options.onWarning);
+}
+
+function addCounts(total: api.TrafficCounts, { counts }: SessionMachine): api.TrafficCounts {
+  for (const key of Object.keys(total) as (keyof api.TrafficCounts)[]) total[key] += counts[key];
+  return total;
 }
 
 class SessionMessenger extends ClosableEmitter<api.MessengerEvents> implements api.Messenger {
@@ -49,34 +51,33 @@ class SessionMessenger extends ClosableEmitter<api.MessengerEvents> implements a
   readonly #transport: Transport;
   readonly #setup: Setup;
   readonly #local: LocalEntity;
-  readonly #table = new SessionTable<SessionHandle>();
-  readonly #events: EventQueue;
+  readonly #sessions = new Map<SessionMachine, SessionHandle>();
+  /** A session may be found by several addresses, or by none. */
+  readonly #byKey = new Map<string, SessionMachine>();
+  readonly #closedCounts = newCounts();
+  readonly #events: Events;
   readonly #dispatcher: Dispatcher;
   readonly #handshaker: Handshaker;
   readonly #acceptor: SessionAcceptor;
-  #refused = 0;
   #binding: Promise<Listener[]> | undefined;
   #ticker: NodeJS.Timeout | undefined;
 
-  constructor(transport: Transport, setup: Setup, tls: Tls | undefined, warn: (warning: Warning) => void) {
+  constructor(transport: Transport, setup: Setup, tls: Tls | undefined, onWarning: api.CommonOptions['onWarning']) {
     super();
     const { name, features, maxMessageSize, maxStreams } = setup;
     const identity = { name, features, usesTls: tls !== undefined, addresses: [], nonce: randomNonce() };
-    const countWaits = (): number => this.#table.all().reduce((total, session) => total + session.waits, 0);
-    this.name = formatEntityName(name);
+    const countWaits = (): number => [...this.#sessions.keys()].reduce((total, { waits }) => total + waits, 0);
+    this.name = name;
     this.#transport = transport;
     this.#setup = setup;
     this.#local = { ...identity, types: transport.type.split(','), maxMessageSize, maxStreams, globalSeq: 0 };
-    this.#events = new EventQueue(warn);
-    this.#dispatcher = new Dispatcher(this, this.#events, setup, countWaits);
+    this.#events = new Events(this, onWarning);
+    this.#dispatcher = new Dispatcher(this.#events, setup, countWaits);
     this.#handshaker = new Handshaker(transport, this.#local, tls, setup);
-    this.#acceptor = new SessionAcceptor(this.#handshaker, setup, {
-      find: (key) => this.#table.find(key),
+    this.#acceptor = new SessionAcceptor(this.#handshaker, {
+      find: (key) => this.#byKey.get(key),
       create: (type, addresses) => this.#accept(type, addresses),
-      refused: (refusal) => {
-        this.#refused++;
-        reportRefusal(this, refusal, this.#events);
-      },
+      refused: (refusal) => this.#events.refused(refusal),
     });
   }
 
@@ -115,28 +116,30 @@ class SessionMessenger extends ClosableEmitter<api.MessengerEvents> implements a
   connect(address: string, options: api.SessionOptions = {}): api.Session {
     checkKeys("connect's options", options, ['name', 'peerType', 'policy', 'anonymous']);
     const addresses = parseAddresses(address);
-    const name = options.name === undefined ? undefined : parseEntityName(options.name);
-    const type = options.peerType === undefined ? name?.type : checkEntityType('peerType', options.peerType);
+    const name = options.name === undefined ? undefined : checkEntityName(options.name);
+    const type = options.peerType === undefined ? name && typeOf(name) : checkEntityType('peerType', options.peerType);
     const policy = options.policy === undefined ? this.#setup.policyFor(type) : policyNamed(options.policy);
     if (this.isClosing) throw closedError('messenger');
     const key = addressKey(addresses);
-    const existing = options.anonymous ? undefined : this.#table.find(key);
-    if (existing && this.#table.handleOf(existing).isClosing) existing.end('close');
-    if (existing && existing.state !== 'closed') {
-      if (options.name !== undefined) existing.peer.expect(options.name);
+    const existing = options.anonymous ? undefined : this.#byKey.get(key);
+    const handle = existing && this.#sessions.get(existing);
+    if (handle?.isClosing) handle.destroy();
+    if (handle && handle.state !== 'closed') {
+      if (name !== undefined) existing.peer.expect(name);
       existing.isWanted = true;
-      return this.#table.handleOf(existing);
+      return handle;
     }
     if (policy.server) {
       const message = `${this.name} has no session with ${key}, and a server's policy never dials`;
       const hint = "Pass a client's or a peer's policy to `connect`, such as { policy: 'lossless_client' }.";
       throw new VerblineError('ERR_VERBLINE_POLICY', message, { hint });
     }
-    const session = this.#create(policy, { addresses, name, type, anonymous: options.anonymous });
+    const { anonymous } = options;
+    const [session, made] = this.#create(policy, { addresses, name, type: name ? typeOf(name) : type, anonymous });
     session.isOurs = session.isWanted = true;
-    if (!options.anonymous) session.peer.claim(key);
+    if (!anonymous) session.peer.claim(key);
     session.dialer.start();
-    return this.#table.handleOf(session);
+    return made;
   }
 
   handle(type: number, handler: api.Handler, options: api.HandlerOptions = {}): () => void {
@@ -149,7 +152,7 @@ class SessionMessenger extends ClosableEmitter<api.MessengerEvents> implements a
   }
 
   sessions(): api.Session[] {
-    return this.#table.all().map((session) => this.#table.handleOf(session));
+    return [...this.#sessions.values()];
   }
 
   stats(): api.MessengerStats {
@@ -157,8 +160,8 @@ class SessionMessenger extends ClosableEmitter<api.MessengerEvents> implements a
     return {
       name: this.name,
       address: this.address,
-      ...this.#table.counts(),
-      refused: this.#refused,
+      ...[...this.#sessions.keys()].reduce(addCounts, { ...this.#closedCounts }),
+      refused: this.#events.refusals,
       dispatchBytes: throttle.held,
       unreadBytes: budget.held,
       throttleStalls: throttle.stalls,
@@ -167,34 +170,37 @@ class SessionMessenger extends ClosableEmitter<api.MessengerEvents> implements a
     };
   }
 
-  #create(policy: Policy, peer: PeerOptions): SessionMachine {
+  #create(policy: Policy, peer: PeerOptions): [SessionMachine, SessionHandle] {
     const machine = new SessionMachine(this.#setup, policy, new SessionPeer(this.#local, peer));
     const session = new SessionHandle(machine, this.#dispatcher, this.#setup);
-    machine.dialer = new Dialer(machine, this.#handshaker, this.#setup);
-    this.#table.add(machine, session);
-    relayEvents(machine, { messenger: this, session }, this.#events);
+    const keys: string[] = [];
+    machine.dialer = new Dialer(machine, this.#handshaker);
+    machine.peer.claim = (key) => {
+      if (!this.#byKey.has(key) && keys.push(key)) this.#byKey.set(key, machine);
+      return this.#byKey.get(key) === machine;
+    };
+    machine.on('close', () => {
+      for (const key of keys) this.#byKey.delete(key);
+      this.#sessions.delete(machine);
+      addCounts(this.#closedCounts, machine);
+    });
+    this.#sessions.set(machine, session);
+    this.#events.relay(machine, session);
     this.#ticker ??= this.#events.context(() => this.#startTicking());
-    return machine;
+    return [machine, session];
   }
 
   #accept(type: EntityType, addresses: EntityAddress[]): SessionMachine {
-    const session = this.#create(this.#setup.policyFor(type), { addresses });
+    const [session, handle] = this.#create(this.#setup.policyFor(type), { addresses });
     if (session.policy.registered) session.peer.claim(addressKey(addresses));
-    const handle = this.#table.handleOf(session);
     this.#events.add(() => this.emit('session', handle));
     return session;
   }
 
   async #listen(options: api.BindOptions): Promise<Listener[]> {
-    const { hosts, announce } = planBinding(options);
-    const listeners: Listener[] = [];
-    try {
-      for (const host of hosts) listeners.push(await this.#handshaker.listen(host, options.port));
-      this.#local.addresses = announce(listeners);
-    } catch (error) {
-      await Promise.all(listeners.map((listener) => listener.close()));
-      throw error;
-    }
+    const listen = (host: string | undefined): Promise<Listener> => this.#handshaker.listen(host, options.port);
+    const { hosts, listeners, addresses } = await listenOnAll(options, listen);
+    this.#local.addresses = addresses;
     let working = listeners.length;
     for (const [rank, listener] of listeners.entries()) {
       listener.on('connection', (socket) => void this.#acceptor.accept(socket, rank));
@@ -214,7 +220,7 @@ class SessionMessenger extends ClosableEmitter<api.MessengerEvents> implements a
     const timeouts = [pathTimeout, idleTimeout, 2 * closeTimeout].filter(Boolean);
     const tick = Math.min(LONGEST_TICK, ...timeouts.map((timeout) => Math.ceil(timeout / TICKS_PER_TIMEOUT)));
     return setInterval(() => {
-      for (const session of this.#table.all()) session.tick(tick);
+      for (const session of [...this.#sessions.keys()]) session.tick(tick);
     }, tick).unref();
   }
 

@@ -7,7 +7,7 @@ import type { CommonOptions, MessengerOptions } from './api.js';
 import type { CephDialect } from './dialect.js';
 import { policyNamed } from './policy.js';
 import { messengerSpecs } from './settings.js';
-import { checkEntityType, parseEntityName, REQUIRED_FEATURES, SUPPORTED_FEATURES } from './wire/entity.js';
+import { checkEntityName, checkEntityType, REQUIRED_FEATURES, SUPPORTED_FEATURES, typeOf } from './wire/entity.js';
 
 const specs = { ...messengerSpecs, ...transportSpecs };
 const COMMON_KEYS = ['name', 'settings', 'tls', 'onWarning', ...Object.keys(specs)];
@@ -35,7 +35,7 @@ function featureBits(name: string, value: unknown): bigint {
 export function readOptions(options: MessengerOptions, ceph: CephDialect | undefined) {
   const settings = readSettings("A messenger's options", options, ['policy', 'policies', 'features']);
   const { policy = 'lossless_peer', policies = {}, features = {} } = options;
-  const name = parseEntityName(options.name);
+  const name = checkEntityName(options.name);
   checkObject('policies', policies);
   checkKeys('features', features, ['supported', 'required']);
   for (const type of Object.keys(policies)) checkEntityType('A key of policies', type);
@@ -44,7 +44,8 @@ export function readOptions(options: MessengerOptions, ceph: CephDialect | undef
   const required = featureBits('required', features.required ?? 0n) | REQUIRED_FEATURES;
   const supported = featureBits('supported', features.supported ?? SUPPORTED_FEATURES) | required;
   const isPlain = options.tls === undefined && !ceph;
-  const modes = name.type === 'client' ? (['ms_client_mode'] as const) : name.type === 'mon' ? MON_MODES : DAEMON_MODES;
+  const type = typeOf(name);
+  const modes = type === 'client' ? (['ms_client_mode'] as const) : type === 'mon' ? MON_MODES : DAEMON_MODES;
   if (isPlain) for (const key of modes) checkMode(key, settings[key]);
   return {
     name,

@@ -31,7 +31,7 @@ export class SessionHandle extends ClosableEmitter<api.SessionEvents> implements
     this.#machine = machine;
     this.#inbound = machine.receiver = new Inbound(machine, this, dispatcher, setup);
     this.#timeouts = setup;
-    this.#messenger = dispatcher.messenger;
+    this.#messenger = dispatcher.events.messenger;
     this.address = formatAddresses(machine.peer.addresses);
   }
 

@@ -4,28 +4,24 @@ import { addressKey, forWire, fromWire } from '../address.js';
 import type { Refusal } from '../api.js';
 import { asError, authError, missingFeatures, protocolError } from '../errors.js';
 import type { SessionMachine } from '../session/machine.js';
-import { decideIdent, decideReconnect, randomCookie } from '../session/rules.js';
+import { randomCookie } from '../session/sequence.js';
 import { type Control, type Exchange, expectFrame } from '../wire/control.js';
 import { type EntityType, gidOf } from '../wire/entity.js';
-import type { EntityAddress } from '../wire/entity-address.js';
+import { compareAddresses, type EntityAddress } from '../wire/entity-address.js';
 import type { Peer } from '../wire/handshake.js';
 import type { FramedConnection } from './framed-connection.js';
 import type { Handshaker } from './handshaker.js';
-import { type IoLimits, SessionIo } from './session-io.js';
+import { SessionIo } from './session-io.js';
 
 const MAX_HANDSHAKES = 4096;
 /** A peer that goes away by itself, such as a probe or the loser of a race, has not been refused. */
 const DEPARTURES = /^(ECONNRESET|EPIPE|ERR_VERBLINE_INJECTED)$/;
+const WAIT = { kind: 'WAIT' } as const;
 
-/** A connection that has been authenticated, and has yet to be given a session. */
-interface Applicant {
-  connection: FramedConnection;
-  peer: Peer;
-  addresses: EntityAddress[];
-}
+type Known = SessionMachine | undefined;
 
 export interface AcceptorOwner {
-  find(key: string): SessionMachine | undefined;
+  find(key: string): Known;
   create(type: EntityType, addresses: EntityAddress[]): SessionMachine;
   refused(refusal: Refusal): void;
 }
@@ -33,14 +29,12 @@ export interface AcceptorOwner {
 /** Takes accepted connections through the handshake, and gives each the session that msgr2's rules say. */
 export class SessionAcceptor {
   readonly #handshaker: Handshaker;
-  readonly #limits: IoLimits;
   readonly #owner: AcceptorOwner;
   /** Oldest first. */
   readonly #handshakes = new Set<FramedConnection>();
 
-  constructor(handshaker: Handshaker, limits: IoLimits, owner: AcceptorOwner) {
+  constructor(handshaker: Handshaker, owner: AcceptorOwner) {
     this.#handshaker = handshaker;
-    this.#limits = limits;
     this.#owner = owner;
   }
 
@@ -68,18 +62,28 @@ export class SessionAcceptor {
   }
 
   *#negotiate(connection: FramedConnection, peer: Peer, rank: number): Exchange<void> {
-    let session: SessionMachine | undefined;
-    while (!session) {
+    for (;;) {
       const frame = yield* expectFrame('CLIENT_IDENT', 'SESSION_RECONNECT');
-      const applicant = { connection, peer, addresses: fromWire(frame.addresses, connection.type) };
-      session = frame.kind === 'CLIENT_IDENT' ? this.#identify(applicant, frame) : this.#resume(applicant, frame);
+      const addresses = fromWire(frame.addresses, connection.type);
+      if (frame.kind === 'CLIENT_IDENT') this.#checkIdent(connection, frame);
+      const known = this.#find(addresses, peer);
+      const refusal = frame.kind === 'CLIENT_IDENT' ? decideIdent(known, frame, peer) : decideReconnect(known, frame);
+      if (refusal === WAIT) known?.dialer.retryNow();
+      if (refusal) {
+        connection.send(refusal);
+        continue;
+      }
+      const session = known && known.state !== 'closed' ? known : this.#owner.create(peer.type, addresses);
+      session.peer.accepted(peer);
+      session.sequence.peerGlobalSeq = frame.globalSeq;
+      connection.send(frame.kind === 'CLIENT_IDENT' ? begin(session, frame) : resume(session, frame));
+      this.#handshakes.delete(connection);
+      return void new SessionIo(connection, session, this.#handshaker.options, rank);
     }
-    this.#handshakes.delete(connection);
-    new SessionIo(connection, session, this.#limits, rank);
   }
 
   /** The session that the connection would take over, if it has the right to. */
-  #find({ addresses, peer }: Applicant): SessionMachine | undefined {
+  #find(addresses: EntityAddress[], peer: Peer): Known {
     if (addresses.length === 0) throw protocolError('an ident with no address');
     const key = addressKey(addresses);
     const announced = peer.greeting?.addresses ?? [];
@@ -97,31 +101,6 @@ export class SessionAcceptor {
     );
   }
 
-  #identify(applicant: Applicant, ident: Control<'CLIENT_IDENT'>): SessionMachine | undefined {
-    const { connection, peer } = applicant;
-    const { local } = this.#handshaker;
-    this.#checkIdent(connection, ident);
-    let session = this.#find(applicant);
-    if (session?.lossy) {
-      const hint = 'Nothing to fix if the peer has restarted or reconnected.';
-      const error = new VerblineError('ERR_VERBLINE_PEER_RESET', 'The peer came with a new session', { hint });
-      session.end('replaced', error);
-      session = undefined;
-    }
-    if (session && !mayReplace(session, applicant, ident)) return undefined;
-    session ??= this.#owner.create(peer.type, applicant.addresses);
-    const { sequence, lossy } = session;
-    session.peer.accepted(peer);
-    session.peer.identified(ident);
-    sequence.rewind();
-    sequence.clientCookie = ident.cookie;
-    sequence.serverCookie = lossy ? 0n : randomCookie();
-    sequence.peerGlobalSeq = ident.globalSeq;
-    const own = { addresses: forWire(local.addresses), gid: gidOf(local.name), globalSeq: ++local.globalSeq };
-    connection.send({ kind: 'SERVER_IDENT', ...own, ...local.features, lossy, cookie: sequence.serverCookie });
-    return session;
-  }
-
   /** Only the nonce of the target is checked, so that a name, a proxy or a forwarded port can lead here. */
   #checkIdent(connection: FramedConnection, { target, supported }: Control<'CLIENT_IDENT'>): void {
     const { features, addresses } = this.#handshaker.local;
@@ -134,33 +113,62 @@ export class SessionAcceptor {
     connection.send({ kind: 'IDENT_MISSING_FEATURES', features: lacking });
     throw missingFeatures('The peer', lacking);
   }
-
-  #resume(applicant: Applicant, request: Control<'SESSION_RECONNECT'>): SessionMachine | undefined {
-    const session = this.#find(applicant);
-    if (!session) return void applicant.connection.send({ kind: 'SESSION_RESET', full: true });
-    const refusal = decideReconnect(session, request);
-    if (refusal?.kind === 'WAIT') session.dialer.retryNow();
-    if (refusal) return void applicant.connection.send(refusal);
-    const { sequence } = session;
-    session.peer.accepted(applicant.peer);
-    sequence.connectSeq = request.connectSeq;
-    sequence.peerGlobalSeq = request.globalSeq;
-    sequence.confirmed = true;
-    session.outbox.acknowledge(request.received);
-    applicant.connection.send({ kind: 'SESSION_RECONNECT_OK', received: sequence.received });
-    return session;
-  }
 }
 
-function mayReplace(session: SessionMachine, applicant: Applicant, ident: Control<'CLIENT_IDENT'>): boolean {
-  const decision = session.peer.isUnproven ? 'wait' : decideIdent(session, ident);
-  if (decision === 'restart') session.peerRestarted();
-  if (decision === 'wait') session.dialer.retryNow();
-  if (decision === 'wait') applicant.connection.send({ kind: 'WAIT' });
-  if (decision === 'stale') {
-    // A peer that restarts on the same address counts from 0 again. Ceph would not understand being told so.
-    if (!applicant.peer.greeting) throw protocolError('an attempt to connect that is older than the last');
-    applicant.connection.send({ kind: 'SESSION_RETRY_GLOBAL', globalSeq: session.sequence.peerGlobalSeq });
+/**
+ * Gives the answer that rejects a peer's new session. Otherwise it readies the one that is there: a lossy one ends, and a
+ * lossless one that the peer has lost begins again.
+ */
+function decideIdent(known: Known, ident: Control<'CLIENT_IDENT'>, from: Peer): Control | undefined {
+  if (!known) return undefined;
+  if (known.lossy) {
+    const hint = 'Nothing to fix if the peer has restarted or reconnected.';
+    const error = new VerblineError('ERR_VERBLINE_PEER_RESET', 'The peer came with a new session', { hint });
+    return void known.end('replaced', error);
   }
-  return decision === 'replace' || decision === 'restart';
+  const { clientCookie, canResume, peerGlobalSeq: globalSeq } = known.sequence;
+  if (known.peer.isUnproven) return WAIT;
+  // A peer that restarts on the same address counts from 0 again. Ceph would not understand being told so.
+  if (globalSeq > ident.globalSeq && from.greeting) return { kind: 'SESSION_RETRY_GLOBAL', globalSeq };
+  if (globalSeq > ident.globalSeq) throw protocolError('an attempt to connect that is older than the last');
+  if (ident.cookie !== 0n && ident.cookie === clientCookie) return undefined;
+  return canResume ? void known.peerRestarted() : decideRace(known, ident.addresses);
+}
+
+/** Gives the answer that rejects the new connection, or undefined if it takes the session over. */
+export function decideReconnect(known: Known, request: Control<'SESSION_RECONNECT'>): Control | undefined {
+  if (!known) return { kind: 'SESSION_RESET', full: true };
+  const { clientCookie, canResume, peerGlobalSeq: globalSeq, connectSeq } = known.sequence;
+  if (clientCookie !== request.clientCookie) return { kind: 'SESSION_RESET', full: known.policy.resetCheck };
+  if (!canResume) return { kind: 'SESSION_RESET', full: false };
+  if (globalSeq > request.globalSeq) return { kind: 'SESSION_RETRY_GLOBAL', globalSeq };
+  if (connectSeq < request.connectSeq) return undefined;
+  // The loser of a race may arrive after the winner has opened the session, and must not replace it.
+  if (connectSeq > request.connectSeq || known.state === 'open') return { kind: 'SESSION_RETRY', connectSeq };
+  return decideRace(known, request.addresses);
+}
+
+/** If both ends are dialling, the connection from the lower address is kept. */
+function decideRace({ peer, canDial, state }: SessionMachine, addresses: EntityAddress[]): Control | undefined {
+  const own = peer.identity[0] ?? peer.local.addresses[0];
+  const theirs = addresses.find(({ kind }) => kind !== 'v1') as EntityAddress;
+  const isDialling = canDial && (state === 'connecting' || state === 'reconnecting');
+  return isDialling && own !== undefined && compareAddresses(own, theirs) < 0 ? WAIT : undefined;
+}
+
+function begin({ peer, sequence, lossy }: SessionMachine, ident: Control<'CLIENT_IDENT'>): Control {
+  const { local } = peer;
+  peer.identified(ident);
+  sequence.rewind();
+  sequence.clientCookie = ident.cookie;
+  sequence.serverCookie = lossy ? 0n : randomCookie();
+  const own = { addresses: forWire(local.addresses), gid: gidOf(local.name), globalSeq: ++local.globalSeq };
+  return { kind: 'SERVER_IDENT', ...own, ...local.features, lossy, cookie: sequence.serverCookie };
+}
+
+function resume({ sequence, outbox }: SessionMachine, request: Control<'SESSION_RECONNECT'>): Control {
+  sequence.connectSeq = request.connectSeq;
+  sequence.confirmed = true;
+  outbox.acknowledge(request.received);
+  return { kind: 'SESSION_RECONNECT_OK', received: sequence.received };
 }

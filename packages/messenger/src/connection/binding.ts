@@ -9,11 +9,8 @@ import { type EntityAddress, MAX_ADDRESSES } from '../wire/entity-address.js';
 
 const ADVERTISE = 'an IP address, IP:PORT, or a whole address with IP addresses in it';
 
-/** Checks the options of `bind`. Gives the hosts to listen on, and the function that makes our addresses of the listeners'. */
-export function planBinding(options: BindOptions): {
-  hosts: (string | undefined)[];
-  announce(listeners: Listener[]): EntityAddress[];
-} {
+/** Listens on each host of `bind`, or else on none. Gives the listeners, and our addresses. */
+export async function listenOnAll(options: BindOptions, listen: (host: string | undefined) => Promise<Listener>) {
   checkKeys("bind's options", options, ['host', 'port', 'advertise', 'nonce']);
   const { advertise, nonce: wanted = 0 } = options;
   const hosts = [options.host].flat();
@@ -29,16 +26,20 @@ export function planBinding(options: BindOptions): {
       const shift = given?.port ? given.port - listener.address().port : 0;
       return { kind: 'v2', nonce, backend: type, host: given?.host ?? canonicalAddress(host), port: port + shift };
     });
-  const announce = (listeners: Listener[]): EntityAddress[] => {
+  const listeners: Listener[] = [];
+  try {
+    for (const host of hosts) listeners.push(await listen(host));
     const addresses = given?.backend
       ? announced.map((address) => ({ ...address, nonce }))
       : listeners.flatMap(addressesOf);
     if (addresses.length > MAX_ADDRESSES)
       throw invalidArgument('host', `few enough for ${MAX_ADDRESSES} addresses over all backends`, options.host);
-    if (!addresses.some(({ host }) => isWildcard(host))) return addresses;
+    if (!addresses.some(({ host }) => isWildcard(host))) return { hosts, listeners, addresses };
     throw invalidArgument('advertise', 'the address that peers should dial, since the host is a wildcard', advertise);
-  };
-  return { hosts, announce };
+  } catch (error) {
+    await Promise.all(listeners.map((listener) => listener.close()));
+    throw error;
+  }
 }
 
 function parseAdvertise(text: string): EntityAddress[] {

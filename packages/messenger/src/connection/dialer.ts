@@ -2,21 +2,18 @@ import type { TransportAddress } from '@verbline/core/api/contract';
 import { errorCode, OtherHostError } from '@verbline/core/util/errors';
 import { forWire } from '../address.js';
 import { asError, missingFeatures } from '../errors.js';
-import type { Setup } from '../options.js';
 import type { Carrier, Dialling, SessionMachine } from '../session/machine.js';
-import { backoff, randomCookie } from '../session/rules.js';
+import { randomCookie } from '../session/sequence.js';
 import { type Exchange, expectFrame } from '../wire/control.js';
 import { gidOf } from '../wire/entity.js';
 import type { Peer } from '../wire/handshake.js';
-import { FramedConnection, type FramingOptions } from './framed-connection.js';
+import { FramedConnection } from './framed-connection.js';
 import type { Handshaker } from './handshaker.js';
-import { type IoLimits, SessionIo } from './session-io.js';
+import { SessionIo } from './session-io.js';
 
 /** Failures of the path and not of one connection, so that the next dial starts with another address. */
 const PATH_FAILURES = /^(ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|ENETDOWN|ENODEV|ERR_VERBLINE_CORRUPT)$/;
 const FAILBACK_PROBES = 4;
-
-type DialerOptions = IoLimits & FramingOptions & Pick<Setup, 'backoff' | 'failbackDelay'>;
 
 interface Found {
   connection: FramedConnection;
@@ -25,11 +22,15 @@ interface Found {
   rank: number;
 }
 
+/** Milliseconds before the next dial: doubling, less up to half at random, so that many sessions do not dial as one. */
+export function backoff(failures: number, initial: number, max: number, random = Math.random()): number {
+  return failures === 0 ? 0 : Math.min(max, initial * 2 ** (failures - 1)) * (1 - random / 2);
+}
+
 /** A session's dialling: back-off, the choice of path, the client's side of msgr2's idents, and failback. */
 export class Dialer implements Dialling {
   readonly #session: SessionMachine;
   readonly #handshaker: Handshaker;
-  readonly #options: DialerOptions;
   /** The ways to the peer, by our preference among backends, and then in the order of its address. */
   readonly #paths: { type: string | undefined; target: TransportAddress }[];
   #failures = 0;
@@ -42,10 +43,9 @@ export class Dialer implements Dialling {
   /** In a failback it stays open until the peer has the new connection, so that the peer sees no fault. */
   #replaced: Carrier | undefined;
 
-  constructor(session: SessionMachine, handshaker: Handshaker, options: DialerOptions) {
+  constructor(session: SessionMachine, handshaker: Handshaker) {
     this.#handshaker = handshaker;
     this.#session = session;
-    this.#options = options;
     const targets = session.peer.addresses.map(({ backend, host, port }) => ({ type: backend as string, host, port }));
     const paths = handshaker.local.types.flatMap((ours) =>
       targets.filter(({ type = ours }) => type === ours).map((target) => ({ type: ours, target })),
@@ -60,7 +60,7 @@ export class Dialer implements Dialling {
     this.#firstRank = PATH_FAILURES.test(errorCode(error) ?? '') ? rank + 1 : 0;
   }
 
-  start(delay = backoff(this.#failures, ...this.#options.backoff)): void {
+  start(delay = backoff(this.#failures, ...this.#handshaker.options.backoff)): void {
     this.stop();
     const dial = (): void => {
       const first = this.#firstRank < this.#paths.length ? this.#firstRank : 0;
@@ -94,7 +94,7 @@ export class Dialer implements Dialling {
       if (repeat > 0) paths.length = repeat;
       const types = paths.flatMap(({ type }) => type ?? []);
       const targets = paths.map(({ target }) => target);
-      const connection = new FramedConnection(this.#options);
+      const connection = new FramedConnection(this.#handshaker.options);
       this.#attempt = connection;
       const dialled = this.#handshaker.dial(connection, this.#session.peer, targets, types.join() || undefined);
       const peer = await dialled.catch(asError);
@@ -108,7 +108,7 @@ export class Dialer implements Dialling {
 
   /** Probes the paths that we prefer to `rank`, and moves the session once one has answered for long enough. */
   #probeForFailback(rank: number, answered = 0, answeredRank = -1): void {
-    const { failbackDelay } = this.#options;
+    const { failbackDelay } = this.#handshaker.options;
     if (rank === 0 || failbackDelay === 0) return;
     const probe = async (): Promise<void> => {
       const epoch = this.#epoch;
@@ -170,7 +170,7 @@ export class Dialer implements Dialling {
     }
     this.#attempt = undefined;
     sequence.confirmed = true;
-    const carrier = new SessionIo(connection, session, this.#options, rank);
+    const carrier = new SessionIo(connection, session, this.#handshaker.options, rank);
     if (session.carrier === carrier && !session.lossy) this.#probeForFailback(rank);
   }
 

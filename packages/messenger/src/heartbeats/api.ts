@@ -20,10 +20,7 @@ export interface HeartbeatOptions extends CommonOptions {
 
 export type { CounterRise };
 
-export interface HeartbeatReport {
-  peer: string;
-  network: HeartbeatNetwork;
-  address: string;
+export interface HeartbeatReport extends Pick<HeartbeatStatus, 'peer' | 'network' | 'address'> {
   /** The last answer before the silence, or when the watch began if none ever came. */
   since: Date;
   /** The counters of our own ports on that network that have risen since about then, errors first. */

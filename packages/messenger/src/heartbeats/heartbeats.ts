@@ -9,7 +9,7 @@ import type { BindOptions, Messenger } from '../api.js';
 import { guarded } from '../errors.js';
 import { createMessenger } from '../messenger.js';
 import { milliseconds, readSettings, type Settings } from '../options.js';
-import { parseEntityName } from '../wire/entity.js';
+import { checkEntityName } from '../wire/entity.js';
 import type * as api from './api.js';
 import { HEARTBEAT_TYPE, type Network, portReader, Watch } from './watch.js';
 
@@ -79,7 +79,7 @@ class Watcher extends ClosableEmitter<api.HeartbeatEvents> implements api.Heartb
   }
 
   watch(peer: string, addresses: api.HeartbeatAddresses): void {
-    parseEntityName(peer);
+    checkEntityName(peer);
     checkObject("a peer's addresses", addresses);
     parseAddresses(addresses.front);
     if (addresses.back !== undefined) parseAddresses(addresses.back);

@@ -16,7 +16,6 @@ const LEAST_WINDOW = 64 * 1024;
  * large messages that are being put together.
  */
 export class Budget {
-  readonly limit: number;
   /** What windows hold or have granted. */
   committed = 0;
   /** What they hold. */
@@ -26,9 +25,7 @@ export class Budget {
   #reserved = 0;
   readonly waiting = new Set<() => void>();
 
-  constructor(limit: number) {
-    this.limit = limit;
-  }
+  constructor(readonly limit: number) {}
 
   /**
    * Messages get room in order, and one that is larger than the limit goes alone. If there is none, `retry` is called

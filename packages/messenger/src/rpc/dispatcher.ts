@@ -2,10 +2,11 @@ import { checkInteger, invalidArgument } from '@verbline/core/util/arguments';
 import { VerblineError } from '@verbline/core/util/errors';
 import { Queue } from '@verbline/core/util/queue';
 import { escapeText } from '@verbline/core/util/text';
-import type { Handler, Message, Messenger, Session, StreamHandler } from '../api.js';
-import { type Context, captureContext, type EventQueue } from '../context.js';
+import type { Handler, Message, Session, StreamHandler } from '../api.js';
+import { type Context, captureContext } from '../context.js';
 import { MAX_USER_TYPE } from '../dialect.js';
-import { asError, hex } from '../errors.js';
+import { asError, guarded, hex } from '../errors.js';
+import type { Events } from '../events.js';
 import { Budget } from './budget.js';
 import { Throttle, type ThrottleLimits } from './throttle.js';
 
@@ -48,7 +49,7 @@ class Handlers<Callback> extends Map<number, Registration<Callback>> {
 export class Dispatcher {
   readonly messages = new Handlers<Handler>();
   readonly streams = new Handlers<StreamHandler>();
-  readonly events: EventQueue;
+  readonly events: Events;
   readonly throttle: Throttle;
   readonly budget: Budget;
   /** Calls so far, and those of them whose handler runs or waits to start. */
@@ -56,13 +57,11 @@ export class Dispatcher {
   unfinished = 0;
   /** Rises as the calls finish that had come before `whenIdle`. */
   progress = 0;
-  readonly messenger: Messenger;
   #idle: { received: number; resolve(): void } | undefined;
   #isAwaitingReply = false;
   readonly #waiting = new Queue<() => void>();
 
-  constructor(messenger: Messenger, events: EventQueue, limits: ThrottleLimits, countWaits: () => number) {
-    this.messenger = messenger;
+  constructor(events: Events, limits: ThrottleLimits, countWaits: () => number) {
     this.events = events;
     this.throttle = new Throttle(limits, countWaits);
     this.budget = new Budget(limits.throttleBytes);
@@ -103,14 +102,14 @@ export class Dispatcher {
   /** For a plain message whose type has no handler. */
   emit({ type, priority, version, compatVersion, tid, seq, front, middle, data }: Message, session: Session): void {
     const plain = { type, priority, version, compatVersion, tid, seq, front, middle, data };
-    if (this.events.run(() => this.messenger.emit('message', plain, session)) !== false) return;
+    if (guarded(this.events.context, () => this.events.messenger.emit('message', plain, session)) !== false) return;
     const { message, hint } = this.noHandler('message', type);
     this.events.warn('VERBLINE_UNHANDLED_MESSAGE', message, hint);
   }
 
   noHandler(what: 'message' | 'stream', type: number): VerblineError {
     const call = what === 'stream' ? '`handleStream`' : '`handle`, or for a plain `send` listen for `message`,';
-    const message = `${this.messenger.name} has no handler for ${what} type ${hex(type)}`;
+    const message = `${this.events.messenger.name} has no handler for ${what} type ${hex(type)}`;
     return new VerblineError('ERR_VERBLINE_NO_HANDLER', message, { hint: `Call ${call} before \`bind\`.` });
   }
 
@@ -122,7 +121,7 @@ export class Dispatcher {
   }
 
   readonly warnOfStream = (error: Error): void => {
-    const message = `A stream of ${this.messenger.name} failed, and has no \`error\` listener: ${error.message}`;
+    const message = `A stream of ${this.events.messenger.name} failed, and has no \`error\` listener: ${error.message}`;
     this.events.warn('VERBLINE_STREAM_FAILED', message, 'Listen for `error`, or use `pipeline`.');
   };
 }

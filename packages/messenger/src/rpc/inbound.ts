@@ -42,14 +42,14 @@ export class Inbound implements Receiver {
 
   constructor(machine: SessionMachine, session: Session, dispatcher: Dispatcher, options: InboundOptions) {
     const { outbox } = machine;
-    const { budget } = dispatcher;
+    const { budget, warnOfStream: onUnheard } = dispatcher;
     const window = new ReceiveWindow({ budget, outbox, ...WINDOW, onGrant: this.#resume });
     window.restart(WINDOW.initial);
     this.#machine = machine;
     this.#dispatcher = dispatcher;
     this.#window = window;
     this.requests = new Requests(machine, options.ceph?.replyTypes);
-    this.streams = new Streams(machine, this.requests, dispatcher, options.streamWindow);
+    this.streams = new Streams(machine, this.requests, { outbox, budget, max: options.streamWindow, onUnheard });
     this.#assembler = new Assembler(machine, this.requests, budget, window);
     this.#calls = new Calls(outbox, session, dispatcher, this.streams);
     this.#backlog = new Backlog(machine, this.#calls, dispatcher, window);

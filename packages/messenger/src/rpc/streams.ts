@@ -7,10 +7,11 @@ import { cancelledError, guarded, hex, protocolError, timeoutError } from '../er
 import type { SessionMachine } from '../session/machine.js';
 import type { Outgoing } from '../session/outgoing.js';
 import type { Frame } from '../wire/layout.js';
-import type { Dispatcher } from './dispatcher.js';
 import { Request } from './request.js';
 import type { Requests } from './requests.js';
 import { SessionStream, type StreamOptions } from './stream.js';
+
+type SharedOptions = Pick<StreamOptions, 'outbox' | 'budget' | 'max' | 'onUnheard'>;
 
 /**
  * One session's streams. A stream begins as a request, whose tid names it. It counts against the limit until the
@@ -19,22 +20,17 @@ import { SessionStream, type StreamOptions } from './stream.js';
 export class Streams {
   readonly #session: SessionMachine;
   readonly #requests: Requests;
-  readonly #shared: Pick<StreamOptions, 'outbox' | 'budget' | 'max' | 'onUnheard'>;
+  readonly #shared: SharedOptions;
   /** Those that we opened by their tids, and the peer's by minus theirs. */
   readonly #streams = new Map<number, SessionStream>();
   #opened = 0;
   /** The calls of `open` that wait for the session to open, or for a stream to close. */
   readonly #waiting = new Set<() => void>();
 
-  constructor(session: SessionMachine, requests: Requests, dispatcher: Dispatcher, maxWindow: number) {
+  constructor(session: SessionMachine, requests: Requests, shared: SharedOptions) {
     this.#session = session;
     this.#requests = requests;
-    this.#shared = {
-      outbox: session.outbox,
-      budget: dispatcher.budget,
-      max: maxWindow,
-      onUnheard: dispatcher.warnOfStream,
-    };
+    this.#shared = shared;
     session.on('state', () => queueMicrotask(() => this.#admit()));
   }
 

@@ -6,12 +6,11 @@ import { Kind } from '../dialect.js';
 import { sessionClosed, timeoutError, tooLargeError } from '../errors.js';
 import type { Setup } from '../options.js';
 import type { Policy } from '../policy.js';
-import { compareAddresses, type EntityAddress } from '../wire/entity-address.js';
 import type { Frame } from '../wire/layout.js';
 import { Outbox } from './outbox.js';
 import type { Outgoing } from './outgoing.js';
 import type { SessionPeer } from './peer.js';
-import { SequenceState } from './rules.js';
+import { SequenceState } from './sequence.js';
 
 /** The open connection that carries a session. */
 export interface Carrier {
@@ -123,14 +122,6 @@ export class SessionMachine extends Emitter<SessionEvents> {
 
   get #isBusy(): boolean {
     return this.outbox.unsettled > 0 || this.receiver.pending > 0;
-  }
-
-  /** In a race, the connection dialled by the lower address is kept. */
-  winsRaceAgainst(addresses: EntityAddress[]): boolean {
-    const own = this.peer.identity[0] ?? this.peer.local.addresses[0];
-    const theirs = addresses.find(({ kind }) => kind !== 'v1') as EntityAddress;
-    const isDialling = this.canDial && (this.state === 'connecting' || this.state === 'reconnecting');
-    return isDialling && own !== undefined && compareAddresses(own, theirs) < 0;
   }
 
   /** Takes a connection whose idents have been exchanged, in place of any other. */

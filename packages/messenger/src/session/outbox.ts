@@ -16,8 +16,6 @@ export class Outbox {
   /** Whether the peer has chunks, credit, cancellation and streams. */
   isExtended = false;
   isClosed = false;
-  /** The lower of the two ends' limits. */
-  maxMessageSize: number;
   credit = new SendCredit(INITIAL_CREDIT.session);
   /** Of messages that were given room, and are not yet written. */
   queuedBytes = 0;
@@ -31,9 +29,6 @@ export class Outbox {
   /** Rises while the peer takes what a flush waits for. */
   progress = 0;
   lastSeq = 0;
-  readonly limit: number;
-  /** There is something new to write. */
-  readonly wake: () => void;
   #added = 0;
   #unwritten = 0;
   #withdrawn = 0;
@@ -46,11 +41,13 @@ export class Outbox {
   #group: FlushGroup = { unsettled: 0 };
   readonly #flushes = new Queue<FlushGroup>();
 
-  constructor(limit: number, maxMessageSize: number, wake: () => void) {
-    this.limit = limit;
-    this.maxMessageSize = maxMessageSize;
-    this.wake = wake;
-  }
+  constructor(
+    readonly limit: number,
+    /** The lower of the two ends' limits. */
+    public maxMessageSize: number,
+    /** There is something new to write. */
+    readonly wake: () => void,
+  ) {}
 
   get hasUnwritten(): boolean {
     return this.#unwritten > 0 || this.#replayed < this.#written.length;

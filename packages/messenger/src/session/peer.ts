@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto';
 import { addressKey, canBeDialled, formatAddresses, fromWire } from '../address.js';
 import type { Greeting } from '../wire/auth.js';
 import type { Control } from '../wire/control.js';
-import { type EntityName, type EntityType, formatEntityName } from '../wire/entity.js';
+import type { EntityType } from '../wire/entity.js';
 import type { EntityAddress } from '../wire/entity-address.js';
 import { type Peer, wrongPeer } from '../wire/handshake.js';
 
@@ -25,7 +25,7 @@ export interface LocalEntity extends Greeting {
 export interface PeerOptions {
   addresses: EntityAddress[];
   /** What the user expects to find there. */
-  name?: EntityName;
+  name?: string;
   type?: EntityType;
   anonymous?: boolean;
 }
@@ -45,7 +45,7 @@ export class SessionPeer {
   /** The type that it showed when it last connected. */
   lastType: EntityType | undefined;
   readonly local: LocalEntity;
-  /** Files the session under one more address, unless another session has it. Its table sets this. */
+  /** Files the session under one more address, unless another session has it. Its messenger sets this. */
   claim!: (key: string) => boolean;
   #isNameFixed: boolean;
   #isAnonymous: boolean;
@@ -53,8 +53,8 @@ export class SessionPeer {
   constructor(local: LocalEntity, { addresses, name, type, anonymous = false }: PeerOptions) {
     this.local = local;
     this.addresses = addresses;
-    this.name = name && formatEntityName(name);
-    this.type = name?.type ?? type;
+    this.name = name;
+    this.type = type;
     this.#isNameFixed = name !== undefined;
     this.#isAnonymous = anonymous;
   }
@@ -81,14 +81,13 @@ export class SessionPeer {
   }
 
   mayBe({ name }: Peer): boolean {
-    return !this.#isNameFixed || name === undefined || formatEntityName(name) === this.name;
+    return !this.#isNameFixed || name === undefined || name === this.name;
   }
 
   /** Throws if it is not who it should be. */
   #verify(peer: Peer): void {
-    const name = peer.name && formatEntityName(peer.name);
-    if (!this.mayBe(peer)) throw wrongPeer(name as string, this.name as string);
-    this.name = name ?? this.name;
+    if (!this.mayBe(peer)) throw wrongPeer(peer.name as string, this.name as string);
+    this.name = peer.name ?? this.name;
     this.lastType = peer.type;
     this.greeting = peer.greeting;
     if (this.local.usesTls) this.#isNameFixed = true;

@@ -4,14 +4,11 @@ const IDLE_TICKS = 10;
 
 /** What the peer has let one session or stream send. A frame may go while any is left. */
 export class SendCredit {
-  bytes: number;
   /** The peer has said that it cannot take more for now. Otherwise a grant is on its way. */
   isHeldBack = false;
   #idleTicks = 0;
 
-  constructor(bytes: number) {
-    this.bytes = bytes;
-  }
+  constructor(public bytes: number) {}
 
   /** The frame that takes the last of it tells the peer how much is `waiting`, so that the window can grow. */
   spend(frame: Outgoing, waiting: number): void {

@@ -1,13 +1,13 @@
 import { VerblineError } from '@verbline/core/util/errors';
 import { escapeText } from '@verbline/core/util/text';
 import { hex, protocolError } from '../errors.js';
-import { Encoder } from './encoding.js';
+import { u16, u64 } from './encoding.js';
 import type { Input } from './input.js';
 
 const PREFIX = Buffer.from('ceph v2\n');
 const REVISION_1 = 1n;
 
-export const BANNER = new Encoder().bytes(PREFIX).u16(16).u64(REVISION_1).u64(0).finish();
+export const BANNER = Buffer.concat([PREFIX, u16(16), u64(REVISION_1), u64(0n)]);
 
 export function* readBanner(input: Input): Generator<'more', void> {
   // By itself, since a v1 peer sends 9 bytes and then waits.

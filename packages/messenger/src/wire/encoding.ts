@@ -1,127 +1,84 @@
+// Ceph's encoding: little-endian, unpadded, with u32 lengths and counts.
 import { protocolError } from '../errors.js';
 
-type Integer = 'UInt8' | 'UInt16LE' | 'Int16LE' | 'UInt32LE' | 'Int32LE' | 'BigUInt64LE' | 'BigInt64LE';
+/** What is left to read, and the version of the envelope that it is in. */
+export type Cursor = { rest: Buffer; version?: number };
+/** One description for both directions. Calling it gives a value's bytes. */
+export type Codec<Value> = ((value: Value) => Buffer) & { read(from: Cursor): Value };
+export type ValueOf<Of> = Of extends Codec<infer Value> ? Value : never;
+type Integer = 'UInt8' | 'UInt16LE' | 'UInt32LE' | 'Int32LE' | 'BigUInt64LE' | 'BigInt64LE';
+type Values<Fields> = { [Name in keyof Fields]: ValueOf<Fields[Name]> };
 
-/** Writes Ceph's encoding: little-endian, unpadded, with u32 lengths and counts. */
-export class Encoder {
-  readonly #parts: Uint8Array[] = [];
-  readonly u8 = this.#integer(1, 'UInt8');
-  readonly u16 = this.#integer(2, 'UInt16LE');
-  readonly s16 = this.#integer(2, 'Int16LE');
-  readonly u32 = this.#integer(4, 'UInt32LE');
-  readonly s32 = this.#integer(4, 'Int32LE');
-  readonly u64 = this.#integer(8, 'BigUInt64LE');
-  readonly s64 = this.#integer(8, 'BigInt64LE');
-
-  bool(value: boolean): this {
-    return this.u8(value ? 1 : 0);
-  }
-
-  /** With no length before them. */
-  bytes(value: Uint8Array): this {
-    this.#parts.push(value);
-    return this;
-  }
-
-  blob(value: Uint8Array): this {
-    return this.u32(value.length).bytes(value);
-  }
-
-  string(value: string): this {
-    return this.blob(Buffer.from(value));
-  }
-
-  /** Also a map, whose items are a key and then its value. */
-  list<Item>(items: readonly Item[], write: (item: Item, encoder: this) => unknown): this {
-    this.u32(items.length);
-    for (const item of items) write(item, this);
-    return this;
-  }
-
-  uuid(text: string): this {
-    return this.bytes(Buffer.from(text.replaceAll('-', ''), 'hex'));
-  }
-
-  /** A versioned body, which `compat` and later versions can read. */
-  envelope(version: number, compat: number, write: (body: Encoder) => unknown): this {
-    const body = new Encoder();
-    write(body);
-    return this.u8(version).u8(compat).blob(body.finish());
-  }
-
-  finish(): Buffer {
-    return Buffer.concat(this.#parts);
-  }
-
-  #integer(size: number, kind: Integer): (value: number | bigint) => this {
-    return (value) => {
-      const bytes = Buffer.alloc(size);
-      bytes[`write${kind}`]((size === 8 ? BigInt(value) : value) as never);
-      return this.bytes(bytes);
-    };
-  }
+export function codec<Value>(ways: { write(value: Value): Buffer; read(from: Cursor): Value }): Codec<Value> {
+  return Object.assign(ways.write, { read: ways.read });
 }
 
-/** Reads Ceph's encoding. Input that ends early is `ERR_VERBLINE_PROTOCOL`. */
-export class Decoder {
-  #rest: Buffer;
-  readonly u8 = (): number => this.bytes(1).readUInt8();
-  readonly u16 = (): number => this.bytes(2).readUInt16LE();
-  readonly u32 = (): number => this.bytes(4).readUInt32LE();
-  readonly s32 = (): number => this.bytes(4).readInt32LE();
-  readonly u64 = (): bigint => this.bytes(8).readBigUInt64LE();
-  readonly s64 = (): bigint => this.bytes(8).readBigInt64LE();
+/** Input that ends early is `ERR_VERBLINE_PROTOCOL`. */
+export function take(from: Cursor, length: number): Buffer {
+  const { rest } = from;
+  if (length > rest.length) throw protocolError(`a field of ${length} bytes where ${rest.length} are left`);
+  from.rest = rest.subarray(length);
+  return rest.subarray(0, length);
+}
 
-  constructor(buffer: Buffer) {
-    this.#rest = buffer;
-  }
+function integer<Value>(size: number, kind: Integer): Codec<Value> {
+  const write = (value: Value): Buffer => {
+    const bytes = Buffer.alloc(size);
+    bytes[`write${kind}`](value as never);
+    return bytes;
+  };
+  return codec({ write, read: (from) => take(from, size)[`read${kind}`]() as Value });
+}
 
-  get remaining(): number {
-    return this.#rest.length;
-  }
+export const u8 = integer<number>(1, 'UInt8');
+export const u16 = integer<number>(2, 'UInt16LE');
+export const u32 = integer<number>(4, 'UInt32LE');
+export const s32 = integer<number>(4, 'Int32LE');
+export const u64 = integer<bigint>(8, 'BigUInt64LE');
+export const s64 = integer<bigint>(8, 'BigInt64LE');
+export const blob = codec<Buffer>({
+  write: (bytes) => Buffer.concat([u32(bytes.length), bytes]),
+  read: (from) => take(from, u32.read(from)),
+});
+export const bool = convert<number, boolean>(u8, { to: Number, from: Boolean });
+export const text = convert<Buffer, string>(blob, { to: Buffer.from, from: String });
+/** A versioned body, which `compat` and later versions can read. */
+export const envelope = struct({ version: u8, compat: u8, body: blob });
 
-  bool(): boolean {
-    return this.u8() !== 0;
-  }
+/** So many bytes, with no length before them. */
+export function fixed(length: number): Codec<Buffer> {
+  return codec({ write: (bytes) => bytes, read: (from) => take(from, length) });
+}
 
-  bytes(length: number): Buffer {
-    const rest = this.#rest;
-    if (length > rest.length) throw protocolError(`a field of ${length} bytes where ${rest.length} are left`);
-    this.#rest = rest.subarray(length);
-    return rest.subarray(0, length);
-  }
+/** A value that travels as another. `from` throws for one that is not allowed. */
+export function convert<Raw, Value>(raw: Codec<Raw>, ways: { to(value: Value): Raw; from(raw: Raw): Value }) {
+  return codec<Value>({ write: (value) => raw(ways.to(value)), read: (from) => ways.from(raw.read(from)) });
+}
 
-  blob(): Buffer {
-    return this.bytes(this.u32());
-  }
+/** Also a map, whose items are a key and then its value. */
+export function listOf<Item>(item: Codec<Item>): Codec<Item[]> {
+  const read = (from: Cursor): Item[] => {
+    const length = u32.read(from);
+    if (length > from.rest.length) throw protocolError(`a list of ${length} items in ${from.rest.length} bytes`);
+    return Array.from({ length }, () => item.read(from));
+  };
+  return codec({ write: (items) => Buffer.concat([u32(items.length), ...items.map(item)]), read });
+}
 
-  string(): string {
-    return this.blob().toString();
-  }
+/** The fields in their order on the wire. */
+export function struct<Fields extends object>(fields: Fields): Codec<Values<Fields>> {
+  const entries = Object.entries(fields) as [keyof Fields, Codec<unknown>][];
+  return codec({
+    write: (value) => Buffer.concat(entries.map(([name, field]) => field(value[name]))),
+    read: (from) => Object.fromEntries(entries.map(([name, field]) => [name, field.read(from)])) as Values<Fields>,
+  });
+}
 
-  /** Also a map, whose items are a key and then its value. */
-  list<Item>(read: (decoder: this) => Item): Item[] {
-    const count = this.u32();
-    if (count > this.remaining) throw protocolError(`a list of ${count} items in ${this.remaining} bytes`);
-    return Array.from({ length: count }, () => read(this));
-  }
-
-  /** To the millisecond. */
-  utime(): Date {
-    return new Date(this.u32() * 1000 + this.u32() / 1e6);
-  }
-
-  uuid(): string {
-    return this.bytes(16)
-      .toString('hex')
-      .replace(/^(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
-  }
-
-  /** Reads a versioned body, of which we know up to version `known`, and skips what `read` leaves. */
-  envelope<Value>(known: number, read: (body: Decoder, version: number) => Value): Value {
-    const version = this.u8();
-    const compat = this.u8();
+/** A body in an envelope, of which we know up to version `known`. What later versions add is skipped. */
+export function versioned<Value>(known: number, body: Codec<Value>, versionOf = (_: Value) => known): Codec<Value> {
+  const from = ({ version, compat, body: rest }: ValueOf<typeof envelope>): Value => {
     if (compat > known) throw protocolError(`an encoding that needs version ${compat}, where we know ${known}`);
-    return read(new Decoder(this.blob()), version);
-  }
+    return body.read({ rest, version });
+  };
+  return convert(envelope, { to: (value) => ({ version: versionOf(value), compat: 1, body: body(value) }), from });
 }

@@ -1,9 +1,10 @@
-import { isIPv4, isIPv6 } from 'node:net';
+import { isIPv4 } from 'node:net';
 import { addressBytes, addressOfBytes, unmapped } from '@verbline/core/util/address';
 import { protocolError } from '../errors.js';
-import { type Decoder, Encoder } from './encoding.js';
+import { blob, codec, listOf, text, u8, u16, u32, versioned } from './encoding.js';
 
 const KINDS = ['none', 'v1', 'v2', 'any'] as const;
+const Marker = { address: 1, vector: 2 };
 const AF_INET = 2;
 const AF_INET6 = 10;
 export const MAX_ADDRESSES = 16;
@@ -20,16 +21,10 @@ export interface EntityAddress {
 }
 
 function encodeSockaddr({ host, port }: EntityAddress): Buffer {
-  const start = (family: number): Encoder => new Encoder().u16(family).bytes(Uint8Array.of(port >> 8, port & 0xff));
-  if (isIPv6(host))
-    return start(AF_INET6)
-      .u32(0)
-      .bytes(addressBytes(host) as Buffer)
-      .u32(0)
-      .finish();
-  if (!isIPv4(host)) return Buffer.alloc(0);
-  const ip = Uint8Array.from(host.split('.'), Number);
-  return start(AF_INET).bytes(ip).u64(0).finish();
+  const [ip, portBytes] = [addressBytes(host), u16(port).reverse()];
+  if (!ip) return Buffer.alloc(0);
+  if (isIPv4(host)) return Buffer.concat([u16(AF_INET), portBytes, ip.subarray(12)], 16);
+  return Buffer.concat([u16(AF_INET6), portBytes, u32(0), ip], 28);
 }
 
 function decodeSockaddr(bytes: Buffer): { host: string; port: number } {
@@ -42,39 +37,44 @@ function decodeSockaddr(bytes: Buffer): { host: string; port: number } {
   return { host: unmapped(addressOfBytes(bytes.subarray(8, 24))), port: bytes.readUInt16BE(2) };
 }
 
-export function encodeAddress(encoder: Encoder, address: EntityAddress): Encoder {
-  return encoder.u8(1).envelope(address.backend ? 2 : 1, 1, (body) => {
-    body.u32(KINDS.indexOf(address.kind)).u32(address.nonce).blob(encodeSockaddr(address));
-    if (address.backend) body.string(address.backend);
-  });
-}
+const body = codec<EntityAddress>({
+  write(address) {
+    const { kind, nonce, backend } = address;
+    const fields = [u32(KINDS.indexOf(kind)), u32(nonce), blob(encodeSockaddr(address))];
+    return Buffer.concat(backend ? [...fields, text(backend)] : fields);
+  },
+  read(from) {
+    const kind = KINDS[u32.read(from)] ?? 'none';
+    const address = { kind, nonce: u32.read(from), ...decodeSockaddr(blob.read(from)) };
+    const backend = (from.version ?? 1) >= 2 ? text.read(from) : '';
+    return /^[a-z][\w+.-]{0,63}$/.test(backend) ? { ...address, backend } : address;
+  },
+});
 
-export function decodeAddress(decoder: Decoder, marker = decoder.u8()): EntityAddress {
-  if (marker !== 1) throw protocolError(`an address with marker ${marker}`);
-  return decoder.envelope(2, (body, version) => {
-    const kind = KINDS[body.u32()] ?? 'none';
-    const address: EntityAddress = { kind, nonce: body.u32(), ...decodeSockaddr(body.blob()) };
-    const backend = version >= 2 ? body.string() : '';
-    if (/^[a-z][\w+.-]{0,63}$/.test(backend)) address.backend = backend;
-    return address;
-  });
-}
+const enveloped = versioned(2, body, ({ backend }) => (backend ? 2 : 1));
 
-export function encodeAddresses(encoder: Encoder, addresses: readonly EntityAddress[]): Encoder {
-  return encoder.u8(2).list(addresses, (address) => encodeAddress(encoder, address));
-}
+export const entityAddress = codec<EntityAddress>({
+  write: (address) => Buffer.concat([u8(Marker.address), enveloped(address)]),
+  read(from) {
+    const marker = u8.read(from);
+    if (marker !== Marker.address) throw protocolError(`an address with marker ${marker}`);
+    return enveloped.read(from);
+  },
+});
 
-export function decodeAddresses(decoder: Decoder): EntityAddress[] {
-  const marker = decoder.u8();
-  if (marker !== 2) return [decodeAddress(decoder, marker)];
-  const addresses = decoder.list(() => decodeAddress(decoder));
-  if (addresses.length > MAX_ADDRESSES) throw protocolError(`${addresses.length} addresses for one entity`);
-  return addresses;
-}
+/** A lone address may stand in its place. */
+export const addressVector = codec<EntityAddress[]>({
+  write: (addresses) => Buffer.concat([u8(Marker.vector), listOf(entityAddress)(addresses)]),
+  read(from) {
+    if (from.rest[0] !== Marker.vector) return [entityAddress.read(from)];
+    u8.read(from);
+    const addresses = listOf(entityAddress).read(from);
+    if (addresses.length > MAX_ADDRESSES) throw protocolError(`${addresses.length} addresses for one entity`);
+    return addresses;
+  },
+});
 
 /** Ceph's order, that of the address in memory. In a race, the connection dialled by the lower address wins. */
 export function compareAddresses(left: EntityAddress, right: EntityAddress): number {
-  const memory = (address: EntityAddress): Buffer =>
-    new Encoder().u32(KINDS.indexOf(address.kind)).u32(address.nonce).bytes(encodeSockaddr(address)).finish();
-  return Buffer.compare(memory(left), memory(right));
+  return Buffer.compare(body({ ...left, backend: undefined }), body({ ...right, backend: undefined }));
 }

@@ -1,6 +1,6 @@
 import { createCipheriv, createDecipheriv } from 'node:crypto';
 import { corruptionError, protocolError } from '../errors.js';
-import { Encoder } from './encoding.js';
+import { u64 } from './encoding.js';
 import type { Input } from './input.js';
 import { type Frame, fieldsOf, LATE_COMPLETE, PREAMBLE_SIZE, putHeader, putPreamble, type Reader } from './layout.js';
 import { copyOf } from './memory.js';
@@ -21,11 +21,9 @@ function padded(length: number): number {
 type Direction = () => [key: Buffer, nonce: Buffer];
 
 function directionAt(secret: Buffer, offset: number): Direction {
+  const [key, salt] = [secret.subarray(0, 16), secret.subarray(offset, offset + 4)];
   let counter = secret.readBigUInt64LE(offset + 4);
-  return () => {
-    const nonce = new Encoder().bytes(secret.subarray(offset, offset + 4)).u64(BigInt.asUintN(64, counter++));
-    return [secret.subarray(0, 16), nonce.finish()];
-  };
+  return () => [key, Buffer.concat([salt, u64(BigInt.asUintN(64, counter++))])];
 }
 
 function encrypt(direction: Direction, output: Output, parts: Uint8Array[]): void {

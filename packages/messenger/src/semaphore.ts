@@ -5,10 +5,10 @@ import { onAbort } from '@verbline/core/util/deadline';
  * so that a burst of replies which broke a connection on iWARP does not break the next one too.
  */
 export class Semaphore {
+  running = 0;
   readonly #max: number;
   #allowed: number;
-  #running = 0;
-  #waiting = new Set<{ order: number; enter(): void }>();
+  #waiting = new Set<{ order: number; enter(): void; reject(error: unknown): void }>();
 
   constructor(max: number) {
     this.#max = this.#allowed = max;
@@ -18,7 +18,7 @@ export class Semaphore {
   async run<Result>(order: number, signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
     signal.throwIfAborted();
     await new Promise<void>((enter, reject) => {
-      const waiter = { order, enter };
+      const waiter = { order, enter, reject };
       onAbort(signal, () => this.#waiting.delete(waiter) && reject(signal.reason));
       this.#waiting.add(waiter);
       this.#admit();
@@ -26,10 +26,15 @@ export class Semaphore {
     try {
       return await work();
     } finally {
-      this.#running--;
+      this.running--;
       if (this.#allowed > 0) this.#allowed = Math.min(this.#max, this.#allowed + 1);
       this.#admit();
     }
+  }
+
+  rejectWaiting(error: unknown): void {
+    for (const { reject } of this.#waiting) reject(error);
+    this.#waiting.clear();
   }
 
   pause(): void {
@@ -44,8 +49,8 @@ export class Semaphore {
 
   #admit(): void {
     for (const waiter of this.#waiting) {
-      if (this.#running >= this.#allowed) return;
-      this.#running++;
+      if (this.running >= this.#allowed) return;
+      this.running++;
       this.#waiting.delete(waiter);
       waiter.enter();
     }
