@@ -77,7 +77,7 @@ export const steps = {
   addon: { purpose: 'the RDMA addon too', run: () => setUp('shm').then(() => addon('rdma')) },
   sanitized: {
     purpose: 'copies of the addons under AddressSanitizer and UBSan',
-    run: () => setUp('addon').then(() => addon('rdma', 'shm', '--sanitize')),
+    run: () => Promise.all([setUp('addon'), addon('rdma', 'shm', '--sanitize')]),
   },
   bypass: { purpose: "the stand-in for a card's data path", run: () => setUp('addon').then(prepareBypass) },
   qemu: { purpose: "the lab's QEMU guest", run: () => prepareImage('qemu').then(bestAccelerator) },
