@@ -119,6 +119,9 @@ const FAULTY = [
   ],
 ];
 
+/** doctor gets every file. Ceph is slow to start, so by default it gets one that ends its start, and one that ends a dial. */
+const USUALLY_TRIED = ['port_num', 'cm'];
+
 for (const [on, settings, key, message, expected, clients] of FAULTY) {
   await t.test(`${key}: ${message.source}`, async (t) => {
     const conf = confFor(on, settings);
@@ -131,8 +134,9 @@ for (const [on, settings, key, message, expected, clients] of FAULTY) {
       findings.map(({ message }) => message.split(': ')[0]),
       [`${conf}:${line + 1}`],
     );
+    if (!isFull && !USUALLY_TRIED.includes(key)) return;
     if (expected === 'dies') t.equal(await tryCeph(conf, { clients }), 'dies');
-    else if (isFull) t.not(await tryCeph(conf, { clients, mayHang: true }), 'works');
+    else t.not(await tryCeph(conf, { clients, mayHang: true }), 'works');
   });
 }
 

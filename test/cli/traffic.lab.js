@@ -1,12 +1,12 @@
 import t from 'tap';
-import { rdmaSetups } from '../lab/devices.js';
+import { rxe, usuallyOn } from '../lab/devices.js';
 import { listening, verbline } from './processes.js';
 import { testTraffic } from './traffic.js';
 
-for (const setup of rdmaSetups.filter(({ settings }) => !settings.ms_async_rdma_cm)) testTraffic(t, setup);
+for (const setup of usuallyOn(rxe)) testTraffic(t, setup);
 
 t.test("a proxy does not put this host's own servers on the network unasked", async (t) => {
-  const { host } = rdmaSetups[0];
+  const { host } = rxe;
   for (const [listen, server] of [
     [`${host}:0`, 'localhost:9'],
     ['0.0.0.0:0', `${host}:9`],

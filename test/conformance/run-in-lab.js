@@ -7,12 +7,15 @@ const SLOW_TO_START = /^processes: (?!a peer killed amid large)|a dial that hang
 
 /**
  * @param {import('verbline/core').Backend} backend
- * @param {{ label: string, host: string, netdev: string, settings?: object }} setup
+ * @param {{ label: string, host: string, netdev: string, settings?: object, quick?: boolean }} setup
  */
-export function runInLab(backend, { label, host, netdev, settings }) {
+export function runInLab(
+  backend,
+  { label, host, netdev, settings, quick = process.env.VERBLINE_CONFORMANCE === 'quick' },
+) {
   if (!process.env.LAB_MODE) throw new Error(`This runs in the lab: npm run lab -- --uml node ${process.argv[1]}`);
   execFileSync('ip', ['address', 'replace', `${IPV6_HOST}/64`, 'dev', netdev, 'nodad']);
   const module = import.meta.resolve(`verbline/${backend.name.replace('async+', '')}`);
-  const omit = process.env.VERBLINE_CONFORMANCE === 'quick' ? SLOW_TO_START : undefined;
-  runSuite(backend, { host, ipv6Host: IPV6_HOST, module, settings, allowance: RDMA_ALLOWANCE }, { label, omit });
+  const options = { host, ipv6Host: IPV6_HOST, module, settings, quick, allowance: RDMA_ALLOWANCE };
+  runSuite(backend, options, { label, omit: quick ? SLOW_TO_START : undefined });
 }

@@ -1,5 +1,6 @@
 import { rdma } from 'verbline/rdma';
-import { rxe } from '../lab/devices.js';
+import { isFull, rxe } from '../lab/devices.js';
 import { runInLab } from './run-in-lab.js';
 
-runInLab(rdma, { ...rxe, label: 'rxe-cm', settings: { ms_async_rdma_cm: true } });
+// Large transfers on this device are in rxe.lab.js, and dying peers under rdma-cm in siw.lab.js.
+runInLab(rdma, { ...rxe, label: 'rxe-cm', settings: { ms_async_rdma_cm: true }, ...(!isFull && { quick: true }) });

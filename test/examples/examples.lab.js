@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
 import t from 'tap';
 import { node, start } from '../cli/processes.js';
-import { rdmaSetups, rxe } from '../lab/devices.js';
+import { rxe, usuallyOn } from '../lab/devices.js';
 import { example, testExamples } from './examples.js';
 
-for (const setup of rdmaSetups.filter(({ settings }) => !settings.ms_async_rdma_cm)) testExamples(t, setup);
+for (const setup of usuallyOn(rxe)) testExamples(t, setup);
 
 t.test('two networks', async (t) => {
   const stdout =

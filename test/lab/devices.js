@@ -17,6 +17,18 @@ export const rdmaSetups = [
   { name: 'siw', type: 'async+iwarp', settings: {}, ...siw },
 ];
 
+/** With VERBLINE_SCENARIOS=full, the counts and set-ups that cost too much for every run are used too. */
+export const isFull = process.env.VERBLINE_SCENARIOS === 'full';
+
+/** One set-up for each device, for what does not depend on how a connection was made. */
+export const oneForEachDevice = rdmaSetups.filter(({ settings }) => !settings.ms_async_rdma_cm);
+
+/** For a slow test. Unless the run is full, siw stands for rdma-cm. */
+export const usualSetups = isFull ? rdmaSetups : oneForEachDevice;
+
+/** For a slow test of what lies above the device. Unless the run is full, one device stands for both. */
+export const usuallyOn = ({ device }) => oneForEachDevice.filter((setup) => isFull || setup.device === device);
+
 export const tcpSetup = { name: 'TCP', type: 'async+posix', settings: {}, ...rxe, device: undefined };
 
 /** For `spawn`'s options. The lab sees to it that this user can reach the checkout and Node. */

@@ -69,7 +69,7 @@ export async function reportsStoppedDaemons(t, setup, flags, grace) {
 /** The load under which a Ceph cluster of 24 daemons fell apart on RDMA. */
 export async function soak(t, setup) {
   const isFull = process.env.VERBLINE_SCENARIOS === 'full';
-  const [steadySeconds, cutSeconds] = isFull ? [120, 120] : [20, 10];
+  const [steadySeconds, cutSeconds] = isFull ? [120, 120] : [20, 4];
   await t.test(`${setup.name}: no reconnect, missed heartbeat or wrong block`, (t) =>
     holdsSteady(t, setup, `${REPORTED_LOAD} --runtime ${steadySeconds}`),
   );

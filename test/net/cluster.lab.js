@@ -1,5 +1,5 @@
 import t from 'tap';
-import { rdmaSetups } from '../lab/devices.js';
+import { usualSetups } from '../lab/devices.js';
 import { testCluster } from './cluster.js';
 
-for (const setup of rdmaSetups) await testCluster(t, setup);
+for (const setup of usualSetups) await testCluster(t, setup);

@@ -1,9 +1,9 @@
 import t from 'tap';
 import { certificateFor } from '../http/certificate.js';
-import { rdmaSetups } from '../lab/devices.js';
+import { siw, usuallyOn } from '../lab/devices.js';
 import { checkCarried, checkPrimary, preloaded } from './preload.js';
 
-for (const { name, type, host } of rdmaSetups.filter(({ settings }) => !settings.ms_async_rdma_cm)) {
+for (const { name, type, host } of usuallyOn(siw)) {
   const env = { VERBLINE_MS_TYPE: type, VERBLINE_MS_ROUTES: `${host}/24:7000-7009` };
 
   t.test(`${name}: Fastify with fetch, ws and grpc-js`, async (t) => {

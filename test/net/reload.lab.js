@@ -1,5 +1,5 @@
 import t from 'tap';
-import { oneForEachDevice } from '../scenarios/harness/scenario.js';
+import { rxe, usuallyOn } from '../lab/devices.js';
 import { testReload } from './reload.js';
 
-for (const setup of oneForEachDevice) await testReload(t, setup);
+for (const setup of usuallyOn(rxe)) await testReload(t, setup);

@@ -3,13 +3,13 @@ import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { testDaemon } from '../cli/daemon.js';
 import { flagsFor, node, verbline } from '../cli/processes.js';
-import { rdmaSetups } from '../lab/devices.js';
+import { oneForEachDevice, siw, usuallyOn } from '../lab/devices.js';
 
 const fixture = (name) => fileURLToPath(new URL(`../cli/fixtures/${name}.js`, import.meta.url));
 
-for (const setup of rdmaSetups.filter(({ settings }) => !settings.ms_async_rdma_cm)) {
-  testDaemon(t, setup);
+for (const setup of usuallyOn(siw)) testDaemon(t, setup);
 
+for (const setup of oneForEachDevice) {
   t.test(`${setup.name}: a wrong device is reported on the terminal`, async (t) => {
     const args = ['perf', ...flagsFor(setup), '--listen', '--host', setup.host, '--daemonize'];
     t.match(await verbline([...args, '--ms-async-rdma-device-name=mlx4_0']), { status: 1, stderr: /mlx4_0/ });

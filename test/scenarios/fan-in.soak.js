@@ -20,6 +20,7 @@ import {
   startPeer,
   times,
   useSetup,
+  usualSetups,
 } from './harness/scenario.js';
 
 const [SERVERS, CLIENTS, CONNECTIONS_TO_EACH] = [4, 53, 8];
@@ -115,14 +116,16 @@ const fanIn = (profile) => async (t, setup) => {
   await runOn(servers, ({ transport }) => transport.close());
 };
 
-scenario(t, '53 clients dial 8 connections each at once, and echo 300 KB on each', async (t, setup) => {
+async function dialAtOnce(t, setup) {
   const [server] = servers;
   await useSetup(server, setup);
   const at = await server.run(serveEcho);
   const outcomes = (await runOn(clients, dialAndEcho, setup, at, CONNECTIONS_TO_EACH)).flat();
   t.same(outcomes, Array(CLIENTS * CONNECTIONS_TO_EACH).fill('echoed'));
   await server.run(({ transport }) => transport.close());
-});
+}
+
+scenario(t, '53 clients dial 8 connections each at once, and echo 300 KB on each', dialAtOnce, usualSetups);
 
 // By default the first two run on one set-up each. The last takes as long as both, and is left to a full run.
 const [overTcp, , siw] = rdmaSetups;

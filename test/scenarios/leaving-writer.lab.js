@@ -1,5 +1,5 @@
 import t from 'tap';
-import { scenario } from './harness/scenario.js';
+import { scenario, usualSetups } from './harness/scenario.js';
 import { leavesAsOnTcp } from './leaving-writer.js';
 
-scenario(t, 'a writer that goes in any way leaves its readers what TCP would', leavesAsOnTcp);
+scenario(t, 'a writer that goes in any way leaves its readers what TCP would', leavesAsOnTcp, usualSetups);

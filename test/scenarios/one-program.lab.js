@@ -3,7 +3,7 @@ import t from 'tap';
 import { checkEcho, checkQueuePairs, startClient, startServer } from './harness/echo-program.js';
 import { asOrdinaryUser, checkNoRnr, isFull, oneForEachDevice, scenario, tcpSetup } from './harness/scenario.js';
 
-const mebibytes = isFull ? 256 : 32;
+const mebibytes = isFull ? 256 : 12;
 
 const runBoth = (prefix) => async (t, setup) => {
   const server = await startServer(t, setup, prefix);

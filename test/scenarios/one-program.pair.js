@@ -35,7 +35,7 @@ scenario(
     else t.equal(await server.exited, 0);
     checkNoRnr(t, setup);
   },
-  [tcpSetup, ...oneForEachDevice],
+  isFull ? [tcpSetup, ...oneForEachDevice] : oneForEachDevice,
 );
 
 /** The management datagrams of rdma-cm go to queue pair 1, and the kernel chooses their class. */

@@ -12,6 +12,7 @@ import {
   pinnedBytes,
   readPattern,
   roundTrip,
+  rxe,
   scenario,
   serve,
   serveEcho,
@@ -19,6 +20,7 @@ import {
   times,
   transportFor,
   useSetup,
+  usuallyOn,
   whole,
   writePattern,
 } from './harness/scenario.js';
@@ -58,7 +60,7 @@ scenario(
     await eventually(() => Math.max(...pinned()) <= idle);
     t.same(pinned(), [idle, idle], 'both ends give the rest back once they are idle');
   },
-  oneForEachDevice,
+  usuallyOn(rxe),
 );
 
 const limits = {

@@ -9,15 +9,14 @@ import {
   KiB,
   leftSince,
   MiB,
-  oneForEachDevice,
   patternAt,
-  rdmaSetups,
   resourceCounts,
   roundTrip,
   scenario,
   serve,
   times,
   transportFor,
+  usualSetups,
 } from './harness/scenario.js';
 
 const AT_ONCE = 10;
@@ -58,12 +57,7 @@ async function runCycles(t, setup) {
   t.match(transport.stats(), { dialled: all + 1, connections: 2 });
 }
 
-scenario(
-  t,
-  'cycles of connect, transfer and close or reset leave everything flat',
-  runCycles,
-  isFull ? rdmaSetups : oneForEachDevice,
-);
+scenario(t, 'cycles of connect, transfer and close or reset leave everything flat', runCycles, usualSetups);
 
 scenario(t, 'dials to an address with no device, and to a closed port, leave nothing', async (t, setup) => {
   const transport = await transportFor(t, setup);

@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { createTransport } from 'verbline';
-import { rdmaSetups } from '../../lab/devices.js';
+import { isFull, rdmaSetups } from '../../lab/devices.js';
 import { leftSince, resourceCounts } from './resources.js';
 
 export * from '../../lab/devices.js';
@@ -12,14 +12,8 @@ export * from './support.js';
 
 const peerMain = fileURLToPath(new URL('peer-main.js', import.meta.url));
 
-/** With VERBLINE_SCENARIOS=full, the counts that cost too much for every run are used too. */
-export const isFull = process.env.VERBLINE_SCENARIOS === 'full';
-
 /** Ends a scenario that hangs. */
 const timeout = 1000 * (process.env.VERBLINE_SCENARIO_SECONDS ?? (isFull ? 1800 : 600));
-
-/** One set-up for each device, for what does not depend on how a connection was made. */
-export const oneForEachDevice = rdmaSetups.filter(({ settings }) => !settings.ms_async_rdma_cm);
 
 export const program = (name) => fileURLToPath(new URL(`../programs/${name}.js`, import.meta.url));
 
