@@ -2,6 +2,7 @@
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import { exitOnSignals } from './lib/processes.mjs';
+import { createScheduler } from './lib/scheduler.mjs';
 import { setUp } from './lib/setup-steps.mjs';
 import { jobsOf, suites } from './lib/suites.mjs';
 import { Unavailable } from './lib/system-packages.mjs';
@@ -48,9 +49,9 @@ const chosen =
 for (const name of chosen) if (!Object.hasOwn(suites, name)) refuse(`There is no suite "${name}".`);
 const cores = Number(options.jobs ?? Math.min(availableParallelism(), 8));
 if (!Number.isInteger(cores) || cores < 1) refuse(`--jobs takes a whole number from 1 up, not "${options.jobs}".`);
+const isWanted = (name) => filters.length === 0 || filters.some((filter) => name.includes(filter));
 const jobs = chosen
-  .flatMap((suite) => jobsOf(suite, chosen))
-  .filter(({ name }) => filters.length === 0 || filters.some((filter) => name.includes(filter)))
+  .flatMap((suite) => jobsOf(suite, chosen, isWanted))
   // Those that need every core come first and then the longest, so that no core waits long for another.
   .sort((one, other) => (other.cores ?? 1) - (one.cores ?? 1) || other.seconds - one.seconds);
 if (jobs.length === 0) refuse(`Nothing in ${chosen.join(', ')} matches ${filters.join(' or ') || 'its pattern'}.`);
@@ -64,27 +65,7 @@ await setUp('dependencies');
 await (await import('../test/tap/bundle.cjs')).bundleTap();
 const { addCounts, failureReport, readResults } = await import('./lib/tap-counts.mjs');
 
-let freeCores = cores;
-const queue = [];
-
-/** Runs `work` once `count` cores are free, first come first served. */
-async function withCores(count, work) {
-  const admit = () => {
-    while (queue.length > 0 && queue[0].count <= freeCores) {
-      freeCores -= queue[0].count;
-      queue.shift().start();
-    }
-  };
-  await new Promise((start) => {
-    queue.push({ count, start });
-    admit();
-  });
-  return work().finally(() => {
-    freeCores += count;
-    admit();
-  });
-}
-
+const schedule = createScheduler(cores);
 const setUpFailures = new Map();
 const explained = new Set();
 
@@ -110,7 +91,7 @@ async function runJob(job) {
     explained.add(error.message);
     return report(job, { passed: 0, failed: 1 - skipped, skipped }, undefined, details);
   }
-  return withCores(Math.min(job.cores ?? 1, cores), async () => {
+  return schedule(job, async () => {
     const began = performance.now();
     const results = await job.run().catch((error) => [{ status: 1, output: error.stack }]);
     const read = results.map(({ output, status }) => readResults(job.plain ? '' : output, status));

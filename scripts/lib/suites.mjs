@@ -1,6 +1,7 @@
 // What each test suite is: which files, what they need, and where they run.
 import { readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { isFull } from '../../test/lab/devices.js';
 import { GuestFailure, runInGuest } from '../../test/lab/guest.mjs';
 import { execute, root } from './processes.mjs';
 import { setUp } from './setup-steps.mjs';
@@ -12,6 +13,7 @@ import { setUp } from './setup-steps.mjs';
  * @property {string[]} needs Set-up steps without which it cannot run.
  * @property {string[]} [wants] Steps that it waits for, and does without if they are unavailable.
  * @property {number} [cores]
+ * @property {boolean} [waits] It leaves its core idle for most of its time.
  * @property {number} seconds About how long it takes.
  * @property {boolean} [plain] Its exit status is its one result; it prints no TAP.
  * @property {() => Promise<{ status: number, output: string }[]>} run One result for each process or guest.
@@ -25,6 +27,17 @@ const hostEnvironment = (file) => ({
   ...tapEnvironment,
   ...(!file.startsWith('test/install/') && { NODE_EXTRA_CA_CERTS: undefined }),
 });
+
+/** The files that spend most of their time waiting for a timer: the kernel's, Ceph's or ours. */
+const waiting = new RegExp(
+  [
+    'ceph/(failover|model|assertions)',
+    'config/addressing',
+    'conformance/model',
+    'messenger/overload',
+    'scenarios/(frozen-peer|misbehaving-peer|stalled-reader|unreachable-peer)',
+  ].join('|'),
+);
 
 /** @returns {string[]} Paths from the root, with forward slashes. */
 function filesUnder(folder) {
@@ -42,11 +55,12 @@ async function onHost(file, seconds, nodeFolder) {
   return [await execute([nodeFolder ? join(nodeFolder, 'node') : process.execPath, ...args], { env, seconds })];
 }
 
-async function inGuest(file, mode, seconds, env = {}) {
+async function inGuest(file, mode, seconds, env = {}, args = []) {
   const printed = mode === 'pair' ? [[], []] : [[]];
   const onOutput = (bytes, _stream, host) => printed[host - 1].push(bytes);
-  const options = { mode, seconds, cwd: root, env: { ...tapEnvironment, ...env }, onOutput };
-  const status = await runInGuest([process.execPath, file], options).catch((error) => {
+  const sharesCpu = waiting.test(file);
+  const options = { mode, seconds, cwd: root, env: { ...tapEnvironment, ...env }, onOutput, sharesCpu };
+  const status = await runInGuest([process.execPath, file, ...args], options).catch((error) => {
     if (!(error instanceof GuestFailure)) throw error;
     printed[0].push(Buffer.from(`\n${error.message}\n`));
     return 125;
@@ -56,7 +70,10 @@ async function inGuest(file, mode, seconds, env = {}) {
 
 const rdma = ['build', 'addon'];
 
-/** A suite that `repeats` another runs only those files when the other runs too, unless VERBLINE_SCENARIOS=full. */
+/**
+ * Unless VERBLINE_SCENARIOS=full, a suite that `repeats` another runs only those files, with those `args`, when the other
+ * runs too. The files that it has `together` are one job.
+ */
 export const suites = {
   checks: { purpose: 'lint, types, and the direction of imports' },
   host: {
@@ -69,9 +86,10 @@ export const suites = {
   conformance: {
     purpose: 'test/conformance/*.lab.js under QEMU, with small sizes',
     files: /^test\/conformance\/.*\.lab\.js$/,
-    repeats: { suite: 'lab', files: /rxe\.lab/ },
+    // What QEMU adds is a second CPU, so these are the cases in which the two ends race.
+    repeats: { suite: 'lab', files: /rxe\.lab/, args: ['^(closing|flow|processes)|an echo'] },
     needs: [...rdma, 'qemu'],
-    run: (file) => inGuest(file, 'qemu', 900, { VERBLINE_CONFORMANCE: 'quick' }),
+    run: (file, args) => inGuest(file, 'qemu', 900, { VERBLINE_CONFORMANCE: 'quick' }, args),
   },
   lab: {
     purpose: '*.lab.js under User-Mode Linux',
@@ -84,6 +102,18 @@ export const suites = {
     files: /\.pair\.js$/,
     needs: [...rdma, 'sanitized', 'peers', 'qemu'],
     cores: 2,
+    // Two emulated guests take longer to start than most files to run. The last three take links down or replace devices.
+    together: {
+      files: [
+        'test/lab/lab.pair.js',
+        'test/scenarios/one-program.pair.js',
+        'test/scenarios/misused-addon.pair.js',
+        'test/scenarios/lost-link.pair.js',
+        'test/messenger/failover.pair.js',
+        'test/rma/hosts.pair.js',
+      ],
+      run: (files) => inGuest('test/lab/in-turn.js', 'pair', 1500, {}, files),
+    },
     run: (file) => inGuest(file, 'pair', 900),
   },
   soak: {
@@ -112,7 +142,8 @@ export const suites = {
     // Node's streams, sockets and HTTP are what differs between its releases.
     repeats: {
       suite: 'host',
-      files: /^test\/(conformance|http|net|examples|properties\/(stream|socket)|messenger\/(buffers|tls|streams))/,
+      files:
+        /^test\/(conformance\/(posix|shm|memory)|http|net|examples|properties\/(stream|socket)|messenger\/(buffers|tls|streams))/,
     },
     needs: ['build', 'newest-node'],
     wants: ['addon', 'peers'],
@@ -122,7 +153,7 @@ export const suites = {
     purpose: 'test/ceph/ against the newest release of Ceph',
     // doctor follows Ceph 16, the model needs no Ceph, and Ceph 20's own `ceph ping` fails before it dials.
     files: /^test\/ceph\/(?!doctor|model|playing).*\.(test|lab)\.js$/,
-    repeats: { suite: 'host', files: /\/(tcp|deployed|command-line|rxe-cm|assertions)\./ },
+    repeats: { suite: 'host', files: /\/(tcp|command-line|rxe-cm|assertions)\./ },
     needs: [...rdma, 'peers', 'uml', 'newest-ceph'],
     async run(file) {
       const programs = await setUp('newest-ceph');
@@ -149,7 +180,7 @@ const checks = {
 
 /** Rough seconds on one core, by the first pattern that matches. They only order the queue. */
 const durations = [
-  [/fan-in/, 200],
+  [/fan-in|from-tarball/, 200],
   [/\.system\.js$|load-|slow-leak|^test\/conformance\/.*lab/, 90],
   [/\.(soak|pair)\.js$|hanging-exit|^test\/(ceph|http|net)\//, 50],
   [/\.lab\.js$|^test\/(conformance|properties|docs)\//, 20],
@@ -158,23 +189,34 @@ const durations = [
 /**
  * @param {keyof typeof suites} suite
  * @param {string[]} chosen All the suites of this run.
+ * @param {(name: string) => boolean} isWanted
  * @returns {Job[]}
  */
-export function jobsOf(suite, chosen) {
+export function jobsOf(suite, chosen, isWanted) {
   if (suite === 'checks') {
-    return Object.entries(checks).map(([name, command]) => {
-      const needs = name === 'types' ? ['build'] : ['dependencies'];
-      const run = async () => [await execute([process.execPath, ...command])];
-      return { suite, name, needs, seconds: 5, plain: true, run };
-    });
+    return Object.entries(checks)
+      .filter(([name]) => isWanted(name))
+      .map(([name, command]) => {
+        const needs = name === 'types' ? ['build'] : ['dependencies'];
+        const run = async () => [await execute([process.execPath, ...command])];
+        return { suite, name, needs, seconds: 5, plain: true, run };
+      });
   }
-  const { files, repeats, needs, wants, cores, run } = suites[suite];
-  const isRepeat = chosen.includes(repeats?.suite) && process.env.VERBLINE_SCENARIOS !== 'full';
-  return filesUnder('')
-    .filter((name) => files.test(name) && (!isRepeat || repeats.files.test(name)))
-    .map((name) => {
-      const extra = extraNeeds.filter(([pattern]) => pattern.test(name)).map(([, step]) => step);
-      const seconds = durations.find(([pattern]) => pattern.test(name))?.[1] ?? 5;
-      return { suite, name, needs: [...needs, ...extra], wants, cores, seconds, run: () => run(name) };
-    });
+  const { files, repeats, together, needs, wants, cores, run } = suites[suite];
+  const isRepeat = chosen.includes(repeats?.suite) && !isFull;
+  const names = filesUnder('').filter(
+    (name) => files.test(name) && isWanted(name) && (!isRepeat || repeats.files.test(name)),
+  );
+  const jobOf = (name, run) => {
+    const extra = extraNeeds.filter(([pattern]) => pattern.test(name)).map(([, step]) => step);
+    const seconds = durations.find(([pattern]) => pattern.test(name))?.[1] ?? 5;
+    return { suite, name, needs: [...needs, ...extra], wants, cores, waits: waiting.test(name), seconds, run };
+  };
+  const joined = together && !isFull ? together.files.filter((name) => names.includes(name)) : [];
+  return [
+    ...(joined.length > 0 ? [jobOf(joined.join(' '), () => together.run(joined))] : []),
+    ...names
+      .filter((name) => !joined.includes(name))
+      .map((name) => jobOf(name, () => run(name, isRepeat ? repeats.args : []))),
+  ];
 }

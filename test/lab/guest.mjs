@@ -15,7 +15,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { claimCpu } from './host-cpu.mjs';
+import { claimCpu, shareCpu } from './host-cpu.mjs';
 import { cacheFolder, imageFolder, prepareImage } from './images.mjs';
 import { createJobFolder, follow } from './job-folder.mjs';
 import { netdevs, qemuCommand, umlCommand } from './machines.mjs';
@@ -33,6 +33,7 @@ const headerBytes = 192;
  * @property {Record<string, string>} [env]
  * @property {boolean} [user] Run as an ordinary user who may lock 8 MiB, and not as root.
  * @property {string} [capture] A folder in which to leave a pair's whole packets.
+ * @property {boolean} [sharesCpu] Under User-Mode Linux, use one host CPU with this process's other guests that share.
  * @property {AbortSignal} [signal]
  * @property {(bytes: Buffer, stream: 'stdout' | 'stderr', host: number) => void} [onOutput]
  */
@@ -61,7 +62,7 @@ export async function runInGuest(command, options = {}) {
     ['stdout', 'stderr'].map((name) => follow(join(job, `${name}-${host}`), (bytes) => onOutput(bytes, name, host))),
   );
 
-  const cpu = mode === 'uml' ? await claimCpu() : undefined;
+  const cpu = mode === 'uml' ? await (options.sharesCpu ? shareCpu() : claimCpu()) : undefined;
   const ending = new AbortController();
   const timer = setTimeout(() => ending.abort(`ran out of time after ${seconds} s`), seconds * 1000);
   const interrupt = () => ending.abort('was interrupted');

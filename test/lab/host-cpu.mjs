@@ -28,3 +28,15 @@ export async function claimCpu() {
   }
   return { prefix: [], release() {} };
 }
+
+let [shared, sharers] = [undefined, 0];
+
+/**
+ * One claim for all of this process's guests that ask for it, which ends with the last of them.
+ * @returns {ReturnType<typeof claimCpu>}
+ */
+export async function shareCpu() {
+  if (sharers++ === 0) shared = claimCpu();
+  const { prefix, release } = await shared;
+  return { prefix, release: () => void (--sharers === 0 && release()) };
+}
