@@ -75,10 +75,18 @@ const afterFullCollections = (count) => `
     seen.disconnect();
     clearInterval(alive);
   }
+  // Reserving starts one of V8's own, which would end in a later turn.
+  collectAll();
   receive(8);
   return receive(32);`;
 
-t.test('full collections in quick succession shorten the interval, and if they go on it rests', async (t) => {
-  const [few, many] = [await run(afterFullCollections(4)), await run(afterFullCollections(20))];
-  t.ok(few.result < 5 && many.result > 24, `${few.result} and ${many.result} MiB at the peak`);
+t.test('full collections in quick succession halve the interval, however many come', async (t) => {
+  for (const [count, isShort] of [
+    [1, false],
+    [2, true],
+    [20, true],
+  ]) {
+    const { result } = await run(afterFullCollections(count));
+    t.ok(isShort ? result < 6 : result > 6 && result < 12, `${result} MiB at the peak after ${count}`);
+  }
 });

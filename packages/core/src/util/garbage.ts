@@ -6,10 +6,8 @@ import { clearInterval, setInterval } from './timers.js';
 const INTERVAL_BYTES = 8 * 2 ** 20;
 /** Full collections that follow each other within this time show a heap so small that one interval's garbage fills it. */
 const SMALL_HEAP_MILLISECONDS = 60;
-/** After so many in quick succession, the program is one that keeps its chunks. Minor collections only make those old. */
-const MOST_QUICK_FULLS = 8;
-/** Counts of minor collections after a full one: below the first the next is quick, and at the second they have stopped. */
-const BETWEEN_FULL = { few: 16, many: 4096 };
+/** For so many minor collections after that, the interval is halved. Any shorter, and a message in parts would grow old. */
+const SHORT_INTERVALS = 4096;
 /** Allocating an interval's bytes within this time counts as bulk, and a longer pause ends it. */
 const BULK_MILLISECONDS = 1000;
 /** About what a collection saves. One that takes longer is copying the program's own young objects. */
@@ -20,7 +18,8 @@ const SLOW_IN_A_ROW = 32;
 const REST_FACTOR = 30;
 /** Below malloc's lowest threshold for mapping a block apart. */
 const PIECE_BYTES = 100 * 1024;
-const RESERVED_PIECES = 300;
+/** A small heap gathers more between its full collections. In a large one, reserving that much would set one off. */
+const RESERVED_PIECES = { usual: 300, smallHeap: 800 };
 
 /** The `kind` of its performance entry. */
 const FULL_COLLECTION = 4;
@@ -29,22 +28,20 @@ type Collector = (options: { type: 'minor' }) => void;
 
 let collect: Collector | false | undefined;
 let allocated = 0;
-let interval = INTERVAL_BYTES;
-let quickFulls = 0;
-let lastFullAt = 0;
+let shortIntervalsLeft = 0;
+let lastFullAt = Number.NEGATIVE_INFINITY;
 let observer: InstanceType<typeof PerformanceObserver> | undefined;
-let sinceFull = BETWEEN_FULL.few;
 let lastIntervalAt = Number.NEGATIVE_INFINITY;
 const slow: number[] = [];
 let restsUntil = 0;
 let quietTimer: NodeJS.Timeout | undefined;
 /** malloc returns only the top of its heap, so this block keeps the free memory beneath it. No setting of malloc's changes. */
-let topOfHeap: ArrayBufferLike | undefined;
+let topOfHeap: ArrayBuffer[] = [];
 
 /** Call it for each fresh buffer of received bytes. While they come in bulk, it has them collected young. */
 export function noteAllocation(bytes: number): void {
   allocated += bytes;
-  if (allocated >= interval) collectYoung();
+  if (allocated >= (shortIntervalsLeft > 0 ? INTERVAL_BYTES / 2 : INTERVAL_BYTES)) collectYoung();
 }
 
 /** For the rest of this thread's life. */
@@ -62,7 +59,7 @@ function collectYoung(): void {
   if (!collect) return;
   if (!quietTimer) beginBulk();
   collect({ type: 'minor' });
-  if (++sinceFull === BETWEEN_FULL.many) forgetFulls();
+  if (shortIntervalsLeft > 0) shortIntervalsLeft--;
   const cost = performance.now() - start;
   if (cost < WORTHWHILE_MILLISECONDS) slow.length = 0;
   else if (slow.push(cost) === SLOW_IN_A_ROW) {
@@ -73,23 +70,25 @@ function collectYoung(): void {
 /** A program that copies what it receives, as Node's HTTP client does, makes more garbage than we count. */
 function noteFull(): void {
   const now = performance.now();
-  if (sinceFull < BETWEEN_FULL.few && now >= restsUntil) {
-    quickFulls = (quickFulls + 1) % MOST_QUICK_FULLS;
-    if (now - lastFullAt < SMALL_HEAP_MILLISECONDS) interval = Math.max(INTERVAL_BYTES / 4, interval / 2);
-    if (quickFulls === 0) restsUntil = now + REST_FACTOR * MOST_QUICK_FULLS * (now - lastFullAt);
+  if (now - lastFullAt < SMALL_HEAP_MILLISECONDS) {
+    if (shortIntervalsLeft === 0) reserve(RESERVED_PIECES.smallHeap);
+    shortIntervalsLeft = SHORT_INTERVALS;
   }
   lastFullAt = now;
   slow.length = 0;
-  sinceFull = 0;
 }
 
-function forgetFulls(): void {
-  quickFulls = 0;
-  interval = INTERVAL_BYTES;
+/** Keeps the last of so many pieces and frees the rest. A page of theirs costs memory only once it has been used. */
+function reserve(count: number): void {
+  const pieces = Array.from({ length: count }, () => Buffer.allocUnsafeSlow(PIECE_BYTES).buffer as ArrayBuffer);
+  const unwanted = [...topOfHeap, ...pieces.splice(0, count - 1)];
+  topOfHeap = pieces;
+  // They may be old by now. A transfer gives them young owners, which a minor collection frees.
+  structuredClone(unwanted, { transfer: unwanted });
 }
 
 function beginBulk(): void {
-  topOfHeap = Array.from({ length: RESERVED_PIECES }, () => Buffer.allocUnsafeSlow(PIECE_BYTES)).at(-1)?.buffer;
+  reserve(RESERVED_PIECES.usual);
   observer = new PerformanceObserver((list) => {
     if (list.getEntries().some((entry) => Reflect.get(entry, 'detail').kind === FULL_COLLECTION)) noteFull();
   });
@@ -101,11 +100,9 @@ function endIfQuiet(): void {
   if (performance.now() - lastIntervalAt < BULK_MILLISECONDS) return;
   clearInterval(quietTimer);
   observer?.disconnect();
-  // The block is old by now. A transfer gives it a young owner, which a minor collection frees.
-  structuredClone(topOfHeap, { transfer: [topOfHeap as ArrayBuffer] });
-  quietTimer = topOfHeap = undefined;
-  sinceFull = BETWEEN_FULL.few;
-  forgetFulls();
+  reserve(0);
+  quietTimer = undefined;
+  shortIntervalsLeft = 0;
   if (collect) collect({ type: 'minor' });
 }
 
