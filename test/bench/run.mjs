@@ -102,7 +102,7 @@ if (options.list) {
 
 const sections = [];
 
-/** Places that run at the same time are printed when they end, so that their lines do not mix. */
+/** Places that run at the same time give their lines back, to be printed when all have ended. */
 async function runPlace(name, isAlone) {
   const section = { name, rows: [] };
   const held = [];
@@ -119,7 +119,7 @@ async function runPlace(name, isAlone) {
     print(`Could not run: ${error.message}`);
     process.exitCode = 1;
   }
-  for (const text of held) console.log(text);
+  return held;
 }
 
 exitOnSignals();
@@ -127,7 +127,8 @@ const wanted = chosen.filter((name) => idsAt(name).length > 0);
 // A guest has one CPU, so each can have a core of its own. The other places need two.
 const together = wanted.filter((name) => places[name].isGuest && availableParallelism() > 1);
 for (const name of wanted.filter((each) => !together.includes(each))) await runPlace(name, true);
-await Promise.all(together.map((name, index) => runPlace(name, index === 0)));
+const held = await Promise.all(together.map((name, index) => runPlace(name, index === 0)));
+for (const text of held.flat()) console.log(text);
 
 const machine = `${availableParallelism()} cores of ${cpus()[0].model.trim()}, with Node ${execFileSync(node, ['-p', 'process.versions.node'], { encoding: 'utf8' }).trim()}`;
 const note = `${rounds} round${rounds > 1 ? 's' : ''} on ${new Date().toISOString().slice(0, 10)}, on ${machine}.`;
