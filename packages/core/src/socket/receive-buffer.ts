@@ -32,6 +32,12 @@ export function newChunk(size: number): Buffer {
   return chunk;
 }
 
+export function copyBytes(source: Buffer, from: number, target: Uint8Array, to: number, count: number): void {
+  // A native copy would first move a target of this size off V8's heap.
+  if (count >= SPARE_BYTES.least) source.copy(target, to, from, from + count);
+  else for (let at = 0; at < count; at++) target[to + at] = source[from + at] as number;
+}
+
 /** For a thread that is about to spin: allocates the next chunk, in the hope that it has the size of the last. */
 export function prepareChunk(): void {
   const size = lastChunkBytes;
@@ -134,7 +140,8 @@ export class ReceiveBuffer {
     let at = from;
     while (this.borrowed > 0 && at < target.length) {
       const range = this.#oldest;
-      const copied = range.source.copy(target, at, range.start, range.end);
+      const copied = Math.min(target.length - at, range.end - range.start);
+      copyBytes(range.source, range.start, target, at, copied);
       at += copied;
       range.start += copied;
       if (range.start < range.end) break;

@@ -1,3 +1,4 @@
+import { copyBytes } from '@verbline/core/socket/receive-buffer';
 import { fieldsOf } from './layout.js';
 import { EMPTY } from './memory.js';
 
@@ -9,8 +10,6 @@ const shortScratch = scratch.bytes.subarray(0, 1024);
 const LONG_SEGMENT = 128 * 1024;
 /** With this much of a segment to come, a read straight into it saves more than the system call costs. */
 const DIRECT_FROM = 32 * 1024;
-/** V8 keeps a buffer of this size on its own heap, and a native copy would first move it out. */
-const LOOP_UP_TO = 64;
 
 /** Turns a stream's reads into the runs of bytes that a parser asks for. */
 export class Input {
@@ -92,11 +91,8 @@ export class Input {
 
   #gather(target: Buffer): boolean {
     const count = Math.min(target.length - this.#filled, this.unread);
-    const chunk = this.#chunk.bytes;
-    const from = this.#offset;
     const to = this.#filled;
-    if (count > LOOP_UP_TO) chunk.copy(target, to, from, from + count);
-    else for (let at = 0; at < count; at++) target[to + at] = chunk[from + at] as number;
+    copyBytes(this.#chunk.bytes, this.#offset, target, to, count);
     this.#offset += count;
     this.unread -= count;
     const isFull = to + count === target.length;
