@@ -1,5 +1,5 @@
 import type { Duplex } from 'node:stream';
-import { checkTimeout } from '@verbline/core/util/arguments';
+import { checkTimeout, signalOf } from '@verbline/core/util/arguments';
 import { waitWhileMoving } from '@verbline/core/util/deadline';
 import { ClosableEmitter } from '@verbline/core/util/emitter';
 import { errorCode, ignore, VerblineError } from '@verbline/core/util/errors';
@@ -11,7 +11,7 @@ import type { Dispatcher } from './rpc/dispatcher.js';
 import { Inbound, type InboundOptions } from './rpc/inbound.js';
 import type { SessionMachine } from './session/machine.js';
 import { Outgoing, type Role } from './session/outgoing.js';
-import { abortable, signalOf } from './signals.js';
+import { abortable } from './signals.js';
 import { asBuffer } from './wire/memory.js';
 
 const QUEUED = Promise.resolve();

@@ -13,7 +13,6 @@ export interface TcpHandle {
   close(callback?: () => void): void;
   getsockname(out: object): number;
   getpeername(out: object): number;
-  readStop(): void;
   unref(): void;
   hasRef(): boolean;
 }

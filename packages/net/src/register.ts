@@ -38,10 +38,10 @@ const close = async (): Promise<void> => void (await Promise.all([stack.public.c
 /** The preload's own transports, for `stats()` and `verbline/metrics`. */
 export const stack: Stack = {
   get public() {
-    return table().transport('public');
+    return table().open('public').transport;
   },
   get cluster() {
-    return table().transport('cluster');
+    return table().open('cluster').transport;
   },
   get config() {
     return table().config;

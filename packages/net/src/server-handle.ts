@@ -24,26 +24,24 @@ type Part = Partial<Pick<Listener, 'ref' | 'unref'>> & { close(): unknown };
 
 /** The `_handle` of a `net.Server`, over a transport's listener. */
 export class ServerHandle {
-  address: AddressInfo;
-  readonly #server: ServerInternals;
   readonly #parts: Part[] = [];
 
-  constructor(server: ServerInternals, address: AddressInfo) {
-    this.#server = server;
-    this.address = address;
-  }
+  constructor(
+    private readonly server: ServerInternals,
+    public address: AddressInfo,
+  ) {}
 
   add(part: Part): void {
-    if (this.#server._handle !== this) return void part.close();
+    if (this.server._handle !== this) return void part.close();
     this.#parts.push(part);
-    if (this.#server._unref) part.unref?.();
+    if (this.server._unref) part.unref?.();
   }
 
   /** In a worker: lets `worker.disconnect()` close the server, and has the primary emit `listening`. */
   async joinCluster(): Promise<void> {
     if (!(await isClusterWorker())) return;
-    this.add({ close: await joinCluster(`server ${this.address.address} ${this.address.port}`, this.#server) });
-    if (this.#server._handle === this) setImmediate(announceListening, this.address);
+    this.add({ close: await joinCluster(`server ${this.address.address} ${this.address.port}`, this.server) });
+    if (this.server._handle === this) setImmediate(announceListening, this.address);
   }
 
   getsockname(out: object): number {

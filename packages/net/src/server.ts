@@ -62,14 +62,11 @@ export function accept(server: ServerInternals, connection: Connection): void {
     return;
   }
   server._connections++;
-  // Node counts a socket off its `_server`, which for one of TCP's is the listener's own.
-  if (connection instanceof Socket) {
-    connection.once('close', () => --server._connections === 0 && server._emitCloseIfDrained());
-  }
   const { highWaterMark, pauseOnConnect: pauseOnCreate } = server;
-  const socket =
+  // Node counts a socket off its `_server`, which for one of TCP's is the listener's own.
+  const socket: Socket =
     connection instanceof Socket
-      ? connection
+      ? connection.once('close', () => --server._connections === 0 && server._emitCloseIfDrained())
       : Object.assign(wrapConnection(connection, { highWaterMark, pauseOnCreate }), { _server: server });
   if (pauseOnCreate) socket.pause();
   if (server.noDelay) socket.setNoDelay(true);

@@ -1,20 +1,29 @@
-import type { KnownBackend } from '@verbline/core/backend/parse-settings';
+import { type KnownBackend, parseSpecs } from '@verbline/core/backend/parse-settings';
 import { spec } from '@verbline/core/backend/setting-spec';
-import { POSIX_TYPE } from '@verbline/core/transport/tcp';
-import { createPosixDriver, POSIX_DEFAULTS } from './driver.js';
+import type { BuiltInDriver } from '@verbline/core/move/contract';
+import { asConnection, dialTcp, listenTcp, POSIX_TYPE } from '@verbline/core/transport/tcp';
 
 const specs = {
   ms_tcp_nodelay: spec.boolean({
-    default: POSIX_DEFAULTS.ms_tcp_nodelay,
+    default: true,
     description: "Sends small writes at once, without Nagle's delay.",
   }),
   ms_tcp_listen_backlog: spec.integer({
-    default: POSIX_DEFAULTS.ms_tcp_listen_backlog,
+    default: 1024,
     min: 1,
     max: 65535,
     description: 'TCP connections that the kernel holds until they are accepted.',
   }),
 };
+
+export function createPosixDriver(settings = parseSpecs(specs, {})): BuiltInDriver {
+  const tcpOptions = { noDelay: settings.ms_tcp_nodelay, backlog: settings.ms_tcp_listen_backlog };
+  return {
+    tcpOptions,
+    listen: (request) => listenTcp(request, tcpOptions, (socket) => request.onConnection(asConnection(socket))),
+    connect: async (request) => asConnection(await dialTcp(request, tcpOptions)),
+  };
+}
 
 export const posixBackend: KnownBackend<typeof specs> = {
   name: POSIX_TYPE,

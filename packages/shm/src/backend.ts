@@ -1,5 +1,5 @@
 import type { KnownBackend } from '@verbline/core/backend/parse-settings';
-import { probeAddon } from '@verbline/core/util/package';
+import { addonFault } from '@verbline/core/util/package';
 import { addon } from './addon.js';
 import { createShmDriver } from './driver.js';
 import { TYPE } from './set-up.js';
@@ -9,7 +9,7 @@ export const shmBackend: KnownBackend<typeof shmSpecs> = {
   name: TYPE,
   hostOnly: true,
   specs: shmSpecs,
-  probe: () => probeAddon(addon),
+  probe: () => addonFault(addon) ?? { usable: true },
   create: (settings, context) =>
     createShmDriver({
       ringBytes: 2 ** Math.floor(Math.log2(settings.ms_async_shm_ring_size)),

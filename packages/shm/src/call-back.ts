@@ -6,15 +6,7 @@ import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { callBackName } from './names.js';
 import { NOBODY, poller } from './poller.js';
-import {
-  createConnection,
-  explained,
-  isTrusted,
-  PendingStatus,
-  type SetUpOptions,
-  Status,
-  takeRings,
-} from './set-up.js';
+import { awaitStatus, createConnection, explained, isTrusted, type SetUpOptions, Status, takeRings } from './set-up.js';
 
 /** TCP frees the dialer's port at the move, so the acceptor's socket holds a name that keeps the pair of ends unique. */
 const MOVED = '+';
@@ -27,7 +19,7 @@ export function expect(ends: Ends, allowHalfOpen: boolean, options: SetUpOptions
     try {
       const socket = native.accept(listener as Handle) as Handle;
       poller.assign(socket, NOBODY);
-      const connection = await takeRings(socket, peer, signal, options, () => {
+      const connection = await takeRings(socket, { ...peer, signal }, options, () => {
         // The caller takes a connection as moved only on this word, so until here either end may stay on TCP.
         if (!native.sendStatus(socket, Status.accepted)) throw socketError('ECONNRESET', 'connect', peer);
         return createConnection(socket, ends, allowHalfOpen, options);
@@ -67,7 +59,7 @@ export function offer(ends: Ends, allowHalfOpen: boolean, options: SetUpOptions)
     if (isTrusted(native.peerUid(socket), options)) {
       native.sendRings(socket, options.ringBytes, true);
       const take = (): Connection => createConnection(socket, ends, allowHalfOpen, options);
-      return (signal) => new PendingStatus().wait(socket, signal, take).catch(() => undefined);
+      return (signal) => awaitStatus(socket, signal, take).catch(() => undefined);
     }
     native.sendStatus(socket, Status.otherUser);
   } catch {

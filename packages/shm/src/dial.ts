@@ -1,4 +1,5 @@
 // Dials a listener that has a name of its own, and takes no TCP port.
+import type { AddressInfo } from 'node:net';
 import { constants } from 'node:os';
 import type { Connection, ConnectRequest } from '@verbline/core';
 import { addressInfo, dialledAddress, servingAddresses } from '@verbline/core/util/address';
@@ -37,19 +38,14 @@ export async function dialOwn(request: ConnectRequest & { localAddress: string }
     if (socket === undefined) return undefined;
     const ends = { local, remote: addressInfo(target, port) };
     const take = (): Connection => createConnection(socket, ends, allowHalfOpen, options);
-    return await takeRings(socket, request, signal, options, take);
+    return await takeRings(socket, request, options, take);
   } catch (error) {
     throw signal.aborted ? error : explained(error, request);
   }
 }
 
 /** Sets the port of `local`. */
-function connect(
-  name: string,
-  local: ReturnType<typeof addressInfo>,
-  wanted: number | undefined,
-  target: string,
-): Handle {
+function connect(name: string, local: AddressInfo, wanted: number | undefined, target: string): Handle {
   let failure: unknown;
   for (local.port of wanted ? [wanted] : sourcePorts()) {
     try {

@@ -1,9 +1,8 @@
 import type { Connection, ConnectRequest } from '@verbline/core';
 import { listenAndMove } from '@verbline/core/move/acceptor';
 import { findOnHostAdvert } from '@verbline/core/move/advert';
-import type { Member, OnHost } from '@verbline/core/move/contract';
+import type { BuiltInDriver, OnHost } from '@verbline/core/move/contract';
 import { dialExpecting, expectOnHost } from '@verbline/core/move/dial-expecting';
-import type { NamedDriver } from '@verbline/core/transport/allocate';
 import { isWildcard } from '@verbline/core/util/address';
 import { untilAborted } from '@verbline/core/util/deadline';
 import { OtherHostError, socketError } from '@verbline/core/util/errors';
@@ -15,7 +14,7 @@ import { sourceFor } from './names.js';
 import { sharing } from './regions.js';
 import { type SetUpOptions, TYPE } from './set-up.js';
 
-export function createShmDriver(options: SetUpOptions): Member['driver'] {
+export function createShmDriver(options: SetUpOptions): BuiltInDriver {
   const onHost: OnHost = {
     sourceFor({ host, localAddress }) {
       const source = sourceFor(host);
@@ -26,7 +25,7 @@ export function createShmDriver(options: SetUpOptions): Member['driver'] {
     expect: (ends, allowHalfOpen) => expect(ends, allowHalfOpen, options),
     offer: (ends, allowHalfOpen) => offer(ends, allowHalfOpen, options),
   };
-  const driver: Member['driver'] & NamedDriver['driver'] = {
+  const driver: BuiltInDriver = {
     onHost,
     sharing,
     // A name cannot be shared, so the workers of node:cluster share the TCP port.

@@ -23,14 +23,7 @@ export async function listen(request: ListenRequest, options: SetUpOptions): Pro
     await checkBind(request.host, request.port);
     for (const port of request.port === 0 ? drawPorts() : [request.port]) {
       try {
-        const address = addressInfo(canonicalAddress(request.host), port);
-        const listener = new ShmListener(address, { ...options, ...request });
-        return {
-          address,
-          ref: () => listener.setRef(true),
-          unref: () => listener.setRef(false),
-          close: async () => listener.close(),
-        };
+        return new ShmListener(addressInfo(canonicalAddress(request.host), port), { ...options, ...request });
       } catch (error) {
         if (errorCode(error) !== 'EADDRINUSE') throw error;
       }
@@ -56,17 +49,19 @@ async function checkBind(host: string, port: number): Promise<void> {
 }
 
 /** A dialer's name says all that is needed, so a dial is answered as it is accepted and none is ever left pending. */
-class ShmListener implements SocketOwner {
+class ShmListener implements Acceptor, SocketOwner {
   awaitsNotify = false;
   readonly notify = AsyncResource.bind(() => this.#acceptSome());
-  readonly #address: AddressInfo;
+  readonly ref = (): void => this.#setRef(true);
+  readonly unref = (): void => this.#setRef(false);
+  readonly address: AddressInfo;
   readonly #service: Service;
   #socket: Handle | undefined;
   #retry: NodeJS.Timeout | undefined;
   #keepsAlive = false;
 
   constructor(address: AddressInfo, service: Service) {
-    this.#address = address;
+    this.address = address;
     this.#service = service;
     const { address: host, port } = address;
     this.#socket = poller.add(this, (set) => addon().listen(set, listenerName(host, port)));
@@ -74,20 +69,20 @@ class ShmListener implements SocketOwner {
       // After binding, so that two listeners which start together cannot both miss the other.
       if (overlapsAnother(host, port)) throw socketError('EADDRINUSE', 'listen', { host, port });
     } catch (error) {
-      this.close();
+      void this.close();
       throw error;
     }
-    this.setRef(true);
+    this.ref();
   }
 
-  setRef(keepsAlive: boolean): void {
+  #setRef(keepsAlive: boolean): void {
     if (keepsAlive === this.#keepsAlive || this.#socket === undefined) return;
     this.#keepsAlive = keepsAlive;
     poller.addRef(keepsAlive ? 1 : -1);
   }
 
-  close(): void {
-    this.setRef(false);
+  async close(): Promise<void> {
+    this.unref();
     clearTimeout(this.#retry);
     if (this.#socket !== undefined) poller.close(this.#socket);
     this.#socket = undefined;
@@ -127,10 +122,10 @@ class ShmListener implements SocketOwner {
       return undefined;
     }
     try {
-      const dialer = parseDialerName(native.peerName(socket), this.#address.address);
+      const dialer = parseDialerName(native.peerName(socket), this.address.address);
       if (!dialer) return refuse(Status.badAddress);
       native.sendRings(socket, this.#service.ringBytes, false);
-      const local = this.#asSeenHere(dialer.target, this.#address.port);
+      const local = this.#asSeenHere(dialer.target, this.address.port);
       const remote = this.#asSeenHere(dialer.source.address, dialer.source.port);
       return createConnection(socket, { local, remote }, this.#service.allowHalfOpen, this.#service);
     } catch (error) {
@@ -143,7 +138,7 @@ class ShmListener implements SocketOwner {
 
   /** As on TCP, an IPv6 listener sees IPv4 addresses mapped. */
   #asSeenHere(address: string, port: number): AddressInfo {
-    return addressInfo(this.#address.family === 'IPv6' && isIPv4(address) ? `::ffff:${address}` : address, port);
+    return addressInfo(this.address.family === 'IPv6' && isIPv4(address) ? `::ffff:${address}` : address, port);
   }
 
   #warnOfLack(error: unknown): void {
@@ -155,7 +150,7 @@ class ShmListener implements SocketOwner {
   }
 
   #warn(what: string, hint: string): void {
-    const where = formatAddress({ host: this.#address.address, port: this.#address.port });
+    const where = formatAddress({ host: this.address.address, port: this.address.port });
     this.#service.context.warn({ code: 'VERBLINE_REFUSED', message: `The ${TYPE} listener on ${where} ${what}`, hint });
   }
 }

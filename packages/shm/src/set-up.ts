@@ -4,12 +4,13 @@ import { readFileSync } from 'node:fs';
 import type { BackendContext, Connection } from '@verbline/core';
 import type { Ends } from '@verbline/core/move/contract';
 import { PipeSocket } from '@verbline/core/socket/pipe-socket';
+import type { HostPort } from '@verbline/core/util/address';
 import { onAbort } from '@verbline/core/util/deadline';
-import { socketError } from '@verbline/core/util/errors';
+import { ignore, socketError } from '@verbline/core/util/errors';
 import type { Handle } from '@verbline/native';
 import { addon } from './addon.js';
 import { ShmPipe } from './pipe.js';
-import { poller, type SocketOwner } from './poller.js';
+import { poller } from './poller.js';
 
 export const TYPE = 'async+shm';
 
@@ -22,8 +23,6 @@ export interface SetUpOptions {
   allowedUids: ReadonlySet<number>;
   context: BackendContext;
 }
-
-type Peer = { host: string; port: number };
 
 const ownUid = (): number => process.geteuid?.() ?? 0;
 
@@ -64,60 +63,54 @@ export function createConnection(
   return connection;
 }
 
-/** Owns a socket until its peer's status has come. */
-export class PendingStatus implements SocketOwner {
-  awaitsNotify = false;
-  notify: () => void = () => {};
-
-  /** `take` is called at once with the status, since the socket's next event may be the connection's. A failure closes it. */
-  wait(socket: Handle, signal: AbortSignal, take: (status: number) => Connection): Promise<Connection> {
-    return new Promise((resolve, reject) => {
-      const fail = (error: unknown): void => {
+/**
+ * Owns a socket until its peer's status has come. `take` is called at once with that, since the socket's next event may be the
+ * connection's. A failure closes the socket.
+ */
+export function awaitStatus(socket: Handle, signal: AbortSignal, take: (status: number) => Connection) {
+  return new Promise<Connection>((resolve, reject) => {
+    const fail = (error: unknown): void => {
+      stopFollowing();
+      owner.notify = ignore;
+      poller.close(socket);
+      reject(error);
+    };
+    const stopFollowing = onAbort(signal, () => fail(signal.reason));
+    const notify = AsyncResource.bind(() => {
+      try {
+        signal.throwIfAborted();
+        const status = addon().receiveStatus(socket);
+        if (status === undefined) return;
+        resolve(take(status));
         stopFollowing();
-        this.notify = () => {};
-        poller.close(socket);
-        reject(error);
-      };
-      const stopFollowing = onAbort(signal, () => fail(signal.reason));
-      this.notify = AsyncResource.bind(() => {
-        try {
-          signal.throwIfAborted();
-          const status = addon().receiveStatus(socket);
-          if (status === undefined) return;
-          resolve(take(status));
-          stopFollowing();
-          this.notify = () => {};
-        } catch (error) {
-          fail(error);
-        }
-      });
-      poller.assign(socket, this);
-      poller.requestNotify(this);
+        owner.notify = ignore;
+      } catch (error) {
+        fail(error);
+      }
     });
-  }
+    const owner = { awaitsNotify: false, notify };
+    poller.assign(socket, owner);
+    poller.requestNotify(owner);
+  });
 }
 
+type Dial = HostPort & { signal: AbortSignal };
+
 /** At the dialing end: takes the rings that the listener sends, if it is trusted. */
-export async function takeRings(
-  socket: Handle,
-  peer: Peer,
-  signal: AbortSignal,
-  options: SetUpOptions,
-  take: () => Connection,
-) {
+export async function takeRings(socket: Handle, peer: Dial, options: SetUpOptions, take: () => Connection) {
   const uid = addon().peerUid(socket);
   if (!isTrusted(uid, options)) {
     poller.close(socket);
     const details = { detail: `the listener belongs to user ${uid}`, hint: trustHint(uid, 'at this end') };
     throw socketError('EACCES', 'connect', peer, details);
   }
-  return new PendingStatus().wait(socket, signal, (status) => {
+  return awaitStatus(socket, peer.signal, (status) => {
     if (status !== Status.accepted) throw refusal(status, peer);
     return take();
   });
 }
 
-function refusal(status: number, peer: Peer): Error {
+function refusal(status: number, peer: HostPort): Error {
   if (status === Status.otherUser) {
     const uid = ownUid();
     const details = { detail: `the listener does not allow user ${uid}`, hint: trustHint(uid, 'at the listener') };
@@ -131,7 +124,7 @@ function refusal(status: number, peer: Peer): Error {
 }
 
 /** Gives an error of the addon's the peer and a hint. */
-export function explained(error: unknown, peer: Peer): Error {
+export function explained(error: unknown, peer: HostPort): Error {
   const { code, hint } = error as { code?: string; hint?: string };
   if (code === undefined || hint !== undefined) return error as Error;
   const remedy = code === 'EPROTO' ? `Stop the program that has this port's name; \`ss -xlp\` shows it.` : undefined;

@@ -4,11 +4,11 @@ import type { Transport } from '@verbline/core/api/contract';
 import type { Backend } from '@verbline/core/backend/backend';
 import { DEFAULT_MS_TYPE } from '@verbline/core/backend/ms-type';
 import type { KnownBackend } from '@verbline/core/backend/parse-settings';
-import { DEFAULT_TIMEOUTS, DriverTransport } from '@verbline/core/transport/driver-transport';
+import { DriverTransport } from '@verbline/core/transport/driver-transport';
 import { openKnownBackend } from '@verbline/core/transport/open-backend';
 import { POSIX_TYPE } from '@verbline/core/transport/tcp';
 import { checkObject } from '@verbline/core/util/arguments';
-import { createPosixDriver } from '@verbline/posix/driver';
+import { createPosixDriver } from '@verbline/posix/backend';
 import type { Settings, SettingValues } from './settings.js';
 import type { Stack, StackOptions, TransportOptions } from './stack.js';
 
@@ -37,7 +37,7 @@ export async function createTransport<const Outside extends readonly Backend[] =
   checkObject("createTransport's options", options);
   const isPlain = Object.keys(settings).length === 0 && Object.keys(options).every((key) => key === 'onWarning');
   if (isPlain && [POSIX_TYPE, 'async'].includes(msType ?? DEFAULT_MS_TYPE)) {
-    return new DriverTransport(POSIX_TYPE, createPosixDriver(), DEFAULT_TIMEOUTS);
+    return new DriverTransport(POSIX_TYPE, createPosixDriver());
   }
   const load = isPlain && builtIn.get(msType);
   if (load) return openKnownBackend(await load(), {}, options);

@@ -16,6 +16,7 @@ import type { DriverTransport } from '@verbline/core/transport/driver-transport'
 import { POSIX_TYPE } from '@verbline/core/transport/tcp';
 import { isWildcard, LOOPBACK } from '@verbline/core/util/address';
 import { checkPort, hostIn } from '@verbline/core/util/arguments';
+import { Closable } from '@verbline/core/util/closable';
 import { diagnostic } from '@verbline/core/util/diagnostics';
 import { closedError, errorCode, OtherHostError, socketError } from '@verbline/core/util/errors';
 import { hintOf, joinFailures } from './failures.js';
@@ -73,7 +74,7 @@ const FINAL_FOR_LISTEN = new Set(['EADDRINUSE', 'ERR_VERBLINE_CLOSED', 'ENOTFOUN
 const FINAL_FOR_DIAL = new Set(['ABORT_ERR', 'ERR_VERBLINE_CLOSED', 'ENOTFOUND']);
 
 /** The transport of an `ms_type` with several backends: listens on all that can, and dials them in order. */
-export class ListTransport implements Transport {
+export class ListTransport extends Closable implements Transport {
   readonly type: string;
   readonly group: Group;
   readonly [BACKING]: Backing;
@@ -82,9 +83,9 @@ export class ListTransport implements Transport {
   readonly #options: ListOptions;
   readonly #listeners = new Set<Listener>();
   readonly #totals = { failedDials: 0, fallbacks: 0 };
-  #closing: Promise<void> | undefined;
 
   constructor(members: ListMember[], group: Group, options: ListOptions) {
+    super();
     this.group = group;
     this.type = typesOf(members);
     this.#members = members;
@@ -112,7 +113,7 @@ export class ListTransport implements Transport {
 
   async connect(target: DialTarget, options?: DialOptions): Promise<Connection> {
     const dial = checkDial(target, options);
-    if (this.#closing) throw closedError('transport');
+    if (this.closing) throw closedError('transport');
     const { targets: _targets, type: _type, timeout = this.#options.readyTimeout, ...common } = dial;
     const candidates = this.#candidates(dial);
     const deadline = performance.now() + timeout;
@@ -154,15 +155,10 @@ export class ListTransport implements Transport {
     return { type: this.type, listeners: this.#listeners.size, ...sumStats(members), ...this.#totals, members };
   }
 
-  close(): Promise<void> {
-    if (this.#closing) return this.#closing.catch(() => {});
+  protected async shutDown(): Promise<void> {
     const closes = [...this.#listeners, ...this.#running.map(({ transport }) => transport)].map((each) => each.close());
-    this.#closing = Promise.allSettled(closes).then(async () => void (await Promise.all(closes)));
-    return this.#closing;
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
+    await Promise.allSettled(closes);
+    await Promise.all(closes);
   }
 
   async #listenOnAll(host: string, port: number, options: ListenOptions): Promise<Listener> {
@@ -199,7 +195,7 @@ export class ListTransport implements Transport {
         throw error;
       }
     }
-    if (this.#closing) throw closedError('transport');
+    if (this.closing) throw closedError('transport');
     if (bound.length === 0) throw this.#combine(failures, FINAL_FOR_LISTEN);
     listener = this.#join(bound, base);
     for (const failure of failures) this.report('listen', failure, typesOf(listener.addresses()));

@@ -12,6 +12,7 @@ import { BACKING, type Backing, backingOf } from '@verbline/core/transport/alloc
 import type { DialTarget } from '@verbline/core/transport/dial';
 import { isWildcard } from '@verbline/core/util/address';
 import { checkPort, hostIn } from '@verbline/core/util/arguments';
+import { Closable } from '@verbline/core/util/closable';
 import { closedError, errorCode, VerblineError } from '@verbline/core/util/errors';
 import { joinListeners } from './joined-listener.js';
 import { type NetworkAddress, networkAddress } from './network-address.js';
@@ -27,7 +28,7 @@ export function checkPortRange(view: NetworkView): void {
 const MAY_PASS = /^(EADDRINUSE|EADDRNOTAVAIL|ENETDOWN|ERR_VERBLINE_NO_(DEVICE|GID))$/;
 
 /** One network of a stack: a transport that knows its own address and ports. */
-export class NetworkTransport implements Transport {
+export class NetworkTransport extends Closable implements Transport {
   readonly type: string;
   readonly [BACKING]: Backing;
   readonly #inner: Transport;
@@ -37,6 +38,7 @@ export class NetworkTransport implements Transport {
   #cursor = 0;
 
   constructor(inner: Transport, view: NetworkView) {
+    super();
     this.type = inner.type;
     this[BACKING] = backingOf(inner);
     this.#inner = inner;
@@ -67,13 +69,9 @@ export class NetworkTransport implements Transport {
     return this.#inner.stats();
   }
 
-  close(): Promise<void> {
+  protected shutDown(): Promise<void> {
     this.#closed.abort();
     return this.#inner.close();
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
   }
 
   async #bind(own: NetworkAddress, given: number, options: ListenOptions): Promise<Listener> {

@@ -3,6 +3,7 @@ import type { KnownBackend } from '@verbline/core/backend/parse-settings';
 import type { BackendRegistry } from '@verbline/core/backend/registry';
 import type { Member } from '@verbline/core/move/contract';
 import { GroupDriver } from '@verbline/core/move/group-driver';
+import { DriverTransport } from '@verbline/core/transport/driver-transport';
 import { commonOf, openDriver, openKnownBackend, transportSpecs } from '@verbline/core/transport/open-backend';
 import { joinFailures } from './failures.js';
 import { type ListMember, ListTransport } from './list-transport.js';
@@ -36,10 +37,10 @@ export function openList(
 ): ListTransport {
   const backends = view.types().map((type) => registry.get(type));
   const settings = view.inputs(backends.flatMap(keysOf));
-  const { context, wrap } = commonOf(settings, { onWarning: warn });
+  const context = commonOf(settings, { onWarning: warn });
   const drivers: Member[] = [];
   const driver = new GroupDriver(drivers, context);
-  const transport = wrap(view.types().join(), driver);
+  const transport = new DriverTransport(view.types().join(), driver, context);
   const members = backends.map((backend): ListMember => {
     const { name: type, hostOnly } = backend;
     if (backend.parse) return outside.find((member) => member.type === type) as ListMember;

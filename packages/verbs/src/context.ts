@@ -3,7 +3,7 @@ import { type Provider, SPARE_TICKS, TICK_MILLISECONDS } from './device/provider
 import type { Quirks } from './device/quirks.js';
 import type { Budget } from './memory/budget.js';
 import { Domain, type Span } from './memory/domain.js';
-import { SharedPages, wholeOf } from './memory/own-memory.js';
+import { type OwnMemory, SharedPages, wholeOf } from './memory/own-memory.js';
 import { WindowShares } from './memory/window-shares.js';
 import type { QueuePairLease } from './poller/completion-queues.js';
 import { Poller } from './poller/poller.js';
@@ -11,19 +11,15 @@ import type { HostSilence } from './protocol/keepalive.js';
 import type { Queues } from './protocol/protocol.js';
 
 /** What one connection holds for life: a queue pair, and pinned memory of its own. */
-export interface QpResources extends QueuePairLease, Queues {
-  releaseMemory(): void;
-}
+export type QpResources = QueuePairLease & Queues & OwnMemory;
 
 export interface QpNeeds {
   depth: number;
   inline: number;
   /** Pinned for the connection's life. */
   memoryBytes: number;
-  /** Whether that is `MIN_SLOT_BYTES` in the shared domain, and may lie at any offset of its region. */
-  sharesPage?: boolean;
-  /** Whether it needs `probeByte`. */
-  probes?: boolean;
+  /** A byte stream's is `MIN_SLOT_BYTES` in the shared domain, at any offset of its region. It needs `probeByte` too. */
+  isStream?: boolean;
   /** The device's first by default. */
   domain?: Domain;
 }
@@ -144,30 +140,20 @@ export class DeviceContext {
   }
 
   /** Pins memory and makes a queue pair, or does neither. */
-  acquire(
-    { depth, inline, memoryBytes, sharesPage, probes, domain = this.domain }: QpNeeds,
-    budget: Budget,
-  ): QpResources {
+  acquire({ depth, inline, memoryBytes, isStream, domain = this.domain }: QpNeeds, budget: Budget): QpResources {
     const { pool } = this.domain;
     const allocate = (bytes: number) => pool.orAfterTrimming(() => domain.pool.allocateOwn(bytes, budget));
-    const memory = sharesPage ? this.#pages.take(allocate) : wholeOf(allocate(memoryBytes));
+    const memory = isStream ? this.#pages.take(allocate) : wholeOf(allocate(memoryBytes));
     const { device } = this.poller;
     const access = REMOTE_READ | (this.quirks.readTargetsAreWritten ? REMOTE_WRITE : 0);
     try {
-      if (probes) this.probeByte ??= pool.orAfterTrimming(() => device.allocate(1, budget.limit, access));
+      if (isStream) this.probeByte ??= pool.orAfterTrimming(() => device.allocate(1, budget.limit, access));
       const lease = pool.orAfterTrimming(() =>
         this.poller.queues.create(depth, inline, budget.limit, domain.protection),
       );
-      return {
-        ...lease,
-        device,
-        depth,
-        memory: memory.region,
-        memoryOffset: memory.offset,
-        releaseMemory: memory.release,
-      };
+      return { ...lease, device, depth, ...memory };
     } catch (error) {
-      memory.release();
+      memory.releaseMemory();
       throw error;
     } finally {
       pool.recount();

@@ -1,7 +1,6 @@
 import { AsyncResource } from 'node:async_hooks';
 import type { Socket } from 'node:net';
 import type { Connection } from '@verbline/core/api/contract';
-import type { TransportStats } from '@verbline/core/api/stats';
 import type { Acceptor, BackendContext, ConnectRequest, Driver, ListenRequest } from '@verbline/core/backend/backend';
 import { ONE_SIDED, type OneSidedDial, type OneSidedListen } from '@verbline/core/backend/one-sided';
 import { listenAndMove } from '@verbline/core/move/acceptor';
@@ -12,11 +11,11 @@ import { PipeSocket } from '@verbline/core/socket/pipe-socket';
 import { formatAddress, isWildcard } from '@verbline/core/util/address';
 import { diagnostic } from '@verbline/core/util/diagnostics';
 import { socketError, VerblineError } from '@verbline/core/util/errors';
-import type { Connector, OpenEndpoint, PendingEndpoint } from './connect/connector.js';
+import type { OpenEndpoint, PendingEndpoint } from './connect/connector.js';
 import { SetupSocket } from './connect/setup-socket.js';
 import { sourceAddressFor } from './connect/source-address.js';
 import { callFailed, deviceFailed, REMOVED } from './device/errors.js';
-import { type Devices, EndpointTable } from './endpoint-table.js';
+import { EndpointTable, type VerbsBackend } from './endpoint-table.js';
 import {
   checkRecord,
   decodeText,
@@ -39,12 +38,6 @@ const publishRefusal = diagnostic<{ type: string; host: string; port: number; er
   (event) => `${event.type} ${formatAddress(event)} ${event.error.message}`,
 );
 
-/** What a backend gives the driver. */
-export interface VerbsBackend extends Devices {
-  type: string;
-  connector: Connector;
-}
-
 export function createVerbsDriver(backend: VerbsBackend, settings: VerbsSettings, context: BackendContext): Driver {
   if (context.isSet?.('ms_async_rdma_zero_copy_threshold')) {
     const message = 'ms_async_rdma_zero_copy_threshold has no effect, since no connection opens its writes to READ';
@@ -54,24 +47,16 @@ export function createVerbsDriver(backend: VerbsBackend, settings: VerbsSettings
 }
 
 /** verbline's own wire. Every connection begins as a TCP connection, so the listener is Node's. */
-class VerbsDriver implements Driver, InBand {
+class VerbsDriver extends EndpointTable implements Driver, InBand {
+  readonly inBand: InBand | undefined = this;
   timeoutHint: string;
-  protected readonly backend: VerbsBackend;
-  protected readonly endpoints: EndpointTable;
-  readonly #context: BackendContext;
   /** What a dial says first. */
   readonly #name: string;
 
   constructor(backend: VerbsBackend, settings: VerbsSettings, context: BackendContext) {
-    this.backend = backend;
-    this.endpoints = new EndpointTable(backend, settings, context);
-    this.#context = context;
+    super(backend, settings, context);
     this.#name = backend.type + (backend.connector.usesCm ? ' by rdma-cm' : '');
     this.timeoutHint = `Check that the server has ms_type ${backend.type} too (one on async+posix may accept and stay silent), and that no firewall drops its TCP port. ${backend.connector.timeoutHint}`;
-  }
-
-  get inBand(): InBand {
-    return this;
   }
 
   async connect(request: ConnectRequest & OneSidedDial): Promise<Connection> {
@@ -85,8 +70,12 @@ class VerbsDriver implements Driver, InBand {
     return this.dialOver(socket, request).finally(waiting?.close);
   }
 
-  checkAddress(address: string): void {
-    this.backend.connector.portFor(address);
+  refusalAt(address: string): Error | undefined {
+    try {
+      return void this.backend.connector.portFor(address);
+    } catch (error) {
+      return error as Error;
+    }
   }
 
   dialOver(socket: Socket, request: ConnectRequest & OneSidedDial): Promise<Connection> {
@@ -96,25 +85,24 @@ class VerbsDriver implements Driver, InBand {
 
   listen(request: ListenRequest): Promise<Acceptor> {
     const { type, provider } = this.backend;
-    return listenAndMove([{ type, driver: this }], request, this.#context, provider.listenTcp);
+    return listenAndMove([{ type, driver: this }], request, this.context, provider.listenTcp);
   }
 
   acceptOver(request: AcceptRequest & OneSidedListen): SocketAcceptor {
     const { connector, provider } = this.backend;
-    const { endpoints } = this;
     const acceptor = connector.createAcceptor();
-    const regions = request.oneSided && new RegionTable(request.oneSided, provider, () => endpoints.pinLimit());
+    const regions = request.oneSided && new RegionTable(request.oneSided, provider, () => this.pinLimit());
     const wireFor = (record: Buffer): Wire =>
       regions ? regionOwnerWire((context) => regions.admit(record, context)) : streamWire;
-    const open: OpenEndpoint = (info, ends, record) => endpoints.open(info, ends, wireFor(record as Buffer));
+    const open: OpenEndpoint = (info, ends, record) => this.open(info, ends, wireFor(record as Buffer));
     let stopWatching: (() => void) | undefined;
     return {
-      bind(host) {
+      bind: (host) => {
         const port = isWildcard(host) ? undefined : acceptor.bind(host);
-        if (port) endpoints.noteUse(port);
+        if (port) this.noteUse(port);
         stopWatching =
           port && provider.watchRemoval?.(port.device, () => request.onError(deviceFailed(port.device, REMOVED)));
-        regions?.open(port && (() => endpoints.openDevice(port)));
+        regions?.open(port && (() => this.openDevice(port)));
       },
       accept: async (raw, signal, unread) => {
         const socket = new SetupSocket(raw.setNoDelay(), signal, unread);
@@ -145,22 +133,6 @@ class VerbsDriver implements Driver, InBand {
     };
   }
 
-  allocate(size: number): Buffer | undefined {
-    return this.endpoints.allocate(size);
-  }
-
-  register(bytes: Buffer): () => void {
-    return this.endpoints.register(bytes);
-  }
-
-  stats(): Pick<TransportStats, 'ports' | 'rdma'> {
-    return this.endpoints.stats();
-  }
-
-  close(): Promise<void> {
-    return this.endpoints.close();
-  }
-
   /** A route with no RDMA device could never have worked, which is more use to know than what TCP met on it. */
   protected async explainDial<Dialled>(request: ConnectRequest, dial: (tcp: ConnectRequest) => Promise<Dialled>) {
     try {
@@ -178,7 +150,7 @@ class VerbsDriver implements Driver, InBand {
     const socket = new SetupSocket(raw, request.signal);
     let pending: PendingEndpoint | undefined;
     try {
-      pending = await connector.dial(socket, (info, ends) => this.endpoints.open(info, ends, wire));
+      pending = await connector.dial(socket, (info, ends) => this.open(info, ends, wire));
       socket.handTo(pending.endpoint);
     } catch (cause) {
       const error = callFailed('set-up', cause);
@@ -236,15 +208,17 @@ class VerbsDriver implements Driver, InBand {
   }
 
   #noteRefusal({ ends: { remote } }: SetupSocket, error: VerblineError): void {
-    this.endpoints.refused++;
+    this.refused++;
     publishRefusal({ type: this.backend.type, host: remote.address, port: remote.port, error });
     if (!OUR_FAULTS.test(error.code)) return;
-    this.endpoints.warnOnce(error.code, `A peer was refused. ${error.message}`, error.hint);
+    this.warnOnce(error.code, `A peer was refused. ${error.message}`, error.hint);
   }
 }
 
 /** Ceph's wire, which stays as Ceph has it. */
 class CephDriver extends VerbsDriver {
+  /** In a list it is dialled by itself. */
+  override readonly inBand = undefined;
   override timeoutHint =
     "Check that Ceph's daemon has the same ms_type, ms_async_rdma_type and ms_async_rdma_cm, and that no firewall drops the traffic.";
 
@@ -253,14 +227,9 @@ class CephDriver extends VerbsDriver {
     const wire = cephWire(connector.usesCm);
     const dialTcp = (tcp: ConnectRequest) => provider.dialTcp(tcp, { noDelay: true });
     if (!connector.dialAlone) return this.join(await this.explainDial(request, dialTcp), request, wire);
-    const pending = await connector.dialAlone(request, (info, ends) => this.endpoints.open(info, ends, wire));
+    const pending = await connector.dialAlone(request, (info, ends) => this.open(info, ends, wire));
     pending.endpoint.start();
     return this.established(pending, request.allowHalfOpen, request.signal);
-  }
-
-  /** In a list it is dialled by itself. */
-  override get inBand(): never {
-    return undefined as never;
   }
 
   override async listen(): Promise<never> {

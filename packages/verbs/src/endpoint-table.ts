@@ -1,7 +1,7 @@
 import { type BackendContext, type RdmaCounts, type TransportStats, VerblineError } from '@verbline/core';
 import { errorCode } from '@verbline/core/util/errors';
 import { formatBytes } from '@verbline/core/util/text';
-import type { Ends, PendingEndpoint } from './connect/connector.js';
+import type { Connector, Ends, PendingEndpoint } from './connect/connector.js';
 import { DeviceContext, type QpResources } from './context.js';
 import { MIN_SLOT_BYTES } from './device/device.js';
 import { allocationFailed, callFailed, LOCK_LIMIT_HINT, portIsDown } from './device/errors.js';
@@ -13,23 +13,23 @@ import { addSpan } from './memory/domain.js';
 import { PinLimit } from './memory/pin-limit.js';
 import { zeroCounts } from './protocol/protocol.js';
 import type { VerbsSettings } from './settings.js';
-import { streamWire, type Wire } from './wires.js';
+import type { Wire } from './wires.js';
 
 /** Below this, windows cannot grow enough to be of use. */
 const COMFORTABLE_LIMIT = 1024 * 1024;
 
-export interface Devices {
+/** What a backend gives the driver. */
+export interface VerbsBackend {
+  type: string;
+  connector: Connector;
   provider: Provider;
   quirksOf(driver: string): Quirks;
 }
 
-/** One transport's endpoints: opens them within its limits, and keeps their statistics. */
+/** The part of a driver that keeps its endpoints: opens them within its limits, and keeps their statistics. */
 export class EndpointTable {
   /** Peers that were turned away during set-up. */
   refused = 0;
-  readonly #devices: Devices;
-  readonly #settings: VerbsSettings;
-  readonly #context: BackendContext;
   readonly #endpoints = new Set<Endpoint>();
   /** Those that have failed, and wait for their devices. */
   readonly #draining = new Set<Endpoint>();
@@ -39,14 +39,14 @@ export class EndpointTable {
   #allocateFallbacks = 0;
   #isClosed = false;
 
-  constructor(devices: Devices, settings: VerbsSettings, context: BackendContext) {
-    this.#devices = devices;
-    this.#settings = settings;
-    this.#context = context;
-  }
+  constructor(
+    protected readonly backend: VerbsBackend,
+    private readonly settings: VerbsSettings,
+    protected readonly context: BackendContext,
+  ) {}
 
   open(info: PortInfo, ends: Ends, wire: Wire): PendingEndpoint {
-    const limit = this.#settings.ms_async_rdma_max_connections;
+    const limit = this.settings.ms_async_rdma_max_connections;
     if (this.#endpoints.size >= limit) {
       throw new VerblineError('ERR_VERBLINE_CONNECTION_LIMIT', `The limit of ${limit} RDMA connections is reached`, {
         hint: 'Raise ms_async_rdma_max_connections, or close some connections.',
@@ -63,7 +63,7 @@ export class EndpointTable {
 
   openDevice({ device }: PortInfo): DeviceContext {
     try {
-      return DeviceContext.of(this.#devices.provider, device, this.#devices.quirksOf);
+      return DeviceContext.of(this.backend.provider, device, this.backend.quirksOf);
     } catch (error) {
       throw callFailed(device, error);
     }
@@ -71,7 +71,7 @@ export class EndpointTable {
 
   /** A device that opens later registers it when it is first sent. */
   allocate(size: number): Buffer | undefined {
-    const { provider } = this.#devices;
+    const { provider } = this.backend;
     const { userCeiling } = this.#budget();
     let bytes: Buffer;
     try {
@@ -88,7 +88,7 @@ export class EndpointTable {
 
   /** As with `allocate`, a device that opens later registers it when it is first used. */
   register(bytes: Buffer): () => void {
-    const { provider } = this.#devices;
+    const { provider } = this.backend;
     const limit = this.pinLimit();
     limit.check(bytes.length);
     const [span, remove] = addSpan(bytes, limit.ceiling, false);
@@ -108,11 +108,11 @@ export class EndpointTable {
   }
 
   pinLimit(): PinLimit {
-    return new PinLimit(this.#devices.provider, this.#budget(), this.#context.isSet?.('ms_async_rdma_max_pinned'));
+    return new PinLimit(this.backend.provider, this.#budget(), this.context.isSet?.('ms_async_rdma_max_pinned'));
   }
 
   stats(): Pick<TransportStats, 'ports' | 'rdma'> {
-    const { provider } = this.#devices;
+    const { provider } = this.backend;
     const counts = { ...this.#closedCounts };
     for (const endpoint of this.#endpoints) addCounts(counts, endpoint.counts);
     return {
@@ -130,15 +130,10 @@ export class EndpointTable {
   /** Waits for the connections that linger or drain, each of which has its own deadline. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    for (const context of DeviceContext.all(this.#devices.provider)) context.closeIfUnused();
-    const gone = [...this.#endpoints, ...this.#draining].flatMap((endpoint) => {
-      // A dial that the driver cannot withdraw may take minutes.
-      if (endpoint.isAbandoned) return [];
-      endpoint.isAwaited = true;
-      endpoint.setRef(true);
-      return new Promise((resolve) => endpoint.onRelease(resolve));
-    });
-    await Promise.all(gone);
+    for (const context of DeviceContext.all(this.backend.provider)) context.closeIfUnused();
+    // A dial that the driver cannot withdraw may take minutes.
+    const awaited = [...this.#endpoints, ...this.#draining].filter((endpoint) => !endpoint.isAbandoned);
+    await Promise.all(awaited.map((endpoint) => endpoint.released()));
   }
 
   noteUse(port: PortInfo): void {
@@ -148,15 +143,15 @@ export class EndpointTable {
   warnOnce(code: string, message: string, hint: string | undefined, topic = code): void {
     if (this.#warned.has(topic)) return;
     this.#warned.add(topic);
-    this.#context.warn({ code, message, hint });
+    this.context.warn({ code, message, hint });
   }
 
-  #budget(lockLimit = this.#devices.provider.lockLimit()): Budget {
-    return planBudget(this.#settings, lockLimit, (key) => this.#context.isSet?.(key) === true);
+  #budget(lockLimit = this.backend.provider.lockLimit()): Budget {
+    return planBudget(this.settings, lockLimit, (key) => this.context.isSet?.(key) === true);
   }
 
   #openOn(context: DeviceContext, info: PortInfo, ends: Ends, wire: Wire): PendingEndpoint {
-    const [settings, { provider }, { device }] = [this.#settings, this.#devices, context.poller];
+    const [settings, { provider }, { device }] = [this.settings, this.backend, context.poller];
     const port = device.port(info.port);
     if (!port.active) throw portIsDown(info);
     const budget = this.#budget(context.lockLimit);
@@ -193,14 +188,14 @@ export class EndpointTable {
       this.#draining.delete(endpoint);
       context.endpointReleased(endpoint.isEstablished && !this.#isClosed);
     };
-    if (wire === streamWire) this.#warnOfShortfalls(context, budget, resources);
+    if (plan.isStream) this.#warnOfShortfalls(context, budget, resources);
     return { endpoint, port, ends, quirks: context.quirks };
   }
 
   #warnOfShortfalls({ poller }: DeviceContext, budget: Budget, { inline, qp }: QpResources): void {
     const granted = { ms_async_rdma_max_inline: inline, ms_async_rdma_queue_depth: poller.queues.maxDepth };
     for (const [key, most] of Object.entries(granted)) {
-      const asked = this.#settings[key as keyof typeof granted] ?? 0;
+      const asked = this.settings[key as keyof typeof granted] ?? 0;
       if (asked <= most) continue;
       const message = `${key} = ${asked} is more than ${poller.name} allows, so ${most} is used`;
       this.warnOnce('VERBLINE_SETTING_LOWERED', message, 'Remove the setting; the default fits each device.', key);

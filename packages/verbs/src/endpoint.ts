@@ -63,7 +63,7 @@ export abstract class Endpoint implements Pipe, CompletionTarget {
   protected readonly host: HostSilence;
   /** The likely causes of a reset, if they are not TCP's. */
   protected readonly resetHint: string | undefined;
-  readonly #resources: QpResources;
+  protected readonly queues: QpResources;
   readonly #peer: EndpointOptions['peer'];
   readonly #onRelease: ((failure: Error) => void)[] = [];
   /** The failure that takes effect once the completion queues are empty. */
@@ -75,7 +75,7 @@ export abstract class Endpoint implements Pipe, CompletionTarget {
     this.context = context;
     this.poller = context.poller;
     this.host = context.countPeer(peer.host, 1);
-    this.#resources = resources;
+    this.queues = resources;
     this.#peer = peer;
     this.qp = resources.qp;
     this.device = context.poller.name;
@@ -192,6 +192,13 @@ export abstract class Endpoint implements Pipe, CompletionTarget {
     this.#onRelease.push(action);
   }
 
+  /** Keeps the process alive until the queue pair is destroyed. */
+  released(): Promise<unknown> {
+    this.isAwaited = true;
+    this.setRef(true);
+    return new Promise((resolve) => this.onRelease(resolve));
+  }
+
   abort(error: Error): void {
     if (this.failure) return;
     this.failure = error;
@@ -243,10 +250,10 @@ export abstract class Endpoint implements Pipe, CompletionTarget {
   #destroy(): void {
     if (!this.#isDraining) return;
     this.#isDraining = false;
-    this.#resources.release();
+    this.queues.release();
     this.release();
     for (const action of this.#onRelease.splice(0)) action(this.failure as Error);
-    this.#resources.releaseMemory();
+    this.queues.releaseMemory();
     this.poller.targets.delete(this.qp.id);
     this.context.countPeer(this.#peer.host, -1);
     this.setRef(false);

@@ -105,9 +105,7 @@ function revoke(exposure: Exposure): Promise<unknown> {
 
 /** Resolves once the queue pair is destroyed. */
 function disconnect(endpoint: OwnerEndpoint): Promise<unknown> {
-  endpoint.isAwaited = true;
-  endpoint.setRef(true);
-  const released = new Promise((resolve) => endpoint.onRelease(resolve));
+  const released = endpoint.released();
   endpoint.abort(closedError('region'));
   return released;
 }

@@ -56,8 +56,7 @@ export const streamWire: Wire = (facts) => {
     depth: limits.depth,
     inline: inlineFor(facts),
     memoryBytes: PAGE_BYTES,
-    sharesPage: true,
-    probes: true,
+    isStream: true,
     createEndpoint: (options) => new StreamEndpoint(options, memory, limits),
   };
 };
@@ -86,19 +85,20 @@ export function regionDialerWire(secret: Buffer): Wire {
     const { readTargetsAreWritten: opensTargets, writesCompleteEarly: needsRead } = context.quirks;
     // Targets that the owner can write must be out of every other peer's reach.
     const domain = opensTargets ? context.openDomain(REMOTE_WRITE) : undefined;
-    const memory = new MemoryAccount(domain ?? context.domain, budget);
     const own = {
       ...regionLimits(facts),
       slotBytes: Math.min(budget.slotBytes, USUAL_SLOT_BYTES),
       needsRead,
       opensTargets,
+      memory: new MemoryAccount(domain ?? context.domain, budget),
+      secret,
     };
     return {
       depth: Math.min(depthFor(facts, DEFAULT_DEPTH), MAX_DIALER_DEPTH),
       inline: inlineFor(facts),
       memoryBytes: DIALER_MEMORY_BYTES,
       domain,
-      createEndpoint: (options) => new DialerEndpoint(options, own, memory, secret),
+      createEndpoint: (options) => new DialerEndpoint(options, own),
       release: () => domain && context.closeDomain(domain),
     };
   };

@@ -1,8 +1,6 @@
 // What `verbline/rma` and a driver that reaches a peer's memory ask of each other. Other drivers ignore all of it.
 import type { Socket } from 'node:net';
 import type { Connection } from '../api/contract.js';
-import { warningSink } from '../util/diagnostics.js';
-import type { Warning } from './backend.js';
 
 export const SECRET_BYTES = 16;
 /** Bounds how long an aborted call, or a keepalive probe, waits behind one request. */
@@ -67,18 +65,3 @@ export type OneSidedDial = { /** The region's secret. */ oneSided?: Buffer };
 /** Marks a connection that a driver made for `oneSided`. It carries no bytes itself, and lives and dies with its socket. */
 export const ONE_SIDED = Symbol('one-sided');
 export type OneSidedConnection = { [ONE_SIDED]?: { socket: Socket; carrier: Carrier | undefined } };
-
-export interface RegionSettings {
-  maxPeers: number;
-  /** In milliseconds. */
-  callTimeout: number;
-  readyTimeout: number;
-  warn(warning: Warning): void;
-}
-
-export const DEFAULT_REGION_SETTINGS: RegionSettings = {
-  maxPeers: 1024,
-  callTimeout: 20_000,
-  readyTimeout: 10_000,
-  warn: warningSink(undefined),
-};

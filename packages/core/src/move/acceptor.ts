@@ -7,16 +7,7 @@ import { asConnection, listenTcp } from '../transport/tcp.js';
 import { endsOf } from '../util/address.js';
 import { advertise } from './advert.js';
 import { agree, call, mayExpectCall, PATIENCE_MILLISECONDS } from './call-back.js';
-import {
-  type AcceptRequest,
-  type Ends,
-  type FromList,
-  type InBand,
-  type Member,
-  type OnHost,
-  refusalOf,
-  type SocketAcceptor,
-} from './contract.js';
+import type { AcceptRequest, Ends, FromList, InBand, Member, OnHost, SocketAcceptor } from './contract.js';
 import { PeerMemory } from './peer-memory.js';
 
 /** How long a host that was silent is left alone. Then a call that nothing waits for finds out whether it still is. */
@@ -126,7 +117,7 @@ export class MovingAcceptor {
   async #agree(ends: Ends, signal: AbortSignal): Promise<boolean> {
     const caller = await call(ends, PATIENCE_MILLISECONDS);
     if (caller === undefined) return false;
-    const serving = [...this.#inBand].filter(([, { driver }]) => !refusalOf(driver, ends.local.address));
+    const serving = [...this.#inBand].filter(([, { driver }]) => !driver.refusalAt(ends.local.address));
     const types = serving.map(([type]) => type);
     const outcome = caller === 'silent' ? caller : await agree(caller, types, signal);
     if (outcome === 'silent') this.#silentUntil.set(ends.remote.address, performance.now() + SILENT_MILLISECONDS);

@@ -2,6 +2,7 @@
 import type { Socket } from 'node:net';
 import type { Connection } from '../api/contract.js';
 import type { ConnectRequest, Driver, ListenRequest } from '../backend/backend.js';
+import type { MemorySharing } from '../backend/one-sided.js';
 import type { endsOf } from '../util/address.js';
 
 export type Ends = ReturnType<typeof endsOf>;
@@ -10,20 +11,10 @@ export type AcceptRequest = Pick<ListenRequest, 'allowHalfOpen' | 'onError'>;
 
 /** A driver that sets a connection up through its TCP socket, and keeps that. */
 export interface InBand {
-  /** Throws if it cannot serve this local address. */
-  checkAddress(address: string): void;
+  /** Why it cannot serve this local address, if it cannot. */
+  refusalAt(address: string): Error | undefined;
   dialOver(socket: Socket, request: ConnectRequest): Promise<Connection>;
   acceptOver(request: AcceptRequest): SocketAcceptor;
-}
-
-/** Why a driver cannot serve this local address, if it cannot. */
-export function refusalOf(driver: InBand | undefined, address: string): Error | undefined {
-  try {
-    driver?.checkAddress(address);
-    return undefined;
-  } catch (error) {
-    return error as Error;
-  }
 }
 
 export interface SocketAcceptor {
@@ -58,7 +49,16 @@ export type Move = (socket: Socket, signal: AbortSignal) => Promise<Connection |
 
 export interface Member {
   type: string;
-  driver: Driver & { inBand?: InBand; onHost?: OnHost; tcpOptions?: { noDelay: boolean; backlog: number } };
+  driver: BuiltInDriver;
+}
+
+export interface BuiltInDriver extends Driver {
+  inBand?: InBand;
+  onHost?: OnHost;
+  tcpOptions?: { noDelay: boolean; backlog: number };
+  sharing?: MemorySharing;
+  /** Only with RDMA READ and WRITE. It returns the function that undoes it. */
+  register?(bytes: Buffer): () => void;
 }
 
 /** What a list adds to a request for its built-in members. */

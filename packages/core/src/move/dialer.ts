@@ -7,7 +7,7 @@ import { errorCode, ignore, socketError } from '../util/errors.js';
 import { setTimeout } from '../util/timers.js';
 import { findOnHostAdvert, hasInBandAdvert } from './advert.js';
 import { type Answer, awaitCall, PATIENCE_MILLISECONDS } from './call-back.js';
-import { type Expectation, type FromList, type Member, type Move, type OnHost, refusalOf } from './contract.js';
+import type { Expectation, FromList, Member, Move, OnHost } from './contract.js';
 import { dialExpecting, expectOnHost } from './dial-expecting.js';
 import { PeerMemory } from './peer-memory.js';
 
@@ -55,16 +55,22 @@ export class MovingDialer {
     options: TcpOptions,
   ): Promise<Connection | { tcp: Socket } | undefined> {
     const key = `${request.host} ${request.port} ${request.list.isAnnounced}`;
-    const peer = { plainUntil: 0, backOff: 0, patience: PATIENCE_MILLISECONDS, ...this.#peers.get(key), reasons: [] };
+    const peer: Peer = {
+      plainUntil: 0,
+      backOff: 0,
+      patience: PATIENCE_MILLISECONDS,
+      ...this.#peers.get(key),
+      reasons: [],
+    };
     const attempt = new Attempt(request, faster, options, peer);
     const moved = await attempt.run();
-    const hasFailed = !moved && attempt.reasons.some(([, , isFault]) => isFault);
+    const hasFailed = !moved && peer.reasons.some(([, , isFault]) => isFault);
     const { first, most } = BACK_OFF_MILLISECONDS;
     peer.backOff = hasFailed ? Math.min(most, 2 * peer.backOff || first) : 0;
     peer.plainUntil =
       moved || attempt.isWorthRetrying ? 0 : performance.now() + (peer.backOff || ASK_AGAIN_MILLISECONDS);
     this.#peers.set(key, peer);
-    for (const reason of attempt.reasons) request.list.onFallback?.(...reason);
+    for (const reason of peer.reasons) request.list.onFallback?.(...reason);
     return moved ?? (attempt.socket && { tcp: attempt.socket });
   }
 }
@@ -75,44 +81,38 @@ class Attempt {
   socket: Socket | undefined;
   /** The peer runs verbline, and only this connection could not move. */
   isWorthRetrying = false;
-  readonly reasons: Reason[];
-  readonly #request: Request;
-  readonly #faster: Member[];
-  readonly #options: TcpOptions;
-  readonly #peer: Peer;
   readonly #limit = new AbortController();
   #patience: Promise<undefined> | undefined;
   #cancelPatience = (): void => {};
 
-  constructor(request: Request, faster: Member[], options: TcpOptions, peer: Peer) {
-    this.#request = request;
-    this.#faster = faster;
-    this.#options = options;
-    this.#peer = peer;
-    this.reasons = peer.reasons;
-  }
+  constructor(
+    private readonly request: Request,
+    private readonly faster: Member[],
+    private readonly options: TcpOptions,
+    private readonly peer: Peer,
+  ) {}
 
   async run(): Promise<Connection | undefined> {
-    const inBand = this.#faster.filter(({ driver }) => driver.inBand);
-    const member = this.#faster.find(({ driver }) => driver.onHost);
+    const inBand = this.faster.filter(({ driver }) => driver.inBand);
+    const member = this.faster.find(({ driver }) => driver.onHost);
     const driver = member?.driver.onHost as OnHost;
-    const source = member && driver.sourceFor(this.#request);
-    if (!source) return inBand.length > 0 ? this.#dial(this.#request, inBand) : undefined;
+    const source = member && driver.sourceFor(this.request);
+    if (!source) return inBand.length > 0 ? this.#dial(this.request, inBand) : undefined;
 
-    const request = { ...this.#request, localAddress: source };
+    const request = { ...this.request, localAddress: source };
     const own = await driver.dialOwn(request).catch((error) => this.#note(member.type, error));
     if (own) return own;
-    const isOutranked = this.#faster
-      .slice(0, this.#faster.indexOf(member))
-      .some((each) => !refusalOf(each.driver.inBand, source));
+    const isOutranked = this.faster
+      .slice(0, this.faster.indexOf(member))
+      .some((each) => !each.driver.inBand?.refusalAt(source));
     const advert = isOutranked ? undefined : findOnHostAdvert(driver, request.host, request.port);
     if (advert) return this.#dial(request, inBand, { member, isCertain: advert === 'exclusive' });
-    if (!isOutranked && this.reasons.length === 0) this.#note(member.type, this.#notOffered(member.type), false);
+    if (!isOutranked && this.peer.reasons.length === 0) this.#note(member.type, this.#notOffered(member.type), false);
     return inBand.length > 0 ? this.#dial(request, inBand) : undefined;
   }
 
   async #dial(request: Request, inBand: Member[], onHost?: { member: Member; isCertain: boolean }) {
-    const { socket, waiting } = await dialExpecting(request, this.#options, (port) => {
+    const { socket, waiting } = await dialExpecting(request, this.options, (port) => {
       const local = onHost && expectOnHost(onHost.member.driver.onHost as OnHost, request, port);
       const remote = inBand.length > 0 ? this.#expectInBand(inBand, port) : undefined;
       return { local, remote, close: () => [local, remote].map((each) => each?.close()) };
@@ -145,22 +145,22 @@ class Attempt {
 
   async #moveInBand(members: Member[], expectation: Expectation, socket: Socket): Promise<Connection | undefined> {
     const { localAddress = '', remoteAddress } = socket;
-    const refusals = members.map((member) => refusalOf(member.driver.inBand, localAddress));
+    const refusals = members.map((member) => member.driver.inBand?.refusalAt(localAddress));
     const first = refusals.indexOf(undefined);
     for (const [index, { type }] of members.entries())
       if (first < 0 || index < first) this.#note(type, refusals[index] as Error, false);
     if (first < 0) return void expectation.close();
-    const { host, port } = this.#request;
+    const { host, port } = this.request;
     const isCertain = localAddress === remoteAddress && (await hasInBandAdvert(host, port));
     const startedAt = performance.now();
     const connection = await this.#move(members[first]?.type as string, expectation, isCertain);
     // A call that is too late for this connection shows that the next can move.
     void expectation.called.then(() => {
       expectation.close();
-      if (connection || this.#peer.backOff > 0) return;
+      if (connection || this.peer.backOff > 0) return;
       const patience = Math.min(MOST_PATIENCE_MILLISECONDS, 2 * (performance.now() - startedAt));
-      if (this.#peer.patience === 0)
-        Object.assign(this.#peer, { plainUntil: 0, patience: Math.max(PATIENCE_MILLISECONDS, patience) });
+      if (this.peer.patience === 0)
+        Object.assign(this.peer, { plainUntil: 0, patience: Math.max(PATIENCE_MILLISECONDS, patience) });
     });
     setTimeout(expectation.close, ASK_AGAIN_MILLISECONDS).unref();
     return connection;
@@ -170,7 +170,7 @@ class Attempt {
     const { signal } = this.#limit;
     const socket = this.socket as Socket;
     try {
-      const waits = isCertain || this.#request.list.isAnnounced;
+      const waits = isCertain || this.request.list.isAnnounced;
       const move = await untilAborted(waits ? called : Promise.race([called, this.#shortWait(type)]), signal);
       if (!move) return this.#note(type, this.#notOffered(type), false);
       this.socket = undefined;
@@ -187,9 +187,9 @@ class Attempt {
 
   /** One for all members, so that a plain peer's waits do not add up. */
   #shortWait(type: string): Promise<undefined> {
-    const peer = this.#peer;
+    const peer = this.peer;
     // An advert is no guess, so it is always worth a short wait.
-    const isOnHost = this.#faster.find((member) => member.type === type)?.driver.onHost;
+    const isOnHost = this.faster.find((member) => member.type === type)?.driver.onHost;
     const patience = isOnHost ? Math.max(PATIENCE_MILLISECONDS, peer.patience) : peer.patience;
     this.#patience ??= new Promise((resolve) => {
       const expire = (): void => {
@@ -203,11 +203,11 @@ class Attempt {
   }
 
   #expectInBand(members: Member[], port: number): Expectation {
-    const request = this.#request;
+    const request = this.request;
     const moveBy =
       (answer: Answer): Move =>
       async (socket, signal) => {
-        const usable = members.filter((member) => !refusalOf(member.driver.inBand, socket.localAddress as string));
+        const usable = members.filter((member) => !member.driver.inBand?.refusalAt(socket.localAddress as string));
         const types = usable.map(({ type }) => type);
         const chosen = await untilAborted(answer(types, false), signal);
         const driver = usable.find(({ type }) => type === chosen)?.driver.inBand;
@@ -222,11 +222,11 @@ class Attempt {
 
   #notOffered(type: string): Error {
     const hint = `Give the peer ${type} too, and let it reach this host's TCP ports from 32769 to 60999.`;
-    return socketError('ECONNREFUSED', 'connect', this.#request, { detail: `the peer did not offer ${type}`, hint });
+    return socketError('ECONNREFUSED', 'connect', this.request, { detail: `the peer did not offer ${type}`, hint });
   }
 
   #note(type: string, error: Error, isFault = true): undefined {
-    this.#request.signal.throwIfAborted();
-    this.reasons.push([type, error, isFault]);
+    this.request.signal.throwIfAborted();
+    this.peer.reasons.push([type, error, isFault]);
   }
 }

@@ -1,28 +1,21 @@
 import type { Connection } from '../api/contract.js';
 import type { Acceptor, BackendContext, ConnectRequest, Driver, ListenRequest } from '../backend/backend.js';
-import { listenAndMove, MovingAcceptor } from './acceptor.js';
-import type { AcceptRequest, FromList, Member } from './contract.js';
+import { listenAndMove } from './acceptor.js';
+import type { FromList, Member } from './contract.js';
 import { MovingDialer } from './dialer.js';
 
 /** The built-in members of a list, which share its one TCP port. Each request names those that take part. */
 export class GroupDriver implements Driver {
-  readonly members: Member[];
   readonly dialer = new MovingDialer();
-  readonly #context: BackendContext;
 
-  constructor(members: Member[], context: BackendContext) {
-    this.members = members;
-    this.#context = context;
-  }
+  constructor(
+    readonly members: Member[],
+    readonly context: BackendContext,
+  ) {}
 
   listen(request: ListenRequest & { list?: FromList }): Promise<Acceptor> {
     const members = this.#chosen(request.list);
-    return members.length > 1 ? listenAndMove(members, request, this.#context) : members[0].driver.listen(request);
-  }
-
-  /** For a TCP listener of the caller's own. */
-  createAcceptor(host: string, request: AcceptRequest & { list: FromList }): MovingAcceptor {
-    return new MovingAcceptor(this.members, host, request, this.#context);
+    return members.length > 1 ? listenAndMove(members, request, this.context) : members[0].driver.listen(request);
   }
 
   /** Several members are dialled together only if TCP is the last of them. */
@@ -31,12 +24,6 @@ export class GroupDriver implements Driver {
     const { driver } = members.at(-1) as Member;
     if (members.length === 1 || !driver.tcpOptions) return driver.connect(request);
     return this.dialer.dial({ list: {}, ...request }, members.slice(0, -1), driver.tcpOptions);
-  }
-
-  allocate(size: number): Buffer | undefined {
-    let buffer: Buffer | undefined;
-    for (const { driver } of this.members) buffer ??= driver.allocate?.(size);
-    return buffer;
   }
 
   async close(): Promise<void> {

@@ -2,27 +2,38 @@
 import { constants } from 'node:buffer';
 import { isSharedArrayBuffer } from 'node:util/types';
 import type { Transport } from '../api/contract.js';
-import type { Driver } from '../backend/backend.js';
-import { DEFAULT_REGION_SETTINGS, type MemorySharing, type RegionSettings } from '../backend/one-sided.js';
+import type { BackendContext } from '../backend/backend.js';
+import type { Member } from '../move/contract.js';
 import { checkInteger, checkTransport, invalidArgument } from '../util/arguments.js';
+import { warningSink } from '../util/diagnostics.js';
 
-export interface NamedDriver {
-  type: string;
-  /** Only a driver with RDMA READ and WRITE has `register`. It returns the function that undoes it. */
-  driver: Driver & { register?(bytes: Buffer): () => void; sharing?: MemorySharing };
+/** The settings that hold for every backend. Times are in milliseconds. */
+export interface CommonSettings extends BackendContext {
+  closeTimeout: number;
+  /** These two are for regions. */
+  maxPeers: number;
+  callTimeout: number;
 }
+
+export const DEFAULT_SETTINGS: CommonSettings = {
+  readyTimeout: 10_000,
+  closeTimeout: 3000,
+  maxPeers: 1024,
+  callTimeout: 20_000,
+  warn: warningSink(undefined),
+};
 
 /** What lies beneath a transport of ours. */
 export interface Backing {
   /** By preference. */
-  drivers: NamedDriver[];
-  regions: RegionSettings;
+  drivers: Member[];
+  settings: CommonSettings;
 }
 
 export const BACKING = Symbol('backing');
 
 export function backingOf(transport: Transport): Backing {
-  return (transport as { [BACKING]?: Backing })[BACKING] ?? { drivers: [], regions: DEFAULT_REGION_SETTINGS };
+  return (transport as { [BACKING]?: Backing })[BACKING] ?? { drivers: [], settings: DEFAULT_SETTINGS };
 }
 
 /**

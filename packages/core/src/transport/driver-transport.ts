@@ -3,15 +3,16 @@ import { getDefaultAutoSelectFamilyAttemptTimeout } from 'node:net';
 import type { Connection, DialOptions, Listener, ListenOptions, Transport, TransportAddress } from '../api/contract.js';
 import type { TransportStats } from '../api/stats.js';
 import type { Acceptor, ConnectRequest, Driver } from '../backend/backend.js';
-import { DEFAULT_REGION_SETTINGS, type OneSidedListen } from '../backend/one-sided.js';
+import type { OneSidedListen } from '../backend/one-sided.js';
 import type { FromList, Member } from '../move/contract.js';
 import { useOnRead } from '../socket/onread.js';
 import { formatAddress, LOOPBACK, remoteOf } from '../util/address.js';
 import { checkOnRead, checkPort, hostIn, invalidArgument } from '../util/arguments.js';
+import { Closable } from '../util/closable.js';
 import { startDeadlineInSteps, startSetupDeadline, untilAborted } from '../util/deadline.js';
 import { diagnostic } from '../util/diagnostics.js';
 import { abortError, addHint, closedError, ignore, OtherHostError, socketError } from '../util/errors.js';
-import { BACKING, type Backing } from './allocate.js';
+import { BACKING, type Backing, DEFAULT_SETTINGS } from './allocate.js';
 import { isClusterWorker, joinCluster } from './cluster.js';
 import { checkDial, type Dial, type DialTarget, noCommonType } from './dial.js';
 import { flushAndClose } from './flush.js';
@@ -36,16 +37,6 @@ const publishDialError = diagnostic<TransportAddress & { error: Error }>(
   ({ type, error }) => `${type} ${error.message}`,
 );
 
-/** In milliseconds. */
-export interface Timeouts {
-  ready: number;
-  /** Whether `ready` is the default, which allows for an overloaded host. */
-  readyIsDefault?: boolean;
-  close: number;
-}
-
-export const DEFAULT_TIMEOUTS: Timeouts = { ready: 10_000, close: 3000 };
-
 const NO_TOTALS = { accepted: 0, dialled: 0, failedDials: 0, bytesRead: 0, bytesWritten: 0 };
 type Totals = typeof NO_TOTALS;
 const TOTALS = Object.keys(NO_TOTALS) as (keyof Totals)[];
@@ -58,24 +49,22 @@ export function transportsInUse(): Transport[] {
 }
 
 /** Makes a `Transport` of a backend's driver, and so holds the rules that all backends share. */
-export class DriverTransport implements Transport {
+export class DriverTransport extends Closable implements Transport {
   readonly type: string;
   readonly [BACKING]: Backing;
   readonly #driver: Driver;
-  readonly #timeouts: Timeouts;
   readonly #listeners = new Set<Listener>();
   readonly #connections = new Set<Connection>();
   readonly #dials = new Set<AbortController>();
   /** By the type of their connections, of which a list's driver has several. */
   readonly #totals = new Map<string, Totals>();
   #sweepsAbove = 0;
-  #closing: Promise<void> | undefined;
 
-  constructor(type: string, driver: Driver, timeouts: Timeouts, regions = DEFAULT_REGION_SETTINGS) {
+  constructor(type: string, driver: Driver, settings = DEFAULT_SETTINGS) {
+    super();
     this.type = type;
-    this[BACKING] = { drivers: [{ type, driver }], regions };
+    this[BACKING] = { drivers: [{ type, driver }], settings };
     this.#driver = driver;
-    this.#timeouts = timeouts;
   }
 
   async listen(options: ListenOptions & OneSidedListen & { list?: FromList } = {}): Promise<Listener> {
@@ -89,7 +78,7 @@ export class DriverTransport implements Transport {
     try {
       const [host] = await resolveHost(name);
       const exclusive = (options.exclusive ?? port === 0) || !(await isClusterWorker());
-      if (this.#closing) throw closedError('transport');
+      if (this.closing) throw closedError('transport');
       const acceptor = await this.#driver.listen({
         host: host as string,
         port,
@@ -107,7 +96,7 @@ export class DriverTransport implements Transport {
     } catch (error) {
       throw addHint(error);
     }
-    if (this.#closing) {
+    if (this.closing) {
       await listener.close();
       throw closedError('transport');
     }
@@ -121,16 +110,17 @@ export class DriverTransport implements Transport {
 
   async connect(target: DialTarget, options?: DialOptions): Promise<Connection> {
     const dial = checkDial(target, options);
-    const { signal, localAddress, allowHalfOpen = false, timeout = this.#timeouts.ready } = dial;
-    if (this.#closing) throw closedError('transport');
+    const { readyTimeout, isSet } = this[BACKING].settings;
+    const { signal, localAddress, allowHalfOpen = false, timeout = readyTimeout } = dial;
+    if (this.closing) throw closedError('transport');
     if (signal?.aborted) throw abortError(signal);
     const peer = dial.targets.find(({ type = this.type }) => type === this.type);
     if (!peer || (dial.type ?? this.type) !== this.type) throw noCommonType(this.type, dial);
 
     const attempt = new AbortController();
     const abort = (): void => attempt.abort(abortError(signal as AbortSignal));
-    const start =
-      dial.timeout === undefined && this.#timeouts.readyIsDefault ? startSetupDeadline : startDeadlineInSteps;
+    const isDefault = dial.timeout === undefined && isSet?.('ms_connection_ready_timeout') === false;
+    const start = isDefault ? startSetupDeadline : startDeadlineInSteps;
     const cancelDeadline = start(timeout, () => {
       const detail = `no ${dial.list?.types?.join(' or ') ?? this.type} connection within ${timeout} ms`;
       attempt.abort(
@@ -183,17 +173,6 @@ export class DriverTransport implements Transport {
     return { type, ...counts, fallbacks: 0, ports: [], ...driver.stats?.() };
   }
 
-  close(): Promise<void> {
-    // A failure is reported once, and not again by `await using`.
-    if (this.#closing) return this.#closing.catch(ignore);
-    this.#closing = this.#close();
-    return this.#closing;
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
-  }
-
   async #dialName(dial: Dial, request: ConnectRequest): Promise<Connection> {
     const delay = dial.autoSelectFamilyAttemptTimeout ?? getDefaultAutoSelectFamilyAttemptTimeout();
     const hosts = await resolveHost(request.host, dial);
@@ -238,11 +217,12 @@ export class DriverTransport implements Transport {
     else inUse.delete(this);
   }
 
-  async #close(): Promise<void> {
+  protected async shutDown(): Promise<void> {
     for (const attempt of this.#dials) attempt.abort(closedError('transport'));
     await Promise.all([...this.#listeners].map((listener) => listener.close()));
     this.#sweep();
-    const flushes = [...this.#connections].map((connection) => flushAndClose(connection, this.#timeouts.close));
+    const { closeTimeout } = this[BACKING].settings;
+    const flushes = [...this.#connections].map((connection) => flushAndClose(connection, closeTimeout));
     await Promise.allSettled(flushes);
     await this.#driver.close?.();
     await Promise.all(flushes);

@@ -1,17 +1,17 @@
 import type { Transport } from '../api/contract.js';
 import type { Backend, BackendContext, Driver, ProbeResult, Warning } from '../backend/backend.js';
-import { DEFAULT_REGION_SETTINGS } from '../backend/one-sided.js';
 import { type KnownBackend, known, parseSpecs } from '../backend/parse-settings.js';
 import { AUTOMATIC, saysAutomatic, spec } from '../backend/setting-spec.js';
 import { warningSink } from '../util/diagnostics.js';
 import { VerblineError } from '../util/errors.js';
 import { leaveGarbageAlone } from '../util/garbage.js';
-import { DEFAULT_TIMEOUTS, DriverTransport } from './driver-transport.js';
+import { type CommonSettings, DEFAULT_SETTINGS } from './allocate.js';
+import { DriverTransport } from './driver-transport.js';
 
 /** The settings that hold for every backend. */
 export const transportSpecs = {
   ms_connection_ready_timeout: spec.number({
-    default: DEFAULT_TIMEOUTS.ready / 1000,
+    default: DEFAULT_SETTINGS.readyTimeout / 1000,
     isAutomatic: true,
     min: 0.001,
     max: 86400,
@@ -19,7 +19,7 @@ export const transportSpecs = {
       'Seconds that set-up may take. Unset, it is 10, and starts again up to five times on an overloaded host.',
   }),
   ms_close_timeout: spec.number({
-    default: DEFAULT_TIMEOUTS.close / 1000,
+    default: DEFAULT_SETTINGS.closeTimeout / 1000,
     max: 86400,
     description: 'Seconds for which a close waits for a peer that takes no bytes, before it resets the connection.',
   }),
@@ -29,12 +29,12 @@ export const transportSpecs = {
       'Has V8 collect received buffers young while bulk data flows. Turning it off holds for the whole thread.',
   }),
   ms_rma_max_peers: spec.integer({
-    default: DEFAULT_REGION_SETTINGS.maxPeers,
+    default: DEFAULT_SETTINGS.maxPeers,
     min: 1,
     description: 'Peers that may have one region open.',
   }),
   ms_rma_timeout: spec.number({
-    default: DEFAULT_REGION_SETTINGS.callTimeout / 1000,
+    default: DEFAULT_SETTINGS.callTimeout / 1000,
     min: 0.05,
     max: 86400,
     description: 'Seconds that a read or write of a region may take, unless the call says otherwise.',
@@ -59,7 +59,7 @@ export async function openKnownBackend(
   const common = commonOf(settings, options);
   const own = backend.parse?.(settings) ?? parseSpecs(backend.specs, settings);
   checkProbe(backend.name, await backend.probe(own));
-  return common.wrap(backend.name, backend.create(own, common.context));
+  return new DriverTransport(backend.name, backend.create(own, common), common);
 }
 
 /** Gives the driver of a built-in backend, at once. Throws if it cannot run here. */
@@ -76,28 +76,15 @@ function checkProbe(name: string, probe: ProbeResult): void {
 }
 
 /** What the settings that hold for every backend give a driver, and the transport around it. */
-export function commonOf(
-  settings: object,
-  options: OpenOptions,
-): { context: BackendContext; wrap(type: string, driver: Driver): DriverTransport } {
+export function commonOf(settings: object, options: OpenOptions): CommonSettings {
   const common = parseSpecs(transportSpecs, settings);
-  const isSet = (key: string): boolean => !saysAutomatic((settings as Record<string, unknown>)[key] ?? AUTOMATIC);
   if (!common.ms_collect_garbage) leaveGarbageAlone();
-  const ready = Math.ceil(common.ms_connection_ready_timeout * 1000);
-  const warn = warningSink(options.onWarning);
-  const regions = {
+  return {
+    readyTimeout: Math.ceil(common.ms_connection_ready_timeout * 1000),
+    closeTimeout: common.ms_close_timeout * 1000,
     maxPeers: common.ms_rma_max_peers,
     callTimeout: common.ms_rma_timeout * 1000,
-    readyTimeout: ready,
-    warn,
-  };
-  const timeouts = {
-    ready,
-    readyIsDefault: !isSet('ms_connection_ready_timeout'),
-    close: common.ms_close_timeout * 1000,
-  };
-  return {
-    context: { warn, readyTimeout: ready, isSet },
-    wrap: (type, driver) => new DriverTransport(type, driver, timeouts, regions),
+    warn: warningSink(options.onWarning),
+    isSet: (key) => !saysAutomatic((settings as Record<string, unknown>)[key] ?? AUTOMATIC),
   };
 }

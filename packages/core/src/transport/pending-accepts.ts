@@ -9,12 +9,9 @@ const CLOSING_MILLISECONDS = 2000;
 
 /** The connections that one listener is setting up: bounded in number and time, and none the concern of another. */
 export class PendingAccepts {
-  readonly #context: BackendContext;
   readonly #attempts = new Map<AbortController, Promise<unknown>>();
 
-  constructor(context: BackendContext) {
-    this.#context = context;
-  }
+  constructor(private readonly context: BackendContext) {}
 
   /** Runs `accept` with a signal that aborts at the deadline, or at once if too many are pending. It must not reject. */
   run({ address: host, port }: AddressInfo, accept: (signal: AbortSignal) => Promise<void>): void {
@@ -25,10 +22,10 @@ export class PendingAccepts {
         new VerblineError('ERR_VERBLINE_CONNECTION_LIMIT', `${MAX_PENDING} connections are being set up`, { hint }),
       );
     }
-    const start = this.#context.isSet?.('ms_connection_ready_timeout') ? startDeadlineInSteps : startSetupDeadline;
+    const start = this.context.isSet?.('ms_connection_ready_timeout') ? startDeadlineInSteps : startSetupDeadline;
     const detail = 'the peer did not finish setting up';
     const expire = (): void => attempt.abort(socketError('ETIMEDOUT', 'accept', { host, port }, { detail }));
-    const cancelDeadline = start(this.#context.readyTimeout, expire);
+    const cancelDeadline = start(this.context.readyTimeout, expire);
     const done = accept(attempt.signal).finally(() => {
       cancelDeadline();
       this.#attempts.delete(attempt);

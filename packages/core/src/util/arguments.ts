@@ -2,6 +2,7 @@ import { inspect } from 'node:util';
 import { isAnyArrayBuffer } from 'node:util/types';
 import type { OnRead, Transport } from '../api/contract.js';
 import { withoutBrackets } from './address.js';
+import { abortError } from './errors.js';
 import { nearest } from './text.js';
 
 /** The longest delay that Node's timers can hold. */
@@ -91,6 +92,16 @@ export function checkKeys(
 export function checkSignal(value: unknown): void {
   if (value === undefined || (typeof value === 'object' && value !== null && 'aborted' in value)) return;
   throw invalidArgument('signal', 'an AbortSignal', value);
+}
+
+/** The signal in a call's options. Throws if it has aborted. */
+export function signalOf(options: { signal?: AbortSignal } | undefined, expected?: string): AbortSignal | undefined {
+  if (options === undefined) return undefined;
+  checkObject('options', options, expected);
+  const { signal } = options;
+  checkSignal(signal);
+  if (signal?.aborted) throw abortError(signal);
+  return signal;
 }
 
 export function checkOnRead(onread: OnRead): OnRead {

@@ -39,10 +39,10 @@ export function lazyAddon<Addon>(loader: 'loadAddon' | 'loadShmAddon'): () => Ad
   return () => (loaded ??= requireInstalled<Record<typeof loader, () => Addon>>('./native/index.cjs')[loader]());
 }
 
-export function probeAddon(addon: () => unknown): ProbeResult {
+export function addonFault(addon: () => unknown): Extract<ProbeResult, { usable: false }> | undefined {
   try {
     addon();
-    return { usable: true };
+    return undefined;
   } catch (error) {
     const { message: reason, hint } = error as VerblineError;
     if (hint === undefined) throw error;

@@ -3,3 +3,9 @@
 import timers from 'node:timers';
 
 export const { setImmediate, clearImmediate, setInterval, clearInterval, setTimeout, clearTimeout } = timers;
+
+/** Does not keep the process alive. Returns the function that stops it. */
+export function every(milliseconds: number, tick: () => void): () => void {
+  const timer = setInterval(tick, milliseconds).unref();
+  return () => clearInterval(timer);
+}

@@ -1,7 +1,9 @@
+import type { SecureClientSessionOptions, SessionOptions } from 'node:http2';
 import { isIP, type Socket } from 'node:net';
 import { type ConnectionOptions, connect as connectTls } from 'node:tls';
 import type { Transport } from '@verbline/core';
 import { withoutBrackets } from '@verbline/core/util/address';
+import { checkTransport } from '../checks.js';
 import { connect } from '../socket.js';
 
 /** Dials the parts of a URL, with TLS for `https:`. `options` are those of `net.connect` and `tls.connect`. */
@@ -22,4 +24,15 @@ export function connectToOrigin(
     socket.destroy();
     throw error;
   }
+}
+
+/** Gives the `createConnection` option of `http2.connect`. An `https:` URL gets TLS, with that call's TLS options. */
+export function createHttp2Connection(transport: Transport): (authority: URL, options?: SessionOptions) => Socket {
+  checkTransport(transport);
+  return ({ hostname, port, protocol }, options: SecureClientSessionOptions = {}) =>
+    connectToOrigin(
+      transport,
+      { hostname, port, protocol: protocol || options.protocol },
+      { ALPNProtocols: ['h2'], ...options },
+    );
 }

@@ -51,7 +51,7 @@ export function routeDials(table: () => RouteTable): void {
 /** Gives nothing for a peer that is known to be plain. Either way the socket is counted once it has connected. */
 function moverFor(socket: Socket, { list, tcp }: Network, peer: { host: string; port: number }): Dialer | undefined {
   const { transport, driver } = list.group;
-  const { faster, member } = tcp as NonNullable<Network['tcp']>;
+  const { faster, options } = tcp as NonNullable<Network['tcp']>;
   const failures: Parameters<typeof list.countFallback>[0] = [];
   // Node gives up on any but a name's last address after a while.
   const triesSeveral = socket.autoSelectFamilyAttemptedAddresses !== undefined;
@@ -68,11 +68,7 @@ function moverFor(socket: Socket, { list, tcp }: Network, peer: { host: string; 
   counts.set(socket, count);
   if (driver.dialer.isPlain({ ...peer, list: fromList })) return undefined;
   return async (request) => {
-    const outcome = await driver.dialer.tryToMove(
-      { ...request, list: fromList },
-      faster,
-      member.driver.tcpOptions as never,
-    );
+    const outcome = await driver.dialer.tryToMove({ ...request, list: fromList }, faster, options);
     if (outcome && !('tcp' in outcome)) moved = outcome;
     return outcome;
   };

@@ -1,8 +1,8 @@
 // A server listens as it always has. The route table sees each connection before the server does.
 import cluster from 'node:cluster';
 import { type AddressInfo, isIP, type ListenOptions, Server, Socket } from 'node:net';
-import type { Accepted, MovingAcceptor } from '@verbline/core/move/acceptor';
-import { type FromList, refusalOf } from '@verbline/core/move/contract';
+import { type Accepted, MovingAcceptor } from '@verbline/core/move/acceptor';
+import type { FromList } from '@verbline/core/move/contract';
 import { labelled, UNROUTED } from '@verbline/core/transport/tcp';
 import { addressInfo, isWildcard } from '@verbline/core/util/address';
 import type { TcpHandle } from '../handles.js';
@@ -40,7 +40,7 @@ export function routeListens(table: () => RouteTable): void {
 /** Why a type with no TCP cannot listen there, if it cannot. */
 function refusalAt(table: RouteTable, host: string, port: number): Error | undefined {
   const network = isWildcard(host) ? undefined : table.find(host, port);
-  const refusals = network?.list.group.driver.members.map(({ driver }) => refusalOf(driver.inBand, host));
+  const refusals = network?.list.group.driver.members.map(({ driver }) => driver.inBand?.refusalAt(host));
   return refusals?.includes(undefined) ? undefined : refusals?.[0];
 }
 
@@ -68,7 +68,8 @@ function intercept(server: ServerInternals, table: RouteTable, isExclusive: bool
       const onFallback: FromList['onFallback'] = (type, error, isFault) =>
         network.list.report('listen', { type, error, isFault }, network.list.type);
       const request = { allowHalfOpen: server.allowHalfOpen, onError, list: { onFallback } };
-      acceptors.set(network, network.list.group.driver.createAcceptor(address, request));
+      const { members, context } = network.list.group.driver;
+      acceptors.set(network, new MovingAcceptor(members, address, request, context));
     }
   } catch (error) {
     process.nextTick(() => server.close().emit('error', error));

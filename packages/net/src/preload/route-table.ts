@@ -1,6 +1,6 @@
 import { formatAddress, VerblineError, type Warning } from '@verbline/core';
 import type { Member } from '@verbline/core/move/contract';
-import { POSIX_TYPE } from '@verbline/core/transport/tcp';
+import type { TcpOptions } from '@verbline/core/transport/tcp';
 import { dialledAddress } from '@verbline/core/util/address';
 import { diagnostic, warningSink } from '@verbline/core/util/diagnostics';
 import type { Stack } from '@verbline/stack';
@@ -21,8 +21,9 @@ const EVERYWHERE = '0.0.0.0/0, ::/0';
 export interface Network {
   name: 'public' | 'cluster';
   list: ListTransport;
-  /** If the list has TCP, that member and those before it. */
-  tcp?: { member: Member; faster: Member[] };
+  transport: NetworkTransport;
+  /** If the list has TCP, its options and the members before it. */
+  tcp?: { options: TcpOptions; faster: Member[] };
 }
 
 /** `network` and `type` are absent for what is left to Node. */
@@ -40,7 +41,7 @@ export class RouteTable {
   /** Whether one network takes every address and port. */
   readonly coversAll: boolean;
   readonly #entries: { route: Route; network: Network | undefined }[] = [];
-  readonly #open: (name: Network['name']) => Network & { transport: NetworkTransport };
+  readonly open: (name: Network['name']) => Network;
 
   /** Reads the configuration, and probes each network that has routes. A ceph.conf must be named. */
   constructor() {
@@ -52,22 +53,20 @@ export class RouteTable {
     const loaded = hasType ? given : load({ settings: { ms_type: DEFAULT_TYPE }, onWarning() {} }, false);
     const { config, registry } = configure(loaded, undefined, warn);
     this.config = config as unknown as Stack['config'];
-    const opened = new Map<string, Network & { transport: NetworkTransport }>();
-    this.#open = (name) => {
-      if (!opened.has(name)) opened.set(name, openNetwork(new NetworkView(config, name)));
-      return opened.get(name) as Network & { transport: NetworkTransport };
-    };
-    const openNetwork = (view: NetworkView): Network & { transport: NetworkTransport } => {
+    const opened: Partial<Record<Network['name'], Network>> = {};
+    this.open = (name) => (opened[name] ??= openNetwork(new NetworkView(config, name)));
+    const openNetwork = (view: NetworkView): Network => {
       const list = openList(view, registry, warn);
       const { members } = list.group.driver;
-      const at = members.findIndex(({ type }) => type === POSIX_TYPE);
-      const tcp = at < 0 ? undefined : { member: members[at] as Member, faster: members.slice(0, at) };
+      const at = members.findIndex(({ driver }) => driver.tcpOptions);
+      const options = members[at]?.driver.tcpOptions;
+      const tcp = options && { options, faster: members.slice(0, at) };
       return { name: view.name, list, tcp, transport: new NetworkTransport(list, view) };
     };
 
     const { ms_routes, ms_cluster_routes } = this.config.settings;
     this.coversAll = !ms_routes && !ms_cluster_routes;
-    if (this.coversAll && !this.#open('public').tcp) {
+    if (this.coversAll && !this.open('public').tcp) {
       throw new VerblineError(
         'ERR_VERBLINE_CONFIG',
         'No route is set, and a type with no TCP cannot take every address',
@@ -79,7 +78,7 @@ export class RouteTable {
     const texts = { cluster: ms_cluster_routes, public: this.coversAll ? EVERYWHERE : ms_routes };
     for (const name of ['cluster', 'public'] as const) {
       for (const route of parseRoutes(texts[name] ?? '') ?? []) {
-        const network = this.#open(name);
+        const network = this.open(name);
         const isTcpAlone = network.tcp && network.list.group.driver.members.length === 1;
         this.#entries.push({ route, network: isTcpAlone ? undefined : network });
       }
@@ -92,10 +91,6 @@ export class RouteTable {
   /** Whether all is left to Node. */
   get isOff(): boolean {
     return this.#entries.every(({ network }) => !network);
-  }
-
-  transport(name: Network['name']): NetworkTransport {
-    return this.#open(name).transport;
   }
 
   /** The networks that carry this port on any address. */

@@ -1,4 +1,5 @@
-import type { RegionMemory, RegionSettings } from '@verbline/core/backend/one-sided';
+import type { RegionMemory } from '@verbline/core/backend/one-sided';
+import type { CommonSettings } from '@verbline/core/transport/allocate';
 import { clearTimeout, setTimeout } from '@verbline/core/util/timers';
 import { type RefusalReason, TOO_MANY_PEERS } from '../errors.js';
 import type { Hello } from '../wire.js';
@@ -26,7 +27,7 @@ export class Peers {
   constructor(
     readonly memory: Buffer,
     readonly isWritable: boolean,
-    readonly limits: RegionSettings & { paths: number },
+    readonly limits: CommonSettings & { paths: number },
     readonly onNotification: (value: number) => void,
     readonly offer: RegionMemory['offer'],
   ) {}

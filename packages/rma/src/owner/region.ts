@@ -95,7 +95,7 @@ export async function exposeRegion(transport: Transport, options: ExposeOptions)
     const peers = new Peers(
       buffer,
       isWritable,
-      { ...backingOf(transport).regions, paths: paths.length },
+      { ...backingOf(transport).settings, paths: paths.length },
       emit,
       memory?.offer,
     );
@@ -122,7 +122,7 @@ function createMemory(transport: Transport, device: RegionDevice | undefined, si
   } catch (error) {
     const message = `This host's peers cannot map a region, so on shared memory they wait for its owner: ${(error as Error).message}`;
     const hint = 'Raise `ulimit -n` and `ulimit -f`. A read-only region needs Linux 5.1 or later.';
-    backingOf(transport).regions.warn({ code: 'VERBLINE_FALLBACK', message, hint });
+    backingOf(transport).settings.warn({ code: 'VERBLINE_FALLBACK', message, hint });
     return device?.createMemory(size);
   }
 }

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Connection, Listener, ListenOptions, Transport, TransportAddress } from '@verbline/core/api/contract';
-import type { RegionDevice, RegionService, RegionSettings } from '@verbline/core/backend/one-sided';
-import { backingOf } from '@verbline/core/transport/allocate';
+import type { RegionDevice, RegionService } from '@verbline/core/backend/one-sided';
+import { backingOf, type CommonSettings } from '@verbline/core/transport/allocate';
 import { startDeadline } from '@verbline/core/util/deadline';
 import { closedError } from '@verbline/core/util/errors';
 import { refusalError, UNKNOWN_SECRET } from '../errors.js';
@@ -22,7 +22,7 @@ function digest(secret: Buffer): string {
 export class RegionServer {
   readonly devices = new Set<RegionDevice>();
   isClosed = false;
-  readonly #settings: RegionSettings;
+  readonly #settings: CommonSettings;
   readonly #listening: Promise<Listener>;
   readonly #forget: () => void;
   readonly #regions = new Map<string, { peers: Peers; onClose(): void }>();
@@ -42,7 +42,7 @@ export class RegionServer {
   }
 
   private constructor(transport: Transport, place: Place, forget: () => void) {
-    this.#settings = backingOf(transport).regions;
+    this.#settings = backingOf(transport).settings;
     this.#forget = forget;
     this.#listening = this.#listen(transport, place);
   }

@@ -121,7 +121,7 @@ export class Paths {
     }
   }
 
-  async #dial(path: Path, timeout = backingOf(this.#transport).regions.readyTimeout): Promise<Link> {
+  async #dial(path: Path, timeout = backingOf(this.#transport).settings.readyTimeout): Promise<Link> {
     const { signal } = this.ended;
     const began = performance.now();
     const connection = await this.#dialBest(path.addresses, { signal, timeout, oneSided: this.#token.secret });
@@ -190,7 +190,7 @@ export class Paths {
       if (!isNews) return;
       const message = `The path to a region at ${formatAddress(shown)} is down, and the others carry its calls: ${error.message}`;
       const hint = 'Check that card and its link at both ends. The path is tried again until it works.';
-      backingOf(this.#transport).regions.warn({ code: 'VERBLINE_PATH_DOWN', message, hint });
+      backingOf(this.#transport).settings.warn({ code: 'VERBLINE_PATH_DOWN', message, hint });
     });
   }
 }

@@ -1,13 +1,7 @@
 import type { Transport } from '@verbline/core/api/contract';
 import { backingOf } from '@verbline/core/transport/allocate';
-import {
-  bytesOf,
-  checkInteger,
-  checkObject,
-  checkSignal,
-  checkTimeout,
-  invalidArgument,
-} from '@verbline/core/util/arguments';
+import { bytesOf, checkInteger, checkTimeout, invalidArgument, signalOf } from '@verbline/core/util/arguments';
+import { Closable } from '@verbline/core/util/closable';
 import { onAbort, startDeadline } from '@verbline/core/util/deadline';
 import { abortError, closedError, VerblineError } from '@verbline/core/util/errors';
 import { timedOut } from '../errors.js';
@@ -50,10 +44,10 @@ export async function openRegion(
   const { signal, timeout } = checkOptions(options);
   const stopWatching = signal && onAbort(signal, () => void paths.close(abortError(signal)));
   await paths.open(timeout).finally(stopWatching);
-  return new Remote(paths, backingOf(transport).regions.callTimeout);
+  return new Remote(paths, backingOf(transport).settings.callTimeout);
 }
 
-class Remote {
+class Remote extends Closable {
   /** The backend that carries it, or the first of its paths. */
   type: string;
   size: number;
@@ -62,11 +56,11 @@ class Remote {
   readonly #timeout: number;
   /** Why new calls are refused. */
   #failure: Error | undefined;
-  #closing: Promise<void> | undefined;
   #ticks = 0;
   #cancelTick: (() => void) | undefined;
 
   constructor(paths: Paths, timeout: number) {
+    super();
     this.#paths = paths;
     this.#timeout = timeout;
     this.type = (this.paths.find(({ state }) => state === 'up') as RegionPath).type;
@@ -103,18 +97,7 @@ class Remote {
   }
 
   /** Lets outstanding calls settle, then disconnects. Rejects if the owner may have missed a notification. */
-  close(): Promise<void> {
-    // A failure is reported once, and not again by `await using`.
-    if (this.#closing) return this.#closing.catch(() => {});
-    this.#closing = this.#close();
-    return this.#closing;
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
-  }
-
-  async #close(): Promise<void> {
+  protected async shutDown(): Promise<void> {
     const paths = this.#paths;
     const { scheduler } = paths;
     const { unconfirmed } = scheduler.notifier;
@@ -145,7 +128,7 @@ class Remote {
   }
 
   #check(call: Call, pieces: readonly Piece[]): void {
-    if (this.#closing) throw closedError('remote region');
+    if (this.closing) throw closedError('remote region');
     if (this.#failure) throw this.#failure;
     if (!Array.isArray(pieces)) throw invalidArgument('pieces', 'an array of { buffer, position }', pieces);
     if (pieces.length > MAX_PIECES) checkInteger('The number of pieces', pieces.length, 0, MAX_PIECES);
@@ -207,10 +190,8 @@ class Remote {
 }
 
 function checkOptions(options: CallOptions): CallOptions {
-  checkObject('options', options, 'an object such as { signal, timeout }');
-  checkSignal(options.signal);
+  signalOf(options, 'an object such as { signal, timeout }');
   if (options.timeout !== undefined) checkTimeout('timeout', options.timeout);
-  if (options.signal?.aborted) throw abortError(options.signal);
   return options;
 }
 

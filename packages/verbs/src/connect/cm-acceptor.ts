@@ -36,16 +36,14 @@ interface CmListener {
  * listening id that fails, as when its address moves to another device, is replaced for the next peer.
  */
 export class CmAcceptor implements ConnectorAcceptor {
-  readonly #resolver: PortResolver;
-  readonly #rules: CmRules;
   readonly #listeners = new Map<string, CmListener>();
   /** By their secrets, in hex. */
   readonly #invited = new Map<string, (handle: CmHandle, record: Buffer) => void>();
 
-  constructor(resolver: PortResolver, rules: CmRules) {
-    this.#resolver = resolver;
-    this.#rules = rules;
-  }
+  constructor(
+    private readonly resolver: PortResolver,
+    private readonly rules: CmRules,
+  ) {}
 
   bind(address: string): PortInfo {
     return this.#listenerOn(address).device;
@@ -83,11 +81,11 @@ export class CmAcceptor implements ConnectorAcceptor {
     let pending: PendingEndpoint | undefined;
     try {
       socket.signal.throwIfAborted();
-      pending = open(this.#resolver.confirm(device as string, port, local.address), socket.ends, record);
+      pending = open(this.resolver.confirm(device as string, port, local.address), socket.ends, record);
       const { endpoint } = pending;
-      attach(handle, pending, this.#rules);
+      attach(handle, pending, this.rules);
       endpoint.agree('request', record);
-      this.#rules.ready(id, endpoint, false);
+      this.rules.ready(id, endpoint, false);
       id.accept(parametersOf('accept', endpoint));
       watch(handle, endpoint);
       return pending;
@@ -103,7 +101,7 @@ export class CmAcceptor implements ConnectorAcceptor {
 
   #listenerOn(address: string): CmListener {
     const host = usableAddress(address);
-    SharedCmChannel.checkCredentials(this.#resolver.provider);
+    SharedCmChannel.checkCredentials(this.resolver.provider);
     const known = this.#listeners.get(host);
     if (known) return known;
     const listener = this.#listenInRange(host);
@@ -130,7 +128,7 @@ export class CmAcceptor implements ConnectorAcceptor {
   }
 
   #listenInRange(host: string): CmListener {
-    const resolver = this.#resolver;
+    const resolver = this.resolver;
     if (isLoopback(host) && !resolver.portBehind(host)) throw resolver.noDevice(host);
     const range = resolver.settings.ms_async_rdma_cm_ports;
     const [first, last] = parsePortRange(range) ?? [0, TRIES_AT_ANY_PORT - 1];

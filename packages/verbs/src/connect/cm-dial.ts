@@ -40,14 +40,17 @@ export class CmDial {
   /** Finds the port and the route to the peer. */
   async resolve(resolver: PortResolver): Promise<{ port: PortInfo; ends: Ends }> {
     const { id } = this.#handle;
-    const { host, localAddress } = this.#addresses();
+    const { localAddress: given } = this.#request;
+    // rdma-cm takes `::ffff:a.b.c.d` for an IPv6 address that nobody has. A wildcard for the local one lets the route decide.
+    const host = usableAddress(this.#request.host);
+    const localAddress = given === undefined || isWildcard(given) ? undefined : usableAddress(given);
     try {
       // rdma-cm would take any device for loopback, and then fail in ways that explain nothing.
       if ((isLoopback(host) || isWildcard(host)) && !resolver.portBehind(host)) throw resolver.noDevice(host);
       id.resolveAddress(host, this.#request.port, localAddress, RESOLVE_MILLISECONDS);
       await this.next('address-resolved');
     } catch (error) {
-      throw await this.#explain(error, resolver);
+      throw await this.#explain(error, resolver, host, localAddress);
     }
     const binding = id.binding();
     const port = resolver.confirm(binding.device as string, binding.port, (binding.local as AddressInfo).address);
@@ -80,16 +83,8 @@ export class CmDial {
     return this.#early.splice(0);
   }
 
-  /** The request's. rdma-cm takes `::ffff:a.b.c.d` for an IPv6 address that nobody has. A wildcard for the local one lets the route decide. */
-  #addresses(): { host: string; localAddress: string | undefined } {
-    const { host, localAddress } = this.#request;
-    const isFree = localAddress === undefined || isWildcard(localAddress);
-    return { host: usableAddress(host), localAddress: isFree ? undefined : usableAddress(localAddress) };
-  }
-
   /** rdma-cm fails alike for a peer that is down and for a route that leaves by an interface with no RDMA device. */
-  async #explain(error: unknown, resolver: PortResolver): Promise<unknown> {
-    const { host, localAddress } = this.#addresses();
+  async #explain(error: unknown, resolver: PortResolver, host: string, localAddress?: string): Promise<unknown> {
     const { signal } = this.#request;
     if (signal.aborted || errorCode(error)?.startsWith('ERR_') || isOutOfDescriptors(error)) return error;
     const source = localAddress ?? (await sourceAddressFor(host));

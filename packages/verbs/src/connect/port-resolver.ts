@@ -21,17 +21,14 @@ export interface PortGid {
 
 /** Relates addresses, interfaces and the settings to this host's RDMA ports, and explains what does not fit. */
 export class PortResolver {
-  readonly provider: Provider;
-  readonly settings: VerbsSettings;
-  readonly #type: RdmaType;
   #scan: { at: number; gids: PortGid[] } | undefined;
   #confirmed: { at: number; port: PortInfo } | undefined;
 
-  constructor(provider: Provider, settings: VerbsSettings, type: RdmaType) {
-    this.provider = provider;
-    this.settings = settings;
-    this.#type = type;
-  }
+  constructor(
+    readonly provider: Provider,
+    readonly settings: VerbsSettings,
+    private readonly type: RdmaType,
+  ) {}
 
   /** The ports that the type and the settings allow. Throws if there is none. */
   candidates(): PortInfo[] {
@@ -41,7 +38,7 @@ export class PortResolver {
     if (all.length === 0) throw noDevice('This host no longer has an RDMA device', hintOfRemoval);
     const named = all.filter(({ device }) => name === '' || device === name);
     if (named.length === 0) throw this.#unknownDevice(name, all);
-    const ofKind = named.filter(({ kind }) => typeForKind(kind) === this.#type);
+    const ofKind = named.filter(({ kind }) => typeForKind(kind) === this.type);
     if (ofKind.length === 0) throw this.wrongKind(named[0] as PortInfo);
     const ports = ofKind.filter(({ port }) => number === undefined || port === number);
     if (ports.length > 0) return ports;
@@ -76,7 +73,7 @@ export class PortResolver {
     const { ms_async_rdma_device_name: name, ms_async_rdma_port_num: wanted = number } = this.settings;
     const port = this.#portNamed(device, number);
     if (!port) throw this.noDevice(address);
-    if (typeForKind(port.kind) !== this.#type) throw this.wrongKind(port, address);
+    if (typeForKind(port.kind) !== this.type) throw this.wrongKind(port, address);
     if ((name === '' || name === device) && wanted === number) return port;
     const message = `${address} is on ${device} port ${number}, but the settings name ${name || device} port ${wanted}`;
     throw noDevice(
@@ -88,22 +85,22 @@ export class PortResolver {
   wrongKind({ device, kind }: PortInfo, address?: string): VerblineError {
     const subject = address === undefined ? device : `${address} is on ${device}, which`;
     const right = typeForKind(kind);
-    const message = `${subject} is ${KIND_NAMES[kind]} device and needs ${right}, not ${this.#type}`;
+    const message = `${subject} is ${KIND_NAMES[kind]} device and needs ${right}, not ${this.type}`;
     return new VerblineError('ERR_VERBLINE_WRONG_DEVICE_KIND', message, { hint: `Set ms_type = ${right}.` });
   }
 
   /** For an address of this host that has no port of the right kind. */
   noDevice(address: string): VerblineError {
     const behind = this.portBehind(address);
-    if (behind && typeForKind(behind.kind) !== this.#type) return this.wrongKind(behind, address);
+    if (behind && typeForKind(behind.kind) !== this.type) return this.wrongKind(behind, address);
     const own = this.provider.addresses();
-    const gids = this.scan().filter(({ port }) => typeForKind(port.kind) === this.#type);
+    const gids = this.scan().filter(({ port }) => typeForKind(port.kind) === this.type);
     const usable = own.flatMap((entry) => {
       const found = gids.find(({ gid }) => carries(gid, entry));
       return found && !entry.address.startsWith('fe80') ? [`${entry.address} (${found.port.device})`] : [];
     });
     const netdev = own.find((entry) => entry.address === address)?.netdev;
-    const message = `The local address ${address}${netdev ? ` (${netdev})` : ''} has no RDMA device for ${this.#type}`;
+    const message = `The local address ${address}${netdev ? ` (${netdev})` : ''} has no RDMA device for ${this.type}`;
     if (usable.length > 0) return noDevice(message, `Use the network of one of these addresses: ${usable.join(', ')}.`);
     return noDevice(message, "Give the RDMA device's interface an address; `verbline devices` shows which it is.");
   }
@@ -125,7 +122,7 @@ export class PortResolver {
     const message = behind
       ? `${subject} is a network interface; its RDMA device is ${behind}`
       : `${subject} is not here; this host has ${names.join(', ')}`;
-    const fitting = all.filter(({ kind }) => typeForKind(kind) === this.#type).map(({ device }) => device);
+    const fitting = all.filter(({ kind }) => typeForKind(kind) === this.type).map(({ device }) => device);
     const guess = behind ?? nearest(name, fitting) ?? fitting[0] ?? names[0];
     return noDevice(message, `Remove the setting, so that the address decides, or set it to ${guess}.`);
   }

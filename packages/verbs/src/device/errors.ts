@@ -1,6 +1,7 @@
 // The errors that only RDMA has, each with its remedy.
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
 import { formatBytes } from '@verbline/core/util/text';
+import type { Budget } from '../memory/budget.js';
 import type { DeviceLimits } from './device.js';
 
 export const LOCK_LIMIT_HINT =
@@ -52,16 +53,10 @@ function outOfMemory(cause: unknown): VerblineError {
   return new VerblineError('ERR_VERBLINE_MEMORY_LIMIT', message, { hint, cause });
 }
 
-export interface PinnedTotal {
-  pinned: number;
-  limit: number;
-  setByLockLimit: boolean;
-}
-
 /** Names what ran out when a connection's memory or queues could not be made. Verbs says ENOMEM for most things. */
 export function allocationFailed(
   { name, limits }: { name: string; limits: DeviceLimits },
-  total: PinnedTotal,
+  { pinned, limit, setByLockLimit }: Budget & { pinned: number },
   needed: number,
   cause: unknown,
 ): Error {
@@ -72,28 +67,20 @@ export function allocationFailed(
     ibv_reg_mr: `memory regions, of which it has ${limits.maxRegions}`,
   }[syscall];
   // The kernel also counts what other libraries have pinned.
-  const isLockLimit = code === 'EPERM' || (code === 'ENOMEM' && syscall === 'ibv_reg_mr' && total.setByLockLimit);
-  if (syscall === 'budget' || isLockLimit) return outOfPinnedMemory(total, needed, cause);
+  const isLockLimit = code === 'EPERM' || (code === 'ENOMEM' && syscall === 'ibv_reg_mr' && setByLockLimit);
+  if (syscall === 'budget' || isLockLimit) {
+    const which = setByLockLimit ? 'the locked-memory limit' : 'ms_async_rdma_max_pinned';
+    const message = `A connection needs ${formatBytes(needed)} of pinned memory and its queues, but ${formatBytes(pinned)} is in use and ${which} is ${formatBytes(limit)}`;
+    const hint = setByLockLimit ? LOCK_LIMIT_HINT : 'Raise ms_async_rdma_max_pinned, or close some connections.';
+    return new VerblineError('ERR_VERBLINE_MEMORY_LIMIT', message, { hint, cause });
+  }
   // A cgroup's limit gives EAGAIN.
   if (!resource || !/^E(NOMEM|NOSPC|AGAIN)$/.test(code)) return callFailed(name, cause);
-  const orLockLimit = total.setByLockLimit ? ', or raise the locked-memory limit, which queues count against too' : '';
+  const orLockLimit = setByLockLimit ? ', or raise the locked-memory limit, which queues count against too' : '';
   return new VerblineError('ERR_VERBLINE_MEMORY_LIMIT', `${name} has run out of ${resource} (${syscall} ${code})`, {
     hint: `All processes share them: see \`rdma resource show\` and the cgroup's rdma.max. Close some connections${orLockLimit}.`,
     cause,
   });
-}
-
-function outOfPinnedMemory(
-  { pinned, limit, setByLockLimit }: PinnedTotal,
-  needed: number,
-  cause: unknown,
-): VerblineError {
-  const which = setByLockLimit ? 'the locked-memory limit' : 'ms_async_rdma_max_pinned';
-  return new VerblineError(
-    'ERR_VERBLINE_MEMORY_LIMIT',
-    `A connection needs ${formatBytes(needed)} of pinned memory and its queues, but ${formatBytes(pinned)} is in use and ${which} is ${formatBytes(limit)}`,
-    { hint: setByLockLimit ? LOCK_LIMIT_HINT : 'Raise ms_async_rdma_max_pinned, or close some connections.', cause },
-  );
 }
 
 export function portIsDown({ device, port }: { device: string; port: number }): VerblineError {

@@ -47,10 +47,7 @@ export class Domain {
   constructor(device: Device, pinnedBytes: () => number, protection?: ProtectionDomain, access = 0) {
     this.protection = protection;
     this.#device = device;
-    const own = protection && {
-      allocate: (length: number, ceiling: number) => protection.allocate(length, ceiling, access),
-    };
-    this.pool = new SlotPool(own ?? device, pinnedBytes);
+    this.pool = new SlotPool(protection ?? device, pinnedBytes, access);
   }
 
   /** The registration that `bytes` lies in, with no remote access. Its offsets are those of `bytes.buffer`. */

@@ -1,14 +1,11 @@
 import { MIN_SLOT_BYTES, type PoolRegion } from '../device/device.js';
+import type { Queues } from '../protocol/protocol.js';
 
 /** Pinned memory that one connection keeps for life. */
-export interface OwnMemory {
-  readonly region: PoolRegion;
-  readonly offset: number;
-  release(): void;
-}
+export type OwnMemory = Pick<Queues, 'memory' | 'memoryOffset'> & { releaseMemory(): void };
 
 export function wholeOf(region: PoolRegion): OwnMemory {
-  return { region, offset: 0, release: () => region.release() };
+  return { memory: region, memoryOffset: 0, releaseMemory: () => region.release() };
 }
 
 interface Page {
@@ -33,11 +30,11 @@ export class SharedPages {
     };
     const offset = page.freeOffsets.pop() as number;
     this.#update(page);
-    const release = (): void => {
+    const releaseMemory = (): void => {
       page.freeOffsets.push(offset);
       this.#update(page);
     };
-    return { region: page.region, offset, release };
+    return { memory: page.region, memoryOffset: offset, releaseMemory };
   }
 
   #update(page: Page): void {

@@ -1,4 +1,4 @@
-import { type PoolRegion, type Slot, USUAL_SLOT_BYTES } from '../device/device.js';
+import { type PoolRegion, type ProtectionDomain, type Slot, USUAL_SLOT_BYTES } from '../device/device.js';
 import { SPARE_TICKS } from '../device/provider.js';
 import type { Budget } from './budget.js';
 
@@ -18,17 +18,13 @@ interface Spares {
   fewest: number;
 }
 
-export interface Allocator {
-  allocate(length: number, ceiling: number): PoolRegion;
-}
-
 export type PoolUse = 'send' | 'receive';
 
 /** One device's registered blocks, cut into slots whose sizes are powers of two. A slot above the usual size is a block. */
 export class SlotPool {
   /** Connections that hold a send buffer. */
   senders = 0;
-  readonly #device: Allocator;
+  readonly #allocate: (length: number, ceiling: number) => PoolRegion;
   readonly #used = { send: 0, receive: 0 };
   readonly #pinnedBytes: () => number;
   #blockBytes = 0;
@@ -42,9 +38,9 @@ export class SlotPool {
   /** Takes to refuse before registering is tried again, since each failure costs a system call and an exception. */
   #refusals = 0;
 
-  constructor(device: Allocator, pinnedBytes: () => number) {
+  constructor(domain: Pick<ProtectionDomain, 'allocate'>, pinnedBytes: () => number, access = 0) {
     this.#pinnedBytes = pinnedBytes;
-    this.#device = device;
+    this.#allocate = (length, ceiling) => domain.allocate(length, ceiling, access);
   }
 
   /** The bytes that all connections together may hold for this use. */
@@ -83,7 +79,7 @@ export class SlotPool {
 
   /** Memory that a connection keeps for life. It comes before any buffer, and is registered alone to pin no more. */
   allocateOwn(length: number, budget: Budget): PoolRegion {
-    return this.orAfterTrimming(() => this.#device.allocate(length, budget.limit));
+    return this.orAfterTrimming(() => this.#allocate(length, budget.limit));
   }
 
   /** Call when something else was pinned or unpinned. Ticks catch what other threads do. */
@@ -130,7 +126,7 @@ export class SlotPool {
     this.#refusals = 0;
     try {
       const ceiling = Math.floor(this.#otherBytes + (budget.limit - this.#otherBytes) * POOL_SHARE);
-      const region = this.orAfterTrimming(() => this.#device.allocate(bytes, Math.min(ceiling, budget.limit)));
+      const region = this.orAfterTrimming(() => this.#allocate(bytes, Math.min(ceiling, budget.limit)));
       this.#blockBytes += bytes;
       return { region, bytes, slotSize: 0, free: [] };
     } catch {

@@ -1,8 +1,10 @@
 import { ignore } from '@verbline/core/util/errors';
-import type { Addon, Handle, RawCmEvent } from '@verbline/native';
+import { every } from '@verbline/core/util/timers';
+import type { Handle, RawCmEvent } from '@verbline/native';
 import { CM_EVENT_KINDS, type CmChannel, type CmEvent, type CmId } from '../device/cm.js';
 import type { QpAttributes } from '../device/device.js';
-import { checkEachSecond } from './removal.js';
+import { addon } from './addon.js';
+import { CHECK_MILLISECONDS } from './removal.js';
 import { deviceOfNode, tryRead } from './sysfs.js';
 
 /** The descriptor stays readable while events are left, so the loop comes back for the rest. */
@@ -12,46 +14,44 @@ let openChannels = 0;
 let stopReleasing: (() => void) | undefined;
 
 /** librdmacm holds a device long after its last id has gone, so this goes on for as long as it holds one. */
-function releaseRemovedDevices(addon: Addon): void {
-  stopReleasing ??= checkEachSecond(() => {
-    if (addon.cmReleaseRemoved() > 0 || openChannels > 0) return;
+function releaseRemovedDevices(): void {
+  stopReleasing ??= every(CHECK_MILLISECONDS, () => {
+    if (addon().cmReleaseRemoved() > 0 || openChannels > 0) return;
     stopReleasing?.();
     stopReleasing = undefined;
   });
 }
 
 export class NativeCmChannel implements CmChannel {
-  readonly #addon: Addon;
   readonly #handle: Handle;
   readonly #ids = new Map<Handle, CmId & { deliver(event: CmEvent): void }>();
   readonly #onFailure: (error: Error) => void;
   #closed = false;
 
-  constructor(addon: Addon, onFailure: (error: Error) => void) {
-    this.#addon = addon;
+  constructor(onFailure: (error: Error) => void) {
     this.#onFailure = onFailure;
-    this.#handle = addon.cmOpen(() => this.#fetchEvents());
+    this.#handle = addon().cmOpen(() => this.#fetchEvents());
     openChannels++;
-    releaseRemovedDevices(addon);
+    releaseRemovedDevices();
   }
 
   createId(): CmId {
-    return this.#adopt(this.#addon.cmCreateId(this.#handle));
+    return this.#adopt(addon().cmCreateId(this.#handle));
   }
 
   credentialsHold(): boolean {
-    return this.#addon.credentialsHold(this.#handle);
+    return addon().credentialsHold(this.#handle);
   }
 
   close(): void {
     if (!this.#closed) openChannels--;
     this.#closed = true;
     this.#ids.clear();
-    this.#addon.close(this.#handle);
+    addon().close(this.#handle);
   }
 
   #adopt(handle: Handle): CmId {
-    const [addon, ids] = [this.#addon, this.#ids];
+    const [native, ids] = [addon(), this.#ids];
     /** Set while a connect on a thread has had no answer. */
     let waiting: (() => void)[] | undefined;
     const answer = (first: () => void): void => {
@@ -63,29 +63,29 @@ export class NativeCmChannel implements CmChannel {
       onEvent: ignore,
       deliver: (event) => answer(() => id.onEvent(event)),
       binding() {
-        const { device, node, port, local, remote } = addon.cmBinding(handle);
+        const { device, node, port, local, remote } = native.cmBinding(handle);
         const presentName = node && tryRead(() => deviceOfNode(node));
         return { device: presentName ?? device, port, local, remote };
       },
-      setTrafficClass: addon.cmSetTrafficClass.bind(addon, handle),
-      listen: addon.cmListen.bind(addon, handle),
-      resolveAddress: addon.cmResolveAddress.bind(addon, handle),
-      resolveRoute: addon.cmResolveRoute.bind(addon, handle),
-      attributesFor: (state) => addon.cmAttributes(handle, state) as QpAttributes,
+      setTrafficClass: native.cmSetTrafficClass.bind(native, handle),
+      listen: native.cmListen.bind(native, handle),
+      resolveAddress: native.cmResolveAddress.bind(native, handle),
+      resolveRoute: native.cmResolveRoute.bind(native, handle),
+      attributesFor: (state) => native.cmAttributes(handle, state) as QpAttributes,
       connect(parameters, onThread) {
-        addon.cmConnect(handle, parameters, onThread);
+        native.cmConnect(handle, parameters, onThread);
         waiting = onThread ? [] : undefined;
       },
       whenAnswered(then) {
         if (!waiting?.push(then)) then();
         return waiting !== undefined;
       },
-      cancelConnect: () => waiting && addon.cmCancelConnect(handle),
-      establish: addon.cmEstablish.bind(addon, handle),
-      accept: addon.cmAccept.bind(addon, handle),
-      reject: addon.cmReject.bind(addon, handle),
-      disconnect: () => ids.has(handle) && addon.cmDisconnect(handle),
-      destroy: () => answer(() => ids.delete(handle) && addon.close(handle)),
+      cancelConnect: () => waiting && native.cmCancelConnect(handle),
+      establish: native.cmEstablish.bind(native, handle),
+      accept: native.cmAccept.bind(native, handle),
+      reject: native.cmReject.bind(native, handle),
+      disconnect: () => ids.has(handle) && native.cmDisconnect(handle),
+      destroy: () => answer(() => ids.delete(handle) && native.close(handle)),
     };
     ids.set(handle, id);
     return id;
@@ -95,7 +95,7 @@ export class NativeCmChannel implements CmChannel {
     for (let count = 0; count < MAX_EVENTS_EACH_TURN && !this.#closed; count++) {
       let raw: RawCmEvent | undefined;
       try {
-        raw = this.#addon.cmNextEvent(this.#handle);
+        raw = addon().cmNextEvent(this.#handle);
       } catch (error) {
         this.#onFailure(error as Error);
       }

@@ -2,7 +2,7 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import type { ProbeResult } from '@verbline/core/backend/backend';
 import { errorCode } from '@verbline/core/util/errors';
-import { probeAddon } from '@verbline/core/util/package';
+import { addonFault } from '@verbline/core/util/package';
 import { isOutOfDescriptors, outOfDescriptors } from '../device/errors.js';
 import { addon } from './addon.js';
 import { driverOf, readDatagramDevices, readPorts, VERBS_CLASS, verbsNodeOf } from './sysfs.js';
@@ -11,11 +11,6 @@ type Missing = Extract<ProbeResult, { usable: false }>;
 
 function missing(reason: string, hint: string): Missing {
   return { usable: false, reason, hint };
-}
-
-function checkAddon(): Missing | undefined {
-  const probe = probeAddon(addon);
-  return probe.usable ? undefined : probe;
 }
 
 function checkLibrary(name: 'verbs' | 'cm'): Missing | undefined {
@@ -76,13 +71,9 @@ function checkCm(): Missing | undefined {
 export function checkDevice(device: string): Missing | undefined {
   const node = verbsNodeOf(device);
   const closed = node === undefined ? undefined : checkNode(node);
-  if (
-    closed ||
-    addon()
-      .listDevices()
-      .includes(node ?? device)
-  )
-    return closed;
+  if (closed) return closed;
+  const provided = addon().listDevices();
+  if (provided.includes(node ?? device)) return undefined;
   return missing(
     `the device ${device} has no user-space provider`,
     "Install it: apt-get install ibverbs-providers, or the card maker's package.",
@@ -108,7 +99,7 @@ export interface Piece {
 export function checkPrerequisites({ cm, devices }: Needs): Piece[] {
   const chosen = () => (devices?.length ? devices : readPorts().map(({ device }) => device));
   const checks: [piece: string, present: string, check: false | (() => Missing | undefined)][] = [
-    ['addon', 'the addon loads', checkAddon],
+    ['addon', 'the addon loads', () => addonFault(addon)],
     ['library', 'libibverbs loads', () => checkLibrary('verbs')],
     ['library', 'librdmacm loads', cm && (() => checkLibrary('cm'))],
     ['kernel', 'the kernel has ib_uverbs', checkKernel],

@@ -1,6 +1,6 @@
 import { descriptorOf, dialTcp, listenTcp } from '@verbline/core/transport/tcp';
 import { VerblineError } from '@verbline/core/util/errors';
-import { clearInterval, setInterval } from '@verbline/core/util/timers';
+import { every } from '@verbline/core/util/timers';
 import type { Device, DeviceEvents } from '../device/device.js';
 import { isOutOfDescriptors } from '../device/errors.js';
 import type { Provider } from '../device/provider.js';
@@ -44,13 +44,10 @@ const native: Provider = {
   map: (length) => addon().mapBuffer(length),
   renewPages: (bytes) => addon().renewPages(bytes),
   open,
-  openCm: (onFailure) => new NativeCmChannel(addon(), onFailure),
+  openCm: (onFailure) => new NativeCmChannel(onFailure),
   watchRemoval: (device, onRemoved) => watchNode(verbsNodeOf(device), onRemoved),
   dialTcp,
   listenTcp,
   probeSocket: (socket, isOn) => (socket.destroyed ? Infinity : addon().probeSocket(descriptorOf(socket), isOn) / 1000),
-  every(milliseconds, tick) {
-    const timer = setInterval(tick, milliseconds).unref();
-    return () => clearInterval(timer);
-  },
+  every,
 };

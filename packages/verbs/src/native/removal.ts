@@ -1,27 +1,10 @@
 // A driver that cannot take a device from its users, such as rxe or siw, raises no event when it is removed: it only
 // waits for them to let go. What shows is that the device's verbs node has left sysfs.
 import { statSync } from 'node:fs';
-import { clearInterval, setInterval } from '@verbline/core/util/timers';
+import { every } from '@verbline/core/util/timers';
 import { VERBS_CLASS } from './sysfs.js';
 
-const CHECK_MILLISECONDS = 1000;
-
-const checks = new Set<() => void>();
-let timer: NodeJS.Timeout | undefined;
-
-/** Runs `check` each second until the returned function is called. */
-export function checkEachSecond(check: () => void): () => void {
-  checks.add(check);
-  timer ??= setInterval(() => {
-    for (const each of checks) each();
-  }, CHECK_MILLISECONDS).unref();
-  return () => {
-    checks.delete(check);
-    if (checks.size > 0) return;
-    clearInterval(timer);
-    timer = undefined;
-  };
-}
+export const CHECK_MILLISECONDS = 1000;
 
 /** Calls back each second from the device's removal until the returned function is called. */
 export function watchNode(node: string | undefined, onRemoved: () => void): () => void {
@@ -29,5 +12,5 @@ export function watchNode(node: string | undefined, onRemoved: () => void): () =
   // A device that is added meanwhile may take the node's name, but not its inode.
   const inode = (): number | undefined => statSync(`${VERBS_CLASS}/${node}`, { throwIfNoEntry: false })?.ino;
   const first = inode();
-  return checkEachSecond(() => (first === undefined || inode() !== first) && onRemoved());
+  return every(CHECK_MILLISECONDS, () => (first === undefined || inode() !== first) && onRemoved());
 }

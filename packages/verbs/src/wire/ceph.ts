@@ -3,7 +3,7 @@ import { Queue } from '@verbline/core/util/queue';
 import { SIGNALLED } from '../device/device.js';
 import { ticksOf } from '../device/provider.js';
 import { Endpoint, type EndpointOptions, type WindowStats } from '../endpoint.js';
-import { type QpParameters, type Queues, WR_NUMBER, WrKind } from '../protocol/protocol.js';
+import { type QpParameters, WR_NUMBER, WrKind } from '../protocol/protocol.js';
 
 /** Ceph's default chunk. Sizes are not negotiated, and a SEND that is larger than its receive breaks the connection. */
 const CEPH_CHUNK_BYTES = 128 * 1024;
@@ -41,7 +41,6 @@ export class CephEndpoint extends Endpoint {
   readonly endsByReset = true;
   protected override readonly resetHint =
     "Look at the peer's log, and give ms_async_rdma_buffer_size the peer's value. On iWARP a reply that outruns our receives ends so too: allow more locked memory, and do not lower ms_async_rdma_receive_queue_len.";
-  readonly #queues: Queues;
   readonly #options: CephOptions;
   readonly #receiveBytes: number;
   readonly #sendBytes: number;
@@ -58,13 +57,11 @@ export class CephEndpoint extends Endpoint {
 
   constructor(common: EndpointOptions, options: CephOptions) {
     super(common);
-    const queues = common.resources;
     this.#lingerTicks = ticksOf(common.settings.ms_async_rdma_linger);
-    this.#queues = queues;
     this.#options = options;
     this.#receiveBytes = Math.max(CEPH_CHUNK_BYTES, options.bufferSize);
     this.#sendBytes = Math.min(MAX_SEND_BYTES, options.bufferSize);
-    this.#unposted = Array.from({ length: queues.depth }, (_, slot) => slot);
+    this.#unposted = Array.from({ length: this.queues.depth }, (_, slot) => slot);
     this.parameters = { reads: 0, rnrRetry: RNR_RETRY_FOR_EVER, maxMtu: options.maxMtu };
   }
 
@@ -81,7 +78,7 @@ export class CephEndpoint extends Endpoint {
   protected postReceives(): void {
     const size = this.#receiveBytes;
     for (const slot of this.#unposted.splice(0)) {
-      this.#queues.device.queueReceive(this.qp, WrKind.receive | slot, this.#queues.memory, slot * size, size);
+      this.queues.device.queueReceive(this.qp, WrKind.receive | slot, this.queues.memory, slot * size, size);
     }
   }
 
@@ -103,7 +100,7 @@ export class CephEndpoint extends Endpoint {
     while (this.isWorking && this.#writes.length > 0 && this.#freeSends.length > 0) {
       const chunk = this.#writes.at(0);
       const end = this.#writeOffset + this.#sendBytes - this.#filled;
-      const copied = chunk.copy(this.#queues.memory.bytes, this.#sendOffset() + this.#filled, this.#writeOffset, end);
+      const copied = chunk.copy(this.queues.memory.bytes, this.#sendOffset() + this.#filled, this.#writeOffset, end);
       this.counts.copiedBytesOut += copied;
       this.#filled += copied;
       this.#writeOffset = end < chunk.length ? end : 0;
@@ -137,7 +134,7 @@ export class CephEndpoint extends Endpoint {
     }
     const start = slot * this.#receiveBytes;
     if (length === 0) this.queuePairFailed('the peer closed the connection');
-    else this.received.borrow(this.#queues.memory.bytes, start, start + length);
+    else this.received.borrow(this.queues.memory.bytes, start, start + length);
     this.#unposted.push(slot);
     this.counts.copiedBytesIn += length;
   }
@@ -167,7 +164,7 @@ export class CephEndpoint extends Endpoint {
   protected release(): void {}
 
   protected window(): WindowStats {
-    const { depth, memory } = this.#queues;
+    const { depth, memory } = this.queues;
     return {
       windowBytes: (depth - this.#unposted.length) * this.#receiveBytes,
       peakWindowBytes: depth * this.#receiveBytes,
@@ -176,13 +173,13 @@ export class CephEndpoint extends Endpoint {
   }
 
   #sendOffset(): number {
-    return this.#queues.depth * this.#receiveBytes + (this.#freeSends[0] as number) * this.#sendBytes;
+    return this.queues.depth * this.#receiveBytes + (this.#freeSends[0] as number) * this.#sendBytes;
   }
 
   #send(): void {
     const offset = this.#sendOffset();
     const wrId = WrKind.send | (this.#freeSends.shift() as number);
-    this.#queues.device.queueSend(this.qp, wrId, this.#queues.memory, offset, this.#filled, SIGNALLED);
+    this.queues.device.queueSend(this.qp, wrId, this.queues.memory, offset, this.#filled, SIGNALLED);
     this.#filled = 0;
     this.counts.sends++;
     this.counts.signalledSends++;

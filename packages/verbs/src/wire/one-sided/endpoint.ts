@@ -5,7 +5,7 @@ import { type Region, type RemoteByte, SIGNALLED } from '../../device/device.js'
 import { Endpoint, type EndpointOptions, type WindowStats } from '../../endpoint.js';
 import type { MemoryAccount } from '../../memory/account.js';
 import { Keepalive } from '../../protocol/keepalive.js';
-import { type HandshakeKind, type QpParameters, type Queues, WrKind } from '../../protocol/protocol.js';
+import { type HandshakeKind, type QpParameters, WrKind } from '../../protocol/protocol.js';
 import { type CarrierOptions, RdmaCarrier } from './carrier.js';
 import { decodeOpen, decodeOpened, encodeOpen, encodeOpened, type PathLimits } from './handshake.js';
 
@@ -20,11 +20,9 @@ export abstract class RegionEndpoint extends Endpoint {
   carrier: RdmaCarrier | undefined;
   /** For the requests that a device cannot serve. */
   socket!: Socket;
-  protected readonly queues: Queues;
 
   constructor(options: EndpointOptions, { reads, mtu }: PathLimits) {
     super(options);
-    this.queues = options.resources;
     this.parameters = { reads, mtu, maxMtu: mtu, rnrRetry: 0 };
   }
 
@@ -92,36 +90,29 @@ export class OwnerEndpoint extends RegionEndpoint {
   }
 }
 
+type DialerOptions = PathLimits & Omit<CarrierOptions, 'requestFlush'> & { memory: MemoryAccount; secret: Buffer };
+
 /** The end that reads and writes. It is established once the owner's device has answered a probe. */
 export class DialerEndpoint extends RegionEndpoint {
-  readonly #options: CarrierOptions;
-  readonly #memory: MemoryAccount;
-  readonly #secret: Buffer;
+  readonly #options: DialerOptions & CarrierOptions;
   readonly #keepalive: Keepalive;
   #isProbing = false;
 
-  constructor(
-    common: EndpointOptions,
-    options: PathLimits & Omit<CarrierOptions, 'requestFlush'>,
-    memory: MemoryAccount,
-    secret: Buffer,
-  ) {
+  constructor(common: EndpointOptions, options: DialerOptions) {
     super(common, options);
     this.#options = { ...options, requestFlush: () => this.poller.requestFlush(this) };
-    this.#memory = memory;
-    this.#secret = secret;
     this.#keepalive = new Keepalive(common.settings, this.host, 0);
     this.#keepalive.askKernel = (isOn) => this.context.provider.probeSocket(this.socket, isOn);
   }
 
   handshake(): Buffer {
-    return encodeOpen(this.parameters, this.#secret);
+    return encodeOpen(this.parameters, this.#options.secret);
   }
 
   agree(_kind: HandshakeKind, record: Buffer): void {
     const { region, ...limits } = decodeOpened(record);
     this.negotiate(limits);
-    this.carrier = new RdmaCarrier(region, this.queues, this.#memory, this.counts, this.#options);
+    this.carrier = new RdmaCarrier(region, this.queues, this.#options.memory, this.counts, this.#options);
   }
 
   override start(): void {
