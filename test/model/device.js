@@ -121,10 +121,6 @@ export class Device {
     this.#queue({ kind: 'send', qp, wrId, region, offset, length, signalled, inline });
   }
 
-  queueRead(qp, wrId, region, { address, key }) {
-    this.queueTransfer(qp, wrId, READ | SIGNALLED, region, 0, 1, key, address);
-  }
-
   queueTransfer(qp, wrId, flags, region, offset, length, key, address) {
     const [kind, inline] = [flags & READ ? 'read' : 'write', (flags & INLINE) !== 0];
     this.#queue({ kind, qp, wrId, region, offset, length, signalled: (flags & SIGNALLED) !== 0, inline, address, key });

@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { allocate, register } from 'verbline';
 import { exposeRegion, openRegion } from 'verbline/rma';
 import { DeviceContext } from '../../packages/verbs/dist/context.js';
-import { REMOTE_WRITE } from '../../packages/verbs/dist/device/device.js';
+import { READ, REMOTE_WRITE, SIGNALLED } from '../../packages/verbs/dist/device/device.js';
 import { WrKind } from '../../packages/verbs/dist/protocol/protocol.js';
 import { eventually } from '../wait.js';
 import { exposeAndOpen, failureOf, isAll, KiB, MiB, transportFor, uncheckedPeer } from './support.js';
@@ -116,7 +116,8 @@ export const rdmaCases = {
     const endpoint = [...targets.values()].at(-2);
     const target = device.allocate(1, 2 ** 40, REMOTE_WRITE);
     [region.buffer[0], target.bytes[0]] = [1, 2];
-    device.queueRead(endpoint.qp, WrKind.probe, target, carrier.region);
+    const { key, address } = carrier.region;
+    device.queueTransfer(endpoint.qp, WrKind.probe, READ | SIGNALLED, target, 0, 1, key, address);
     device.submit();
     await eventually(() => !endpoint.isWorking);
     // Its socket is sound, so both ends would wait a while for that.

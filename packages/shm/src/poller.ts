@@ -1,5 +1,4 @@
 import { BYTES_EACH_WORK_UNIT_LOG2, PollLoop, type PollTarget } from '@verbline/core/poll/poll-loop';
-import { prepareChunk } from '@verbline/core/socket/receive-buffer';
 import type { Handle, ShmAddon } from '@verbline/native';
 import { addon } from './addon.js';
 
@@ -72,7 +71,6 @@ class Poller extends PollLoop {
 
   protected poll(spinMicroseconds: number): number {
     if (this.#atNextTurn.length > 0) return -1;
-    if (spinMicroseconds > 0) prepareChunk();
     const count = this.#native.poll(this.#set, spinMicroseconds);
     return count > 0 ? this.#dispatch(count) : count;
   }

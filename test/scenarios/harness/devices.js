@@ -61,7 +61,7 @@ export function completeSendsLate() {
   alterDevices((device) => {
     const real = Object.getPrototypeOf(device);
     const [inUse, held, due] = [[], [], []];
-    for (const call of ['queueSend', 'queueRead']) {
+    for (const call of ['queueSend', 'queueTransfer']) {
       device[call] = (qp, tag, ...rest) => {
         usage.most = Math.max(usage.most, inUse.push(tag));
         real[call].call(device, qp, tag, ...rest);

@@ -32,8 +32,9 @@ export function watchDevices(t) {
       const told = tampers.get(qp)?.send?.(message) ?? length;
       real.queueSend.call(device, qp, tag, region, offset, told, told > length ? flags & ~INLINE : flags);
     };
-    device.queueRead = (qp, tag, target, range) => {
-      real.queueRead.call(device, qp, tag, target, tampers.get(qp)?.read?.(range) ?? range);
+    device.queueTransfer = (qp, tag, flags, region, offset, length, key, address) => {
+      const byte = tampers.get(qp)?.read?.({ key, address }) ?? { key, address };
+      real.queueTransfer.call(device, qp, tag, flags, region, offset, length, byte.key, byte.address);
     };
   });
   t.teardown(() => alterDevices());

@@ -1,3 +1,4 @@
+import { prepareChunk } from '../socket/receive-buffer.js';
 import { SpinPolicy } from './spin-policy.js';
 
 const TURN_MILLISECONDS = 1;
@@ -34,7 +35,6 @@ export abstract class PollLoop {
   hasWrites = false;
   mode: 'asleep' | 'polling' | 'yielded' | 'closed' = 'asleep';
   readonly #policy: SpinPolicy;
-  readonly #yields: boolean;
   readonly #topLevel: (() => void)[] = [];
   /** The targets of the last poll, in reverse, and those that have asked since. */
   #batch: PollTarget[] = [];
@@ -45,8 +45,7 @@ export abstract class PollLoop {
   #turnEndedAt = 0;
 
   /** With `yields`, a spin gives the processor to whoever else wants it. */
-  constructor(yields: boolean) {
-    this.#yields = yields;
+  constructor(protected readonly yields: boolean) {
     this.#policy = new SpinPolicy(yields);
   }
 
@@ -131,7 +130,8 @@ export abstract class PollLoop {
     // Spinning or sleeping would hold up targets that still have work.
     const isBusy = this.needsFlush || this.#waiting.length > 0;
     const spin = isBusy || !this.#policy.spins ? 0 : this.spinMicroseconds;
-    let work = spin > 0 && this.#yields ? this.#policy.yielding(spin, this.#spin) : this.poll(spin);
+    if (spin > 0 && !this.yields) prepareChunk();
+    let work = spin > 0 && this.yields ? this.#policy.yielding(spin, this.#spin) : this.poll(spin);
     if (work === 0 && !isBusy) work = this.arm();
     if (this.mode === 'closed') return;
     if (work < 0) this.yield();

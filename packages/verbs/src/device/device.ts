@@ -149,7 +149,6 @@ export const Status = {
   flushed: 5,
   remoteInvalidRequest: 9,
   remoteAccess: 10,
-  remoteOperation: 11,
   retriesExceeded: 12,
   rnrRetriesExceeded: 13,
 } as const;
@@ -193,8 +192,6 @@ export interface Device {
   // These only queue a request. Even inline bytes are not read before `submit`. A work request's id is any 32-bit number.
   queueReceive(qp: QueuePair, wrId: number, region: PoolRegion, offset: number, length: number): void;
   queueSend(qp: QueuePair, wrId: number, region: Region, offset: number, length: number, flags: number): void;
-  /** A signalled READ of one byte into the start of `target`. */
-  queueRead(qp: QueuePair, wrId: number, target: Region, from: RemoteByte): void;
   /** A READ or WRITE, as `flags` says, between a part of `region` and the peer's `address`. */
   queueTransfer(
     qp: QueuePair,

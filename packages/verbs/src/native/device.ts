@@ -12,9 +12,7 @@ import {
   type QpAttributes,
   type QueuePair,
   type QueuePairOptions,
-  READ,
   type Region,
-  type RemoteByte,
   SIGNALLED,
 } from '../device/device.js';
 import { REMOVED } from '../device/errors.js';
@@ -150,10 +148,6 @@ export class NativeDevice implements Device {
 
   queueSend(qp: QueuePair, wrId: number, region: Region, offset: number, length: number, flags: number): void {
     this.#queue(qp, flags, wrId, region, offset, length);
-  }
-
-  queueRead(qp: QueuePair, wrId: number, target: Region, { key, address }: RemoteByte): void {
-    this.queueTransfer(qp, wrId, READ | SIGNALLED, target, 0, 1, key, address);
   }
 
   queueTransfer(

@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
 import { BYTES_EACH_WORK_UNIT_LOG2, PollLoop, type PollTarget } from '@verbline/core/poll/poll-loop';
-import { prepareChunk } from '@verbline/core/socket/receive-buffer';
 import {
   COMPLETION_WORDS,
   type Device,
@@ -46,15 +45,12 @@ export class Poller extends PollLoop {
   /** By the id of their queue pairs. */
   readonly targets = new Map<number, CompletionTarget>();
   hasFailed = false;
-  readonly #yields: boolean;
   readonly #afterDrain: (() => void)[] = [];
   #toFlush: CompletionTarget[] = [];
   #refs = 0;
 
   constructor(name: string, open: (events: DeviceEvents) => Device, quirks: Quirks) {
-    const yields = quirks.isSoftware || availableParallelism() === 1;
-    super(yields);
-    this.#yields = yields;
+    super(quirks.isSoftware || availableParallelism() === 1);
     this.name = name;
     this.device = open({
       completion: this.step,
@@ -137,10 +133,9 @@ export class Poller extends PollLoop {
 
   protected poll(spinMicroseconds: number): number {
     if (this.mode === 'closed' || this.hasFailed) return 0;
-    if (spinMicroseconds > 0 && !this.#yields) prepareChunk();
     let count = 0;
     try {
-      count = this.device.poll(spinMicroseconds, this.#yields);
+      count = this.device.poll(spinMicroseconds, this.yields);
     } catch (error) {
       this.#fail(callFailed(this.name, error));
     }

@@ -4,6 +4,7 @@ import {
   INLINE,
   MIN_SLOT_BYTES,
   type PoolRegion,
+  READ,
   type Region,
   type RemoteByte,
   SIGNALLED,
@@ -202,10 +203,10 @@ export class SendQueue implements Confirmations {
   }
 
   /** A READ of one byte, which the peer's device answers after it has placed all that came before. */
-  probe(target: PoolRegion, from: RemoteByte): void {
+  probe(target: PoolRegion, { key, address }: RemoteByte): void {
     if (this.#probed !== undefined) return;
     this.#probed = this.#covered = this.sent;
-    this.#queues.device.queueRead(this.#queues.qp, WrKind.probe, target, from);
+    this.#queues.device.queueTransfer(this.#queues.qp, WrKind.probe, READ | SIGNALLED, target, 0, 1, key, address);
   }
 
   /** A SEND's completion frees its own entry and those before it. */
