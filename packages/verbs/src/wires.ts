@@ -91,14 +91,13 @@ export function regionDialerWire(secret: Buffer): Wire {
       needsRead,
       opensTargets,
       memory: new MemoryAccount(domain ?? context.domain, budget),
-      secret,
     };
     return {
       depth: Math.min(depthFor(facts, DEFAULT_DEPTH), MAX_DIALER_DEPTH),
       inline: inlineFor(facts),
       memoryBytes: DIALER_MEMORY_BYTES,
       domain,
-      createEndpoint: (options) => new DialerEndpoint(options, own),
+      createEndpoint: (options) => new DialerEndpoint(options, own, secret),
       release: () => domain && context.closeDomain(domain),
     };
   };

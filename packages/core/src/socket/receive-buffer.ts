@@ -34,7 +34,7 @@ export function newChunk(size: number): Buffer {
 
 export function copyBytes(source: Buffer, from: number, target: Uint8Array, to: number, count: number): void {
   // A native copy would first move a target of this size off V8's heap.
-  if (count >= SPARE_BYTES.least) source.copy(target, to, from, from + count);
+  if (target.length >= SPARE_BYTES.least) source.copy(target, to, from, from + count);
   else for (let at = 0; at < count; at++) target[to + at] = source[from + at] as number;
 }
 

@@ -90,23 +90,25 @@ export class OwnerEndpoint extends RegionEndpoint {
   }
 }
 
-type DialerOptions = PathLimits & Omit<CarrierOptions, 'requestFlush'> & { memory: MemoryAccount; secret: Buffer };
+type DialerOptions = PathLimits & Omit<CarrierOptions, 'requestFlush'> & { memory: MemoryAccount };
 
 /** The end that reads and writes. It is established once the owner's device has answered a probe. */
 export class DialerEndpoint extends RegionEndpoint {
   readonly #options: DialerOptions & CarrierOptions;
+  readonly #secret: Buffer;
   readonly #keepalive: Keepalive;
   #isProbing = false;
 
-  constructor(common: EndpointOptions, options: DialerOptions) {
+  constructor(common: EndpointOptions, options: DialerOptions, secret: Buffer) {
     super(common, options);
+    this.#secret = secret;
     this.#options = { ...options, requestFlush: () => this.poller.requestFlush(this) };
     this.#keepalive = new Keepalive(common.settings, this.host, 0);
     this.#keepalive.askKernel = (isOn) => this.context.provider.probeSocket(this.socket, isOn);
   }
 
   handshake(): Buffer {
-    return encodeOpen(this.parameters, this.#options.secret);
+    return encodeOpen(this.parameters, this.#secret);
   }
 
   agree(_kind: HandshakeKind, record: Buffer): void {
