@@ -75,18 +75,19 @@ const afterFullCollections = (count) => `
     seen.disconnect();
     clearInterval(alive);
   }
-  // Reserving starts one of V8's own, which would end in a later turn.
-  collectAll();
   receive(8);
   return receive(32);`;
 
-t.test('full collections in quick succession halve the interval, however many come', async (t) => {
-  for (const [count, isShort] of [
-    [1, false],
-    [2, true],
-    [20, true],
-  ]) {
-    const { result } = await run(afterFullCollections(count));
-    t.ok(isShort ? result < 6 : result > 6 && result < 12, `${result} MiB at the peak after ${count}`);
-  }
-});
+t.test(
+  'full collections that go on in quick succession shorten the interval, and restore it if that did not help',
+  async (t) => {
+    for (const [count, isShort] of [
+      [2, false],
+      [6, true],
+      [10, false],
+    ]) {
+      const { result } = await run(afterFullCollections(count));
+      t.ok(isShort ? result < 6 : result > 6 && result < 12, `${result} MiB at the peak after ${count}`);
+    }
+  },
+);
