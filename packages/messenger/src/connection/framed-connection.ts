@@ -272,7 +272,7 @@ export class FramedConnection implements Link {
     this.hasRead = true;
     this.#transcript?.received.push(Buffer.from(chunk.subarray(0, length)));
     this.input.push(chunk, length);
-    this.#release();
+    if (this.#held.length > 0) this.#release();
     if (hasStarted && this.heldStep === undefined) this.resume(true);
     else this.input.keep();
     return this.#isClosed || !this.#isStreamPaused;

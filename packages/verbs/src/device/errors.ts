@@ -1,8 +1,5 @@
 // The errors that only RDMA has, each with its remedy.
 import { errorCode, VerblineError } from '@verbline/core/util/errors';
-import { formatBytes } from '@verbline/core/util/text';
-import type { Budget } from '../memory/budget.js';
-import type { DeviceLimits } from './device.js';
 
 export const LOCK_LIMIT_HINT =
   'Raise it: `ulimit -l`, LimitMEMLOCK=infinity under systemd, or --ulimit memlock=-1 in Docker. `verbline doctor` says how many connections it allows.';
@@ -51,36 +48,6 @@ function outOfMemory(cause: unknown): VerblineError {
   const message = `The process or the kernel is out of memory (${(cause as Error).message})`;
   const hint = "Free some, or raise the process's limit: its cgroup's memory.max, `ulimit -v` or vm.max_map_count.";
   return new VerblineError('ERR_VERBLINE_MEMORY_LIMIT', message, { hint, cause });
-}
-
-/** Names what ran out when a connection's memory or queues could not be made. Verbs says ENOMEM for most things. */
-export function allocationFailed(
-  { name, limits }: { name: string; limits: DeviceLimits },
-  { pinned, limit, setByLockLimit }: Budget & { pinned: number },
-  needed: number,
-  cause: unknown,
-): Error {
-  const { code = '', syscall = '' } = cause as NodeJS.ErrnoException;
-  const resource = {
-    ibv_create_qp: `queue pairs, of which it has ${limits.maxQueuePairs}`,
-    ibv_create_cq: 'completion queues',
-    ibv_reg_mr: `memory regions, of which it has ${limits.maxRegions}`,
-  }[syscall];
-  // The kernel also counts what other libraries have pinned.
-  const isLockLimit = code === 'EPERM' || (code === 'ENOMEM' && syscall === 'ibv_reg_mr' && setByLockLimit);
-  if (syscall === 'budget' || isLockLimit) {
-    const which = setByLockLimit ? 'the locked-memory limit' : 'ms_async_rdma_max_pinned';
-    const message = `A connection needs ${formatBytes(needed)} of pinned memory and its queues, but ${formatBytes(pinned)} is in use and ${which} is ${formatBytes(limit)}`;
-    const hint = setByLockLimit ? LOCK_LIMIT_HINT : 'Raise ms_async_rdma_max_pinned, or close some connections.';
-    return new VerblineError('ERR_VERBLINE_MEMORY_LIMIT', message, { hint, cause });
-  }
-  // A cgroup's limit gives EAGAIN.
-  if (!resource || !/^E(NOMEM|NOSPC|AGAIN)$/.test(code)) return callFailed(name, cause);
-  const orLockLimit = setByLockLimit ? ', or raise the locked-memory limit, which queues count against too' : '';
-  return new VerblineError('ERR_VERBLINE_MEMORY_LIMIT', `${name} has run out of ${resource} (${syscall} ${code})`, {
-    hint: `All processes share them: see \`rdma resource show\` and the cgroup's rdma.max. Close some connections${orLockLimit}.`,
-    cause,
-  });
 }
 
 export function portIsDown({ device, port }: { device: string; port: number }): VerblineError {
