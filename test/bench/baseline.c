@@ -120,13 +120,21 @@ static void establish(bool is_server, const char *host) {
   struct rdma_cm_id *id;
   require(getaddrinfo(host, NULL, NULL, &found) == 0, host);
   require(rdma_create_id(NULL, &id, NULL, RDMA_PS_TCP) == 0, "rdma_create_id");
+  // siw needs the same port of TCP, which the CM's own choice ignores. So TCP chooses one for each end.
+  int tcp = socket(found->ai_family, SOCK_STREAM, 0);
+  require(bind(tcp, found->ai_addr, found->ai_addrlen) == 0, "bind");
+  require(getsockname(tcp, found->ai_addr, &found->ai_addrlen) == 0, "getsockname");
+  uint16_t peer_port = swap(((struct sockaddr_in *)found->ai_addr)->sin_port);
+  close(tcp);
+  require(rdma_bind_addr(id, found->ai_addr) == 0, "rdma_bind_addr");
   if (is_server) {
-    require(rdma_bind_addr(id, found->ai_addr) == 0 && rdma_listen(id, 1) == 0, "listening");
-    swap(rdma_get_src_port(id));
+    require(rdma_listen(id, 1) == 0, "listening");
+    swap(0);
     require(rdma_get_request(id, &id) == 0, "rdma_get_request");
   } else {
     // The port is at the same offset in an IPv6 address.
-    ((struct sockaddr_in *)found->ai_addr)->sin_port = swap(0);
+    ((struct sockaddr_in *)found->ai_addr)->sin_port = peer_port;
+    swap(0); // The server is listening.
     require(rdma_resolve_addr(id, NULL, found->ai_addr, 5000) == 0 && rdma_resolve_route(id, 5000) == 0, "resolving");
   }
   channel = ibv_create_comp_channel(id->verbs);
