@@ -61,6 +61,24 @@ for (const profile of ['x722', 'connectx-roce']) {
     await finish(pair);
   });
 
+  t.test(`${profile}: a write hears that a busy peer is back before it goes to the socket`, async (t) => {
+    const pair = await connectedPair({ profile });
+    const { simulation, client, server } = pair;
+    const bySocket = () => client.connection.stats().rdma.socketBytesOut;
+    const thawServer = server.host.freeze();
+    client.write(100_000);
+    await simulation.wire.advance(100);
+    const whileBusy = bySocket();
+    t.ok(whileBusy > 0);
+    const thawClient = client.host.freeze();
+    thawServer();
+    await simulation.wire.advance(100);
+    client.write(100_000);
+    thawClient();
+    await finish(pair);
+    t.equal(bySocket(), whileBusy);
+  });
+
   for (const [way, leave] of Object.entries({
     'destroy()': ({ connection }) => connection.destroy(),
     'end() and a kill': ({ connection, host }) => once(connection.end(), 'finish').then(() => host.kill()),

@@ -121,7 +121,9 @@ export class StreamEndpoint extends Endpoint implements HeaderWriter, StreamSink
     const copied = isNext && length < DIRECT_FROM_BYTES ? this.#queue.append(chunk, 0) : 0;
     if (copied < length || length === 0) {
       this.#sender.add(chunk, copied);
-      this.#advance();
+      // It is diverted only after a poll. A writer that never had to wait would not hear that a busy peer is back.
+      this.#advance(false);
+      if (this.#silentChecks > 0) this.poller.afterDrain(() => this.wake());
     }
     this.poller.hasWrites = true;
     if (!this.awaitsFlush) this.poller.requestFlush(this);
