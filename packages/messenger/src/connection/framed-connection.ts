@@ -190,7 +190,7 @@ export class FramedConnection implements Link {
     if (pieces.length > 1) stream.uncork();
     if (!hasRoom) this.isCongested = true;
     // Most writes are done by the time that they return.
-    this.#release();
+    if (this.#held.length > 0) this.#release();
   }
 
   fail(error: Error): void {

@@ -195,7 +195,7 @@ export class SessionIo implements FrameHandler, Carrier {
     const { connection } = this;
     for (let hasMore = true; hasMore && !this.#isStopped && !connection.isCongested && this.#burst < BURST_BYTES; ) {
       hasMore = this.#writeMessages();
-      this.#writeAnswers();
+      if (this.#echo || this.#unackedBytes > 0) this.#writeAnswers();
       this.#writeKeepalive();
       connection.write();
       if (this.#burst >= BURST_BYTES) setImmediate(this.#nextBurst);

@@ -115,10 +115,7 @@ export class Outbox {
   /** True if any frame was waiting for it. */
   acknowledge(seq: number): boolean {
     const before = this.#written.length;
-    while (this.#written.length > 0 && this.#written.at(0).seq <= seq) {
-      this.#written.at(0).isAcknowledged = true;
-      this.#shiftWritten(this.#settle);
-    }
+    while (this.#written.length > 0 && this.#written.at(0).seq <= seq) this.#shiftWritten(true, this.#settle);
     if (this.#flushes.length > 0) this.#finishFlushes();
     return this.#written.length < before;
   }
@@ -156,7 +153,7 @@ export class Outbox {
    */
   drop(error: Error, shouldDrop: (message: Outgoing) => boolean, restarts: boolean): Drop | undefined {
     const dropped: Outgoing[] = [];
-    while (restarts && this.#written.length > 0) this.#shiftWritten((message) => dropped.push(message));
+    while (restarts && this.#written.length > 0) this.#shiftWritten(false, (message) => dropped.push(message));
     if (restarts) this.lastSeq = 0;
     if (restarts) this.credit = new SendCredit(INITIAL_CREDIT.session);
     for (const message of this.#sweep().filter(shouldDrop).sort(byRank)) {
@@ -186,10 +183,11 @@ export class Outbox {
   }
 
   /** Takes the oldest frame, and passes its message on if that was the last of it. */
-  #shiftWritten(onLast: (message: Outgoing) => void): void {
+  #shiftWritten(isAcknowledged: boolean, onLast: (message: Outgoing) => void): void {
     const frame = this.#written.shift();
     const { whole } = frame;
     const { group } = whole ?? frame;
+    frame.isAcknowledged = isAcknowledged;
     if (this.#replayed > 0) this.#replayed--;
     // A stream that has been ended is on its way out too, though its frames come after the flush.
     if ((group !== undefined && group !== this.#group) || frame.observer?.isComplete) this.progress++;

@@ -30,7 +30,7 @@ export const crcWriter: FrameWriter = {
     const size = headerSize(message);
     const header = output.reserve(PREAMBLE_SIZE + size + 4) + PREAMBLE_SIZE;
     const { slab } = output;
-    putHeader(slab, header - PREAMBLE_SIZE, message, ackSeq);
+    putHeader(slab, header - PREAMBLE_SIZE, message, size, ackSeq);
     slab.fields.setInt32(header + size, crc(SEGMENT_SEED, slab.bytes, header, header + size), true);
     if (front.length + middle.length + data.length === 0) return;
     if (block) output.hold(block);

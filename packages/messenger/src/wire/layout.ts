@@ -83,11 +83,11 @@ export function headerSize({ flags }: Header): number {
   return flags & FIRST_CHUNK ? HEADER_SIZE + LENGTHS_SIZE : HEADER_SIZE;
 }
 
-/** Writes a message's preamble and header. */
-export function putHeader(memory: Fields, start: number, message: WireMessage, ackSeq: number): void {
+/** Writes a message's preamble, and its header of `size` bytes. */
+export function putHeader(memory: Fields, start: number, message: WireMessage, size: number, ackSeq: number): void {
   const to = memory.fields;
   const at = start + PREAMBLE_SIZE;
-  putPreamble(memory, start, MESSAGE_TAG, headerSize(message), message);
+  putPreamble(memory, start, MESSAGE_TAG, size, message);
   to.setUint32(at, message.seq, true);
   to.setUint32(at + 4, message.seq / WORD, true);
   to.setUint32(at + 8, message.tid, true);

@@ -2,7 +2,8 @@ import { createCipheriv, createDecipheriv } from 'node:crypto';
 import { corruptionError, protocolError } from '../errors.js';
 import { u64 } from './encoding.js';
 import type { Input } from './input.js';
-import { type Frame, fieldsOf, LATE_COMPLETE, PREAMBLE_SIZE, putHeader, putPreamble, type Reader } from './layout.js';
+import type { Frame, Reader } from './layout.js';
+import { fieldsOf, headerSize, LATE_COMPLETE, PREAMBLE_SIZE, putHeader, putPreamble } from './layout.js';
 import { copyOf } from './memory.js';
 import type { FrameWriter, Output } from './output.js';
 
@@ -56,7 +57,7 @@ function secureWriter(direction: Direction): FrameWriter {
     message(output, message, ackSeq) {
       const { front, middle, data } = message;
       opening.bytes.fill(0);
-      putHeader(opening, 0, message, ackSeq);
+      putHeader(opening, 0, message, headerSize(message), ackSeq);
       encrypt(direction, output, [opening.bytes]);
       if (front.length + middle.length + data.length > 0) encrypt(direction, output, [front, middle, data, EPILOGUE]);
     },
